@@ -57,11 +57,11 @@ def finding_record(finding: Finding) -> dict[str, Value]:
     return {
         "rule": finding.rule,
         "severity": finding.severity,
-        "message": finding.message,
-        "advice": finding.advice,
+        "message": str(finding.message),
+        "advice": str(finding.advice),
         "step": finding.step,
         "tool": finding.tool or None,
-        "evidence": finding.evidence,
+        "evidence": list(map(str, finding.evidence)),
         "column": finding.column,
         "value": finding.value,
         "repair": finding.repair,
@@ -71,9 +71,9 @@ def finding_record(finding: Finding) -> dict[str, Value]:
 def print_finding(finding: Finding, indent: str = "") -> None:
     heading = styled(f"{finding.severity.symbol} {finding.rule}", COLOURS[finding.severity], bold=True)
     say(f"{indent}{heading}  {styled(finding.tool, dim=True)}".rstrip())
-    print_indented(finding.message, indent + "  ")
+    print_indented(str(finding.message), indent + "  ")
     for fact in finding.evidence:
-        print_indented(fact, indent + "  ", dim=True)
+        print_indented(str(fact), indent + "  ", dim=True)
     if finding.advice:
         print_indented(f"→ {finding.advice}", indent + "  ", "green")
     if finding.repair:

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from tracetui.locale import Phrase, phrase
+
+RuleText: TypeAlias = Literal["title", "summary", "explanation", "example", "advice"]
 
 
 class Severity(StrEnum):
@@ -28,15 +33,15 @@ _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 class Finding:
     rule: str
     severity: Severity
-    message: str
+    message: Phrase | str
     """What went wrong, with the evidence."""
-    advice: str
+    advice: Phrase | str
     """What to change."""
     step: str = ""
     """The id of the step at fault."""
     tool: str = ""
     """The tool that it is about. The config and the overview go by it."""
-    evidence: tuple[str, ...] = ()
+    evidence: tuple[Phrase | str, ...] = ()
     """Further facts, one to a line."""
     column: str | None = None
     value: str | None = None
@@ -47,13 +52,12 @@ class Finding:
     """The settings change that alone fixes it, worded for the overview: "ignore_case on `city`"."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class RuleDoc:
-    """The one text about a rule: `tracetui rules` and the manual both show it."""
+    """A rule's name and usual severity. Its texts stand in the catalogue, under keys that start with the name."""
 
     name: str
     severity: Severity
-    summary: str
-    explanation: str
-    example: str
-    advice: str
+
+    def text(self, part: RuleText) -> Phrase:
+        return phrase(f"{self.name}.{part}")

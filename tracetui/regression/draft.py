@@ -106,7 +106,7 @@ def _reference_warnings(dialogues: Sequence[Dialogue], case: Case, config: Confi
     for dialogue in dialogues:
         name = dialogue.source or "the dialogue"
         if errors := [finding for finding in diagnose(dialogue, config) if finding.severity is Severity.ERROR]:
-            first = f"{errors[0].rule}: {one_line(mask_secrets(errors[0].message), 160)}"
+            first = f"{errors[0].rule}: {one_line(mask_secrets(str(errors[0].message)), 160)}"
             yield f"{name} makes a poor reference: it has {counted(len(errors), 'error finding')} ({first})"
         for gap in dialogue.gaps:
             yield f"The case cannot cover what {name} leaves out: {gap}"

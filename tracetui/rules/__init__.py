@@ -9,14 +9,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.tables import diagnosis
 
-RULE_CRASHED = RuleDoc(
-    name="rule-crashed",
-    severity=Severity.WARNING,
-    summary="One of tracetui's own rules failed on this dialogue.",
-    explanation="That rule's findings are missing, so the dialogue is not fully checked. The other rules ran as usual.",
-    example="The rule call-repeated failed here, so its findings are missing: RecursionError.",
-    advice="This is a fault in tracetui, not in the agent. Please report it, with the trace if you can share it.",
-)
+RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
 
 
 def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
@@ -44,7 +37,7 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
             rule=RULE_CRASHED.name,
             severity=RULE_CRASHED.severity,
             message=f"The rule {name} failed here, so its findings are missing: {type(error).__name__}.",
-            advice=RULE_CRASHED.advice,
+            advice=str(RULE_CRASHED.text("advice")),
             step=next(iter(context.places), ""),
             evidence=(str(error)[:200],) if str(error) else (),
         )

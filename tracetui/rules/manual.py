@@ -46,16 +46,16 @@ prompt = "prompts/tables.md"
 
 
 def as_markdown(docs: Sequence[RuleDoc]) -> str:
-    rows = [f"| [`{doc.name}`](#{doc.name}) | {doc.severity} | {doc.summary} |" for doc in docs]
+    rows = [f"| [`{doc.name}`](#{doc.name}) | {doc.severity} | {doc.text('summary')} |" for doc in docs]
     return "\n\n".join(["\n".join([_INTRODUCTION, *rows]), *map(_section, docs)])
 
 
 def _section(doc: RuleDoc) -> str:
     parts = [
         f"### {doc.name}",
-        _wrapped(f"{doc.summary} {doc.explanation}"),
-        f"```text\n{doc.example}\n```",
-        _wrapped(f"**What to change.** {doc.advice}"),
+        _wrapped(f"{doc.text('summary')} {doc.text('explanation')}"),
+        f"```text\n{doc.text('example')}\n```",
+        _wrapped(f"**What to change.** {doc.text('advice')}"),
     ]
     return "\n\n".join(parts)
 

@@ -29,7 +29,7 @@ def report(
         rule=doc.name,
         severity=severity or doc.severity,
         message=message,
-        advice=advice or doc.advice,
+        advice=advice or str(doc.text("advice")),
         step=step.id,
         tool=tool or own_tool,
         evidence=tuple(fact for fact in evidence if fact),

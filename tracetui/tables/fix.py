@@ -67,7 +67,7 @@ def match_fix(
         cost=cost,
         edits=edits,
         message=message,
-        advice=doc.advice,
+        advice=str(doc.text("advice")),
         column=match.column.name,
         value=cells[0],
         written=match.text,
@@ -90,7 +90,7 @@ def finding(doc: RuleDoc, message: str, advice: str = "", *evidence: str, column
         rule=doc.name,
         severity=doc.severity,
         message=message,
-        advice=advice or doc.advice,
+        advice=advice or str(doc.text("advice")),
         evidence=evidence,
         column=column,
     )

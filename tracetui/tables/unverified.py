@@ -92,7 +92,7 @@ class Witness:
         for fix in fixes:
             message = (
                 f"{shown(fix.written)} found nothing, but another result has {shown(fix.value or '')} in "
-                f"`{fix.column}`. {fix.doc.summary}"
+                f"`{fix.column}`. {fix.doc.text('summary')}"
             )
             advice = f"Turn {described(fix.switches)}." if fix.switches else fix.advice
             findings.append(
@@ -100,7 +100,7 @@ class Witness:
                     finding(fix.doc, message, advice, column=fix.column), severity=Severity.WARNING, value=fix.value
                 )
             )
-        typos = {found.message: fix.mistyped for found, fix in zip(findings, fixes, strict=True) if fix.mistyped}
+        typos = {str(found.message): fix.mistyped for found, fix in zip(findings, fixes, strict=True) if fix.mistyped}
         return Faults(findings, typos=typos) if findings else None
 
     def _bare(self, sql: str, notice: str, recorded: Recorded) -> Iterator[Finding]:

@@ -43,11 +43,11 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
 
 def _finding(finding: Finding) -> Iterator[str]:
     yield f"## {finding.severity.title()}: {finding.rule}"
-    yield _plain(finding.message)
+    yield _plain(str(finding.message))
     if finding.evidence:
-        yield "\n".join(f"- {_plain(fact)}" for fact in finding.evidence)
+        yield "\n".join(f"- {_plain(str(fact))}" for fact in finding.evidence)
     if finding.advice:
-        yield f"**What to change:** {_plain(finding.advice)}"
+        yield f"**What to change:** {_plain(str(finding.advice))}"
     if finding.repair:
         yield from ("**A repair that was run:**", _fenced(finding.repair, "sql"))
 

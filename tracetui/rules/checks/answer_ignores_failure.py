@@ -7,17 +7,7 @@ from tracetui.rules.outcomes import error_of, is_lookup
 from tracetui.rules.rule import Rule, quoted, report
 from tracetui.rules.wording import admits_trouble, claim_of_success
 
-DOC = RuleDoc(
-    name="answer-ignores-failure",
-    severity=Severity.ERROR,
-    summary="The answer carries on as if a failed call had worked.",
-    explanation=(
-        "A call failed and was not made good, yet the next answer says that something was done and admits no "
-        "trouble. The wording is understood in English and Russian."
-    ),
-    example='issue_refund(order_id="ORD-1042") → Error: payment service timed out\nAgent: Your refund has been issued.',
-    advice="Tell the agent to confirm an action only after the tool reports success, and what to say when it does not.",
-)
+DOC = RuleDoc("answer-ignores-failure", Severity.ERROR)
 
 REMEMBERED = 10
 

@@ -10,24 +10,7 @@ from tracetui.rules.grounding import caveat_for, judge_identifier
 from tracetui.rules.identifiers import is_labelled, locate_identifiers
 from tracetui.rules.rule import Rule, listed, quoted, report
 
-DOC = RuleDoc(
-    name="answer-ungrounded",
-    severity=Severity.WARNING,
-    summary="The answer has a code or a figure with no source.",
-    explanation=(
-        "No message, prompt or earlier result holds it. A sum, difference, multiple, percentage or rounding of known "
-        "figures is no fault, and neither are dates, times, small counts and examples. A code or an amount of money "
-        "is a warning, and a code with a near miss is an error. Any other figure is a note, and so is a total in a "
-        "dialogue with too many numbers to try every calculation. Where the trace lacks the prompt or an "
-        "attachment's content, the value may have come from there: it is then a note, unless there is a near miss. "
-        "The rule reads an answer's first 20,000 characters, and only figures written in digits."
-    ),
-    example='create_booking(…) → {"status": "booked"}\nAgent: Done! Your confirmation code is QX4K92.',
-    advice=(
-        "Tell the agent to give only codes and figures that a tool or the prompt supplied, and to say so when it "
-        "has none. Give it a tool for arithmetic."
-    ),
-)
+DOC = RuleDoc("answer-ungrounded", Severity.WARNING)
 
 # Of each answer, this many unknown codes and as many unknown figures are looked into.
 MOST_JUDGED = 10

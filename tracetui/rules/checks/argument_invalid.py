@@ -10,21 +10,7 @@ from tracetui.rules.schemas import breaches, properties_of, required_by, schema_
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-DOC = RuleDoc(
-    name="argument-invalid",
-    severity=Severity.ERROR,
-    summary="An argument breaks the tool's schema.",
-    explanation=(
-        "The call has an argument that the offered schema does not list, or a value of the wrong type, outside the "
-        "allowed values or out of range. It is an error if the call then failed and a warning otherwise. `pattern` "
-        "and `format` are not checked."
-    ),
-    example='Schema: units is "c" or "f"\nget_weather(city="Oslo", units="celsius")',
-    advice=(
-        "Describe the argument in the schema, with an example value, or turn on strict function calling. Check that "
-        "the prompt uses the same argument names as the schema."
-    ),
-)
+DOC = RuleDoc("argument-invalid", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

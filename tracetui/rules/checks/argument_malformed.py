@@ -4,20 +4,7 @@ from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="argument-malformed",
-    severity=Severity.ERROR,
-    summary="The arguments are not a JSON object.",
-    explanation=(
-        "The model wrote arguments that cannot be parsed, so the tool got nothing it could use. The usual causes "
-        "are a reply cut off by the token limit and a quote left unescaped."
-    ),
-    example='find_order({"order_id": "ORD-10)',
-    advice=(
-        "Turn on strict function calling if the provider has it. If the text is cut off, raise the limit on output "
-        "tokens."
-    ),
-)
+DOC = RuleDoc("argument-malformed", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

@@ -8,21 +8,7 @@ from tracetui.rules.outcomes import came_back_without, is_empty
 from tracetui.rules.rule import Rule, listed, report
 from tracetui.rules.schemas import may_be_blank, properties_of, required_by, schema_at
 
-DOC = RuleDoc(
-    name="argument-missing",
-    severity=Severity.ERROR,
-    summary="A required argument is absent, null or empty.",
-    explanation=(
-        "What is required comes from the tool's `required` list in tracetui.toml, or else from its schema. With "
-        "neither, the rule flags a null identifier (a name such as `staff_id`) and a call whose arguments are all "
-        "empty. A search that fills some of its fields and leaves the others as empty text is fine."
-    ),
-    example="get_free_slots(service_id=14820311, staff_id=null)",
-    advice=(
-        "Say in the prompt where the agent gets this value, and that it must ask or look it up before it calls. If "
-        "the argument is optional, list the ones that are not under `[tools.NAME] required` in tracetui.toml."
-    ),
-)
+DOC = RuleDoc("argument-missing", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

@@ -9,20 +9,7 @@ from tracetui.rules.identifiers import is_identifier
 from tracetui.rules.rule import Rule, quoted, report
 from tracetui.rules.sources import embedded_identifiers
 
-DOC = RuleDoc(
-    name="argument-ungrounded",
-    severity=Severity.WARNING,
-    summary="An identifier was passed that no message, prompt or earlier result supplied.",
-    explanation=(
-        "An id, code, phone number or email address can only be copied, so one with no source was mistyped or made "
-        "up. Case, separators and dictated spellings do not matter, and the literals of a query count too. With a "
-        "near miss, which the finding names, it is an error. Where the trace lacks the prompt or an attachment's "
-        "content, the value may have come from there: it is then a note, or a warning if the near miss is clear. "
-        "The first 200 identifiers of a call are checked."
-    ),
-    example='User: Please refund order ORD-1042.\nissue_refund(order_id="ORD-1024")',
-    advice="Tell the agent to copy identifiers exactly, and to ask for or look up one that it does not have.",
-)
+DOC = RuleDoc("argument-ungrounded", Severity.WARNING)
 
 # Of one call's identifiers.
 MOST_JUDGED, MOST_REPORTED = 200, 10

@@ -6,22 +6,7 @@ from tracetui.rules.identifiers import name_words
 from tracetui.rules.outcomes import error_of, is_empty, is_lookup
 from tracetui.rules.rule import Rule, report
 
-DOC = RuleDoc(
-    name="call-failed",
-    severity=Severity.ERROR,
-    summary="A tool answered with an error.",
-    explanation=(
-        "The trace marks the call as failed, or its result is plainly an error message. It is a warning if the same "
-        "tool worked later in the turn, or if a look-up such as `find_user_by_email` failed and `find_user_by_name` "
-        "worked later. Its repeats of one error are reported once. Where another rule names the cause, that finding "
-        "stands in for this one."
-    ),
-    example='issue_refund(order_id="ORD-1042") → Error: payment service timed out',
-    advice=(
-        "If the error is about the arguments, explain them in the prompt or the tool's description. Otherwise check "
-        "the tool itself, and tell the agent what to say when it fails."
-    ),
-)
+DOC = RuleDoc("call-failed", Severity.ERROR)
 
 # Another way to the same end is sought among this many calls.
 NEARBY = 10

@@ -6,25 +6,7 @@ from tracetui.rules.context import Context, Turn
 from tracetui.rules.outcomes import error_of, is_lookup
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="call-repeated",
-    severity=Severity.WARNING,
-    summary="The agent loops: the same call, with the same result.",
-    explanation=(
-        "A call was made three times or more in one turn with the same arguments and the same result, or failed the "
-        "same way three times in the dialogue. Twice in a turn is a note. Polling whose result changes is progress, "
-        "and so is checking again after another action."
-    ),
-    example=(
-        'get_order(order_id="ORD-1042") → {"status": "paid"}\n'
-        'get_order(order_id="ORD-1042") → {"status": "paid"}\n'
-        'get_order(order_id="ORD-1042") → {"status": "paid"}'
-    ),
-    advice=(
-        "Say in the prompt what to do with this result, and when to stop trying and tell the user. Limit the number "
-        "of calls in a turn."
-    ),
-)
+DOC = RuleDoc("call-repeated", Severity.WARNING)
 
 LOOP = 3
 

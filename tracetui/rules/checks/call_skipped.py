@@ -5,21 +5,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.expectations import skipped_calls
 from tracetui.rules.rule import Rule, listed, quoted, report
 
-DOC = RuleDoc(
-    name="call-skipped",
-    severity=Severity.ERROR,
-    summary="A message needed a tool that was not called.",
-    explanation=(
-        "You declare in tracetui.toml that a user's message matching `when` needs a call to `tool`. The call may be "
-        "made inside a sub-agent, or after the agent has asked the user something. A message that has no reply yet "
-        "is not judged."
-    ),
-    example='[[expected_calls]]\nwhen = "price|how much|сколько стоит"\ntool = "get_price_table"',
-    advice=(
-        "Say in the prompt that such a question must be answered from this tool, by its exact name, and check that "
-        "the tool is switched on."
-    ),
-)
+DOC = RuleDoc("call-skipped", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

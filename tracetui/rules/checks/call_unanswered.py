@@ -4,21 +4,7 @@ from tracetui.model import Finding, LlmCall, Message, RuleDoc, Severity, ToolCal
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, report
 
-DOC = RuleDoc(
-    name="call-unanswered",
-    severity=Severity.ERROR,
-    summary="A call got no result.",
-    explanation=(
-        "The dialogue went on without the call's result, so whatever the agent said next did not rest on it. A call "
-        "that is still waiting at the very end of the log is only a note: the log may have been saved before the "
-        "result came. A trace that records no results is not judged."
-    ),
-    example='check_stock(article="BR-2095") → no result\nAgent: It is in stock.',
-    advice=(
-        "Check that the program runs every call and sends back a result with the same call id, also after a timeout "
-        "or an interruption."
-    ),
-)
+DOC = RuleDoc("call-unanswered", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

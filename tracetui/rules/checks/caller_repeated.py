@@ -6,21 +6,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.passage import words_of
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="caller-repeated",
-    severity=Severity.WARNING,
-    summary="The caller had to say the same thing again.",
-    explanation=(
-        'In a voice call, two utterances in a row are nearly the same, or the second says so ("I already said", «я '
-        'же сказал»). The agent did not hear or did not act on the first. Short replies such as "yes, please" do '
-        "not count."
-    ),
-    example="User: A table for two at seven.\nAgent: How can I help you?\nUser: I said a table for two at seven.",
-    advice=(
-        "Compare the first transcript with what the model received. If they differ, tune turn detection and "
-        "interruptions; if not, look at the prompt of that node."
-    ),
-)
+DOC = RuleDoc("caller-repeated", Severity.WARNING)
 
 FEWEST_WORDS = 3
 

@@ -4,20 +4,7 @@ from tracetui.model import Event, Finding, Guardrail, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, report
 
-DOC = RuleDoc(
-    name="dialogue-stopped",
-    severity=Severity.WARNING,
-    summary="The dialogue was stopped.",
-    explanation=(
-        "The agent answers nothing after a stop. The finding gives the recorded reason. It is a warning if the user "
-        "then wrote and nobody replied, or if the bot was removed from the chat; otherwise a note."
-    ),
-    example="Stopped due to reason: control_phrase\nUser: Hello? Are you there?",
-    advice=(
-        "If the stop was not meant, check the stop phrases, the files that stop a dialogue and the setting for "
-        "operator takeover, then resume the dialogue."
-    ),
-)
+DOC = RuleDoc("dialogue-stopped", Severity.WARNING)
 
 _ADVICE_FOR_SDKS = (
     "If the run reached its limit of turns, look for a loop in the calls before the stop, and raise the limit only if "

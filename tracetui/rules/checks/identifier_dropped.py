@@ -8,22 +8,7 @@ from tracetui.rules.passage import Passage, key_of
 from tracetui.rules.rule import Rule, listed, quoted, report
 from tracetui.rules.schemas import properties_of
 
-DOC = RuleDoc(
-    name="identifier-dropped",
-    severity=Severity.WARNING,
-    summary="A handoff or a call to a sub-agent left out the identifier that the user gave.",
-    explanation=(
-        "The user's latest message has an identifier, and the arguments carry none from it. It is a warning if the "
-        "sub-agent then came back with nothing, if the tool has an argument for an identifier, or if the calls just "
-        "before were about this one; otherwise a note. A handoff that takes no arguments passes on the whole "
-        "conversation and is not judged."
-    ),
-    example='User: Please refund order ORD-1042.\nrefund_specialist(reason="damaged")',
-    advice=(
-        "Give the tool a required argument for the identifier, and tell the calling agent to pass it on exactly as "
-        "the user wrote it."
-    ),
-)
+DOC = RuleDoc("identifier-dropped", Severity.WARNING)
 
 # These say where the conversation goes, not what it is about.
 _ROUTING = frozenset({"agent_name", "agentName"})

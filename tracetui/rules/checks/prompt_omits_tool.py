@@ -7,23 +7,7 @@ from tracetui.rules.outcomes import came_back_without
 from tracetui.rules.rule import Rule, listed, report
 from tracetui.rules.wording import says_no_data
 
-DOC = RuleDoc(
-    name="prompt-omits-tool",
-    severity=Severity.WARNING,
-    summary="The prompt never mentions a table or sub-agent that should have been called.",
-    explanation=(
-        "A tool went uncalled, and the prompt in force has no line that names it. The tool is one that "
-        "`[[expected_calls]]` asks for, or one that a sub-agent had when it came back with nothing and called "
-        "nothing, or a table on offer when the agent said that it has no data. For an export that holds no prompt, "
-        "name the prompt's file under `[agents.NAME]` in tracetui.toml."
-    ),
-    example=(
-        "Prompt: You find invoices. Answer briefly.\n"
-        "On offer: get_invoices_table\n"
-        "Agent: I have no data on that invoice."
-    ),
-    advice="Add a line to the prompt that names the tool exactly and says when to call it.",
-)
+DOC = RuleDoc("prompt-omits-tool", Severity.WARNING)
 
 
 def check(context: Context) -> Iterator[Finding]:

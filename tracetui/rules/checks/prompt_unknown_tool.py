@@ -8,17 +8,7 @@ from tracetui.rules.names import nearest_name
 from tracetui.rules.rule import Rule, listed, quoted, report
 from tracetui.rules.schemas import properties_of
 
-DOC = RuleDoc(
-    name="prompt-unknown-tool",
-    severity=Severity.WARNING,
-    summary="The prompt names a tool that is not on offer.",
-    explanation=(
-        "The prompt tells the agent to call a name that no tool in the dialogue has. Where the tools on offer are "
-        "not recorded, the rule reports only a name that is nearly that of a tool which was called, as a note."
-    ),
-    example="Prompt: For prices, call get_price.\nOn offer: get_price_table",
-    advice="Use the tool's exact name in the prompt, or switch the tool on.",
-)
+DOC = RuleDoc("prompt-unknown-tool", Severity.WARNING)
 
 _NAME = re.compile(
     r"(?<![\w./{$<-])(?:[a-z][a-z0-9]*+(?:_[a-z0-9]++)++|[a-z]++(?:[A-Z][a-z0-9]++)++)(?![\w/}>=-]|\.\w)"

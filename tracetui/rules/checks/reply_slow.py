@@ -4,20 +4,7 @@ from tracetui.model import Finding, LlmCall, RuleDoc, Severity, Speech, ToolCall
 from tracetui.rules.context import Context, Place
 from tracetui.rules.rule import Rule, report
 
-DOC = RuleDoc(
-    name="reply-slow",
-    severity=Severity.WARNING,
-    summary="The caller waited in silence before the reply.",
-    explanation=(
-        "More than 3 seconds passed between the end of the caller's speech and the start of the agent's. The "
-        "finding names the slowest step in between."
-    ),
-    example="User: Is there a table tonight?\ncheck_tables(…) takes 5.2 s\nAgent: Yes, at seven.",
-    advice=(
-        "Have the agent say a short phrase before a slow tool. Otherwise shorten the prompt, or use a faster model "
-        "or voice."
-    ),
-)
+DOC = RuleDoc("reply-slow", Severity.WARNING)
 
 LONGEST_SILENCE = 3.0
 

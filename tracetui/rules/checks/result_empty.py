@@ -5,20 +5,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.outcomes import is_empty
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="result-empty",
-    severity=Severity.NOTE,
-    summary="A call worked but found nothing.",
-    explanation=(
-        "The result is an empty list, or only says that nothing was found. That is often the true answer, so it is "
-        "a note. An action that returns nothing is not reported, and a table query gets an `sql-` finding instead."
-    ),
-    example='search_flights(origin="OSL", date="2026-05-19") → []',
-    advice=(
-        "If the data exists, compare the arguments with how it is stored. If not, check that the prompt says what "
-        "to do when nothing is found."
-    ),
-)
+DOC = RuleDoc("result-empty", Severity.NOTE)
 
 
 def check(context: Context) -> Iterator[Finding]:

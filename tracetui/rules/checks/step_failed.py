@@ -5,21 +5,7 @@ from tracetui.model import Event, Finding, LlmCall, RuleDoc, Severity, ToolCall,
 from tracetui.rules.context import Context, Place, is_answer
 from tracetui.rules.rule import Rule, report
 
-DOC = RuleDoc(
-    name="step-failed",
-    severity=Severity.ERROR,
-    summary="A model call or the run itself ended in an error.",
-    explanation=(
-        "The trace records an error outside any tool: a rate limit, an overlong context, an exception in the "
-        "program. It is a warning if the agent still answered in that turn. An error that is passed up through "
-        "several steps is reported once."
-    ),
-    example="model call → 429 Rate limit reached",
-    advice=(
-        "Look up the error in the provider's or framework's documentation. Retry passing errors, and give the user "
-        "a fallback reply."
-    ),
-)
+DOC = RuleDoc("step-failed", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

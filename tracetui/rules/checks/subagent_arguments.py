@@ -8,21 +8,7 @@ from tracetui.rules.identifiers import is_code, name_words
 from tracetui.rules.outcomes import came_back_without
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="subagent-arguments",
-    severity=Severity.WARNING,
-    summary="A sub-agent got extra or unsuitable arguments, and came back with nothing.",
-    explanation=(
-        "A sub-agent searches by all that it is given, so one wrong field spoils the search. The rule flags a "
-        "filler such as `unknown`, a number that nobody supplied, and a value that does not suit its argument's "
-        "name. Where the schema is recorded, `argument-invalid` checks against that as well."
-    ),
-    example="User: Is invoice 590FV paid?\ninvoices_search(date=590FV, summ_usd=0) → No records found.",
-    advice=(
-        "Describe each argument of the sub-agent's tool, and tell the calling agent to leave empty what the user "
-        "did not say."
-    ),
-)
+DOC = RuleDoc("subagent-arguments", Severity.WARNING)
 
 _FILLERS = frozenset(
     {"unknown", "n/a", "null", "undefined", "string", "not specified", "-", "?", "неизвестно", "не указано"}

@@ -5,17 +5,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.outcomes import came_back_without, is_empty, reply_of
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="subagent-no-data",
-    severity=Severity.WARNING,
-    summary="A sub-agent found no data, or asked for more detail.",
-    explanation=(
-        "Its reply says so, in English or Russian. The finding stands at the deepest call that came back empty, and "
-        "gives way to any finding that names the cause."
-    ),
-    example="invoices_search(customer=Nora)\n  Sub-agent: Please provide more details, such as the date.",
-    advice="Check that the data exists, and that the calling agent's prompt says which details to collect and pass on.",
-)
+DOC = RuleDoc("subagent-no-data", Severity.WARNING)
 
 
 def check(context: Context) -> Iterator[Finding]:

@@ -5,17 +5,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.names import nearest_name
 from tracetui.rules.rule import Rule, listed, report
 
-DOC = RuleDoc(
-    name="tool-not-offered",
-    severity=Severity.ERROR,
-    summary="The agent called a tool that was not on offer.",
-    explanation=(
-        "The name is not among the tools recorded for that model call or dialogue. The model made it up, or took it "
-        "from a prompt that is out of date. It is a warning if the call got a result all the same."
-    ),
-    example='On offer: get_price_table\nget_prices(city="Oslo")',
-    advice="Offer the tool, or correct its name in the prompt.",
-)
+DOC = RuleDoc("tool-not-offered", Severity.ERROR)
 
 
 def check(context: Context) -> Iterator[Finding]:

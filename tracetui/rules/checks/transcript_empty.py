@@ -4,20 +4,7 @@ from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, report
 
-DOC = RuleDoc(
-    name="transcript-empty",
-    severity=Severity.WARNING,
-    summary="The caller spoke, but nothing was recognised.",
-    explanation=(
-        "Speech recognition gave an empty transcript, so the agent had nothing to answer. It is a note if words "
-        "were recognised before the agent next spoke."
-    ),
-    example="heard: ''\nAgent: Are you still there?",
-    advice=(
-        "Listen to the recording. If there is speech, check the recogniser's language and model; if only noise, "
-        "raise the voice detection threshold."
-    ),
-)
+DOC = RuleDoc("transcript-empty", Severity.WARNING)
 
 
 def check(context: Context) -> Iterator[Finding]:

@@ -4,19 +4,7 @@ from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, quoted, report
 
-DOC = RuleDoc(
-    name="transcript-unsure",
-    severity=Severity.WARNING,
-    summary="Speech was recognised with low confidence.",
-    explanation=(
-        "The recogniser's confidence is below 60%, so the agent may have answered words that the caller never said."
-    ),
-    example="heard: 'book a stable for two' (confidence 0.41)",
-    advice=(
-        "Give the recogniser the right language and a list of your own terms. Have the agent read names and numbers "
-        "back."
-    ),
-)
+DOC = RuleDoc("transcript-unsure", Severity.WARNING)
 
 LEAST_CONFIDENCE = 0.6
 

@@ -13,20 +13,7 @@ from tracetui.tables.matches import Match
 from tracetui.tables.spelling import Ignoring
 from tracetui.tables.wording import place, shown, some_cells
 
-DOC = RuleDoc(
-    name="sql-absent",
-    severity=Severity.WARNING,
-    summary="The value is not in the table.",
-    explanation=(
-        "No other spelling, case or column gives a match. The answer may rightly be that there is none; the data may "
-        "be missing; or the table says it another way, such as a code, `TRUE` for yes, or an empty cell for none."
-    ),
-    example="`product = 'Microwave'`, where no product is called anything like that.",
-    advice=(
-        "If it should be there, add it to the table. If the table calls it something else, list the column's values "
-        "in the table's description."
-    ),
-)
+DOC = RuleDoc("sql-absent", Severity.WARNING)
 _NOTHING = {"", "none", "null", "nan", "n/a", "empty", "пусто"}
 _SYNONYMS = ({"1", "true", "t", "yes", "y", "да", "истина", "+"}, {"0", "false", "f", "no", "n", "нет", "ложь", "-"})
 _DASHES = {"-", "–", "—"}

@@ -10,38 +10,9 @@ from tracetui.tables.spelling import Ignoring, has_word
 from tracetui.tables.wording import place, shown, some_cells
 
 MANY_ROWS = 100
-TOO_MANY = RuleDoc(
-    name="sql-too-many-rows",
-    severity=Severity.NOTE,
-    summary=f"The query returned more than {MANY_ROWS} rows.",
-    explanation="Every row goes into the model's context. That is slow and costly, and the wanted row is easily lost.",
-    example="`SELECT * FROM data` on a price list of 5,000 rows.",
-    advice="Tell the agent in the prompt to always filter and to name the columns that it needs, and set a row limit.",
-)
-CUT_OFF = RuleDoc(
-    name="sql-limit",
-    severity=Severity.WARNING,
-    summary="The row limit cut the result short.",
-    explanation=(
-        "The agent may take the rows that it got for all there are. The finding is a note where the limit is not "
-        "configured but only inferred from the recorded result."
-    ),
-    example="57 rows match, and `limit_rows = 20`.",
-    advice=(
-        "Raise the table's row limit, or tell the agent in the prompt to narrow the query and to use "
-        "COUNT(*) for totals."
-    ),
-)
-BROAD = RuleDoc(
-    name="sql-broad-match",
-    severity=Severity.NOTE,
-    summary="A substring match also caught cells that were probably not meant.",
-    explanation=(
-        "The value is a whole cell or word in some rows, and only a piece of a longer word or number in others."
-    ),
-    example="With partial on, `number = '590FV'` also finds `1590FV`.",
-    advice="Tell the agent in the prompt to check that a row is the one asked for, or to search this column with `=`.",
-)
+TOO_MANY = RuleDoc("sql-too-many-rows", Severity.NOTE)
+CUT_OFF = RuleDoc("sql-limit", Severity.WARNING)
+BROAD = RuleDoc("sql-broad-match", Severity.NOTE)
 _EXAMINED = 2000
 
 

@@ -8,14 +8,7 @@ from tracetui.tables.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.matches import Match
 from tracetui.tables.spelling import Ignoring
 
-DOC = RuleDoc(
-    name="sql-case",
-    severity=Severity.ERROR,
-    summary="The value differs from the cell only in letter case.",
-    explanation="`=` tells capital letters from small ones unless the column has ignore_case («Не учитывать регистр»).",
-    example="`city = 'москва'` does not find `Москва`.",
-    advice="Tell the agent in the prompt how this column is capitalised, or to compare with LOWER(column).",
-)
+DOC = RuleDoc("sql-case", Severity.ERROR)
 
 
 def fixes(match: Match) -> Iterator[Fix]:

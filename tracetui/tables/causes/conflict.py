@@ -12,19 +12,7 @@ from tracetui.tables.query import RANGES, Node, Query, conjuncts, query_of, to_s
 from tracetui.tables.replay import Replay, rows_of
 from tracetui.tables.wording import listed, shown_value
 
-DOC = RuleDoc(
-    name="sql-conflict",
-    severity=Severity.WARNING,
-    summary="Each condition finds rows, but no row meets them all.",
-    explanation=(
-        "The finding names the smallest set of conditions that exclude each other, and the rows that each leaves."
-    ),
-    example="`city = 'Минск' AND client = 'Иванов'`, where Иванов's orders are all from Казань.",
-    advice=(
-        "If such a row should exist, add it. Otherwise tell the agent in the prompt to filter only by what the "
-        "customer asked for, and to retry with fewer conditions."
-    ),
-)
+DOC = RuleDoc("sql-conflict", Severity.WARNING)
 _LARGEST_SET = 4
 
 

@@ -16,17 +16,7 @@ from tracetui.tables.query import RANGES, Edit, Node, Query, consumer_of, to_sql
 from tracetui.tables.replay import Replay
 from tracetui.tables.wording import place, shown
 
-DOC = RuleDoc(
-    name="sql-date-format",
-    severity=Severity.ERROR,
-    summary="The query spells a date one way and the table another.",
-    explanation=(
-        "Dates and times are text to SQL. They match only if spelt alike, and they compare and sort correctly only as "
-        "YYYY-MM-DD and HH:MM."
-    ),
-    example="`date = '2024-03-18'` does not find `18.03.2024`.",
-    advice="Store dates as YYYY-MM-DD, and say so in the table's description.",
-)
+DOC = RuleDoc("sql-date-format", Severity.ERROR)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_YEAR = re.compile(r"\d{4}-?%")
 _FIXED_WIDTH = re.compile(r"\d\d[./-]\d\d[./-]\d{4}")
@@ -145,7 +135,7 @@ def _ordering_fix(column: Cells, uses: list[exp.Column], compared: list[exp.Colu
             f"Dates in `{column.name}` look like {shown(example)}{place(column, [example])}. "
             f"SQL compares them{rival} letter by letter, not as dates."
         ),
-        advice=DOC.advice if template else "Tell the agent in the prompt to write dates as YYYY-MM-DD.",
+        advice=str(DOC.text("advice")) if template else "Tell the agent in the prompt to write dates as YYYY-MM-DD.",
         column=column.name,
         evidence=_doubt(column),
         is_repair=not template.startswith("CASE") or len(column.dates) <= MAX_LISTED,

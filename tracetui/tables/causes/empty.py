@@ -13,20 +13,7 @@ from tracetui.tables.query import RANGES, Node, Query, conjuncts, query_of
 from tracetui.tables.replay import Replay, rows_of, standalone
 from tracetui.tables.wording import shown_value
 
-DOC = RuleDoc(
-    name="sql-empty",
-    severity=Severity.WARNING,
-    summary="The query found nothing, and no more specific cause applies.",
-    explanation=(
-        "The finding names the clause after which no row was left: a range, HAVING, OFFSET, a subquery. An aggregate "
-        "over no rows (one row of 0 or NULL) counts as empty. Without the table the finding is only a note."
-    ),
-    example="`price > 100000`, where prices run from 850 to 12990.",
-    advice=(
-        "If rows were expected, describe the table's contents in its description, so that the agent asks "
-        "for what is there."
-    ),
-)
+DOC = RuleDoc("sql-empty", Severity.WARNING)
 
 
 def explain(query: Query, replay: Replay) -> list[Finding]:

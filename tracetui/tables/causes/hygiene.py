@@ -11,76 +11,14 @@ from tracetui.tables.numbers import decimal_marks
 from tracetui.tables.table import Column, Table
 from tracetui.tables.wording import listed, names, shown
 
-MERGED = RuleDoc(
-    name="table-merged-cells",
-    severity=Severity.NOTE,
-    summary="The sheet has merged cells.",
-    explanation="Only the first cell of a merged area holds the value. To a query the others are empty.",
-    example="One `Москва` cell spans three rows, and a query finds only the first.",
-    advice="Unmerge the cells and repeat the value in each row.",
-)
-HEADER = RuleDoc(
-    name="table-header",
-    severity=Severity.NOTE,
-    summary="A column has no header, or shares one with another.",
-    explanation=(
-        "The agent knows a column only by its header, and platforms rename empty and repeated ones in their own ways."
-    ),
-    example="Two columns are both headed `Цена`.",
-    advice="Give every column a name of its own in the first row.",
-)
-DUPLICATES = RuleDoc(
-    name="table-duplicate-rows",
-    severity=Severity.NOTE,
-    summary="Some rows are exact copies of others.",
-    explanation="Copies inflate counts and sums, and the agent may offer the same item twice.",
-    example="Row 9 repeats row 4.",
-    advice="Delete the copies (in Google Sheets: Data → Data cleanup → Remove duplicates).",
-)
-SCATTERED = RuleDoc(
-    name="table-scattered-cells",
-    severity=Severity.NOTE,
-    summary="Some cells stand outside the table's columns, or a second table follows the first.",
-    explanation=(
-        "The platform reads a sheet as one table, so side notes become columns and further headers become rows."
-    ),
-    example="A comment in H3, beside a table that ends at column E.",
-    advice="Keep one table on the sheet, starting at A1, and move everything else to another sheet.",
-)
-TOTAL = RuleDoc(
-    name="table-total-row",
-    severity=Severity.NOTE,
-    summary="The table has a row of totals.",
-    explanation="To a query it is one more row: it doubles every sum and comes first among the largest.",
-    example="The last row starts with `Итого`.",
-    advice="Move the totals to another sheet, or leave the row out with a pre-query.",
-)
-WORDS = RuleDoc(
-    name="table-mixed-column",
-    severity=Severity.NOTE,
-    summary="A column of numbers has a few words in it.",
-    explanation="One word makes the whole column text, and comparisons and sorting then go letter by letter.",
-    example="`по запросу` among the prices.",
-    advice="Leave those cells empty, and put the remarks in a column of their own.",
-)
-AMBIGUOUS = RuleDoc(
-    name="table-ambiguous-numbers",
-    severity=Severity.NOTE,
-    summary="A comma or point in a column's numbers could be a decimal mark or a separator of thousands.",
-    explanation=(
-        "Nothing else in the file settles it. The replay takes a decimal comma if the file's separator is a semicolon."
-    ),
-    example="Every price looks like `1,250`.",
-    advice="Save the column without separators between thousands, or as XLSX.",
-)
-SETTINGS = RuleDoc(
-    name="table-settings",
-    severity=Severity.WARNING,
-    summary="tracetui.toml has settings for a column that the table does not have.",
-    explanation="Those settings have no effect, so the replay may differ from what the platform does.",
-    example="`[tables.get_price_table.columns.town]`, where the header is `city`.",
-    advice="Correct the column's name in tracetui.toml, or give the file's header as `header`.",
-)
+MERGED = RuleDoc("table-merged-cells", Severity.NOTE)
+HEADER = RuleDoc("table-header", Severity.NOTE)
+DUPLICATES = RuleDoc("table-duplicate-rows", Severity.NOTE)
+SCATTERED = RuleDoc("table-scattered-cells", Severity.NOTE)
+TOTAL = RuleDoc("table-total-row", Severity.NOTE)
+WORDS = RuleDoc("table-mixed-column", Severity.NOTE)
+AMBIGUOUS = RuleDoc("table-ambiguous-numbers", Severity.NOTE)
+SETTINGS = RuleDoc("table-settings", Severity.WARNING)
 DOCS = (MERGED, HEADER, DUPLICATES, SCATTERED, TOTAL, WORDS, AMBIGUOUS, SETTINGS)
 
 _LABEL_COLUMNS = 3

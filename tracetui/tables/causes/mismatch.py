@@ -14,28 +14,8 @@ from tracetui.tables.rewrite import equalities
 from tracetui.tables.settings import Switches, described
 from tracetui.tables.wording import names, shown_row
 
-DOC = RuleDoc(
-    name="sql-mismatch",
-    severity=Severity.WARNING,
-    summary="The replay does not give the recorded result.",
-    explanation=(
-        "The platform had other settings or other rows than the replay. The finding names a setting that reproduces "
-        "the record, if one does. It is a warning where the agent got nothing, and otherwise a note."
-    ),
-    example="The agent got no rows, but the file has a matching row that was added later.",
-    advice=(
-        "Check that the platform has this version of the table and these settings. It refreshes a Google sheet only "
-        "once a day by default."
-    ),
-)
-FIXED = RuleDoc(
-    name="sql-fixed",
-    severity=Severity.NOTE,
-    summary="The recorded failure is fixed by the current settings.",
-    explanation="The query failed when it was recorded, and it works with the settings now in tracetui.toml.",
-    example="`city = 'москва'` found nothing, and ignore_case has been switched on since.",
-    advice="Make the same change in the table's settings on the platform, then ask the agent again.",
-)
+DOC = RuleDoc("sql-mismatch", Severity.WARNING)
+FIXED = RuleDoc("sql-fixed", Severity.NOTE)
 _MOST_READINGS = 12
 
 

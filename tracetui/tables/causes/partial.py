@@ -15,17 +15,7 @@ from tracetui.tables.settings import Flag
 from tracetui.tables.spelling import Ignoring, fragment, has_word, stem
 from tracetui.tables.wording import place, shown, some_cells
 
-DOC = RuleDoc(
-    name="sql-partial",
-    severity=Severity.ERROR,
-    summary="The value is only a part of the cell.",
-    explanation=(
-        "`=` needs the whole cell unless the column has partial («Поиск по части строки»). The rule also covers "
-        "a search for a whole phrase of which the cell holds only some words, or holds them in another order."
-    ),
-    example="`city = 'Москва'` does not find `Москва, РФ`.",
-    advice="Tell the agent in the prompt to search this column with LIKE '%…%'.",
-)
+DOC = RuleDoc("sql-partial", Severity.ERROR)
 _KEYWORD_ADVICE = "Tell the agent in the prompt to search this column for one key word, not for the whole phrase."
 _EXAMINED = 200
 _SHORTEST_STEM = 3

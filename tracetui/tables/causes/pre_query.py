@@ -8,14 +8,7 @@ from tracetui.tables.replay import Outcome, Replay
 from tracetui.tables.wording import names
 
 _SETTING = "pre-query («Предварительный SQL-запрос»)"
-DOC = RuleDoc(
-    name="sql-pre-query",
-    severity=Severity.ERROR,
-    summary="The pre-query is broken, or it removed the wanted rows or columns.",
-    explanation="The pre-query runs first and the agent sees only its result, so what it drops is out of reach.",
-    example="The pre-query keeps `WHERE paid = 1`, and the customer asks about an unpaid invoice.",
-    advice=f"If the agent should see these rows, widen the {_SETTING}.",
-)
+DOC = RuleDoc("sql-pre-query", Severity.ERROR)
 
 
 def broken(replay: Replay) -> Finding | None:

@@ -12,17 +12,7 @@ from tracetui.tables.fix import finding
 from tracetui.tables.query import parse, table_names, to_sql
 from tracetui.tables.sql_text import QUOTED, quoted_name
 
-DOC = RuleDoc(
-    name="sql-syntax",
-    severity=Severity.ERROR,
-    summary="The query is not valid SQL.",
-    explanation=(
-        "A misspelt keyword, a column name that needs quotes, an open quote or bracket, prose after the query, "
-        "another table's name, or another database's dialect."
-    ),
-    example="`SELECT * FORM data`, or `WHERE unit price > 5` for the column `unit price`.",
-    advice="Put one correct example query on `data` in the table's description or the prompt.",
-)
+DOC = RuleDoc("sql-syntax", Severity.ERROR)
 _KEYWORDS = (
     "SELECT", "FROM", "WHERE", "GROUP", "ORDER", "BY", "HAVING", "LIMIT", "OFFSET", "AND", "OR", "LIKE",
     "BETWEEN", "DISTINCT", "DESC", "ASC", "NOT", "NULL", "IS", "IN", "AS", "UNION",

@@ -15,18 +15,7 @@ from tracetui.tables.replay import Replay
 from tracetui.tables.settings import Switches
 from tracetui.tables.wording import place, shown
 
-DOC = RuleDoc(
-    name="sql-text-number",
-    severity=Severity.ERROR,
-    summary="Numbers are compared, sorted or added up as text.",
-    explanation=(
-        "As text, '9' is greater than '10' and '27,000' adds up as 27. A column is text if it has always_string "
-        "(«Всегда строка»), or if any cell holds a word, a unit or a separator that the platform does not read. "
-        "The query then finds nothing or, worse, the wrong rows."
-    ),
-    example="`Количество > 9` misses 14 when the column is always a string.",
-    advice="Keep only plain numbers in the column: no words, units or separators between thousands.",
-)
+DOC = RuleDoc("sql-text-number", Severity.ERROR)
 _ARITHMETIC = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Abs, exp.Round)
 _NUMERIC = (*RANGES, *_ARITHMETIC, exp.Ordered, exp.Min, exp.Max)
 
@@ -182,7 +171,7 @@ def _column_fix(column: Cells, replay: Replay, use: Node, edits: tuple[Edit, ...
     else:
         reason, advice = (
             f"it has cells like {shown(odd[0])}{place(column, odd)}",
-            DOC.advice.replace("the column", f"`{column.name}`"),
+            str(DOC.text("advice")).replace("the column", f"`{column.name}`"),
         )
     return Fix(
         doc=DOC,

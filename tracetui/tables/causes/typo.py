@@ -15,20 +15,7 @@ from tracetui.tables.matches import Match
 from tracetui.tables.spelling import Ignoring, fragment, has_word, respell, stem
 from tracetui.tables.wording import shown
 
-DOC = RuleDoc(
-    name="sql-typo",
-    severity=Severity.ERROR,
-    summary="The value is a misspelling of a cell.",
-    explanation=(
-        "A letter or two are wrong, or only look right: Latin for Cyrillic, е for ё, a lost accent, another dash, the "
-        "wrong keyboard layout or alphabet. The finding says whether the customer typed it or the agent introduced it."
-    ),
-    example="`number_invoices = '5590FV'` does not find `590FV`.",
-    advice=(
-        "Tell the agent in the prompt to retry with a shorter part of the value, and to confirm the match "
-        "with the customer."
-    ),
-)
+DOC = RuleDoc("sql-typo", Severity.ERROR)
 _COPY_ADVICE = "Tell the agent in the prompt to copy values exactly as the customer wrote them."
 STEM_ADVICE = "Tell the agent in the prompt to search for the stem of each word, without its ending: LIKE '%…%'."
 _LOOK_ALIKE_ADVICE = (

@@ -14,17 +14,7 @@ from tracetui.tables.replay import Replay
 from tracetui.tables.spelling import Ignoring, respell
 from tracetui.tables.wording import names, shown
 
-DOC = RuleDoc(
-    name="sql-unknown-column",
-    severity=Severity.ERROR,
-    summary="The query names a column that the agent's table does not have.",
-    explanation=(
-        "The name is misspelt or invented, or the column is hidden or renamed. In double quotes such a name may raise "
-        "no error: it is read as text, and the query silently finds nothing."
-    ),
-    example="`SELECT cost FROM data`, where the column is `price`.",
-    advice="List the exact column names in the table's description, and use the same names in the prompt.",
-)
+DOC = RuleDoc("sql-unknown-column", Severity.ERROR)
 _LEAST_LIKENESS = 70
 _MOST_NAMES = 5
 
@@ -69,7 +59,9 @@ def _explain_name(uses: list[exp.Column], replay: Replay) -> tuple[Finding, exp.
     advice = ""
     if not meant and replay.table.other_sheets:
         evidence.append(f"{replay.table.name} also has the sheets {names(replay.table.other_sheets)}.")
-        advice = f"{DOC.advice} If the table is on another sheet, name it: `sheet` in tracetui.toml, or --sheet."
+        advice = (
+            f"{DOC.text('advice')} If the table is on another sheet, name it: `sheet` in tracetui.toml, or --sheet."
+        )
     return finding(DOC, message, advice, *evidence), column_node(meant) if meant else None
 
 

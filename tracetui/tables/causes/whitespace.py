@@ -9,14 +9,7 @@ from tracetui.tables.matches import Match
 from tracetui.tables.spelling import Ignoring, fragment
 from tracetui.tables.wording import with_spaces
 
-DOC = RuleDoc(
-    name="sql-whitespace",
-    severity=Severity.ERROR,
-    summary="The value differs from the cell only in spaces.",
-    explanation="A stray, missing or non-breaking space cannot be seen in a spreadsheet, but it stops a match.",
-    example="`status = 'Paid'` does not find `Paid␣`.",
-    advice="Tell the agent in the prompt to drop stray spaces and to space this value as the table does.",
-)
+DOC = RuleDoc("sql-whitespace", Severity.ERROR)
 _MARKS = {"␣": "␣ is a space", "⍽": "⍽ is a non-breaking or invisible space", "↵": "↵ is a line break"}
 
 

@@ -12,14 +12,7 @@ from tracetui.tables.matches import Match
 from tracetui.tables.spelling import Ignoring, has_word
 from tracetui.tables.wording import place, shown, some_cells
 
-DOC = RuleDoc(
-    name="sql-wrong-column",
-    severity=Severity.ERROR,
-    summary="The value is in another column.",
-    explanation="The agent sees only the columns' names and descriptions, and has to guess which one holds a value.",
-    example="`region = 'Казань'`, where `Казань` is in `city`.",
-    advice="Say in the table's description what each column holds, with an example, or give the columns clearer names.",
-)
+DOC = RuleDoc("sql-wrong-column", Severity.ERROR)
 
 
 def guesses(match: Match) -> Iterator[Fix]:

@@ -22,11 +22,11 @@ def finding_lines(findings: Iterable[Finding], *, with_tool: bool = False) -> It
         tool = f"  in {finding.tool}" if with_tool and finding.tool else ""
         yield BLANK
         yield line((f"{finding.severity.symbol} {finding.rule}", f"{finding.severity} bold"), (tool, "muted"))
-        yield from paragraph(finding.message, indent=INDENT)
+        yield from paragraph(str(finding.message), indent=INDENT)
         if finding.advice:
             yield from paragraph(f"→ {finding.advice}", "good", INDENT)
         for fact in finding.evidence:
-            yield from paragraph(fact, "muted", INDENT)
+            yield from paragraph(str(fact), "muted", INDENT)
         if finding.repair:
             yield line(("Repair, which was run:", "muted"), indent=INDENT)
             yield from sql_lines(finding.repair, INDENT * 2)
