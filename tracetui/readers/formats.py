@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from tracetui.readers import adk, chat_log, dograh_run, dograh_transcript, suvvy_api, suvvy_html
+from tracetui.readers import adk, chat_log, dograh_run, dograh_transcript
 from tracetui.readers.format import Format
 from tracetui.readers.spans.formats import FORMATS as SPAN_CONTAINERS
+from tracetui.readers.suvvy import api as suvvy_api
+from tracetui.readers.suvvy import html as suvvy_html
 
 FORMATS: tuple[Format[Any], ...] = (
     suvvy_html.FORMAT,

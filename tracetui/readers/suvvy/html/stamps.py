@@ -1,0 +1,125 @@
+"""The times that a page prints beside its entries, which are in the bot's time zone."""
+
+import re
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+
+from tracetui.model import Value
+from tracetui.readers.suvvy.html.tree import Node
+from tracetui.readers.times import parse_time
+
+_MONTHS = ("янв jan", "фев feb", "мар mar", "апр apr", "мая май may", "июн jun", "июл jul", "авг aug", "сен sep",
+           "окт oct", "ноя nov", "дек dec")  # fmt: skip
+_MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
+_MONTH = rf"(?:{'|'.join(_MONTH_NUMBERS)})[a-zа-я]{{0,6}}\.?"
+_DAY = (
+    rf"(?:\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d?[./]\d\d?[./](?:\d{{4}}|\d\d)"
+    rf"|(?:\d\d? {_MONTH}|{_MONTH} \d\d?),? \d{{4}}(?: ?г\.?)?)"
+)
+_YEARLESS = rf"\d\d\.\d\d|\d\d? {_MONTH}"
+_WEEKDAY = re.compile(r"(?i)\A(?:\w{3,6}day|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье), ")
+_ZONE = r"(?:Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT|MSK|МСК)"
+_CLOCK = rf"\d\d?:\d\d(?::\d\d(?:\.\d{{1,9}})?)?(?: ?[ap]m)?(?: ?\(?{_ZONE}\)?)?"
+_STAMP = re.compile(rf"(?:(?:{_DAY}|{_YEARLESS})(?:T|,? (?:в |at |[·•] )?))?{_CLOCK}(?:,? {_DAY})?", re.IGNORECASE)
+_HAS_CLOCK = re.compile(r":\d\d")
+STAMP = "\0++"
+"""A stamp in `masked` text. Spelt out in each pattern that needs one, it would add much to the start-up time."""
+
+_DATE = re.compile(_DAY, re.IGNORECASE)
+_CLOCK_PARTS = re.compile(rf"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?\(?({_ZONE})?", re.IGNORECASE)
+_OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?:(\.\d+)|:?(\d\d))?", re.IGNORECASE)
+_TIME_ATTRIBUTES = (
+    "datetime",
+    "data-time",
+    "data-timestamp",
+    "data-ts",
+    "data-created-at",
+    "data-created",
+    "data-date",
+)
+
+
+def masked(text: str) -> str:
+    """The text with each character of each stamp blanked, for a pattern that holds `STAMP`."""
+    return _STAMP.sub(lambda stamp: "\0" * len(stamp.group()), text) if _HAS_CLOCK.search(text) else text
+
+
+def stamp_in(text: str) -> str:
+    stamp = _STAMP.search(text) if _HAS_CLOCK.search(text) else None
+    return stamp.group() if stamp else ""
+
+
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(_WEEKDAY.sub("", text.strip("—–- "))) is not None
+
+
+def has_date(text: str) -> bool:
+    return _DATE.search(text) is not None
+
+
+def zone_named(name: Value) -> tzinfo | None:
+    """From `3`, `UTC+05:30` or `Europe/Moscow`."""
+    text = str(name).strip().replace("МСК", "3").replace("MSK", "3")
+    try:
+        if offset := _OFFSET.fullmatch(text):
+            span = timedelta(hours=int(offset[2]) + float(offset[3] or 0), minutes=int(offset[4] or 0))
+            return timezone(-span if offset[1] == "-" else span)
+        if "/" in text:
+            from zoneinfo import ZoneInfo
+
+            return ZoneInfo(text)
+        return UTC if text in ("Z", "UTC", "GMT") else None
+    except (ValueError, KeyError, OSError):
+        return None
+
+
+class Clock:
+    """Reads stamps in page order. One without a date is on the day last named."""
+
+    def __init__(self, zone: tzinfo) -> None:
+        self.zone = zone
+        self._day: date | None = None
+
+    def read(self, stamp: str, around: list[Node]) -> float | None:
+        """An attribute of the elements around an entry is more exact than its printed stamp."""
+        for node in around:
+            for name in _TIME_ATTRIBUTES:
+                if value := node.attributes.get(name):
+                    moment = parse_time(value) if value.replace(".", "", 1).isdigit() else self.parse(value)
+                    if moment is not None:
+                        return moment
+        return self.parse(stamp) if stamp else None
+
+    def parse(self, text: str) -> float | None:
+        if printed := _DATE.search(text):
+            self._day = _day(printed.group())
+        elif self._day and (printed := re.match(_YEARLESS, text.lower())):
+            self._day = _day(f"{printed.group()} {self._day.year}")
+        clock = _CLOCK_PARTS.search(text)
+        if clock is None or self._day is None:
+            return None
+        hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "pm") if clock[4] else int(clock[1])
+        zone = (zone_named(clock[5].upper()) if clock[5] else None) or self.zone
+        try:
+            moment = datetime(self._day.year, self._day.month, self._day.day, hour, int(clock[2]), tzinfo=zone)
+        except ValueError:
+            return None
+        return parse_time(moment.timestamp() + float(clock[3] or 0))
+
+
+def _day(text: str) -> date | None:
+    numbers = [int(number) for number in re.findall(r"\d+", text)]
+    if name := re.search(r"[^\W\d]{3}", text):
+        day, month, year = numbers[0], _MONTH_NUMBERS.get(name.group().lower(), 0), numbers[1]
+    elif text[:4].isdigit():
+        year, month, day = numbers
+    else:
+        day, month, year = numbers
+        # With slashes the month may come first, and 01/02 could be either.
+        if "/" in text and day <= 12 and day != month:
+            if month <= 12:
+                return None
+            day, month = month, day
+    try:
+        return date(year if year > 99 else 2000 + year, month, day)
+    except ValueError:
+        return None
