@@ -31,6 +31,8 @@ class Dialogue:
     """Recordings of the whole conversation."""
     gaps: tuple[str, ...] = ()
     """What the trace leaves out, each with the switch that would record it."""
+    unread: int = field(default=0, repr=False)
+    """How many of its source's entries (messages, parts, spans) were not understood."""
 
     @property
     def title(self) -> str:
