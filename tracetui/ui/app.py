@@ -14,11 +14,11 @@ from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from tracetui.ui.explorer import ExplorerScreen
+from tracetui.ui.drawing.inks import DARK, LIGHT
 from tracetui.ui.keys import bindings, keys_in
-from tracetui.ui.page import Page
-from tracetui.ui.palette import DARK, LIGHT
-from tracetui.ui.session import Session
+from tracetui.ui.screens.base import BaseScreen
+from tracetui.ui.screens.explorer import ExplorerScreen
+from tracetui.ui.state.session import ExplorerSession
 from tracetui.workspace.live import LiveWorkspace
 from tracetui.workspace.snapshot import Snapshot
 
@@ -35,7 +35,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = theme
-        self.session = Session(workspace, address, on_status=self._refresh_status)
+        self.session = ExplorerSession(workspace, address, on_status=self._refresh_status)
         self.explorer = ExplorerScreen(self.session)
         self._has_snapshot = False
 
@@ -79,25 +79,25 @@ class Explorer(App[None], inherit_bindings=False):
         self.explorer.announce_changes()
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        own = keys_in(screen.KEY_GROUPS) if isinstance(screen, Page) else []
+        own = keys_in(screen.KEY_GROUPS) if isinstance(screen, BaseScreen) else []
         for key, target in (*((key, screen) for key in own), *((key, self) for key in keys_in(["Everywhere"]))):
             if key.action != "command_palette":
                 keys = " ".join(key.labels).replace("[", "\\[")
                 yield SystemCommand(key.description, keys, partial(self.run_action, key.action, target))
 
     async def action_help(self) -> None:
-        from tracetui.ui.help import HelpScreen
+        from tracetui.ui.screens.help import HelpScreen
 
         if isinstance(self.screen, HelpScreen):
             self.pop_screen()
-        elif isinstance(self.screen, Page):
+        elif isinstance(self.screen, BaseScreen):
             await self.push_screen(HelpScreen(self.session, (*self.screen.KEY_GROUPS, "Move", "Everywhere")))
 
     def action_toggle_theme(self) -> None:
         self.theme = DARK.name if self.theme == LIGHT.name else LIGHT.name
 
     def _refresh_status(self) -> None:
-        if self.screen_stack and isinstance(self.screen, Page):
+        if self.screen_stack and isinstance(self.screen, BaseScreen):
             self.screen.footer.refresh()
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from textual.binding import Binding, BindingType
 
 
-class Key(NamedTuple):
+class Shortcut(NamedTuple):
     keys: str
     action: str
     description: str
@@ -18,70 +18,73 @@ class Key(NamedTuple):
         return [_LABELS.get(key, key.title() if len(key) > 1 else key) for key in self.keys.split()]
 
 
-KEYS: dict[str, tuple[Key, ...]] = {
+KEYS: dict[str, tuple[Shortcut, ...]] = {
     "Move": (
-        Key("j down", "move(1)", "Down"),
-        Key("k up", "move(-1)", "Up"),
-        Key("h left", "sideways(-1)", "Fold, or scroll left"),
-        Key("l right", "sideways(1)", "Unfold, or scroll right"),
-        Key("pagedown space ctrl+d", "page(1)", "Page down"),
-        Key("pageup ctrl+u", "page(-1)", "Page up"),
-        Key("g home", "edge(-1)", "First"),
-        Key("G end", "edge(1)", "Last"),
-        Key("enter", "choose", "Open; on a sub-agent's call, drill down"),
+        Shortcut("j down", "move(1)", "Down"),
+        Shortcut("k up", "move(-1)", "Up"),
+        Shortcut("h left", "sideways(-1)", "Fold, or scroll left"),
+        Shortcut("l right", "sideways(1)", "Unfold, or scroll right"),
+        Shortcut("pagedown space ctrl+d", "page(1)", "Page down"),
+        Shortcut("pageup ctrl+u", "page(-1)", "Page up"),
+        Shortcut("g home", "edge(-1)", "First"),
+        Shortcut("G end", "edge(1)", "Last"),
+        Shortcut("enter", "choose", "Open; on a sub-agent's call, drill down"),
     ),
     "Dialogue": (
-        Key("n", "next_call(1)", "Next call, or next search hit", "next call"),
-        Key("N", "next_call(-1)", "Previous call, or previous search hit"),
-        Key("]", "next_finding(1)", "Next finding", "next finding"),
-        Key("[", "next_finding(-1)", "Previous finding"),
-        Key("tab", "next_pane(1)", "Next pane", "pane"),
-        Key("shift+tab", "next_pane(-1)", "Previous pane"),
-        Key("escape", "back", "Back"),
-        Key("z", "zoom", "Zoom the pane"),
-        Key("a", "toggle_calls", "Advanced mode: show or hide calls"),
-        Key("m", "toggle_machinery", "Show or hide model and speech steps"),
-        Key("w", "toggle_wrap", "Wrap long lines"),
-        Key("i", "mode('info')", "Dialogue, user and agent details"),
-        Key("r", "mode('raw')", "Raw source of the step"),
+        Shortcut("n", "next_call(1)", "Next call, or next search hit", "next call"),
+        Shortcut("N", "next_call(-1)", "Previous call, or previous search hit"),
+        Shortcut("]", "next_finding(1)", "Next finding", "next finding"),
+        Shortcut("[", "next_finding(-1)", "Previous finding"),
+        Shortcut("tab", "next_pane(1)", "Next pane", "pane"),
+        Shortcut("shift+tab", "next_pane(-1)", "Previous pane"),
+        Shortcut("escape", "back", "Back"),
+        Shortcut("z", "zoom", "Zoom the pane"),
+        Shortcut("a", "toggle_calls", "Advanced mode: show or hide calls"),
+        Shortcut("m", "toggle_machinery", "Show or hide model and speech steps"),
+        Shortcut("w", "toggle_wrap", "Wrap long lines"),
+        Shortcut("i", "mode('info')", "Dialogue, user and agent details"),
+        Shortcut("r", "mode('raw')", "Raw source of the step"),
     ),
     "Step": (
-        Key("t", "workbench", "Table workbench: try the query and the settings", "table"),
-        Key("v", "origin", "Where did this value come from?"),
-        Key("p", "mode('prompt')", "The prompt's lines about this tool"),
-        Key("x", "open_outside", "Open an attachment or recording outside"),
-        Key("y", "copy_value", "Copy the value; again for the step's next one"),
-        Key("Y", "copy_report", "Copy a Markdown report of the finding"),
-        Key("S", "save_copied", "Save what was copied to a file"),
+        Shortcut("t", "workbench", "Table workbench: try the query and the settings", "table"),
+        Shortcut("v", "origin", "Where did this value come from?"),
+        Shortcut("p", "mode('prompt')", "The prompt's lines about this tool"),
+        Shortcut("x", "open_outside", "Open an attachment or recording outside"),
+        Shortcut("y", "copy_value", "Copy the value; again for the step's next one"),
+        Shortcut("Y", "copy_report", "Copy a Markdown report of the finding"),
+        Shortcut("S", "save_copied", "Save what was copied to a file"),
     ),
     "Folder": (
-        Key("/ f3", "search", "Search and filter", "search"),
-        Key("o", "overview", "Overview of the folder's findings", "overview"),
-        Key("f", "follow", "Follow the newest dialogue", "follow"),
-        Key("c", "save_case", "Save the dialogue as a test case", "case"),
-        Key("d", "diff", "Mark the dialogue, then compare it with another"),
+        Shortcut("/ f3", "search", "Search and filter", "search"),
+        Shortcut("o", "overview", "Overview of the folder's findings", "overview"),
+        Shortcut("f", "follow", "Follow the newest dialogue", "follow"),
+        Shortcut("c", "save_case", "Save the dialogue as a test case", "case"),
+        Shortcut("d", "diff", "Mark the dialogue, then compare it with another"),
     ),
-    "Sub-agent": (Key("backspace", "back", "Back to the caller"),),
+    "Sub-agent": (Shortcut("backspace", "back", "Back to the caller"),),
     "Workbench": (
-        Key("space", "flip", "Flip the switch; h and l choose which", "flip"),
-        Key("ctrl+r f5", "repair", "Apply the suggested repair", "repair"),
-        Key("ctrl+s f2", "save", "Save the settings to tracetui.toml", "save settings"),
+        Shortcut("space", "flip", "Flip the switch; h and l choose which", "flip"),
+        Shortcut("ctrl+r f5", "repair", "Apply the suggested repair", "repair"),
+        Shortcut("ctrl+s f2", "save", "Save the settings to tracetui.toml", "save settings"),
     ),
-    "Checklist": (Key("space", "tick", "Tick or untick", "tick"), Key("s ctrl+s", "save", "Save the case", "save")),
+    "Checklist": (
+        Shortcut("space", "tick", "Tick or untick", "tick"),
+        Shortcut("s ctrl+s", "save", "Save the case", "save"),
+    ),
     "Comparison": (
-        Key("n ]", "next_difference(1)", "Next difference", "next difference"),
-        Key("N [", "next_difference(-1)", "Previous difference"),
+        Shortcut("n ]", "next_difference(1)", "Next difference", "next difference"),
+        Shortcut("N [", "next_difference(-1)", "Previous difference"),
     ),
     "Window": (
-        Key("escape", "close", "Close", "close"),
-        Key("tab", "next_pane(1)", "Next pane", "pane"),
-        Key("shift+tab", "next_pane(-1)", "Previous pane"),
+        Shortcut("escape", "close", "Close", "close"),
+        Shortcut("tab", "next_pane(1)", "Next pane", "pane"),
+        Shortcut("shift+tab", "next_pane(-1)", "Previous pane"),
     ),
     "Everywhere": (
-        Key("? f1", "help", "Help", "help"),
-        Key("ctrl+p", "command_palette", "Command palette"),
-        Key("T", "toggle_theme", "Light or dark theme"),
-        Key("q ctrl+c", "quit", "Quit", "quit"),
+        Shortcut("? f1", "help", "Help", "help"),
+        Shortcut("ctrl+p", "command_palette", "Command palette"),
+        Shortcut("T", "toggle_theme", "Light or dark theme"),
+        Shortcut("q ctrl+c", "quit", "Quit", "quit"),
     ),
 }
 
@@ -97,7 +100,7 @@ _SAME_KEY = {
 }
 
 
-def keys_in(groups: Iterable[str]) -> list[Key]:
+def keys_in(groups: Iterable[str]) -> list[Shortcut]:
     return [key for group in groups for key in KEYS[group]]
 
 
@@ -106,7 +109,7 @@ def bindings(*groups: str) -> list[BindingType]:
     return [Binding(",".join(_spellings(key)), key.action, key.description, priority=True) for key in keys_in(groups)]
 
 
-def _spellings(key: Key) -> Iterable[str]:
+def _spellings(key: Shortcut) -> Iterable[str]:
     for name in key.keys.split():
         yield name
         modifier, plus, character = name.rpartition("+")

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tracetui.model import Finding, counted
-from tracetui.ui.detail.code import sql_lines
-from tracetui.ui.detail.values import INDENT
-from tracetui.ui.lines import BLANK, Line, line, paragraph
+from tracetui.ui.drawing.code import sql_lines
+from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
+from tracetui.ui.drawing.values import INDENT
 from tracetui.workspace.problem import Problem
 
 _INNER_SHOWN = 3

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tracetui.model import Config, ToolCall, counted
-from tracetui.ui.detail.code import sql_lines
-from tracetui.ui.detail.values import INDENT, section
-from tracetui.ui.lines import Line, line, paragraph
+from tracetui.ui.drawing.code import sql_lines
+from tracetui.ui.drawing.lines import Line, line, paragraph
+from tracetui.ui.drawing.values import INDENT, section
 
 if TYPE_CHECKING:
     from tracetui.tables.workbench import CallReplay

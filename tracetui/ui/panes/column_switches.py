@@ -1,0 +1,79 @@
+"""The three settings of each column, as switches."""
+
+from collections.abc import Callable
+
+from tracetui.model import TableSettings
+from tracetui.tables.settings import LABELS, Flag, Switches, switched
+from tracetui.ui.drawing.lines import Line, Part, padded
+from tracetui.ui.panes.cursor_pane import CursorPane
+
+_FLAGS = list(LABELS)
+_WIDTHS = [len(flag) + 1 for flag in _FLAGS]
+
+
+class ColumnSwitches(CursorPane):
+    def __init__(self, settings: TableSettings, on_change: Callable[[], object]) -> None:
+        super().__init__(id="switches")
+        self.settings = self._initial = settings
+        self._names = list(settings.columns)
+        self._flag = 0
+        self._on_change = on_change
+        self.heading = Line([("Column", "bold")], right=[(f" {flag}", "") for flag in _FLAGS])
+
+    @property
+    def length(self) -> int:
+        return len(self._names)
+
+    @property
+    def changes(self) -> Switches:
+        return {
+            (name, flag): is_on
+            for name in self._names
+            for flag in _FLAGS
+            if (is_on := _is_on(self.settings, name, flag)) != _is_on(self._initial, name, flag)
+        }
+
+    def line_at(self, index: int) -> Line:
+        name = self._names[index]
+        ink = "muted strike" if self.settings.columns[name].hidden else ""
+        label = (padded(name, max(1, self.room - sum(_WIDTHS))), ink)
+        return Line([label, *(part for number in range(len(_FLAGS)) for part in self._switch(index, number))])
+
+    def rebase(self, settings: TableSettings) -> None:
+        """The config or the table has changed. The switches that the user has flipped stay flipped."""
+        kept = {key: is_on for key, is_on in self.changes.items() if key[0] in settings.columns}
+        self._initial, self.settings, self._names = settings, switched(settings, kept), list(settings.columns)
+        self.keep_cursor(self.cursor)
+
+    def point_at(self, column: str | None) -> None:
+        if column in self._names:
+            self.place_cursor(self._names.index(column))
+
+    def action_sideways(self, direction: int) -> None:
+        self._flag = (self._flag + direction) % len(_FLAGS)
+        self.redraw_line(self.cursor)
+
+    async def action_choose(self) -> None:
+        self.flip()
+
+    def flip(self) -> None:
+        name, flag = self._names[self.cursor], _FLAGS[self._flag]
+        self.settings = switched(self.settings, {(name, flag): not _is_on(self.settings, name, flag)})
+        self.redraw_line(self.cursor)
+        self._on_change()
+
+    def clicked(self, column: int) -> None:
+        edges = [self.room - sum(_WIDTHS[number:]) for number in range(len(_FLAGS))]
+        if column >= edges[0]:
+            self._flag = sum(column >= edge for edge in edges) - 1
+            self.flip()
+
+    def _switch(self, index: int, number: int) -> list[Part]:
+        is_on = _is_on(self.settings, self._names[index], _FLAGS[number])
+        is_current = self.has_focus and (index, number) == (self.cursor, self._flag)
+        box = f"{'›' if is_current else ' '}[{'x' if is_on else ' '}]{'‹' if is_current else ' '}"
+        return [(box.center(_WIDTHS[number]), "accent bold" if is_current else "good" if is_on else "muted")]
+
+
+def _is_on(settings: TableSettings, column: str, flag: Flag) -> bool:
+    return bool(getattr(settings.columns[column], flag))

@@ -1,0 +1,123 @@
+"""The detail pane: the step under the cursor, with its cause first."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Literal
+
+from tracetui.model import LlmCall, Step, ToolCall
+from tracetui.model.files import InputError
+from tracetui.tables.diagnosis import sql_of
+from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
+from tracetui.ui.detail.findings import finding_lines, inner_finding_lines
+from tracetui.ui.detail.model_call import llm_lines
+from tracetui.ui.detail.replay import replay_lines
+from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lines
+from tracetui.ui.drawing.lines import Line, line
+from tracetui.ui.panes.text_pane import Content, TextPane
+from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.step_nodes import StepNode, StepNodes
+from tracetui.workspace.setup import Setup
+
+Mode = Literal["step", "raw", "info", "prompt"]
+
+# A held key passes over table calls without replaying each.
+_REPLAY_DELAY_SECONDS = 0.03
+
+
+class DetailPane(TextPane):
+    def __init__(self, session: ExplorerSession) -> None:
+        super().__init__(id="detail")
+        self.mode: Mode = "step"
+        self._session = session
+        self._subject: object = None
+        self._replay: tuple[ToolCall | None, Setup | None, list[Line]] = (None, None, [])
+
+    def show_page(self, title: str, content: Content) -> None:
+        self._subject = None
+        self.set_heading(line((title, "bold")))
+        self.show(content)
+
+    def show_node(
+        self, opened: OpenDialogue, root: Step | None, nodes: StepNodes, node: StepNode | None, *, is_reload: bool
+    ) -> None:
+        subject = (self.mode, node and node.step.id)
+        keep_place, self._subject = is_reload and subject == self._subject, subject
+        self.wraps = self._session.wraps
+        content: Content
+        if node is None or self.mode == "info":
+            heading, content = line(("Details", "bold")), partial(_info, opened, root, nodes)
+        elif self.mode == "raw":
+            heading, content = line(("Raw source", "bold")), lambda _: raw_lines(node.step)
+        elif self.mode == "prompt":
+            heading, content = line(("Prompt", "bold")), lambda _: _prompt(opened, node)
+        else:
+            heading, content = heading_of(node.step), partial(self._node_lines, opened, nodes, node)
+        self.set_heading(heading)
+        self.show(
+            content,
+            keep_place=keep_place,
+            to_anchor=self.mode == "prompt" or bool(node and node.step.id in opened.hits and self.hits),
+        )
+
+    def _replay_lines(self, call: ToolCall, opened: OpenDialogue) -> Iterator[Line]:
+        """Nothing at first: the replay is asked of a worker, and the pane is laid out again when it comes."""
+        setup = opened.listed.setup
+        if not (setup.config.tables or setup.config.table_files) or sql_of(call) is None:
+            return
+        if self._replay[:2] != (call, setup):
+            self._replay = (call, setup, [])
+            self.run_worker(self._fetch_replay(call, opened), group="replay", exclusive=True)
+        yield from self._replay[2]
+
+    async def _fetch_replay(self, call: ToolCall, opened: OpenDialogue) -> None:
+        await asyncio.sleep(_REPLAY_DELAY_SECONDS)
+        setup = opened.listed.setup
+        work = partial(replay_lines, call, setup.config, opened.calls_of(call.name))
+        with suppress(InputError):  # the call's findings report it
+            self._replay = (call, setup, await self._session.compute(work))
+            self.lay_out()
+
+    def _node_lines(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
+        lines = self._sections(opened, nodes, node, width)
+        # Sections start with a blank line, which the first does not need.
+        if (first := next(lines, None)) and first.parts:
+            yield first
+        yield from lines
+
+    def _sections(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
+        step = node.step
+        yield from finding_lines(node.findings)
+        if isinstance(step, ToolCall):
+            yield from inner_finding_lines(node.inner_findings)
+            yield from call_lines(step, width, self._replay_lines(step, opened))
+        elif isinstance(step, LlmCall):
+            yield from llm_lines(step, nodes.previous_llm_call(node), width)
+        else:
+            yield from step_lines(step, width)
+            yield from inner_finding_lines(node.inner_findings)
+        if node.index == 0 or (isinstance(step, ToolCall) and not (step.arguments_recorded and step.result_recorded)):
+            yield from gap_lines(opened.dialogue.gaps)
+
+
+def _info(opened: OpenDialogue, root: Step | None, nodes: StepNodes, width: int) -> Iterator[Line]:
+    from tracetui.rules.context import prompt_at
+
+    prompt = prompt_at(opened.dialogue, opened.listed.setup.config, nodes.last_own_step.id) if nodes.all else None
+    return info_lines(opened, root, prompt.text if prompt else "", width)
+
+
+def _prompt(opened: OpenDialogue, node: StepNode) -> Iterator[Line]:
+    from tracetui.rules.context import prompt_at
+
+    step = node.step
+    own_tool = step.name if isinstance(step, ToolCall) else ""
+    tool = next((finding.tool for finding in (*node.findings, *node.inner_findings) if finding.tool), own_tool)
+    tool = own_tool if own_tool and not node.findings else tool
+    prompt = prompt_at(opened.dialogue, opened.listed.setup.config, step.id)
+    sub_agent = step.agent if isinstance(step, ToolCall) else ""
+    return prompt_lines(
+        prompt.text if prompt else "", tool, prompt.lines_about(tool, sub_agent) if prompt and tool else ()
+    )

@@ -1,0 +1,21 @@
+"""A one-line text box."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from tracetui.ui.drawing.lines import flat
+
+
+class TextBox(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "finish", priority=True)]
+
+    def __init__(self, text: str, placeholder: str, on_finish: Callable[[], object], *, id: str | None = None) -> None:
+        super().__init__(flat(text), placeholder=placeholder, compact=True, id=id)
+        self.cursor_blink = False
+        self._on_finish = on_finish
+
+    def action_finish(self) -> None:
+        self._on_finish()

@@ -1,0 +1,92 @@
+"""The base of every screen, and of the windows that open over one."""
+
+from collections.abc import Coroutine, Sequence
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.screen import Screen
+from textual.widget import Widget
+
+from tracetui.model.files import InputError
+from tracetui.ui.keys import bindings
+from tracetui.ui.panes.footer import Footer
+from tracetui.ui.state.session import ExplorerSession
+
+_WIDE_FROM = 110
+
+
+class BaseScreen(Screen[None], inherit_bindings=False):
+    KEY_GROUPS: ClassVar[tuple[str, ...]] = ()
+    AUTO_FOCUS = ""
+    ALLOW_SELECT = False
+
+    def __init__(self, session: ExplorerSession) -> None:
+        super().__init__()
+        self.session = session
+        self.footer = Footer(session, self.KEY_GROUPS)
+
+    @property
+    def panes(self) -> Sequence[Widget]:
+        """In the order in which Tab visits them."""
+        raise NotImplementedError
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.app.size.width < _WIDE_FROM
+
+    def compose_body(self) -> ComposeResult:
+        yield from self.panes
+
+    def compose(self) -> ComposeResult:
+        self.set_class(self.is_narrow, "narrow", update=False)
+        with Container(id="body"):
+            yield from self.compose_body()
+        yield self.footer
+
+    def on_resize(self) -> None:
+        self.set_class(self.is_narrow, "narrow")
+
+    def on_descendant_focus(self) -> None:
+        self.footer.refresh()
+
+    def focus_on(self, pane: Widget) -> None:
+        self.set_focus(pane, scroll_visible=False)
+
+    def action_next_pane(self, direction: int) -> None:
+        panes = self.panes
+        here = panes.index(self.focused) if self.focused in panes else 0
+        self.focus_on(panes[(here + direction) % len(panes)])
+
+    def open_window(self, making: Coroutine[Any, Any, "BaseScreen"]) -> None:
+        """Open a window that may take a while to prepare. Keys keep working meanwhile."""
+
+        async def open_when_ready() -> None:
+            try:
+                window = await making
+            except InputError as error:
+                self.session.say(f"{str(error)[:1].upper()}{str(error)[1:]}.", "warning")
+            else:
+                self.session.hush()
+                if self.is_active:
+                    await self.app.push_screen(window)
+
+        self.session.say("Opening…", "muted")
+        self.session.opening = self.run_worker(open_when_ready(), group="window", exclusive=True)
+        self.session.hold_keys(lambda: not self.session.is_opening)
+
+    def follow_changes(self) -> None:
+        """The folder or the open dialogue has changed."""
+
+
+class Window(BaseScreen):
+    KEY_GROUPS: ClassVar[tuple[str, ...]] = ("Window",)
+    BINDINGS: ClassVar[list[BindingType]] = bindings("Window")
+
+    def on_mount(self) -> None:
+        self.focus_on(self.panes[0])
+
+    def action_close(self) -> None:
+        if self.is_active:
+            self.app.pop_screen()

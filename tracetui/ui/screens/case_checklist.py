@@ -1,0 +1,114 @@
+"""Saving a dialogue as a case, after a look at what the case will require."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from tracetui.model.files import InputError, write_atomically
+from tracetui.regression.draft import Draft, changes, draft_case
+from tracetui.regression.parse import is_case_file
+from tracetui.ui.drawing.lines import Line, line, paragraph
+from tracetui.ui.keys import bindings
+from tracetui.ui.panes.caption import Caption
+from tracetui.ui.panes.cursor_pane import Choices
+from tracetui.ui.panes.text_box import TextBox
+from tracetui.ui.panes.text_pane import TextPane
+from tracetui.ui.screens.base import Window
+from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.session import ExplorerSession
+
+_DIFF_INKS = {"+": "good", "-": "error", "@": "accent"}
+_WHAT_IS_FREE = (
+    "Wording is free, and so are the number and order of look-ups. An action that this run did not make fails. "
+    "The file is commented, for editing later."
+)
+
+
+class ChecklistScreen(Window):
+    KEY_GROUPS = ("Checklist", "Window")
+    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
+
+    def __init__(self, session: ExplorerSession, opened: OpenDialogue, draft: Draft) -> None:
+        super().__init__(session)
+        self._folder = opened.listed.setup.config.folder or Path()
+        self._draft, self._items = draft, draft.items()
+        self._unticked: set[str] = set()
+        self._shown_replacement: tuple[Path, str] | None = None
+        self._checklist = Choices(id="checklist")
+        self._checklist.heading = Line([("A run passes if it…", "bold")])
+        self._checklist.on_chosen = self.action_tick
+        self._notes = TextPane(id="notes")
+        self._file = TextBox(f"cases/{draft.file_name}", "NAME.case.yaml", self.action_save)
+
+    @property
+    def panes(self) -> list[Widget]:
+        return [self._checklist, self._file, self._notes]
+
+    def compose_body(self) -> ComposeResult:
+        yield self._checklist
+        yield Caption(
+            Line([("Save as", "bold"), (f"  in {self._folder}", "muted")], right=[("Tab to rename", "muted")]), "bar"
+        )
+        yield self._file
+        yield self._notes
+
+    def on_mount(self) -> None:
+        self._show_checklist()
+        self._notes.set_heading(line(("Before you save", "bold")))
+        self._notes.show(lambda _: self._warning_lines())
+
+    async def action_tick(self) -> None:
+        if self._items and self.focused is self._checklist:
+            self._unticked ^= {self._items[self._checklist.cursor].key}
+            self._show_checklist()
+
+    def action_save(self) -> None:
+        name = self._file.value.strip()
+        path = self._folder / (name if is_case_file(Path(name)) else f"{name}.case.yaml")
+        if path.name.startswith("."):
+            self.session.say("Give the case a name.", "warning")
+            return
+        text = self._draft.text(path, self._unticked)
+        try:
+            if path.exists() and self._shown_replacement != (path, text) and (difference := changes(path, text)):
+                self._ask_to_replace(path, text, difference)
+                return
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, text.encode())
+        except (OSError, InputError) as error:
+            self.session.say(f"{path} was not saved: {getattr(error, 'strerror', error)}.", "error")
+            return
+        self.action_close()
+        self.session.workspace.look_again()
+        self.session.say(f"Saved {path}. Dialogues that match it now show pass or FAIL.", "good")
+
+    def _ask_to_replace(self, path: Path, text: str, difference: str) -> None:
+        self._shown_replacement = (path, text)
+        self._notes.set_heading(line((f"{path.name} exists. Saving would change it like this", "warning bold")))
+        self._notes.show(lambda _: (line((row, _DIFF_INKS.get(row[:1], ""))) for row in difference.split("\n")[2:]))
+        self.add_class("replacing")
+        self.focus_on(self._notes)
+        self.session.say("Press s again to replace it, or give it another name.", "warning")
+
+    def _show_checklist(self) -> None:
+        rows = []
+        for item in self._items:
+            is_off = any(f"{item.key}.".startswith(f"{key}.") for key in self._unticked)
+            box = ("[ ] " if item.key in self._unticked else "[-] ", "muted") if is_off else ("[x] ", "good")
+            rows.append(line(box, (item.label, "muted" if is_off else ""), indent=item.depth * 4))
+        self._checklist.show(rows or [line(("Makes no action that this run did not make", "muted"))])
+
+    def _warning_lines(self) -> Iterator[Line]:
+        for warning in self._draft.warnings:
+            yield from paragraph(f"⚠ {warning}", "warning")
+        yield line((_WHAT_IS_FREE, "muted"))
+
+
+async def checklist_for(session: ExplorerSession, opened: OpenDialogue) -> ChecklistScreen:
+    draft = await session.compute(partial(draft_case, [opened.dialogue], opened.listed.setup.config))
+    return ChecklistScreen(session, opened, draft)

@@ -1,0 +1,102 @@
+"""Two dialogues side by side."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import PurePath
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widget import Widget
+
+from tracetui.model import Dialogue, Step, ToolCall, counted
+from tracetui.regression.align import Row, align, first_divergence
+from tracetui.ui.detail.steps import call_lines, step_lines
+from tracetui.ui.drawing.lines import Line, Part, line, padded
+from tracetui.ui.keys import bindings
+from tracetui.ui.panes.cursor_pane import CursorPane
+from tracetui.ui.panes.step_row import step_parts
+from tracetui.ui.panes.text_pane import TextPane
+from tracetui.ui.screens.base import Window
+from tracetui.ui.state.session import ExplorerSession
+
+_MARKS = {"same": ("│", "faint"), "changed": ("≠", "warning"), "left": ("<", "error"), "right": (">", "good")}
+
+
+class _AlignedRows(CursorPane):
+    def __init__(self, rows: Sequence[Row]) -> None:
+        super().__init__(id="aligned")
+        self.rows = rows
+
+    @property
+    def length(self) -> int:
+        return len(self.rows)
+
+    def line_at(self, index: int) -> Line:
+        row, half = self.rows[index], max(1, (self.room - 3) // 2)
+        mark, ink = _MARKS[row.state]
+        left, right = (
+            _cell(step, row.depth, half, "muted" if row.state == "same" else ink) for step in (row.left, row.right)
+        )
+        return Line([left, (f" {mark} ", f"{ink} bold"), right])
+
+
+class ComparisonScreen(Window):
+    KEY_GROUPS = ("Comparison", "Window")
+    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
+
+    def __init__(self, session: ExplorerSession, left: Dialogue, right: Dialogue, rows: Sequence[Row]) -> None:
+        super().__init__(session)
+        self._aligned = _AlignedRows(rows)
+        self._aligned.cursor = first_divergence(rows) or 0
+        self._aligned.on_moved = self._show_row
+        differing = sum(row.state != "same" for row in rows)
+        count = f"{differing:,} of {counted(len(rows), 'row')} differ" if differing else "they are the same"
+        self._aligned.heading = Line([("Comparison", "bold")], right=[(count, "")])
+        self._left, self._right = TextPane(id="left"), TextPane(id="right")
+        for side, dialogue in ((self._left, left), (self._right, right)):
+            side.heading = line((PurePath(dialogue.source).name, "bold"), (f"  {dialogue.title}", "muted"))
+
+    @property
+    def panes(self) -> list[Widget]:
+        return [self._aligned, self._left, self._right]
+
+    def compose_body(self) -> ComposeResult:
+        yield self._aligned
+        yield Container(self._left, self._right, id="sides")
+
+    def on_mount(self) -> None:
+        self._show_row()
+
+    def action_next_difference(self, direction: int) -> None:
+        rows, here = self._aligned.rows, self._aligned.cursor
+        for index in range(here + direction, len(rows) if direction > 0 else -1, direction):
+            if rows[index].state != "same":
+                self._aligned.action_move(index - here)
+                return
+        self.session.say("No more differences that way.")
+
+    def _show_row(self) -> None:
+        if self._aligned.rows:
+            row = self._aligned.rows[self._aligned.cursor]
+            self._left.show(partial(_side_lines, row.left, row.differences))
+            self._right.show(partial(_side_lines, row.right, row.differences))
+
+
+async def comparison_of(session: ExplorerSession, left: Dialogue, right: Dialogue) -> ComparisonScreen:
+    return ComparisonScreen(session, left, right, await asyncio.to_thread(align, left, right))
+
+
+def _cell(step: Step | None, depth: int, width: int, ink: str) -> Part:
+    text = "".join(text for text, _ in step_parts(step, width * 2)) if step else ""
+    return padded("  " * min(depth, 8) + text, width), ink
+
+
+def _side_lines(step: Step | None, differences: Sequence[str], width: int) -> Iterator[Line]:
+    if step is None:
+        yield line(("It has no such step here.", "muted"))
+        return
+    yield from (line((f"≠ {difference}", "warning")) for difference in differences)
+    yield from call_lines(step, width) if isinstance(step, ToolCall) else step_lines(step, width)

@@ -1,0 +1,149 @@
+"""What the explorer and a sub-agent's window share: a tree, its detail, and the keys that move through them."""
+
+import re
+from collections.abc import Callable
+
+from textual.widget import Widget
+
+from tracetui.model import Step
+from tracetui.ui.panes.detail_pane import DetailPane, Mode
+from tracetui.ui.panes.step_tree import StepTree
+from tracetui.ui.screens.base import BaseScreen
+from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.step_nodes import StepNode
+
+Wanted = Callable[[StepNode], object]
+
+
+class DialogueScreen(BaseScreen):
+    def __init__(self, session: ExplorerSession) -> None:
+        super().__init__(session)
+        self.steps = StepTree(session.shows)
+        self.detail = DetailPane(session)
+        self.steps.on_moved = self.show_step
+        self.steps.on_chosen = self._choose
+
+    @property
+    def root(self) -> Step | None:
+        """The step whose inside is shown; None for the whole dialogue."""
+        return None
+
+    async def drill_into(self, step: Step) -> None:
+        raise NotImplementedError
+
+    def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
+        """Nothing wanted is left in this tree."""
+        self.session.say(f"No {'more' if direction > 0 else 'earlier'} {what} here.")
+
+    def show_step(self, *, is_reload: bool = False) -> None:
+        if not (opened := self.session.opened):
+            return
+        if not is_reload and self.detail.mode in ("info", "prompt"):
+            self.detail.mode = "step"
+        words = sorted(opened.query.words, key=len, reverse=True)
+        self.detail.hits = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE) if words else None
+        self.steps.mark_hits(opened.hits, self.detail.hits)
+        self.detail.show_node(opened, self.root, self.steps.nodes, self.steps.node, is_reload=is_reload)
+
+    def go_to_node(self, node: StepNode) -> None:
+        self.steps.reveal(node)
+        self.show_step()
+
+    def action_next_call(self, direction: int) -> None:
+        opened = self.session.opened
+        if opened and opened.query.is_about_steps:
+            self._seek(direction, self.is_hit, "hits")
+        else:
+            self._seek(direction, self.steps.is_listed_call, "calls")
+
+    def action_next_finding(self, direction: int) -> None:
+        self._seek(direction, has_findings, "findings")
+
+    def is_hit(self, node: StepNode) -> bool:
+        return self.session.opened is not None and node.step.id in self.session.opened.hits
+
+    def action_mode(self, mode: Mode) -> None:
+        self.detail.mode = "step" if self.detail.mode == mode else mode
+        self.show_step(is_reload=True)
+        if self.has_class("zoomed"):
+            self.focus_on(self.detail)
+
+    def action_toggle_calls(self) -> None:
+        shows = self.session.shows
+        shows.calls = not shows.calls
+        self._refilter("Calls are shown." if shows.calls else "Calls are hidden. Press a to show them.")
+
+    def action_toggle_machinery(self) -> None:
+        shows = self.session.shows
+        shows.machinery = not shows.machinery
+        has_any = any(node.is_machinery for node in self.steps.nodes.all)
+        state = "shown" if shows.machinery else "hidden"
+        self._refilter(f"Model and speech steps are {state}." + ("" if has_any else " This dialogue has none."))
+
+    def action_toggle_wrap(self) -> None:
+        self.session.wraps = not self.session.wraps
+        self.detail.left = 0
+        self.show_step(is_reload=True)
+        self.session.say("Long lines wrap." if self.session.wraps else "Long lines run on: h and l scroll the detail.")
+
+    def action_zoom(self) -> None:
+        self.toggle_class("zoomed")
+        self._arrange()
+
+    def step_back(self) -> bool:
+        """Undo the nearest thing that Esc should undo. False if there was none."""
+        if self.detail.mode != "step":
+            self.action_mode(self.detail.mode)
+        elif self.has_class("zoomed"):
+            self.action_zoom()
+        elif self.focused is self.detail:
+            self.focus_on(self.steps)
+        else:
+            return False
+        return True
+
+    def focus_on(self, pane: Widget) -> None:
+        pane.display = True
+        super().focus_on(pane)
+        self._arrange()
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_descendant_focus(self) -> None:
+        self._arrange()
+
+    def on_screen_resume(self) -> None:
+        # A window above may have changed which steps are shown.
+        self.steps.refilter()
+        self.show_step(is_reload=True)
+
+    def is_pane_shown(self, pane: Widget) -> bool:
+        return not self.has_class("zoomed") or pane is self.focused or self.focused not in self.panes
+
+    def _arrange(self) -> None:
+        for pane in self.panes:
+            pane.display = self.is_pane_shown(pane)
+        self.query_one("#reader").display = self.steps.display or self.detail.display
+
+    def _seek(self, direction: int, wanted: Wanted, what: str) -> None:
+        if node := self.steps.find(direction, wanted):
+            self.go_to_node(node)
+        else:
+            self.go_beyond(direction, wanted, what)
+
+    def _refilter(self, message: str) -> None:
+        self.steps.refilter()
+        self.show_step()
+        self.session.say(message)
+
+    async def _choose(self) -> None:
+        node = self.steps.node
+        if node and node.opens:
+            await self.drill_into(node.step)
+        else:
+            self.focus_on(self.detail)
+
+
+def has_findings(node: StepNode) -> bool:
+    return bool(node.findings)

@@ -1,0 +1,206 @@
+"""The main screen: the list of dialogues, the open one's tree, and the detail."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widget import Widget
+from textual.widgets import Input
+
+from tracetui.model import Step, one_line
+from tracetui.ui.detail.findings import problem_lines, welcome_lines
+from tracetui.ui.drawing.lines import Line, flat, line
+from tracetui.ui.keys import bindings
+from tracetui.ui.panes.list_controller import ListController
+from tracetui.ui.panes.text_box import TextBox
+from tracetui.ui.screens.base import BaseScreen
+from tracetui.ui.screens.dialogue import Wanted, has_findings
+from tracetui.ui.screens.step_actions import StepActions
+from tracetui.ui.screens.sub_agent import SubAgentScreen
+from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.step_nodes import StepNodes, TreePlace
+from tracetui.workspace.problem import Problem
+from tracetui.workspace.query import Query
+from tracetui.workspace.snapshot import Listed
+
+_SEARCH_EXAMPLES = 'Search: words, "a phrase", tool:NAME rule:NAME role:user is:error'
+
+
+class ExplorerScreen(StepActions):
+    KEY_GROUPS = ("Dialogue", "Folder", "Step")
+    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
+
+    def __init__(self, session: ExplorerSession) -> None:
+        super().__init__(session)
+        self.browser = ListController(session, self._show_opened)
+        self.dialogues = self.browser.dialogues
+        self.dialogues.on_chosen = self._enter_dialogue
+        self._search_box = TextBox("", _SEARCH_EXAMPLES, self._finish_typing, id="search")
+        self._search_box.display = False
+        self._arrival: tuple[int, Wanted] | None = None
+        self._marked: OpenDialogue | None = None
+        self._marked_place: TreePlace | None = None
+
+    @property
+    def panes(self) -> list[Widget]:
+        return [self.steps, self.detail, self.dialogues]
+
+    def compose_body(self) -> ComposeResult:
+        yield self.dialogues
+        yield Container(self.steps, self.detail, id="reader")
+        yield self._search_box
+
+    def on_mount(self) -> None:
+        self.focus_on(self.steps)
+
+    def _arrange(self) -> None:
+        super()._arrange()
+        self._search_box.display = bool(self._search_box.value) or self.focused is self._search_box
+
+    def is_pane_shown(self, pane: Widget) -> bool:
+        if pane is self.dialogues and self.is_narrow:
+            return self.focused in (self.dialogues, self._search_box)
+        return super().is_pane_shown(pane)
+
+    def announce_changes(self) -> None:
+        """Tell the windows that are open over this screen."""
+        for screen in self.app.screen_stack:
+            if isinstance(screen, BaseScreen):
+                screen.follow_changes()
+
+    async def drill_into(self, step: Step) -> None:
+        self.session.follows = False
+        await self.app.push_screen(SubAgentScreen(self.session, step, self))
+
+    def jump_to(self, step_id: str) -> None:
+        if node := self.steps.nodes.by_id.get(step_id):
+            self.go_to_node(node)
+
+    def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
+        """Findings and search hits carry on into the next dialogue that has one."""
+        items, here = self.dialogues.items, self.dialogues.cursor
+        ahead = range(here + direction, len(items) if direction > 0 else -1, direction) if what != "calls" else ()
+        for index in ahead:
+            item = items[index]
+            if isinstance(item, Listed) and (wanted is not has_findings or _is_faulty(item)):
+                self._arrival = (direction, wanted)
+                self.browser.move_to(index)
+                return
+        super().go_beyond(direction, wanted, what)
+
+    def action_back(self) -> None:
+        if self.focused is not self._search_box and self.step_back():
+            return
+        if self._search_box.display:
+            self._search_box.value = ""
+            self.browser.set_query(Query())
+            self._finish_typing()
+        else:
+            self.focus_on(self.steps if self.focused is self.dialogues else self.dialogues)
+
+    def action_search(self) -> None:
+        self.focus_on(self._search_box)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.browser.set_query(Query.parse(event.value))
+
+    async def action_overview(self) -> None:
+        from tracetui.ui.screens.overview import OverviewScreen
+
+        await self.app.push_screen(OverviewScreen(self.session, self._search_for))
+
+    def action_follow(self) -> None:
+        self.session.follows = not self.session.follows
+        self.browser.relist()
+        self.session.say("Following the newest dialogue." if self.session.follows else "No longer following.")
+
+    def action_save_case(self) -> None:
+        if opened := self.session.opened:
+            from tracetui.ui.screens.case_checklist import checklist_for
+
+            self.open_window(checklist_for(self.session, opened))
+
+    def action_diff(self) -> None:
+        opened, marked = self.session.opened, self._marked
+        if not opened:
+            return
+        self._marked = None if marked else opened
+        self.dialogues.marked = None if marked else opened.listed.entry
+        self.dialogues.redraw()
+        if not marked:
+            self._marked_place = self.session.place
+            self.session.say("Marked. Go to another dialogue and press d to compare the two.")
+        elif self._marked_place is self.session.place:
+            self.session.say("No longer marked.")
+        else:
+            from tracetui.ui.screens.comparison import comparison_of
+
+            self.open_window(comparison_of(self.session, marked.dialogue, opened.dialogue))
+
+    async def _enter_dialogue(self) -> None:
+        self.focus_on(self.steps if self.session.opened else self.detail)
+
+    def _finish_typing(self) -> None:
+        self.browser.set_query(Query.parse(self._search_box.value))
+        if self.focused is self._search_box:
+            self.focus_on(self.steps)
+        self._arrange()
+        self.session.hold_keys(self.browser.has_answered)
+
+    def _search_for(self, text: str) -> None:
+        self._search_box.value = flat(text)
+        self._finish_typing()
+        self.focus_on(self.dialogues)
+
+    def _show_opened(self, result: OpenDialogue | Problem | None, place: TreePlace) -> None:
+        self.session.place = place if isinstance(result, OpenDialogue) else TreePlace()
+        before, self.session.opened = self.session.opened, result if isinstance(result, OpenDialogue) else None
+        if isinstance(result, OpenDialogue):
+            self._show_dialogue(result, place, before)
+        else:
+            self.steps.show(StepNodes(), TreePlace())
+            self.steps.set_heading(line())
+            self._show_without_dialogue(result)
+        self._arrange()
+        self.announce_changes()
+
+    def _show_dialogue(self, opened: OpenDialogue, place: TreePlace, before: OpenDialogue | None) -> None:
+        is_reload = place is self.steps.place
+        self.steps.show(opened.nodes, place)
+        self.steps.set_heading(_heading(opened))
+        nodes = opened.nodes.all
+        arrival, self._arrival = self._arrival, None
+        if opened.query and not arrival and not (is_reload and before and before.query == opened.query):
+            # With no hits to go to, leave the one that a half-typed search may have found.
+            arrival = (1, self.is_hit if opened.query.is_about_steps else lambda node: not node.is_machinery)
+        elif self.session.follows and nodes and not (is_reload and before and len(before.nodes.all) == len(nodes)):
+            self.steps.place_cursor(self.steps.length)
+        if arrival and (node := next(filter(arrival[1], nodes[:: arrival[0]]), None)):
+            self.steps.reveal(node)
+            is_reload = False
+        self.show_step(is_reload=is_reload)
+
+    def _show_without_dialogue(self, problem: Problem | None) -> None:
+        session = self.session
+        if problem:
+            self.detail.show_page(f"File {problem.state}", lambda _: problem_lines(problem))
+        elif session.snapshot.progress is None:
+            self.detail.show_page("Welcome", lambda _: welcome_lines(session.workspace.roots, session.address))
+        else:
+            self.detail.show_page("Reading…", lambda _: ())
+
+
+def _is_faulty(listed: Listed) -> bool:
+    entry = listed.entry
+    return not listed.replaced_by and bool(entry.findings or (entry.verdict and not entry.verdict.passed))
+
+
+def _heading(opened: OpenDialogue) -> Line:
+    dialogue, listed = opened.dialogue, opened.listed
+    verdict = listed.entry.verdict
+    judged = f"{'passes' if verdict.passed else 'fails'} {one_line(verdict.case, 24)}" if verdict else ""
+    facts = judged or " · ".join(filter(None, (dialogue.format, dialogue.model)))
+    state = "last good view" if listed.is_stale else "earlier version" if listed.replaced_by else ""
+    return Line([(dialogue.title, "bold")], right=[(f"  {state}", "warning bold") if state else (f"  {facts}", "")])

@@ -1,0 +1,150 @@
+"""The keys that do something with the step under the cursor."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
+from tracetui.model.files import InputError
+from tracetui.model.outline import attachment_label, headline
+from tracetui.tables.diagnosis import sql_of
+from tracetui.ui.drawing.lines import Line, line
+from tracetui.ui.screens.dialogue import DialogueScreen
+from tracetui.ui.screens.picker import Picker
+from tracetui.ui.state import clipboard
+from tracetui.ui.state.step_nodes import StepNode
+
+
+class StepActions(DialogueScreen):
+    _last_copy: tuple[Step | None, int] = (None, 0)
+
+    def jump_to(self, step_id: str) -> None:
+        raise NotImplementedError
+
+    def action_workbench(self) -> None:
+        opened, node = self.session.opened, self.steps.node
+        if not opened or not node:
+            return
+        # From a turn or a sub-agent's call, the query that matters is the faulty one inside it.
+        nodes = self.steps.nodes.all
+        inside = [each for each in nodes[node.index : node.end] if _has_query(each)]
+        candidates = [*(each for each in inside if each.findings), *inside] or list(filter(_has_query, nodes))
+        call = node.step if _has_query(node) else candidates[0].step if candidates else None
+        if not isinstance(call, ToolCall):
+            self.session.say("The workbench opens on a table query, and this dialogue has none.")
+            return
+        from tracetui.ui.screens.workbench import workbench_for
+
+        self.open_window(workbench_for(self.session, call, opened))
+
+    async def action_origin(self) -> None:
+        opened, node = self.session.opened, self.steps.node
+        if not opened or not node or not isinstance(node.step, ToolCall | Handoff):
+            self.session.say("Put the cursor on a call, and v finds where its arguments came from.")
+            return
+        from tracetui.rules.sources import origins_of
+
+        origins = await asyncio.to_thread(origins_of, opened.dialogue, node.step, opened.listed.setup.config)
+
+        def jump(index: int) -> None:
+            origin = origins[index]
+            if origin.step:
+                self.jump_to(origin.step)
+            self.session.say(origin.describe(), "accent" if origin.source else "warning")
+
+        if len(origins) > 1:
+            lines = [
+                Line(
+                    [(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")],
+                    right=[(f" {origin.source.label}", "muted") if origin.source else (" no source", "warning")],
+                )
+                for origin in origins
+            ]
+            await self.app.push_screen(Picker(self.session, "Where did it come from?", lines, jump))
+        elif origins:
+            jump(0)
+        else:
+            self.session.say("This call passes no values.")
+
+    async def action_open_outside(self) -> None:
+        if not (opened := self.session.opened):
+            return
+        own: Sequence[Attachment] = getattr(self.steps.node.step, "attachments", ()) if self.steps.node else ()
+        attachments = own or opened.dialogue.attachments
+
+        def launch(index: int) -> None:
+            self.run_worker(self._launch(attachments[index], Path(opened.dialogue.source)))
+
+        if len(attachments) > 1:
+            lines = [line(attachment_label(attachment)) for attachment in attachments]
+            await self.app.push_screen(Picker(self.session, "Open outside", lines, launch))
+        elif attachments:
+            launch(0)
+        else:
+            self.session.say("This step has no attachment, and the dialogue no recording.")
+
+    def action_copy_value(self) -> None:
+        if not (node := self.steps.node):
+            return
+        values = [("the raw source", node.step.raw)] if self.detail.mode == "raw" else _values_of(node)
+        last_step, turn = self._last_copy
+        turn = (turn + 1) % len(values) if last_step is node.step else 0
+        self._last_copy = (node.step, turn)
+        what, value = values[turn]
+        again = f" (y again: {values[(turn + 1) % len(values)][0]})" if len(values) > 1 else ""
+        self._copy(as_text(value, indent=2), what + again)
+
+    def action_copy_report(self) -> None:
+        opened, node = self.session.opened, self.steps.node
+        if not opened or not node:
+            return
+        from tracetui.workspace.report import markdown_report
+
+        findings: Sequence[Finding] = node.findings
+        step_id = node.step.id
+        if not findings and node.inner_findings:
+            step_id = min(node.inner_findings, key=lambda finding: finding.severity.rank).step
+            findings = opened.findings[step_id]
+        self._copy(markdown_report(opened.dialogue, step_id, findings), "a Markdown report")
+
+    def action_save_copied(self) -> None:
+        clipboard.save_copied(self.session)
+
+    def _copy(self, text: str, what: str) -> None:
+        self.run_worker(clipboard.copy(self.app, self.session, text, what), group="copy", exclusive=True)
+
+    async def _launch(self, attachment: Attachment, export: Path) -> None:
+        from tracetui.workspace.attachments import viewable
+
+        label = attachment_label(attachment)
+        try:
+            if not attachment.location:
+                raise InputError("its content is not in the export")
+            target = await asyncio.to_thread(viewable, attachment, export)
+        except (InputError, OSError) as error:
+            self.session.say(f"{label} was not opened: {error}.", "warning")
+            return
+        if await asyncio.to_thread(click.launch, target) == 0:
+            self.session.say(f"Handed {label} to the system's viewer.", "good")
+        else:
+            where = "" if target.startswith("http") else f" It is saved as {target}"
+            self.session.say(f"No viewer was found for {label}.{where}", "warning")
+
+
+def _has_query(node: StepNode) -> bool:
+    return isinstance(node.step, ToolCall) and sql_of(node.step) is not None
+
+
+def _values_of(node: StepNode) -> list[tuple[str, object]]:
+    step = node.step
+    values: list[tuple[str, object]] = []
+    if isinstance(step, ToolCall):
+        values += [("the query", sql_of(step)), ("the result", step.result), ("the arguments", step.arguments)]
+        values += [("the repair", finding.repair) for finding in node.findings]
+    elif isinstance(step, LlmCall):
+        values += [("the response", "\n".join(message.text for message in step.response).strip() or None)]
+        values += [("the system prompt", step.system_prompt or None)]
+    text = getattr(step, "text", "") or headline(step, 10_000)
+    return [(what, value) for what, value in values if value is not None] or [("the text", text)]

@@ -1,0 +1,87 @@
+"""A sub-agent's own dialogue, in a window over its caller's."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widget import Widget
+
+from tracetui.model import AgentRun, Step, ToolCall, one_line
+from tracetui.ui.drawing.lines import Line, Part, width_of
+from tracetui.ui.keys import bindings
+from tracetui.ui.panes.caption import Caption
+from tracetui.ui.screens.step_actions import StepActions
+from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.step_nodes import StepNode, StepNodes
+
+_BACK = [("Esc", "accent bold"), (" back", "muted")]
+
+
+class SubAgentScreen(StepActions):
+    KEY_GROUPS = ("Sub-agent", "Dialogue", "Step")
+    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
+
+    def __init__(self, session: ExplorerSession, step: Step, caller: StepActions) -> None:
+        super().__init__(session)
+        self._root = step
+        self._caller = caller
+        self._dialogue_place = session.place
+        self._source: StepNodes | None = None
+        self._breadcrumb = Caption()
+
+    @property
+    def root(self) -> Step:
+        return self._root
+
+    @property
+    def panes(self) -> list[Widget]:
+        return [self.steps, self.detail]
+
+    def compose_body(self) -> ComposeResult:
+        yield self._breadcrumb
+        yield Container(self.steps, self.detail, id="reader")
+
+    def on_mount(self) -> None:
+        self.follow_changes()
+        self.focus_on(self.steps)
+
+    def follow_changes(self) -> None:
+        opened = self.session.opened
+        node = opened.nodes.by_id.get(self._root.id) if opened else None
+        if not opened or not node or self.session.place is not self._dialogue_place:
+            while self in self.app.screen_stack:
+                self.app.pop_screen()
+            self.session.say("The sub-agent's window has closed: its export is gone, or no longer holds it.", "warning")
+            return
+        if opened.nodes is not self._source:
+            self._root, self._source = node.step, opened.nodes
+            self.steps.show(StepNodes(node.step.steps, opened.findings), self.steps.place)
+            self.steps.set_heading(Line([(_name_of(node.step), "bold")]))
+            self._breadcrumb.show(Line(self._crumbs(opened.dialogue.title, node), right=_BACK))
+            self.show_step(is_reload=True)
+
+    async def drill_into(self, step: Step) -> None:
+        await self.app.push_screen(SubAgentScreen(self.session, step, self))
+
+    def jump_to(self, step_id: str) -> None:
+        if node := self.steps.nodes.by_id.get(step_id):
+            self.go_to_node(node)
+        else:
+            self.app.pop_screen()
+            self._caller.jump_to(step_id)
+
+    def action_back(self) -> None:
+        if not self.step_back():
+            self.app.pop_screen()
+
+    def _crumbs(self, title: str, node: StepNode) -> list[Part]:
+        path = [each.step for each in reversed((node, *node.ancestors)) if each.opens]
+        names = [one_line(title, 30), *map(_name_of, path)]
+        while len(names) > 2 and width_of([(" › ".join(names), "")]) > self.app.size.width - 24:
+            names[:2] = ["…"]
+        return [*((f"{name} › ", "muted") for name in names[:-1]), (names[-1], "accent bold")]
+
+
+def _name_of(step: Step) -> str:
+    return step.agent or step.name if isinstance(step, ToolCall) else step.name if isinstance(step, AgentRun) else ""

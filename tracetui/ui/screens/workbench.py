@@ -1,0 +1,172 @@
+"""The table workbench: a query, the settings as switches, and rows and a diagnosis that follow every change."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from tracetui.model import Config, TableSettings, ToolCall, counted, printable
+from tracetui.model.files import InputError
+from tracetui.tables.settings import described
+from tracetui.tables.workbench import Bench, Trial, bench_for_call, try_query
+from tracetui.ui.detail.findings import finding_lines
+from tracetui.ui.drawing.code import sql_lines
+from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
+from tracetui.ui.drawing.values import INDENT, section, table_lines
+from tracetui.ui.keys import bindings
+from tracetui.ui.panes.caption import Caption
+from tracetui.ui.panes.column_switches import ColumnSwitches
+from tracetui.ui.panes.text_pane import TextPane
+from tracetui.ui.screens.base import Window
+from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.session import ExplorerSession
+from tracetui.workspace.config import load_config
+from tracetui.workspace.save_settings import save_table_settings
+
+
+class WorkbenchScreen(Window):
+    KEY_GROUPS = ("Workbench", "Window")
+    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
+
+    def __init__(self, session: ExplorerSession, call: ToolCall, opened: OpenDialogue, bench: Bench) -> None:
+        super().__init__(session)
+        self._call, self._calls, self._bench = call, opened.calls_of(call.name), bench
+        self._setup = opened.listed.setup
+        self._editor = _editor(bench.sql, "query", "SELECT * FROM data")
+        self._pre_query = _editor(bench.settings.pre_query, "pre-query", "none")
+        self._switches = ColumnSwitches(bench.settings, self._try)
+        self._outcome = TextPane(id="outcome")
+        self._trial: Trial | None = None
+        self._is_trying = self._is_outdated = False
+
+    @property
+    def panes(self) -> list[Widget]:
+        return [self._editor, self._switches, self._outcome, self._pre_query]
+
+    def compose_body(self) -> ComposeResult:
+        file = self._bench.settings.file
+        yield Caption(
+            Line([("Query", "bold"), (f"  {self._bench.tool}", "call")], right=[(file.name if file else "", "")]), "bar"
+        )
+        yield self._editor
+        yield Container(self._switches, self._outcome, id="bench")
+        yield Caption(line(("Pre-query", "bold"), ("  runs first; the agent's query reads its result", "muted")), "bar")
+        yield self._pre_query
+
+    def on_mount(self) -> None:
+        self._editor.move_cursor(self._editor.document.end)
+        self._try()
+
+    def on_text_area_changed(self) -> None:
+        self._try()
+
+    def follow_changes(self) -> None:
+        opened = self.session.opened
+        if opened and opened.listed.setup is not self._setup:
+            self._setup = opened.listed.setup
+            self.run_worker(self._rebase(), group="rebase", exclusive=True)
+
+    def action_flip(self) -> None:
+        if self.focused is self._switches:
+            self._switches.flip()
+
+    def action_repair(self) -> None:
+        if self._trial and (repair := self._trial.repair):
+            self._editor.replace(printable(repair), (0, 0), self._editor.document.end)
+            self.session.say("The repair is in the editor; Ctrl+Z there takes it back.", "good")
+        else:
+            self.session.say("There is no repair to apply.")
+
+    async def action_save(self) -> None:
+        changes = described(self._switches.changes) or "the same settings"
+        try:
+            # The file may have been edited this very moment, and what was typed there must not be lost.
+            config = self._setup.config
+            if config.path:
+                config = replace(config, tables=load_config(config.path)[0].tables)
+            await self._load_bench(config)
+            path = save_table_settings(config, self._bench.tool, self._settings())
+        except InputError as error:
+            self.session.say(str(error), "error")
+            return
+        self.session.workspace.look_again()
+        self.session.say(f"Saved {path}. Now set this on the platform too: {changes}.", "good")
+
+    def _settings(self) -> TableSettings:
+        return replace(self._switches.settings, pre_query=self._pre_query.text.strip())
+
+    async def _rebase(self) -> None:
+        try:
+            await self._load_bench(self._setup.config)
+        except InputError as error:
+            self._show_error(str(error))
+
+    async def _load_bench(self, config: Config) -> None:
+        before = self._bench
+        self._bench = await self.session.compute(partial(bench_for_call, self._call, config, self._calls))
+        self._switches.rebase(self._bench.settings)
+        if self._pre_query.text == printable(before.settings.pre_query) != self._bench.settings.pre_query:
+            self._pre_query.text = printable(self._bench.settings.pre_query)
+        self._try()
+
+    def _try(self) -> None:
+        self._is_outdated = True
+        if not self._is_trying:
+            self._is_trying = True
+            self.run_worker(self._keep_trying())
+
+    async def _keep_trying(self) -> None:
+        """One trial at a time, always of the latest text."""
+        while self._is_outdated:
+            self._is_outdated, self._trial = False, None
+            settings, sql = self._settings(), self._editor.text
+            try:
+                trial = await self.session.compute(partial(try_query, settings, sql, self._bench.table_name))
+            except InputError as error:
+                self._show_error(str(error))
+            else:
+                self._trial = None if self._is_outdated else trial
+                if trial.findings and self.focused is not self._switches:
+                    self._switches.point_at(trial.findings[0].column)
+                count = (counted(trial.row_count, "row"), "good" if trial.row_count else "warning")
+                self._outcome.set_heading(Line([("Result", "bold")], right=[count]))
+                self._outcome.show(partial(_trial_lines, trial, sql))
+        self._is_trying = False
+
+    def _show_error(self, message: str) -> None:
+        self._outcome.set_heading(line(("Result", "bold")))
+        self._outcome.show(lambda _: paragraph(message, "error"))
+
+
+async def workbench_for(session: ExplorerSession, call: ToolCall, opened: OpenDialogue) -> WorkbenchScreen:
+    """Raises `InputError` if the call has no table."""
+    session.follows = False
+    config = opened.listed.setup.config
+    bench = await session.compute(partial(bench_for_call, call, config, opened.calls_of(call.name)))
+    return WorkbenchScreen(session, call, opened, bench)
+
+
+def _editor(text: str, id: str, placeholder: str) -> TextArea:
+    editor = TextArea(printable(text), id=id, compact=True, highlight_cursor_line=False, placeholder=placeholder)
+    editor.cursor_blink = False
+    return editor
+
+
+def _trial_lines(trial: Trial, written: str, _width: int) -> Iterator[Line]:
+    about_query = [finding for finding in trial.findings if not finding.rule.startswith("table-")]
+    lines = [*finding_lines(about_query)]
+    if trial.sql.strip() != written.strip():
+        lines += [*section("As run"), *sql_lines(trial.sql, INDENT)]
+    yield from lines[1:]
+    if trial.rows:
+        yield from [BLANK] * bool(lines)
+        yield from table_lines(trial.columns, trial.rows, 0)
+    if trial.row_count > len(trial.rows):
+        yield line((f"… and {counted(trial.row_count - len(trial.rows), 'more row')}", "muted"))
+    yield from finding_lines(finding for finding in trial.findings if finding not in about_query)

@@ -1,0 +1,51 @@
+"""A dialogue made ready for the screen. The work is done off the UI thread."""
+
+from dataclasses import dataclass
+
+from tracetui.model import Dialogue, Finding, Severity, ToolCall
+from tracetui.regression.verdict import Verdict
+from tracetui.ui.state.step_nodes import StepNodes
+from tracetui.workspace.loading import Loader
+from tracetui.workspace.query import Query
+from tracetui.workspace.snapshot import Listed
+
+
+@dataclass(frozen=True)
+class OpenDialogue:
+    listed: Listed
+    dialogue: Dialogue
+    findings: dict[str, list[Finding]]
+    """By step id."""
+    nodes: StepNodes
+    query: Query
+    hits: frozenset[str]
+
+    def calls_of(self, tool: str) -> list[ToolCall]:
+        return [node.step for node in self.nodes.all if isinstance(node.step, ToolCall) and node.step.name == tool]
+
+
+def open_dialogue(loader: Loader, listed: Listed, query: Query) -> OpenDialogue:
+    dialogue = loader.load(listed.entry, listed.id)
+    findings: dict[str, list[Finding]] = {}
+    first = dialogue.steps[0].id if dialogue.steps else ""
+    for finding in (*_differences(listed.entry.verdict), *listed.entry.findings):
+        findings.setdefault(finding.step or first, []).append(finding)
+    hits = frozenset(query.hits(dialogue, listed.entry.findings) if query.is_about_steps else ())
+    return OpenDialogue(listed, dialogue, findings, StepNodes(dialogue.steps, findings), query, hits)
+
+
+def _differences(verdict: Verdict | None) -> list[Finding]:
+    """A case's differences are shown the way findings are."""
+    if verdict is None:
+        return []
+    return [
+        Finding(
+            rule=f"case-{difference.aspect}",
+            severity=Severity.NOTE if difference.is_unchecked else Severity.ERROR,
+            message=difference.message,
+            advice="",
+            step=difference.step,
+            evidence=(f"Expected by the case {verdict.case}.",),
+        )
+        for difference in (*verdict.differences, *verdict.unchecked)
+    ]

@@ -1,0 +1,95 @@
+"""What the screens of one run share."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from textual.worker import Worker
+
+from tracetui.model import counted
+from tracetui.model.files import InputError
+from tracetui.ui.drawing.lines import Line, Part
+from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.step_nodes import TreeFilter, TreePlace
+from tracetui.workspace.live import LiveWorkspace
+from tracetui.workspace.snapshot import Snapshot
+
+Result = TypeVar("Result")
+
+_MESSAGE_SECONDS = 10
+_TYPE_AHEAD_SECONDS = 0.5
+
+
+@dataclass
+class ExplorerSession:
+    workspace: LiveWorkspace
+    address: str = ""
+    """Where the receiver listens, if it does."""
+    snapshot: Snapshot = field(default_factory=Snapshot)
+    opened: OpenDialogue | None = None
+    place: TreePlace = field(default_factory=TreePlace)
+    """The same object for as long as the same dialogue is open, through reloads."""
+    shows: TreeFilter = field(default_factory=TreeFilter)
+    wraps: bool = True
+    follows: bool = False
+    copied: str = ""
+    search_status: str = ""
+    on_status: Callable[[], object] = lambda: None
+    opening: Worker[None] | None = None
+    """The latest work of opening a dialogue or a window."""
+    _message: Part | None = None
+    _hold: tuple[Callable[[], bool], float] | None = None
+
+    @property
+    def is_opening(self) -> bool:
+        return self.opening is not None and not self.opening.is_finished
+
+    def hold_keys(self, until: Callable[[], bool], seconds: float = _TYPE_AHEAD_SECONDS) -> None:
+        """Make keys that are typed ahead wait a moment for what the last one started."""
+        self._hold = (until, time.monotonic() + seconds)
+
+    async def take_turn(self) -> None:
+        """Wait as `hold_keys` asked."""
+        while self._hold and not self._hold[0]() and time.monotonic() < self._hold[1]:
+            await asyncio.sleep(0.001)
+        self._hold = None
+
+    async def compute(self, work: Callable[[], Result]) -> Result:
+        """Run picklable work in a worker process. Whatever goes wrong there is an `InputError` here."""
+        try:
+            return await asyncio.wrap_future(self.workspace.compute(work))
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"tracetui failed at this: {error!r}") from error
+
+    def say(self, text: str, ink: str = "accent") -> None:
+        """Show a message in the status line for a few seconds."""
+        message = self._message = (text, ink)
+        asyncio.get_running_loop().call_later(_MESSAGE_SECONDS, self._forget, message)
+        self.on_status()
+
+    def hush(self) -> None:
+        if self._message:
+            self._forget(self._message)
+
+    def status(self) -> Line:
+        if self._message:
+            return Line([self._message], indent=1)
+        snapshot = self.snapshot
+        unread = sum(problem.state != "skipped" for problem in snapshot.problems)
+        facts = [
+            ("● live", "good") if snapshot.progress is None else (f"◌ reading {snapshot.progress:.0%}", "warning"),
+            (self.search_status, "accent") if self.search_status else (counted(snapshot.count, "dialogue"), "muted"),
+            (f"{counted(unread, 'file')} not fully read" if unread else "", "error"),
+            ("following" * self.follows, "accent"),
+            (self.address and f"listening at {self.address}", "accent"),
+        ]
+        return Line([part for fact in facts if fact[0] for part in ((" · ", "faint"), fact)][1:], indent=1)
+
+    def _forget(self, message: Part) -> None:
+        if self._message is message:
+            self._message = None
+            self.on_status()
