@@ -1,6 +1,7 @@
 import pytest
 
-from tracetui.readers.outcome import error_in, error_text, handoff_target, is_final_answer, is_handoff_to
+from tracetui.analysis.failures import error_in, error_text
+from tracetui.readers.pseudo_tools import handoff_target, is_final_answer, is_handoff_to
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.rules.support import called, dialogue, said, step
+from tracetui.analysis.sources import Sources, origins_of
+from tracetui.analysis.turns import prompt_at
 from tracetui.model import ChatMessage, Config, Handoff, LlmCall
-from tracetui.rules.context import prompt_at
-from tracetui.rules.figures import figures_in, numbers_in, quantities_in
-from tracetui.rules.identifiers import identifiers_in, locate_identifiers
-from tracetui.rules.sources import Sources, origins_of
+from tracetui.text.figures import figures_in, numbers_in, quantities_in
+from tracetui.text.identifiers import identifiers_in, locate_identifiers
 
 
 def origin_of(whole, step, value):

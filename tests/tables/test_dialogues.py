@@ -7,8 +7,9 @@ import pytest
 
 from tests.support import call
 from tests.tables.support import INVOICES, TOOL, check, rules, table, where, words
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import ColumnSettings, Config, Dialogue, Message, TableSettings, ToolCall
-from tracetui.tables.diagnosis import diagnose_tables, docs, sql_of
+from tracetui.tables.diagnosis import diagnose_tables, docs
 from tracetui.tables.workbench import bench_for_call, describe_call, try_query
 
 FILE = 'file = "price.csv"\n'

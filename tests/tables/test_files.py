@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from tests.support import run
 from tests.tables.support import check, query, rules, table, words
-from tracetui.tables.dates import Date, read_date
-from tracetui.tables.numbers import number_in
+from tracetui.text.dates import Date, read_date
+from tracetui.text.numbers import number_in
 
 CLEAN = 'код,город,цена\n007,"Москва, РФ",1200.5\n012,Казань,950\n013,Нижний Новгород,27000\n'
 SEMICOLONS = "код;город;цена\r\n007;Москва, РФ;1 200,50\r\n012;Казань;950,00\r\n013;Нижний Новгород;27\u00a0000,00\r\n"

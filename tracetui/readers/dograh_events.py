@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from tracetui.analysis.failures import error_in
 from tracetui.model import Event, Handoff, Message, Role, Speech, Step, ToolCall, Value, as_text
-from tracetui.readers.outcome import error_in
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import decode_value, text_of
 

@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
+from tracetui.analysis.failures import error_in, error_text
 from tracetui.model import CallRequest, CallResult, ChatMessage, Event, Handoff, Message, Role, Step, ToolCall, Value
-from tracetui.readers import outcome
+from tracetui.readers import pseudo_tools
 
 _ROLES: dict[str, Role] = {"system": "system", "user": "user"}
 
@@ -151,12 +152,12 @@ class Transcript:
     def _call_step(self, call: _Call, is_reply_next: bool) -> Step:
         request, answer = call.request, call.answer
         name, result = request.name, answer.result.value if answer else None
-        error = outcome.error_text(result) if answer and answer.result.is_error else outcome.error_in(result)
+        error = error_text(result) if answer and answer.result.is_error else error_in(result)
         # One record that is both the call and an empty result: the provider ran the tool and kept what it found.
         is_hosted = answer is not None and answer.raw is call.raw
         raw = call.raw if answer is None or is_hosted else [call.raw, answer.raw]
         if not error and not request.malformed:
-            if target := outcome.handoff_target(name, request.arguments, result) or self._named_author(name):
+            if target := pseudo_tools.handoff_target(name, request.arguments, result) or self._named_author(name):
                 return Handoff(
                     id=call.id,
                     source=call.author,
@@ -166,7 +167,7 @@ class Transcript:
                     start=call.time,
                     raw=raw,
                 )
-            if outcome.is_final_answer(name):
+            if pseudo_tools.is_final_answer(name):
                 return _final_answer(call, is_reply_next)
         return ToolCall(
             id=call.id,
@@ -187,16 +188,16 @@ class Transcript:
         )
 
     def _named_author(self, tool: str) -> str:
-        if not outcome.named_agent(tool):
+        if not pseudo_tools.named_agent(tool):
             return ""
-        return min((author for author in self._authors if outcome.is_handoff_to(tool, author)), default="")
+        return min((author for author in self._authors if pseudo_tools.is_handoff_to(tool, author)), default="")
 
 
 def _final_answer(call: _Call, is_said_again: bool) -> Step:
     arguments = call.request.arguments
     if is_said_again:
         return Event(id=call.id, text=call.request.name, topic="plumbing", details=arguments, raw=call.raw)
-    text = outcome.final_answer_text(arguments)
+    text = pseudo_tools.final_answer_text(arguments)
     return Message(id=call.id, role="agent", text=text, author=call.author, start=call.time, raw=call.raw)
 
 

@@ -10,7 +10,8 @@ from tracetui.regression.facts import conveys, describe_fact
 from tracetui.regression.matchers import argument_faults, comparable, is_empty, looks_like_sql
 from tracetui.regression.pairing import pair_up
 from tracetui.regression.run import Call, Run, agent_keys
-from tracetui.rules.passage import Passage, key_of
+from tracetui.text.likeness import key_of
+from tracetui.text.searchable_text import SearchableText
 
 # When a pattern fits no call, it is compared with this many others to find the one that was meant.
 _MOST_NEAR_MISSES = 50
@@ -62,7 +63,7 @@ class CallIndex:
     def faults(self, pattern: CallPattern, inside: str, call: Call) -> list[str]:
         faults = [f"it ran outside `{inside}`"] if inside and key_of(inside) not in call.agents else []
         if call.step.arguments_recorded:
-            returned, passage = self.run.returned, Passage(call.step.arguments)
+            returned, passage = self.run.returned, SearchableText(call.step.arguments)
             faults += argument_faults(pattern.arguments, call.step.arguments, returned)
             lost = (fact for fact in pattern.carries if not conveys(passage, fact, returned))
             faults += [f"its arguments did not carry {describe_fact(fact, returned)}" for fact in lost]

@@ -2,21 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias, TypeVar
+from typing import TypeVar
 
-from tracetui.model import ToolKind, ToolSpec, Value
+from tracetui.analysis.tool_kind import Guess
+from tracetui.model import ToolSpec, Value
 
 VERSION = 1
 SUFFIXES = (".case.yaml", ".case.yml")
 
-Kind: TypeAlias = ToolKind | Literal["agent"]
 _Key = TypeVar("_Key")
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Guess:
-    kind: Kind
-    reason: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

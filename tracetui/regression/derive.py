@@ -4,19 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from tracetui.analysis.arguments import single_values
+from tracetui.analysis.tool_kind import Guess, kind_by_words, words_in
 from tracetui.model import Config, Dialogue, Handoff, Message, Step, ToolCall, Value, as_text, scalars
 from tracetui.model.privacy import MASK, mask_contacts, mask_secrets_in
-from tracetui.regression.case import Answer, CallPattern, Case, Expectations, Fixture, Guess, ReferenceTurn
+from tracetui.regression.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
 from tracetui.regression.essentials import carried_identifiers, essential_arguments, subjects
 from tracetui.regression.facts import facts_in, unique
 from tracetui.regression.judge import speaks_last
-from tracetui.regression.kinds import kind_by_words, words_in
 from tracetui.regression.matchers import IN_TEXT, literal, matcher_in
 from tracetui.regression.questions import quantities_asked_for
 from tracetui.regression.run import Call, Run, secrets_of
-from tracetui.rules.arguments import single_values
-from tracetui.rules.identifiers import is_identifier
-from tracetui.rules.passage import words_of
+from tracetui.text.identifiers import is_identifier
+from tracetui.text.likeness import words_of
 
 MOST_LOOKED_UP = 100
 

@@ -2,15 +2,15 @@
 
 import re
 
+from tracetui.analysis.arguments import single_values
+from tracetui.analysis.sources import embedded_identifiers
+from tracetui.analysis.tool_kind import words_in
 from tracetui.model import Handoff, ToolCall, Value, as_text
 from tracetui.model.privacy import MASK
 from tracetui.regression.facts import created_by, unique
-from tracetui.regression.kinds import words_in
 from tracetui.regression.matchers import literal, looks_like_sql
 from tracetui.regression.run import Run
-from tracetui.rules.arguments import single_values
-from tracetui.rules.identifiers import identifiers_in, is_identifier
-from tracetui.rules.sources import embedded_identifiers
+from tracetui.text.identifiers import identifiers_in, is_identifier
 
 LONGEST_PHRASE = 6
 

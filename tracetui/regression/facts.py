@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from tracetui.model import Value, as_text
 from tracetui.regression.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown
 from tracetui.regression.run import Reply, Run, fields_in, identifiers_in_texts
-from tracetui.rules.figures import figures_in
-from tracetui.rules.identifiers import is_identifier, locate_identifiers
-from tracetui.rules.passage import Passage, key_of
-from tracetui.rules.spellings import as_days
+from tracetui.text.dates import as_days
+from tracetui.text.figures import figures_in
+from tracetui.text.identifiers import is_identifier, locate_identifiers
+from tracetui.text.likeness import key_of
+from tracetui.text.searchable_text import SearchableText
 
 # The rest of a long answer is detail, which another good run may leave out.
 MOST_FACTS = 5
@@ -17,7 +18,7 @@ MOST_FACTS = 5
 _ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d")
 
 
-def conveys(passage: Passage, fact: Value, returned: Returned) -> bool:
+def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
     """`49.9` is in "49,90 €", `4` in "four bags", `ORD-1042` in "ord 1042" and `2026-01-27` in "27 January"."""
     match matcher_in(fact):
         case "pattern":
@@ -47,8 +48,8 @@ def describe_fact(fact: Value, returned: Returned) -> str:
 def facts_in(reply: Reply, run: Run) -> list[Value]:
     """The identifiers, figures and dates that a reply reports, in its order."""
     text, step = reply.step.text, reply.step.id
-    results = Passage([getattr(call.step, "result", None) for call in run.calls_in(reply.turn)])
-    asked = Passage(run.input[reply.turn - 1 : reply.turn])
+    results = SearchableText([getattr(call.step, "result", None) for call in run.calls_in(reply.turn)])
+    asked = SearchableText(run.input[reply.turn - 1 : reply.turn])
     identifiers = list(locate_identifiers(text))
     taken = {offset for word, start in identifiers for offset in range(start, start + len(word))}
     found: list[tuple[int, Value]] = [(start, word) for word, start in identifiers if _is_news(word, step, run)]
@@ -96,6 +97,6 @@ def _is_news(identifier: str, step: str, run: Run) -> bool:
     return source.kind != "user" if source else not run.has_results
 
 
-def _spelled_out(passage: Passage) -> Iterator[str]:
+def _spelled_out(passage: SearchableText) -> Iterator[str]:
     written = set(passage.words)
     return (word for word in passage.dictated.words if word not in written)

@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from tracetui.analysis.tool_kind import kind_by_words
 from tracetui.model import Config, Dialogue, Handoff, ToolCall, Value, one_line
 from tracetui.model.privacy import mask_secrets_in
 from tracetui.regression.assignment import CallIndex, Slot, assign
 from tracetui.regression.case import Answer, CallPattern, Case, Expectations
 from tracetui.regression.facts import conveys, describe_fact
-from tracetui.regression.kinds import kind_by_words
 from tracetui.regression.matchers import describe, literal, matcher_in, shown
 from tracetui.regression.order import breaches
 from tracetui.regression.questions import REQUEST, asked_again, questions_in
 from tracetui.regression.run import Call, Reply, Run, secrets_of, shared_turns
 from tracetui.regression.verdict import Aspect, Difference, Verdict
-from tracetui.rules.arithmetic import MOST_OPERANDS, follows_simply
-from tracetui.rules.figures import Figure
-from tracetui.rules.passage import Passage
+from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
+from tracetui.text.figures import Figure
+from tracetui.text.searchable_text import SearchableText
 
 _TURNS_REMEMBERED = 10
 
@@ -81,7 +81,7 @@ def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:
     if not values:
         return
     acts = [call for call in run.calls if not call.failed and run.kind(call) in ("action", "agent")]
-    uses: list[tuple[Call | Reply, Passage]] = [(call, Passage(call.step.arguments)) for call in acts]
+    uses: list[tuple[Call | Reply, SearchableText]] = [(call, SearchableText(call.step.arguments)) for call in acts]
     uses = sorted([*uses, *((reply, reply.passage) for reply in run.replies)], key=lambda use: use[0].position)
     is_blind = not (run.has_words and run.has_results)
     for value in values:

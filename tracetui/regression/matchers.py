@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import TypeAlias
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import ToolCall, Value, as_text, one_line
 from tracetui.regression.pairing import pair_up
-from tracetui.rules.identifiers import is_id_name, name_words
 from tracetui.tables.compare import same_query
-from tracetui.tables.sql_text import sql_of
+from tracetui.text.identifiers import is_id_name, name_words
 
 MATCHERS = ("any", "pattern", "one_of", "near", "from", "in_order", "equals")
 SHOWN_WIDTH = 160

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import cast, get_args
 
+from tracetui.analysis.tool_kind import Guess, Kind
 from tracetui.model import ToolKind, ToolSpec, Value
 from tracetui.model.files import InputError, decode_text
 from tracetui.regression.case import (
@@ -16,8 +17,6 @@ from tracetui.regression.case import (
     Case,
     Expectations,
     Fixture,
-    Guess,
-    Kind,
     ReferenceTurn,
     Variant,
     flattened,

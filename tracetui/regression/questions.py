@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from tracetui.model import Value
 from tracetui.regression.facts import plain
 from tracetui.regression.run import Run
-from tracetui.rules.figures import figures_in, quantities_in
-from tracetui.rules.passage import words_of
+from tracetui.text.figures import figures_in, quantities_in
+from tracetui.text.likeness import words_of
 
 # An agent often asks who the user is before it answers.
 MOST_TURNS_TO_ANSWER = 4

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
+from tracetui.analysis.sources import LONGEST_PROSE, Sources
+from tracetui.analysis.tool_kind import Guess, Kind, kind_of
 from tracetui.model import (
     AgentRun,
     Config,
@@ -23,12 +25,10 @@ from tracetui.model import (
     walk_with_parents,
 )
 from tracetui.model.privacy import MASK, find_secrets
-from tracetui.regression.case import Guess, Kind
-from tracetui.regression.kinds import kind_of
 from tracetui.regression.matchers import IN_TEXT
-from tracetui.rules.identifiers import identifiers_in
-from tracetui.rules.passage import Passage, key_of
-from tracetui.rules.sources import LONGEST_PROSE, Sources
+from tracetui.text.identifiers import identifiers_in
+from tracetui.text.likeness import key_of
+from tracetui.text.searchable_text import SearchableText
 
 _TURN = attrgetter("turn")
 
@@ -61,7 +61,7 @@ class Reply:
     step: Message
     position: int
     turn: int
-    passage: Passage
+    passage: SearchableText
 
 
 class Run:
@@ -138,7 +138,7 @@ class Run:
                 case Message(role="user") if not callers:
                     turn += 1
                 case Message(role="agent") if not callers and step.text.strip():
-                    self.replies.append(Reply(step, position, max(turn, 1), Passage(step.text)))
+                    self.replies.append(Reply(step, position, max(turn, 1), SearchableText(step.text)))
                 case Message(role="system"):
                     self.prompts[step.text] = None
                 case LlmCall():

@@ -12,7 +12,8 @@ from tracetui.regression.matchers import argument_faults
 from tracetui.regression.order import breaches
 from tracetui.regression.questions import asked_again
 from tracetui.regression.run import Reply, Run
-from tracetui.rules.passage import Passage, key_of
+from tracetui.text.likeness import key_of
+from tracetui.text.searchable_text import SearchableText
 
 
 def widen(case: Case, dialogue: Dialogue, own: Case, config: Config) -> Case:
@@ -53,7 +54,7 @@ def _loosened(slot: Slot, broken: set[str], run: Run) -> CallPattern:
     if slot.faults:
         actual = call.step.arguments
         same = {n: v for n, v in pattern.arguments.items() if not argument_faults({n: v}, actual, run.returned)}
-        carries = tuple(fact for fact in pattern.carries if conveys(Passage(actual), fact, run.returned))
+        carries = tuple(fact for fact in pattern.carries if conveys(SearchableText(actual), fact, run.returned))
         pattern = replace(pattern, arguments=same, carries=carries)
     before, after = (tuple(name for name in names if name not in broken) for names in (pattern.before, pattern.after))
     return replace(pattern, before=before, after=after)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tracetui.analysis.turns import Place, Turn
 from tracetui.model import Handoff, LlmCall, Message, ToolCall, walk
-from tracetui.rules.context import Context, Place, Turn
-from tracetui.rules.wording import asks_for_detail
+from tracetui.rules.context import Context
+from tracetui.text.statements import asks_for_detail
 
 # How many times the agent may ask something back before it has to make the call.
 MOST_QUESTIONS = 3

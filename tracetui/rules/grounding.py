@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from tracetui.analysis.sources import NearMiss
+from tracetui.analysis.turns import Place
 from tracetui.model import Severity
-from tracetui.rules.context import Context, Place
-from tracetui.rules.passage import key_of
-from tracetui.rules.sources import NearMiss
+from tracetui.rules.context import Context
+from tracetui.text.likeness import key_of
 
 # Shorter identifiers are one slip from each other by chance.
 CLEAR_LENGTH = 5

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tracetui.rules.passage import key_of
+from tracetui.text.likeness import key_of
 
 
 def nearest_name(name: str, names: Iterable[str]) -> str:

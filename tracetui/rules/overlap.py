@@ -3,9 +3,9 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from tracetui.analysis.outcomes import error_of
 from tracetui.model import Finding, Severity, ToolCall
 from tracetui.rules.context import Context
-from tracetui.rules.outcomes import error_of
 from tracetui.rules.rule import quoted
 
 _TABLE = "sql-"

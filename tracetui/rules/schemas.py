@@ -5,8 +5,8 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from tracetui.analysis.turns import Place
 from tracetui.model import ToolCall, Value
-from tracetui.rules.context import Place
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError

@@ -10,13 +10,13 @@ from typing import Literal
 
 from sqlglot import exp
 
+from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.model import Config, TableSettings, ToolCall
 from tracetui.tables.query import Query, parse_any, table_names, unknown_columns
 from tracetui.tables.recorded import Recorded, recorded_of
 from tracetui.tables.replay import TABLE_NAME
-from tracetui.tables.spelling import has_word
-from tracetui.tables.sql_text import is_write, sql_of
 from tracetui.tables.table import Version, column_names, other_sheets, texts_in, version_of
+from tracetui.text.likeness import has_word
 
 _PLUMBING = {"get", "query", "search", "find", "read", "lookup", "table", "tables", "sql", "append", "edit", "csv"}
 _IN_ANY_TABLE = {"id", "name"}

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, walk_with_parents
 from tracetui.model.files import InputError
 from tracetui.tables.binding import Binder, Binding, configured
@@ -13,7 +14,6 @@ from tracetui.tables.doctor import Diagnosis, diagnose
 from tracetui.tables.fix import as_note, finding
 from tracetui.tables.recorded import recorded_of
 from tracetui.tables.settings import LABELS
-from tracetui.tables.sql_text import is_write, sql_of
 from tracetui.tables.table import load_table, version_of
 from tracetui.tables.unverified import Witness
 from tracetui.tables.wording import listed

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from sqlglot import exp
 
+from tracetui.analysis.sql_text import QUOTED
 from tracetui.tables.query import Node, Query, parse
-from tracetui.tables.sql_text import QUOTED
 
 _MIRRORED: dict[type[Node], type[Node]] = {exp.LT: exp.GT, exp.LTE: exp.GTE}
 

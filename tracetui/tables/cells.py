@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from tracetui.tables.dates import Date, month_comes_first, read_date
-from tracetui.tables.numbers import number_in
-from tracetui.tables.spelling import Ignoring, respell_all
+from tracetui.text.dates import Date, month_comes_first, read_date
+from tracetui.text.likeness import Ignoring, respell_all
+from tracetui.text.numbers import number_in
 
 _SAMPLE = 200
 

@@ -1,6 +1,6 @@
 """Whether two queries say the same thing."""
 
-from tracetui.tables.sql_text import is_write
+from tracetui.analysis.sql_text import is_write
 
 __all__ = ["is_write", "same_query"]
 

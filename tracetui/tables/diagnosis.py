@@ -1,9 +1,7 @@
 """The table findings of a dialogue. The SQL parser is loaded only for a dialogue that has SQL in it."""
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Config, Dialogue, Finding, RuleDoc, ToolCall, walk
-from tracetui.tables.sql_text import sql_of
-
-__all__ = ["diagnose_tables", "docs", "sql_of"]
 
 
 def docs() -> tuple[RuleDoc, ...]:

@@ -6,20 +6,20 @@ from functools import lru_cache
 
 from sqlglot import exp
 
+from tracetui.analysis.sql_text import is_write
 from tracetui.model import ColumnSettings, Finding, Severity, TableSettings
 from tracetui.tables.causes import breadth, hygiene, mismatch, not_run, pre_query, syntax, text_number
 from tracetui.tables.compare import same_query
 from tracetui.tables.faults import Faults, always_string_filter, find_faults
 from tracetui.tables.fix import as_note, finding
 from tracetui.tables.matches import matches_in
-from tracetui.tables.numbers import are_plain
 from tracetui.tables.query import Node, Query, only_table, parse_any, translated
 from tracetui.tables.recorded import Recorded
 from tracetui.tables.replay import TABLE_NAME, Outcome, Replay
 from tracetui.tables.rewrite import switches_in_notice
 from tracetui.tables.settings import Switches, fitted
-from tracetui.tables.sql_text import is_write
 from tracetui.tables.table import Table, Version, load_table
+from tracetui.text.numbers import are_plain
 
 _KEPT_DIAGNOSES = 512
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TypeAlias
 
+from tracetui.analysis.sql_text import quoted_name
 from tracetui.model.files import InputError
-from tracetui.tables.sql_text import quoted_name
 
 Cell: TypeAlias = str | int | float | None
 Row: TypeAlias = tuple[Cell, ...]

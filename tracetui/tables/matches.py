@@ -12,7 +12,7 @@ from tracetui.tables.cells import Cells
 from tracetui.tables.query import Edit, Node, Query, column_node
 from tracetui.tables.replay import Replay
 from tracetui.tables.rewrite import containing
-from tracetui.tables.spelling import Ignoring, fragment, respell, respell_all
+from tracetui.text.likeness import Ignoring, fragment, respell, respell_all
 
 MAX_LISTED = 30
 """A repair names no more cells than this."""

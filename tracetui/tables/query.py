@@ -11,8 +11,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from tracetui.analysis.sql_text import QUOTED
 from tracetui.tables.engine import MAX_QUERY_LENGTH, is_bare_name
-from tracetui.tables.sql_text import QUOTED
 
 Node: TypeAlias = exp.Expr
 Edit: TypeAlias = tuple[Node, Node | list[Node]]

@@ -8,8 +8,8 @@ from typing import Literal
 from xml.etree import ElementTree
 
 from tracetui.model import ToolCall, Value, as_text, one_line
-from tracetui.tables.dates import read_date
-from tracetui.tables.numbers import number_in
+from tracetui.text.dates import read_date
+from tracetui.text.numbers import number_in
 
 COMPARED_ROWS = 200
 _LONGEST_TEXT = 1_000_000

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from tracetui.analysis.sql_text import quoted_name
 from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError
 from tracetui.tables.cells import Cells
@@ -14,7 +15,6 @@ from tracetui.tables.engine import KEPT_ROWS, Database, Result, Row
 from tracetui.tables.query import Node, Query, name_key, query_of
 from tracetui.tables.rewrite import rewrite
 from tracetui.tables.settings import Switches, switched
-from tracetui.tables.sql_text import quoted_name
 from tracetui.tables.table import Column, Table
 
 TABLE_NAME = "data"

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.model.files import InputError, os_cause
-from tracetui.tables import numbers
 from tracetui.tables.grid import MAX_CELLS, Grid, column_letters, read_grid
+from tracetui.text import numbers
 
 MAX_COLUMNS = 1000
 _MAX_TITLE_ROWS = 30

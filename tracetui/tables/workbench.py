@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.model import Config, Finding, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.tables.binding import Binder, Binding
@@ -15,7 +16,6 @@ from tracetui.tables.query import only_table
 from tracetui.tables.recorded import Recorded
 from tracetui.tables.replay import TABLE_NAME
 from tracetui.tables.settings import LABELS, Flag, fitted, switched
-from tracetui.tables.sql_text import is_write, sql_of
 from tracetui.tables.table import Table, load_table, version_of
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Dialogue, Finding, Handoff, Step, ToolCall, Value, as_text, walk_with_parents
 from tracetui.model.outline import headline, is_machinery, is_prompt, label_of
 from tracetui.model.privacy import MASK, find_contacts, mask_contacts, mask_secrets, mask_secrets_in
-from tracetui.tables.diagnosis import sql_of
 
 _STEPS_BEFORE, _STEPS_AFTER = 6, 2
 _LONGEST_VALUE = 3000

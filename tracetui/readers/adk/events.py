@@ -11,7 +11,7 @@ from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
 from tracetui.readers.messages import parse_messages
 from tracetui.readers.messages.usage import parse_usage
-from tracetui.readers.outcome import handoff_target
+from tracetui.readers.pseudo_tools import handoff_target
 from tracetui.readers.times import parse_time
 from tracetui.readers.transcript import Transcript
 

@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.outcomes import error_of, is_lookup
+from tracetui.analysis.turns import Turn
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
-from tracetui.rules.context import Context, Turn
-from tracetui.rules.identifiers import name_words
-from tracetui.rules.outcomes import error_of, is_lookup
+from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, quoted, report
-from tracetui.rules.wording import admits_trouble, claim_of_success
+from tracetui.text.identifiers import name_words
+from tracetui.text.statements import admits_trouble, claim_of_success
 
 DOC = RuleDoc("answer-ignores-failure", Severity.ERROR)
 

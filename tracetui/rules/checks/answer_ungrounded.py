@@ -2,13 +2,14 @@ import re
 from collections.abc import Iterator
 from operator import itemgetter
 
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Message, RuleDoc, Severity
-from tracetui.rules.arithmetic import follows_as_run, follows_as_total, follows_simply
-from tracetui.rules.context import Context, Place
-from tracetui.rules.figures import Figure, figures_in, quantities_in
+from tracetui.rules.context import Context
 from tracetui.rules.grounding import caveat_for, judge_identifier
-from tracetui.rules.identifiers import is_labelled, locate_identifiers
 from tracetui.rules.rule import Rule, listed, quoted, report
+from tracetui.text.arithmetic import follows_as_run, follows_as_total, follows_simply
+from tracetui.text.figures import Figure, figures_in, quantities_in
+from tracetui.text.identifiers import is_labelled, locate_identifiers
 
 DOC = RuleDoc("answer-ungrounded", Severity.WARNING)
 

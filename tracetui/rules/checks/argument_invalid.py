@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from tracetui.analysis.arguments import is_blank
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value, as_text, one_line
-from tracetui.rules.arguments import is_blank
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, listed, quoted, report
 from tracetui.rules.schemas import breaches, properties_of, required_by, schema_at

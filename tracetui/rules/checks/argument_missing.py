@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.arguments import is_blank
+from tracetui.analysis.outcomes import came_back_without, is_empty
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value
-from tracetui.rules.arguments import is_blank
-from tracetui.rules.context import Context, Place
-from tracetui.rules.identifiers import is_id_name
-from tracetui.rules.outcomes import came_back_without, is_empty
+from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, listed, report
 from tracetui.rules.schemas import may_be_blank, properties_of, required_by, schema_at
+from tracetui.text.identifiers import is_id_name
 
 DOC = RuleDoc("argument-missing", Severity.ERROR)
 

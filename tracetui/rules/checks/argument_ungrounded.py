@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from tracetui.analysis.arguments import single_values
+from tracetui.analysis.sources import embedded_identifiers
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, ToolCall
-from tracetui.rules.arguments import single_values
-from tracetui.rules.context import Context, Place
+from tracetui.rules.context import Context
 from tracetui.rules.grounding import Verdict, judge_identifier
-from tracetui.rules.identifiers import is_identifier
 from tracetui.rules.rule import Rule, quoted, report
-from tracetui.rules.sources import embedded_identifiers
+from tracetui.text.identifiers import is_identifier
 
 DOC = RuleDoc("argument-ungrounded", Severity.WARNING)
 

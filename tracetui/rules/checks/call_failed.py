@@ -1,10 +1,10 @@
 from collections.abc import Iterable, Iterator
 
+from tracetui.analysis.outcomes import error_of, is_empty, is_lookup
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, one_line
 from tracetui.rules.context import Context
-from tracetui.rules.identifiers import name_words
-from tracetui.rules.outcomes import error_of, is_empty, is_lookup
 from tracetui.rules.rule import Rule, report
+from tracetui.text.identifiers import name_words
 
 DOC = RuleDoc("call-failed", Severity.ERROR)
 

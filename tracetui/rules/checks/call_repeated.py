@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.arguments import signature
+from tracetui.analysis.outcomes import error_of, is_lookup
+from tracetui.analysis.turns import Turn
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, as_text
-from tracetui.rules.arguments import signature
-from tracetui.rules.context import Context, Turn
-from tracetui.rules.outcomes import error_of, is_lookup
+from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, quoted, report
 
 DOC = RuleDoc("call-repeated", Severity.WARNING)

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 
 from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
-from tracetui.rules.passage import words_of
 from tracetui.rules.rule import Rule, quoted, report
+from tracetui.text.likeness import words_of
 
 DOC = RuleDoc("caller-repeated", Severity.WARNING)
 

@@ -1,12 +1,14 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.outcomes import came_back_without
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, ToolCall, walk
-from tracetui.rules.context import Context, Place
-from tracetui.rules.identifiers import identifiers_in, name_words, names_identifier
-from tracetui.rules.outcomes import came_back_without
-from tracetui.rules.passage import Passage, key_of
+from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, listed, quoted, report
 from tracetui.rules.schemas import properties_of
+from tracetui.text.identifiers import identifiers_in, name_words, names_identifier
+from tracetui.text.likeness import key_of
+from tracetui.text.searchable_text import SearchableText
 
 DOC = RuleDoc("identifier-dropped", Severity.WARNING)
 
@@ -44,7 +46,7 @@ def _dropped(place: Place[ToolCall] | Place[Handoff]) -> list[str]:
     if not given:
         return []
     inside = [step.arguments for step in walk(place.step.steps) if isinstance(step, ToolCall)]
-    passed = Passage([place.step.arguments, inside])
+    passed = SearchableText([place.step.arguments, inside])
     if any(passed.holds(key_of(identifier)) for identifier in given):
         return []
     # An identifier that the agent looked up with the user's may stand in for it.
@@ -59,7 +61,9 @@ def _is_needed(place: Place[ToolCall] | Place[Handoff], tool: str, identifiers: 
     if any(map(names_identifier, (*place.step.arguments, *properties_of(spec.schema if spec else None)))):
         return True
     before = [other.step for other in place.turn.places[max(0, place.index - 20) : place.index]]
-    used = Passage([step.arguments for step in before if isinstance(step, ToolCall) and not _is_delegation(step)])
+    used = SearchableText(
+        [step.arguments for step in before if isinstance(step, ToolCall) and not _is_delegation(step)]
+    )
     return any(used.holds(key_of(identifier)) for identifier in identifiers)
 
 

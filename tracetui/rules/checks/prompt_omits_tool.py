@@ -1,11 +1,12 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.outcomes import came_back_without
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
-from tracetui.rules.context import Context, Place
+from tracetui.rules.context import Context
 from tracetui.rules.expectations import idle_sub_agents, skipped_calls
-from tracetui.rules.outcomes import came_back_without
 from tracetui.rules.rule import Rule, listed, report
-from tracetui.rules.wording import says_no_data
+from tracetui.text.statements import says_no_data
 
 DOC = RuleDoc("prompt-omits-tool", Severity.WARNING)
 

@@ -2,8 +2,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall
-from tracetui.rules.context import Context, Place
+from tracetui.rules.context import Context
 from tracetui.rules.names import nearest_name
 from tracetui.rules.rule import Rule, listed, quoted, report
 from tracetui.rules.schemas import properties_of

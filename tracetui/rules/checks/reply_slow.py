@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.turns import Place
 from tracetui.model import Finding, LlmCall, RuleDoc, Severity, Speech, ToolCall
-from tracetui.rules.context import Context, Place
+from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, report
 
 DOC = RuleDoc("reply-slow", Severity.WARNING)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.outcomes import is_empty
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
-from tracetui.rules.outcomes import is_empty
 from tracetui.rules.rule import Rule, quoted, report
 
 DOC = RuleDoc("result-empty", Severity.NOTE)

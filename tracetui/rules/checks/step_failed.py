@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tracetui.analysis.turns import Place, is_answer
 from tracetui.model import Event, Finding, LlmCall, RuleDoc, Severity, ToolCall, one_line
-from tracetui.rules.context import Context, Place, is_answer
+from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, report
 
 DOC = RuleDoc("step-failed", Severity.ERROR)

@@ -1,12 +1,12 @@
 import re
 from collections.abc import Iterator
 
+from tracetui.analysis.arguments import Argument, is_blank, single_values
+from tracetui.analysis.outcomes import came_back_without
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall
-from tracetui.rules.arguments import Argument, is_blank, single_values
 from tracetui.rules.context import Context
-from tracetui.rules.identifiers import is_code, name_words
-from tracetui.rules.outcomes import came_back_without
 from tracetui.rules.rule import Rule, quoted, report
+from tracetui.text.identifiers import is_code, name_words
 
 DOC = RuleDoc("subagent-arguments", Severity.WARNING)
 

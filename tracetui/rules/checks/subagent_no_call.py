@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.outcomes import came_back_without, reply_of
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.expectations import idle_sub_agents
-from tracetui.rules.outcomes import came_back_without, reply_of
 from tracetui.rules.rule import Rule, listed, quoted, report
 
 DOC = RuleDoc("subagent-no-call", Severity.WARNING)

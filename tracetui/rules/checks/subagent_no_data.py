@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.outcomes import came_back_without, is_empty, reply_of
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, walk
 from tracetui.rules.context import Context
-from tracetui.rules.outcomes import came_back_without, is_empty, reply_of
 from tracetui.rules.rule import Rule, quoted, report
 
 DOC = RuleDoc("subagent-no-data", Severity.WARNING)

@@ -10,8 +10,8 @@ from sqlglot import exp
 from tracetui.model import Finding, RuleDoc, Severity, counted
 from tracetui.tables.fix import Cost, Fix, finding, match_fix
 from tracetui.tables.matches import Match
-from tracetui.tables.spelling import Ignoring
 from tracetui.tables.wording import place, shown, some_cells
+from tracetui.text.likeness import Ignoring
 
 DOC = RuleDoc("sql-absent", Severity.WARNING)
 _NOTHING = {"", "none", "null", "nan", "n/a", "empty", "пусто"}

@@ -6,8 +6,8 @@ from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.fix import as_note, finding
 from tracetui.tables.matches import Match
 from tracetui.tables.replay import Outcome
-from tracetui.tables.spelling import Ignoring, has_word
 from tracetui.tables.wording import place, shown, some_cells
+from tracetui.text.likeness import Ignoring, has_word
 
 MANY_ROWS = 100
 TOO_MANY = RuleDoc("sql-too-many-rows", Severity.NOTE)

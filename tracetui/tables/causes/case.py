@@ -6,7 +6,7 @@ from dataclasses import replace
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.matches import Match
-from tracetui.tables.spelling import Ignoring
+from tracetui.text.likeness import Ignoring
 
 DOC = RuleDoc("sql-case", Severity.ERROR)
 

@@ -9,12 +9,12 @@ from sqlglot import exp
 
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.cells import Cells
-from tracetui.tables.dates import Date, read_date
 from tracetui.tables.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.matches import MAX_LISTED, Match
 from tracetui.tables.query import RANGES, Edit, Node, Query, consumer_of, to_sql
 from tracetui.tables.replay import Replay
 from tracetui.tables.wording import place, shown
+from tracetui.text.dates import Date, read_date
 
 DOC = RuleDoc("sql-date-format", Severity.ERROR)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")

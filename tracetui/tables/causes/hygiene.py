@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tracetui.model import Finding, RuleDoc, Severity, counted
-from tracetui.tables.dates import read_date
 from tracetui.tables.fix import finding
-from tracetui.tables.numbers import decimal_marks
 from tracetui.tables.table import Column, Table
 from tracetui.tables.wording import listed, names, shown
+from tracetui.text.dates import read_date
+from tracetui.text.numbers import decimal_marks
 
 MERGED = RuleDoc("table-merged-cells", Severity.NOTE)
 HEADER = RuleDoc("table-header", Severity.NOTE)

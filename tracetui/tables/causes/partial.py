@@ -12,8 +12,8 @@ from tracetui.tables.causes.typo import STEM_ADVICE
 from tracetui.tables.fix import Cost, Fix, match_fix
 from tracetui.tables.matches import Match
 from tracetui.tables.settings import Flag
-from tracetui.tables.spelling import Ignoring, fragment, has_word, stem
 from tracetui.tables.wording import place, shown, some_cells
+from tracetui.text.likeness import Ignoring, fragment, has_word, stem
 
 DOC = RuleDoc("sql-partial", Severity.ERROR)
 _KEYWORD_ADVICE = "Tell the agent in the prompt to search this column for one key word, not for the whole phrase."

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from tracetui.analysis.sql_text import QUOTED, quoted_name
 from tracetui.model import Finding, RuleDoc, Severity, one_line
 from tracetui.tables.engine import Database, is_bare_name
 from tracetui.tables.fix import finding
 from tracetui.tables.query import parse, table_names, to_sql
-from tracetui.tables.sql_text import QUOTED, quoted_name
 
 DOC = RuleDoc("sql-syntax", Severity.ERROR)
 _KEYWORDS = (

@@ -9,11 +9,11 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.cells import Cells
 from tracetui.tables.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.matches import Match
-from tracetui.tables.numbers import are_plain, decoration, number_in
 from tracetui.tables.query import RANGES, Edit, Node, Query, consumer_of
 from tracetui.tables.replay import Replay
 from tracetui.tables.settings import Switches
 from tracetui.tables.wording import place, shown
+from tracetui.text.numbers import are_plain, decoration, number_in
 
 DOC = RuleDoc("sql-text-number", Severity.ERROR)
 _ARITHMETIC = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Abs, exp.Round)

@@ -9,11 +9,11 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from tracetui.model import RuleDoc, Severity, counted
-from tracetui.tables.dates import read_date
 from tracetui.tables.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.matches import Match
-from tracetui.tables.spelling import Ignoring, fragment, has_word, respell, stem
 from tracetui.tables.wording import shown
+from tracetui.text.dates import read_date
+from tracetui.text.likeness import Ignoring, fragment, has_word, respell, stem
 
 DOC = RuleDoc("sql-typo", Severity.ERROR)
 _COPY_ADVICE = "Tell the agent in the prompt to copy values exactly as the customer wrote them."

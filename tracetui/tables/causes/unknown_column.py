@@ -11,8 +11,8 @@ from tracetui.tables.causes import pre_query, syntax
 from tracetui.tables.fix import finding
 from tracetui.tables.query import Query, column_node, unknown_columns
 from tracetui.tables.replay import Replay
-from tracetui.tables.spelling import Ignoring, respell
 from tracetui.tables.wording import names, shown
+from tracetui.text.likeness import Ignoring, respell
 
 DOC = RuleDoc("sql-unknown-column", Severity.ERROR)
 _LEAST_LIKENESS = 70

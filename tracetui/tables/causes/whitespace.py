@@ -6,8 +6,8 @@ from dataclasses import replace
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.matches import Match
-from tracetui.tables.spelling import Ignoring, fragment
 from tracetui.tables.wording import with_spaces
+from tracetui.text.likeness import Ignoring, fragment
 
 DOC = RuleDoc("sql-whitespace", Severity.ERROR)
 _MARKS = {"␣": "␣ is a space", "⍽": "⍽ is a non-breaking or invisible space", "↵": "↵ is a line break"}

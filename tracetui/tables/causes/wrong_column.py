@@ -9,8 +9,8 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.cells import Cells
 from tracetui.tables.fix import Cost, Fix, match_fix
 from tracetui.tables.matches import Match
-from tracetui.tables.spelling import Ignoring, has_word
 from tracetui.tables.wording import place, shown, some_cells
+from tracetui.text.likeness import Ignoring, has_word
 
 DOC = RuleDoc("sql-wrong-column", Severity.ERROR)
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Attachment, Event, Guardrail, Handoff, Message, Speech, Step, ToolCall, counted, walk
 from tracetui.model.outline import GUARDRAIL_OUTCOMES, attachment_label, duration_label, label_of
-from tracetui.tables.diagnosis import sql_of
 from tracetui.ui.drawing.code import json_lines, looks_like_xml, sql_lines, text_lines, xml_lines
 from tracetui.ui.drawing.lines import BLANK, Line, Part, line, paragraph
 from tracetui.ui.drawing.times import moment_label

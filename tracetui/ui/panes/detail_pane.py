@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Literal
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import LlmCall, Step, ToolCall
 from tracetui.model.files import InputError
-from tracetui.tables.diagnosis import sql_of
 from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
 from tracetui.ui.detail.findings import finding_lines, inner_finding_lines
 from tracetui.ui.detail.model_call import llm_lines
@@ -103,14 +103,14 @@ class DetailPane(TextPane):
 
 
 def _info(opened: OpenDialogue, root: Step | None, nodes: StepNodes, width: int) -> Iterator[Line]:
-    from tracetui.rules.context import prompt_at
+    from tracetui.analysis.turns import prompt_at
 
     prompt = prompt_at(opened.dialogue, opened.listed.setup.config, nodes.last_own_step.id) if nodes.all else None
     return info_lines(opened, root, prompt.text if prompt else "", width)
 
 
 def _prompt(opened: OpenDialogue, node: StepNode) -> Iterator[Line]:
-    from tracetui.rules.context import prompt_at
+    from tracetui.analysis.turns import prompt_at
 
     step = node.step
     own_tool = step.name if isinstance(step, ToolCall) else ""

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, one_line
 from tracetui.model.outline import duration_label, headline, label_of
-from tracetui.tables.diagnosis import sql_of
 from tracetui.ui.drawing.lines import Line, Part, width_of
 from tracetui.ui.state.step_nodes import StepNode
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
 from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
-from tracetui.tables.diagnosis import sql_of
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.dialogue import DialogueScreen
 from tracetui.ui.screens.picker import Picker
@@ -44,7 +44,7 @@ class StepActions(DialogueScreen):
         if not opened or not node or not isinstance(node.step, ToolCall | Handoff):
             self.session.say("Put the cursor on a call, and v finds where its arguments came from.")
             return
-        from tracetui.rules.sources import origins_of
+        from tracetui.analysis.sources import origins_of
 
         origins = await asyncio.to_thread(origins_of, opened.dialogue, node.step, opened.listed.setup.config)
 

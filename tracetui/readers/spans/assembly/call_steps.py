@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from typing import NamedTuple
 
+from tracetui.analysis.failures import error_in, error_text
 from tracetui.model import AgentRun, Event, Handoff, LlmCall, Message, Status, Step, ToolCall, Value
-from tracetui.readers import outcome
+from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.calls import Call
 from tracetui.readers.spans.assembly.likeness import digest, gist, signature
 from tracetui.readers.spans.assembly.timeline import always_hands_off
@@ -48,8 +49,8 @@ def call_step(call: Call, inner: tuple[Step, ...], evidence: Evidence, next_word
             start=start,
             raw=raw,
         )
-    is_answer = outcome.is_final_answer(call.name) and not error and not call.malformed
-    if is_answer and arguments and gist(text := outcome.final_answer_text(arguments)) not in gist(next_words):
+    is_answer = pseudo_tools.is_final_answer(call.name) and not error and not call.malformed
+    if is_answer and arguments and gist(text := pseudo_tools.final_answer_text(arguments)) not in gist(next_words):
         return Message(id=step_id, role="agent", text=text, author=agent, start=start, raw=raw)
     if is_answer or _is_structured_output(call):
         return Event(id=step_id, text=call.name, topic="plumbing", details=arguments, start=start, raw=raw)
@@ -76,9 +77,9 @@ def call_step(call: Call, inner: tuple[Step, ...], evidence: Evidence, next_word
 def _error(call: Call, result: Value) -> str:
     flagged = call.run.meaning.error if call.run else None
     if flagged is None:
-        return outcome.error_text(result) if call.result and call.result.is_error else outcome.error_in(result)
+        return error_text(result) if call.result and call.result.is_error else error_in(result)
     # A code such as TOOL_ERROR says less than the result does.
-    return flagged if " " in flagged or (flagged and not result) else outcome.error_text(result)
+    return flagged if " " in flagged or (flagged and not result) else error_text(result)
 
 
 def _route(call: Call, result: Value, evidence: Evidence, *, has_failed: bool) -> tuple[str, str] | None:
@@ -89,8 +90,10 @@ def _route(call: Call, result: Value, evidence: Evidence, *, has_failed: bool) -
         return call.run.meaning.agent, call.run.meaning.name or evidence.next_agent(call.run.start)
     if has_failed:
         return None
-    named = outcome.named_agent(call.name)
-    target = outcome.handoff_target(call.name, call.arguments or {}, result) or evidence.agents.get(gist(named), "")
+    named = pseudo_tools.named_agent(call.name)
+    target = pseudo_tools.handoff_target(call.name, call.arguments or {}, result) or evidence.agents.get(
+        gist(named), ""
+    )
     if call.run and call.arguments is None and always_hands_off(call.name):
         return "", evidence.next_agent(call.run.start)
     return ("", target) if target else None

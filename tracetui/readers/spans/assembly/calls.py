@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 from tracetui.model import CallRequest, CallResult, Value
-from tracetui.readers import outcome
+from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.likeness import gist, signature
 from tracetui.readers.spans.assembly.tree import Node
 from tracetui.readers.spans.payloads import tool_arguments, tool_result
@@ -64,7 +64,7 @@ class Ledger:
             return None
         for key in (*_run_keys(call.call_id, call.name, call.arguments), "any"):
             self._await(key, call)
-        if agent := outcome.named_agent(call.name):
+        if agent := pseudo_tools.named_agent(call.name):
             self._await(("handoff", gist(agent)), call)
             self._await(("handoff",), call)
         self._unanswered.append(call)
@@ -131,7 +131,7 @@ class Ledger:
             return True
         while self._unanswered:
             call = self._unanswered.popleft()
-            if not outcome.is_final_answer(call.name):
+            if not pseudo_tools.is_final_answer(call.name):
                 answer(call, result)
                 return True
         return False
@@ -161,7 +161,7 @@ class Ledger:
 
     def _ran_unrequested(self, request: CallRequest) -> Call | None:
         keys = _run_keys(request.call_id, request.name, request.arguments)
-        for key in (*keys, *((("handoff",),) if outcome.named_agent(request.name) else ())):
+        for key in (*keys, *((("handoff",),) if pseudo_tools.named_agent(request.name) else ())):
             calls = self._unrequested.get(key)
             while calls:
                 if not (call := calls.popleft()).is_requested:

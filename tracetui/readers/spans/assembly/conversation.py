@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from tracetui.model import ChatMessage, Message, Role, Step
-from tracetui.readers import outcome
+from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.calls import Batch, Call, Ledger
 from tracetui.readers.spans.assembly.likeness import digest, gist, squeezed
 from tracetui.readers.spans.assembly.statements import Answer, Question
@@ -108,8 +108,8 @@ class Conversation:
                 self._ledger.answer_latest(result)
 
     def add_call(self, call: Call) -> None:
-        if outcome.is_final_answer(call.name) and call.arguments:
-            self._last = Message(id="", role="agent", text=outcome.final_answer_text(call.arguments))
+        if pseudo_tools.is_final_answer(call.name) and call.arguments:
+            self._last = Message(id="", role="agent", text=pseudo_tools.final_answer_text(call.arguments))
             self._replies.append(gist(self._last.text))
         last = self.entries[-1] if self.entries else None
         # A client that runs tools by itself records one request around them, with only the final reply.

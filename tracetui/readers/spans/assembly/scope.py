@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from tracetui.model import Guardrail, LlmCall, Message, Step
-from tracetui.readers import outcome
+from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly import node_steps
 from tracetui.readers.spans.assembly.call_steps import Evidence, call_step
 from tracetui.readers.spans.assembly.calls import Call, Ledger
@@ -125,7 +125,7 @@ class _Scope:
         caller, prompt = call.asked_by, node.meaning.prompt
         if not caller or not node.orphan or node.orphan is caller.orphan or node.span.trace_id != caller.span.trace_id:
             return False
-        if self._depth >= MAX_DEPTH or outcome.is_final_answer(call.name) or call.name.startswith("transfer_"):
+        if self._depth >= MAX_DEPTH or pseudo_tools.is_final_answer(call.name) or call.name.startswith("transfer_"):
             return False
         is_stranger = not any(message.role == "user" and self._conversation.knows(message) for message in prompt)
         return bool(prompt) and is_stranger and node.meaning.system != caller.meaning.system

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tracetui.readers import outcome
+from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.folding import STEP_KINDS
 from tracetui.readers.spans.assembly.statements import Answer, Question, answer_in, question_in
 from tracetui.readers.spans.assembly.tree import Node
@@ -30,13 +30,13 @@ def encloses(node: Node) -> bool:
     meaning = node.meaning
     if meaning.kind != "tool":
         return meaning.kind == "guardrail"
-    is_handoff = any(outcome.is_handoff_to(meaning.name, agent) for agent in _agents_below(node))
+    is_handoff = any(pseudo_tools.is_handoff_to(meaning.name, agent) for agent in _agents_below(node))
     return not is_handoff and not always_hands_off(meaning.name)
 
 
 def always_hands_off(tool: str) -> bool:
     """Whether it is the one tool that hands over to whichever agent its argument names."""
-    return bool(outcome.handoff_target(tool, {"agent_name": "any"}))
+    return bool(pseudo_tools.handoff_target(tool, {"agent_name": "any"}))
 
 
 def is_outermost(node: Node) -> bool:

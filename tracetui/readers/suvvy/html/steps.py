@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from tracetui.analysis.failures import error_in
 from tracetui.model import Event, Message, Step, ToolCall, as_text
-from tracetui.readers.outcome import error_in
 from tracetui.readers.suvvy.html.attachments import read_attachment
 from tracetui.readers.suvvy.html.call_syntax import parse_arguments
 from tracetui.readers.suvvy.html.calls import Call, Rewrite

@@ -1,11 +1,12 @@
 """What a call or a sub-agent came back with."""
 
+from tracetui.analysis.arguments import is_blank
+from tracetui.analysis.turns import is_answer
 from tracetui.model import ToolCall, Value, as_text, walk
-from tracetui.rules.arguments import is_blank
-from tracetui.rules.context import is_answer
-from tracetui.rules.identifiers import identifiers_in, name_words
-from tracetui.rules.passage import Passage, key_of
-from tracetui.rules.wording import asks_for_detail, says_no_data
+from tracetui.text.identifiers import identifiers_in, name_words
+from tracetui.text.likeness import key_of
+from tracetui.text.searchable_text import SearchableText
+from tracetui.text.statements import asks_for_detail, says_no_data
 
 SHORT_RESULT = 200
 
@@ -58,7 +59,7 @@ def _is_only_no_data(call: ToolCall, text: str) -> bool:
 
 def _adds_identifiers(call: ToolCall, text: str) -> bool:
     """ "No A-100 found, but B-200 fits" is an answer."""
-    asked = Passage(call.arguments)
+    asked = SearchableText(call.arguments)
     return bool(call.arguments) and any(not asked.holds(key_of(found)) for found in identifiers_in(text[:2000]))
 
 

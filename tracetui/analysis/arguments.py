@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
+from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Handoff, ToolCall, Value
-from tracetui.tables.diagnosis import sql_of
 
 # A regex rather than the parser: the query may be broken, and most dialogues never need sqlglot.
 _SQL_TOKEN = re.compile(r"""'((?:[^']|'')*+)'|"([^"]*+)"|`([^`]*+)`|(\d++(?:\.\d++)?)(?!\w)|(\w++)""")

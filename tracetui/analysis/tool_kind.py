@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Literal, TypeAlias
 
+from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.model import Config, ToolCall, ToolKind, Value
-from tracetui.regression.case import Guess
-from tracetui.tables.sql_text import is_write, sql_of
+
+Kind: TypeAlias = ToolKind | Literal["agent"]
 
 _LOOKUP_VERBS = """get list search find lookup look fetch read query retrieve show view describe browse load select
     count calculate calc compute convert estimate think reason translate summarize summarise analyze analyse compare
@@ -45,6 +48,12 @@ _RECEIPT = re.compile(
     r"ok|done|success(?:ful(?:ly)?)?|created|updated|deleted|sent|saved|booked|issued"
     r"|готово|успешно|(?:создан|отправлен|записан)[аоы]?"
 )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Guess:
+    kind: Kind
+    reason: str = field(default="", compare=False)
 
 
 def kind_of(calls: Sequence[ToolCall], description: str, config: Config) -> Guess:

@@ -7,49 +7,22 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from tracetui.model import Value
-from tracetui.rules.figures import numbers_in, quantities_in
-from tracetui.rules.identifiers import LONGEST
-from tracetui.rules.spellings import LOOK_ALIKES, Day, days_in, written_out
+from tracetui.text.dates import Day, days_in
+from tracetui.text.dictation import LOOK_ALIKES, written_out
+from tracetui.text.figures import numbers_in, quantities_in
+from tracetui.text.identifiers import LONGEST
+from tracetui.text.likeness import key_of, words_of
 
 # Exact matches are sought in the whole text; other spellings and near misses only in this much of it.
 CLOSE_READING = 200_000
 
-_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
-_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
-_WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"\w[\w.@+-]*")
 _ESCAPE = re.compile(r"\\[nrt\\]")
-_VALUE_START = re.compile(r"(?<![\w\\])(?<!\d[.,])")
-_VALUE_END = re.compile(r"(?!\w|[.,]\d)")
 _as_json = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True).encode
 
 
-def words_of(text: str) -> list[str]:
-    """Runs of letters and digits, in lower case."""
-    if text.isascii():
-        return text.translate(_ASCII_WORDS).split()
-    return _WORD.findall(text.casefold().replace("ё", "е"))
-
-
-def key_of(text: str) -> str:
-    """What two spellings of one value share: `ORD-1042` and `ord 1042` both give `ord1042`."""
-    if text.isascii():
-        return text.encode().translate(None, _ASCII_SIGNS).decode().lower()
-    return "".join(words_of(text))
-
-
-def is_quoted(value: str, text: str) -> bool:
-    """Whether the text has the value letter for letter, and not as part of a longer word or number."""
-    start = text.find(value)
-    while start >= 0:
-        if _VALUE_START.match(text, start) and _VALUE_END.match(text, start + len(value)):
-            return True
-        start = text.find(value, start + 1)
-    return False
-
-
-class Passage:
-    """Everything is worked out on first use, since most passages are asked little."""
+class SearchableText:
+    """Everything is worked out on first use, since most texts are asked little."""
 
     def __init__(self, content: Value) -> None:
         self._content = content
@@ -81,9 +54,9 @@ class Passage:
         return days_in(self.text[:CLOSE_READING])
 
     @cached_property
-    def dictated(self) -> "Passage":
+    def dictated(self) -> "SearchableText":
         """The same with spoken letters and numbers as characters, and Cyrillic look-alikes as Latin."""
-        return Passage(" ".join(written_out(words_of(self.text[:CLOSE_READING]))).translate(LOOK_ALIKES))
+        return SearchableText(" ".join(written_out(words_of(self.text[:CLOSE_READING]))).translate(LOOK_ALIKES))
 
     @cached_property
     def tokens(self) -> dict[str, str]:
@@ -111,9 +84,9 @@ class Passage:
 
 
 @lru_cache(maxsize=16)
-def shared_passage(text: str) -> Passage:
+def shared_text(text: str) -> SearchableText:
     """For a prompt, which thousands of dialogues may have in common."""
-    return Passage(text)
+    return SearchableText(text)
 
 
 def _is_plain_word(token: str) -> bool:

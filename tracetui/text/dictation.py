@@ -3,9 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-Day = tuple[int | None, int, int]
-"""Year, if given; month; day."""
-
 
 def _numbered(words: str, first: int, step: int = 1) -> dict[str, int]:
     return {word: first + step * place for place, forms in enumerate(words.split()) for word in forms.split("/")}
@@ -32,18 +29,6 @@ _ALPHABETS = (
 _LETTERS = {word: chr(code) for alphabet in _ALPHABETS for word, code in _numbered(alphabet, ord("a")).items()}
 _AS_IN = re.compile(r"\b(\w) (?:as in|for|like|как) \w+")
 LOOK_ALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")
-
-_MONTHS = {
-    **_numbered("jan feb mar apr may jun jul aug sep oct nov dec", 1),
-    **_numbered("янв фев мар апр мая/май июн июл авг сен окт ноя дек", 1),
-}
-_MONTH = rf"({'|'.join(_MONTHS)})[^\W\d]{{0,6}}\.?"
-_DAY = r"(\d\d?)(?:st|nd|rd|th|-?го|-?е)?"
-_YEAR = r"(?:,? (\d{4}))?"
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-./](\d\d?)[-./](\d\d?)(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)[-./](\d\d?)(?:[-./](\d{4}|\d\d))?(?!\d)")
-_DAY_FIRST = re.compile(rf"\b(?:{_DAY}(?: or | and | или | и |, |[-–]))?{_DAY} (?:of )?{_MONTH}{_YEAR}")
-_MONTH_FIRST = re.compile(rf"\b{_MONTH} (?:the )?{_DAY}\b{_YEAR}")
 
 
 def written_out(words: list[str]) -> list[str]:
@@ -86,26 +71,3 @@ def _with_digits(words: Iterable[str]) -> Iterator[str]:
 
 def _room_in(number: int) -> int:
     return 100 if number >= 100 else 10 if number >= 20 else 0
-
-
-def days_in(text: str) -> set[Day]:
-    """Every date that the text can be read to name: 03/02 is both 3 February and 2 March."""
-    text = text.lower()
-    found = list(_YEAR_FIRST.findall(text))
-    for first, second, year in _YEAR_LAST.findall(text):
-        found += [(year, second, first), (year, first, second)]
-    for other_day, day, month, year in _DAY_FIRST.findall(text):
-        found += [(year, _MONTHS[month], day), (year, _MONTHS[month], other_day or day)]
-    found += [(year, _MONTHS[month], day) for month, day, year in _MONTH_FIRST.findall(text)]
-    return {
-        (int(year) % 100 if year else None, int(month), int(day))
-        for year, month, day in found
-        if 1 <= int(month) <= 12 and 1 <= int(day) <= 31
-    }
-
-
-def as_days(value: str) -> set[Day]:
-    """The date that a whole value stands for, with or without a time; nothing if it is no date."""
-    match = _YEAR_FIRST.match(value) or _YEAR_LAST.match(value)
-    is_date = match and match.group(3) and value[match.end() : match.end() + 1] in ("", "T", " ")
-    return days_in(match.group()) if match and is_date else set()

@@ -5,6 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 
+_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_WORD = re.compile(r"[^\W_]+")
+_VALUE_START = re.compile(r"(?<![\w\\])(?<!\d[.,])")
+_VALUE_END = re.compile(r"(?!\w|[.,]\d)")
+
 
 class Ignoring(IntEnum):
     """Each level also ignores what the ones before it do."""
@@ -89,4 +95,28 @@ def has_word(text: str, word: str) -> bool:
         if not (before.isalnum() and word[0].isalnum()) and not (after.isalnum() and word[-1].isalnum()):
             return True
         start = text.find(word, start + 1)
+    return False
+
+
+def words_of(text: str) -> list[str]:
+    """Runs of letters and digits, in lower case."""
+    if text.isascii():
+        return text.translate(_ASCII_WORDS).split()
+    return _WORD.findall(text.casefold().replace("ё", "е"))
+
+
+def key_of(text: str) -> str:
+    """What two spellings of one value share: `ORD-1042` and `ord 1042` both give `ord1042`."""
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_SIGNS).decode().lower()
+    return "".join(words_of(text))
+
+
+def is_quoted(value: str, text: str) -> bool:
+    """Whether the text has the value letter for letter, and not as part of a longer word or number."""
+    start = text.find(value)
+    while start >= 0:
+        if _VALUE_START.match(text, start) and _VALUE_END.match(text, start + len(value)):
+            return True
+        start = text.find(value, start + 1)
     return False

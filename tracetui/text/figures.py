@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracetui.rules.identifiers import is_code
+from tracetui.text.identifiers import is_code
 
 _ID_DIGITS = 10
 # Not part of a word, a date or a time. The first digit comes before the look-behind, which makes the scan fast.

@@ -5,7 +5,7 @@ from itertools import accumulate, combinations, combinations_with_replacement, s
 from math import gcd
 from operator import add
 
-from tracetui.rules.figures import Figure
+from tracetui.text.figures import Figure
 
 MOST_OPERANDS = 60
 LARGEST_COUNT = 12

@@ -18,6 +18,17 @@ _YEAR_FIRST = re.compile(r"(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)")
 _FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b|г(?:ода|\.)?$|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
 _LONGEST = 40
+_MONTH = rf"({'|'.join(name for name in _MONTHS if len(name) == 3)})[^\W\d]{{0,6}}\.?"
+_DAY = r"(\d\d?)(?:st|nd|rd|th|-?го|-?е)?"
+_YEAR = r"(?:,? (\d{4}))?"
+_ANY_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-./](\d\d?)[-./](\d\d?)(?!\d)")
+_ANY_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)[-./](\d\d?)(?:[-./](\d{4}|\d\d))?(?!\d)")
+_DAY_FIRST = re.compile(rf"\b(?:{_DAY}(?: or | and | или | и |, |[-–]))?{_DAY} (?:of )?{_MONTH}{_YEAR}")
+_MONTH_FIRST = re.compile(rf"\b{_MONTH} (?:the )?{_DAY}\b{_YEAR}")
+
+
+Day = tuple[int | None, int, int]
+"""Year, if given; month; day."""
 
 
 class Date(NamedTuple):
@@ -87,3 +98,26 @@ def month_comes_first(cells: Iterable[str]) -> bool | None:
                 return int(match[3]) > 12
             answer = None
     return answer
+
+
+def days_in(text: str) -> set[Day]:
+    """Every date that the text can be read to name: 03/02 is both 3 February and 2 March."""
+    text = text.lower()
+    found = list(_ANY_YEAR_FIRST.findall(text))
+    for first, second, year in _ANY_YEAR_LAST.findall(text):
+        found += [(year, second, first), (year, first, second)]
+    for other_day, day, month, year in _DAY_FIRST.findall(text):
+        found += [(year, _MONTHS[month], day), (year, _MONTHS[month], other_day or day)]
+    found += [(year, _MONTHS[month], day) for month, day, year in _MONTH_FIRST.findall(text)]
+    return {
+        (int(year) % 100 if year else None, int(month), int(day))
+        for year, month, day in found
+        if 1 <= int(month) <= 12 and 1 <= int(day) <= 31
+    }
+
+
+def as_days(value: str) -> set[Day]:
+    """The date that a whole value stands for, with or without a time; nothing if it is no date."""
+    match = _ANY_YEAR_FIRST.match(value) or _ANY_YEAR_LAST.match(value)
+    is_date = match and match.group(3) and value[match.end() : match.end() + 1] in ("", "T", " ")
+    return days_in(match.group()) if match and is_date else set()

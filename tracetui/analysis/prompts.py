@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tracetui.rules.identifiers import name_words
+from tracetui.text.identifiers import name_words
 
 _COMMON_WORDS = frozenset({"get", "set", "the", "and", "for", "table", "tool", "agent", "data", "call", "transfer"})
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+from tracetui.analysis.arguments import Argument, is_blank, single_values
 from tracetui.model import (
     ChatMessage,
     Config,
@@ -23,10 +24,11 @@ from tracetui.model import (
     one_line,
     walk,
 )
-from tracetui.rules.arguments import Argument, is_blank, single_values
-from tracetui.rules.identifiers import LONGEST, identifiers_in, is_identifier
-from tracetui.rules.passage import Passage, is_quoted, key_of, shared_passage, words_of
-from tracetui.rules.spellings import LOOK_ALIKES, as_days
+from tracetui.text.dates import as_days
+from tracetui.text.dictation import LOOK_ALIKES
+from tracetui.text.identifiers import LONGEST, identifiers_in, is_identifier
+from tracetui.text.likeness import is_quoted, key_of, words_of
+from tracetui.text.searchable_text import SearchableText, shared_text
 
 # The first and the latest sources are read closely; those between, through an index of their words.
 FIRST, LATEST, INDEXED = 10, 100, 20
@@ -54,7 +56,7 @@ class Source(NamedTuple):
     kind: Kind
     step: str
     """Empty for what stands outside the steps: the config's prompt, the dialogue's details and tool list."""
-    passage: Passage
+    passage: SearchableText
     call: ToolCall | None = None
 
     @property
@@ -217,7 +219,7 @@ class Sources:
                 self._add_steps(step.steps, is_nested or isinstance(step, ToolCall))
             if isinstance(step, ToolCall) and (step.result is not None or step.error):
                 content = [step.result, step.error] if step.error else step.result
-                self._sources.append(Source("result", step.id, Passage(content), step))
+                self._sources.append(Source("result", step.id, SearchableText(content), step))
 
     def _add_opening(self, step: Step, is_nested: bool) -> None:
         if isinstance(step, Message) and step.role == "system":
@@ -255,10 +257,10 @@ class Sources:
     def _add_prompt(self, step: str, text: str) -> None:
         if text and text not in self._texts:
             self._texts.add(text)
-            self._sources.append(Source("prompt", step, shared_passage(text)))
+            self._sources.append(Source("prompt", step, shared_text(text)))
 
     def _add(self, kind: Kind, step: str, content: Value) -> None:
-        self._sources.append(Source(kind, step, Passage(content)))
+        self._sources.append(Source(kind, step, SearchableText(content)))
 
 
 def _is_prompt(step: Step) -> bool:
@@ -285,7 +287,7 @@ def _holding(text: str, key: str, sources: list[Source]) -> Iterator[Source]:
     utterances = [source for source in sources if source.kind == "user"][-UTTERANCES:]
     if len(key) > 4 and len(utterances) > 1:
         words = [word for source in utterances for word in source.passage.dictated.words[:100]]
-        if Passage(" ".join(words)).holds(key.translate(LOOK_ALIKES)):
+        if SearchableText(" ".join(words)).holds(key.translate(LOOK_ALIKES)):
             yield utterances[-1]
 
 
@@ -307,11 +309,11 @@ def _has_prefix(number: str, source: Source) -> bool:
     return any(key.endswith(number) and key != number for key in source.passage.tokens)
 
 
-def _holds_phone(digits: str, passage: Passage) -> bool:
+def _holds_phone(digits: str, passage: SearchableText) -> bool:
     national = digits[-_NATIONAL_DIGITS:]
     return len(national) == _NATIONAL_DIGITS and any(passage.holds(trunk + national) for trunk in ("", "1", "7", "8"))
 
 
 def _echoes(call: ToolCall, key: str) -> bool:
     """A result that repeats its own call's argument did not supply it."""
-    return Passage(call.arguments).holds(key)
+    return SearchableText(call.arguments).holds(key)
