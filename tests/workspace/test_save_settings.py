@@ -5,8 +5,8 @@ import pytest
 from tests.tables.support import TOOL, check, rules, table, where
 from tracetui.model import ColumnSettings, Config, TableSettings
 from tracetui.model.files import InputError
-from tracetui.tables.settings import switched
-from tracetui.tables.workbench import bench_for_file
+from tracetui.tables.bench import bench_for_file
+from tracetui.tables.suvvy_settings import switched
 from tracetui.workspace.config import config_for
 from tracetui.workspace.save_settings import save_table_settings
 

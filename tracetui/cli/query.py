@@ -9,8 +9,8 @@ from rich.cells import cell_len, set_cell_size
 
 from tracetui.cli.output import finding_record, json_option, print_finding, print_json, say, styled, tell
 from tracetui.model import Severity, TableSettings, counted, printable
-from tracetui.tables.settings import Flag, switched
-from tracetui.tables.workbench import Trial, bench_for_file, try_query
+from tracetui.tables.bench import Trial, bench_for_file, try_query
+from tracetui.tables.suvvy_settings import Flag, switched
 
 _WIDEST_CELL = 60
 _PRINTED_ROWS = 200

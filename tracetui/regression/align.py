@@ -20,7 +20,7 @@ from tracetui.model import (
 )
 from tracetui.model.outline import is_prompt
 from tracetui.regression.matchers import looks_like_sql
-from tracetui.tables.compare import same_query
+from tracetui.tables.sql.same_query import same_query
 
 _WIDTH = 60
 _MOST_DIFFERENCES = 8

@@ -6,7 +6,7 @@ from tracetui.model import Config, Dialogue, Finding, RuleDoc, ToolCall, walk
 
 def docs() -> tuple[RuleDoc, ...]:
     """The text of every `sql-` and `table-` finding."""
-    from tracetui.tables.catalogue import DOCS
+    from tracetui.tables.causes.rule_docs import DOCS
 
     return DOCS
 
@@ -16,6 +16,6 @@ def diagnose_tables(dialogue: Dialogue, config: Config) -> list[Finding]:
     calls = [step for step in walk(dialogue.steps) if isinstance(step, ToolCall) and sql_of(step)]
     if not calls:
         return []
-    from tracetui.tables.calls import findings_of
+    from tracetui.tables.diagnose.dialogue_calls import findings_of
 
     return list(findings_of(dialogue, calls, config))

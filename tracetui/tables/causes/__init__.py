@@ -1,1 +1,1 @@
-"""Why a query fails: one module per cause, each with its text."""
+"""Why a query fails: one module per cause. Their words are in locale/*/tables.po."""

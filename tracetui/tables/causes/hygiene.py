@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tracetui.model import Finding, RuleDoc, Severity, counted
-from tracetui.tables.fix import finding
-from tracetui.tables.table import Column, Table
-from tracetui.tables.wording import listed, names, shown
+from tracetui.tables.causes.fix import finding
+from tracetui.tables.causes.quoting import listed, names, shown
+from tracetui.tables.load.table import Column, Table
 from tracetui.text.dates import read_date
 from tracetui.text.numbers import decimal_marks
 

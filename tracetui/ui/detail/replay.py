@@ -9,7 +9,7 @@ from tracetui.ui.drawing.lines import Line, line, paragraph
 from tracetui.ui.drawing.values import INDENT, section
 
 if TYPE_CHECKING:
-    from tracetui.tables.workbench import CallReplay
+    from tracetui.tables.bench import CallReplay
 
 _ORIGINS = {
     "notice": "from the export's notice",
@@ -21,7 +21,7 @@ _ORIGINS = {
 
 def replay_lines(call: ToolCall, config: Config, calls: list[ToolCall]) -> list[Line]:
     """Runs in a worker, which keeps the SQL parser and the table out of the screen's process."""
-    from tracetui.tables.workbench import describe_call
+    from tracetui.tables.bench import describe_call
 
     replay = describe_call(call, config, calls)
     return list(_lines(replay, call.rewritten_sql)) if replay else []

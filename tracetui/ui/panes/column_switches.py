@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tracetui.model import TableSettings
-from tracetui.tables.settings import LABELS, Flag, Switches, switched
+from tracetui.tables.suvvy_settings import LABELS, Flag, Switches, switched
 from tracetui.ui.drawing.lines import Line, Part, padded
 from tracetui.ui.panes.cursor_pane import CursorPane
 

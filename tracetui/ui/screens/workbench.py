@@ -13,8 +13,8 @@ from textual.widgets import TextArea
 
 from tracetui.model import Config, TableSettings, ToolCall, counted, printable
 from tracetui.model.files import InputError
-from tracetui.tables.settings import described
-from tracetui.tables.workbench import Bench, Trial, bench_for_call, try_query
+from tracetui.tables.bench import Bench, Trial, bench_for_call, try_query
+from tracetui.tables.suvvy_settings import described
 from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph

@@ -1,0 +1,163 @@
+"""What the screens and `tracetui query` ask of the tables. Every value returned can be pickled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.model import Config, Finding, TableSettings, ToolCall
+from tracetui.model.files import InputError
+from tracetui.tables.diagnose.dialogue_calls import diagnose_call
+from tracetui.tables.diagnose.doctor import Diagnosis, examine
+from tracetui.tables.load.table import Table, load_table, version_of
+from tracetui.tables.replay.binding import Binder, TableBinding
+from tracetui.tables.replay.recorded import Recorded
+from tracetui.tables.replay.replayer import TABLE_NAME
+from tracetui.tables.sql.engine import SqlRow
+from tracetui.tables.sql.parsing import only_table
+from tracetui.tables.suvvy_settings import LABELS, Flag, fitted, switched
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Setting:
+    column: str
+    flag: Flag
+    label: str
+    """Its name on the platform."""
+    is_on: bool
+    origin: Literal["notice", "result", "config", "assumed"]
+    """`result` means that only so does the replay give the recorded result."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CallReplay:
+    file: Path
+    bound: str
+    """Why this table, in words."""
+    written: str
+    sql: str
+    """As run."""
+    settings: tuple[Setting, ...] = ()
+    """Of the columns that the query's conditions and ordering use."""
+    pre_query: str = ""
+    limit_rows: int | None = None
+    row_count: int | None = None
+    """None if the query was not run or is broken."""
+    problem: str = ""
+    """Why the table cannot be read."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Bench:
+    """What the workbench opens with."""
+
+    settings: TableSettings
+    """Its `columns` has every column, in the table's order. A flag is None where it is only assumed to be off."""
+    table_name: str = TABLE_NAME
+    tool: str = ""
+    sql: str = f"SELECT * FROM {TABLE_NAME}"
+    bound: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trial:
+    sql: str
+    """As run."""
+    columns: tuple[str, ...]
+    rows: tuple[SqlRow, ...]
+    """The first 10,000 at most."""
+    row_count: int
+    findings: tuple[Finding, ...]
+    """About the query, the main cause first, then about the table."""
+
+    @property
+    def repair(self) -> str | None:
+        return next((finding.repair for finding in self.findings if finding.repair), None)
+
+
+def _bind(call: ToolCall, sql: str, config: Config, calls: Sequence[ToolCall]) -> TableBinding | None:
+    return Binder(call.name, [each for each in calls or [call] if each.name == call.name], config).bind(sql)
+
+
+def describe_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = ()) -> CallReplay | None:
+    """None if the call has no SQL or no table is found for it. The dialogue's `calls` may rule a table out."""
+    sql = sql_of(call)
+    binding = _bind(call, sql, config, calls) if sql else None
+    if sql is None or binding is None:
+        return None
+    replay = CallReplay(file=binding.file, bound=binding.reason, written=sql, sql=sql)
+    if is_write(sql):
+        return replay
+    try:
+        diagnosis = diagnose_call(call, sql, binding)
+    except InputError as error:
+        return replace(replay, problem=str(error))
+    return replace(
+        replay,
+        sql=diagnosis.sql,
+        settings=tuple(_setting(diagnosis, column, flag) for column in diagnosis.columns for flag in LABELS),
+        pre_query=binding.settings.pre_query,
+        limit_rows=binding.settings.limit_rows,
+        row_count=diagnosis.row_count,
+    )
+
+
+def _setting(diagnosis: Diagnosis, column: str, flag: Flag) -> Setting:
+    value = getattr(diagnosis.settings.columns.get(column), flag, None)
+    setting = Setting(column=column, flag=flag, label=LABELS[flag], is_on=bool(value), origin="config")
+    if (column, flag) in diagnosis.noticed:
+        return replace(setting, origin="notice")
+    if (column, flag) in diagnosis.inferred:
+        return replace(setting, origin="result")
+    return replace(setting, origin="assumed") if value is None else setting
+
+
+def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = ()) -> Bench:
+    """The config's settings, completed by what the trace shows. Raises InputError, saying what to do."""
+    sql = sql_of(call)
+    if sql is None:
+        raise InputError(f"{call.name} has no SQL query among its arguments")
+    binding = _bind(call, sql, config, calls)
+    if binding is None:
+        raise InputError(
+            f"no table was found for {call.name}: put its CSV or XLSX file in the opened folder, "
+            f"or name it as `file` under [tables.{call.name}] in tracetui.toml"
+        )
+    diagnosis = diagnose_call(call, sql, binding)
+    settings = bench_for_file(binding.settings).settings
+    shown = {**diagnosis.noticed, **diagnosis.inferred}
+    unset = {key: is_on for key, is_on in shown.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
+    return Bench(
+        settings=switched(settings, unset),
+        table_name=diagnosis.table_name,
+        tool=call.name,
+        sql=sql,
+        bound=binding.reason,
+    )
+
+
+def bench_for_file(settings: TableSettings) -> Bench:
+    """For `TableSettings(file=…)`, with or without more. Raises InputError if the table cannot be read."""
+    return Bench(settings=fitted(settings, _table(settings))[0])
+
+
+def try_query(settings: TableSettings, sql: str, table_name: str = TABLE_NAME) -> Trial:
+    """The table may also go by its file's name. Raises InputError if it cannot be read."""
+    table = _table(settings)
+    written = only_table(sql) or table_name
+    name = written if written.lower() == Path(table.name).stem.lower() else table_name
+    diagnosis, outcome = examine(table, settings, sql, name, Recorded(kind="trial"))
+    return Trial(
+        sql=outcome.sql,
+        columns=outcome.columns,
+        rows=outcome.rows,
+        row_count=outcome.count,
+        findings=diagnosis.findings + diagnosis.table_findings,
+    )
+
+
+def _table(settings: TableSettings) -> Table:
+    if settings.file is None:
+        raise InputError("no table file is named")
+    return load_table(version_of(settings.file, settings.sheet))

@@ -1,0 +1,1 @@
+"""A query or a pre-query cannot be run, or one of its clauses leaves no rows."""

@@ -1,0 +1,106 @@
+"""Each condition finds rows, but no row meets them all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from sqlglot import exp
+
+from tracetui.model import Finding, RuleDoc, Severity, counted, one_line
+from tracetui.tables.causes.fix import finding
+from tracetui.tables.causes.quoting import listed, shown_value
+from tracetui.tables.replay.replayer import Replay, rows_of
+from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of, to_sql
+
+DOC = RuleDoc("sql-conflict", Severity.WARNING)
+_LARGEST_SET = 4
+
+
+def explain(query: SqlQuery, replay: Replay, select: exp.Select, counts: dict[tuple[bool, ...], int]) -> Finding:
+    """`counts` has the number of rows for each combination of conditions met and not met."""
+    conditions = conjuncts(select.args["where"].this)
+    chosen = _smallest_set(len(conditions), list(counts))
+    rivals = [conditions[index] for index in chosen]
+    evidence = []
+    for index in chosen:
+        rows = sum(count for met, count in counts.items() if met[index])
+        others = [conditions[other] for other in chosen if other != index]
+        evidence.append(
+            f"{quoted(conditions[index])} leaves "
+            f"{counted(rows, 'row')}{_held(replay, select, conditions[index], others)}."
+        )
+    message = f"No row meets {'both' if len(rivals) == 2 else 'all of'} {listed([quoted(rival) for rival in rivals])}."
+    columns = list(dict.fromkeys(column.name for rival in rivals for column in rival.find_all(exp.Column)))
+    cells = replay.view.cells(columns[0]) if len(columns) == 1 else None
+    found = finding(DOC, message, "", *evidence, column=cells.name if cells else None)
+    if cells is None or len(rivals) != 2 or not _exclude_by_logic(*rivals):
+        return found
+    either = exp.paren(exp.or_(*(rival.copy() for rival in rivals)))
+    rest = [condition.copy() for index, condition in enumerate(conditions) if index not in chosen]
+    if (both := _in_separate_rows(query, select, cells.name, rivals, rest)) and replay.run(both).has_rows:
+        advice = "One cell cannot be both. Tell the agent in the prompt to find what has a row of each with INTERSECT."
+        return replace(found, advice=advice, repair=both.sql)
+    repaired = query.edit([(select.args["where"].this, exp.and_(either, *rest) if rest else either.this)])
+    return replace(
+        found,
+        advice=(
+            "One cell cannot be both. Tell the agent in the prompt to join alternatives with OR or IN, not with AND."
+        ),
+        repair=repaired.sql if replay.run(repaired).has_rows else None,
+    )
+
+
+def _in_separate_rows(
+    query: SqlQuery, select: exp.Select, tested: str, rivals: list[SqlNode], rest: list[SqlNode]
+) -> SqlQuery | None:
+    """The clients who bought both this and that. It keeps the sense of AND, so it is tried before OR."""
+    is_plain = select is query.tree and not any(select.args.get(key) for key in ("group", "order", "limit", "with_"))
+    if not is_plain or not all(
+        isinstance(each, exp.Column) and each.name not in (tested, "*") for each in select.selects
+    ):
+        return None
+    first, second = (select.where(rival.copy(), *rest, append=False) for rival in rivals)
+    return query_of(exp.intersect(first, second))
+
+
+def quoted(node: SqlNode) -> str:
+    return f"`{one_line(to_sql(node), 90)}`"
+
+
+def _smallest_set(size: int, combinations_met: list[tuple[bool, ...]]) -> Sequence[int]:
+    def excludes(chosen: Sequence[int]) -> bool:
+        return not any(all(met[index] for index in chosen) for met in combinations_met)
+
+    for length in range(2, (_LARGEST_SET if size <= 12 else 2) + 1):
+        for chosen in combinations(range(size), length):
+            if excludes(chosen):
+                return chosen
+    needed = list(range(size))
+    for index in range(size):
+        if excludes(fewer := [other for other in needed if other != index]):
+            needed = fewer
+    return needed
+
+
+def _held(replay: Replay, select: exp.Select, condition: SqlNode, others: list[SqlNode]) -> str:
+    """What its rows hold in the column that the rival condition tests."""
+    column = others[0].find(exp.Column) if len(others) == 1 else None
+    if (
+        column is None
+        or column.parent_select is not select
+        or any(column == own for own in condition.find_all(exp.Column))
+    ):
+        return ""
+    probe = rows_of(select, "where").select(column.copy(), append=False).where(condition.copy()).distinct().limit(5)
+    cells = ["empty" if row[0] is None else shown_value(row[0]) for row in replay.probe(probe).rows]
+    return f", with `{column.name}` {'such as ' if len(cells) > 4 else ''}{listed(cells[:4])}" if cells else ""
+
+
+def _exclude_by_logic(a: SqlNode, b: SqlNode) -> bool:
+    """A range that happens to hold no row is no slip of AND for OR; one that can hold none is."""
+    if not (isinstance(a, RANGES) and isinstance(b, RANGES)):
+        return isinstance(a, exp.EQ | exp.Like) and isinstance(b, exp.EQ | exp.Like)
+    low, high = (a, b) if isinstance(a, exp.GT | exp.GTE) else (b, a)
+    bounds = [side.args.get("expression") for side in (low, high)]
+    numbers = [float(bound.to_py()) for bound in bounds if bound and bound.is_number]
+    return len(numbers) == 2 and numbers[0] >= numbers[1]

@@ -1,0 +1,220 @@
+"""The clause after which nothing was left."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from tracetui.model import Finding, RuleDoc, Severity, counted
+from tracetui.tables.causes.clauses import conflict
+from tracetui.tables.causes.clauses.conflict import quoted
+from tracetui.tables.causes.fix import finding
+from tracetui.tables.causes.matches import matches_in
+from tracetui.tables.causes.quoting import shown_value
+from tracetui.tables.causes.values import absent
+from tracetui.tables.replay.replayer import Replay, rows_of, standalone
+from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of
+
+DOC = RuleDoc("sql-empty", Severity.WARNING)
+
+
+def explain(query: SqlQuery, replay: Replay) -> list[Finding]:
+    """Why a query that no fix helps is empty."""
+    if not replay.table.row_numbers:
+        return [finding(DOC, f"{replay.table.name} has a header but no rows.", "Fill in the table.")]
+    found = _in_part(query, replay, query.tree) if query.tree else []
+    return found or [
+        finding(DOC, f"The query leaves none of the table's {counted(len(replay.table.row_numbers), 'row')}.")
+    ]
+
+
+def _in_part(query: SqlQuery, replay: Replay, part: SqlNode) -> list[Finding]:
+    part = part.unnest()
+    if isinstance(part, exp.SetOperation):
+        return _in_set_operation(query, replay, part)
+    if not isinstance(part, exp.Select):
+        return []
+    if _count(replay, rows_of(part, "where").limit(1)) == 0:
+        sources = [node.this for node in part.find_all(exp.Subquery, exp.CTE) if not node.find_ancestor(exp.Where)]
+        joins = [finding(DOC, f"{quoted(join)} pairs no rows.") for join in part.args.get("joins") or ()]
+        return _in_subqueries(query, replay, sources) or joins[:1]
+    if part.args.get("where") and (found := _in_where(query, replay, part)):
+        return found
+    return _in_later_clause(replay, part)
+
+
+def _in_set_operation(query: SqlQuery, replay: Replay, operation: exp.SetOperation) -> list[Finding]:
+    sides = [operation.this] if isinstance(operation, exp.Except) else [operation.this, operation.expression]
+    if found := _in_subqueries(query, replay, sides):
+        return found
+    first, second = (counted(_count(replay, side) or 0, "row") for side in (operation.this, operation.expression))
+    if isinstance(operation, exp.Intersect):
+        return [finding(DOC, f"INTERSECT leaves nothing: its sides return {first} and {second}, but none in common.")]
+    if isinstance(operation, exp.Except):
+        return [finding(DOC, f"EXCEPT leaves nothing: its second part takes away all of the first part's {first}.")]
+    return []
+
+
+def _in_subqueries(query: SqlQuery, replay: Replay, parts: list[SqlNode]) -> list[Finding]:
+    for part in parts:
+        if replay.run(query_of(_alone(part))).is_empty and (found := _in_part(query, replay, part)):
+            return found
+    return []
+
+
+def _in_where(query: SqlQuery, replay: Replay, select: exp.Select) -> list[Finding]:
+    conditions = conjuncts(select.args["where"].this)
+    flags = [exp.Case(ifs=[exp.If(this=c.copy(), true=exp.Literal.number(1))]) for c in conditions]
+    probe = rows_of(select, "where").select(*flags, "COUNT(*)", append=False)
+    rows = replay.probe(probe.group_by(*(str(index + 1) for index in range(len(flags))))).rows
+    counts = {tuple(map(bool, row[:-1])): int(row[-1] or 0) for row in rows}
+    if not counts or any(map(all, counts)):
+        return []
+    unmet = [condition for index, condition in enumerate(conditions) if not any(met[index] for met in counts)]
+    found = [each for condition in unmet[:3] for each in _in_condition(query, replay, condition, sum(counts.values()))]
+    first, *rest = dict.fromkeys(found or [conflict.explain(query, replay, select, counts)])
+    for condition in conditions:
+        first = first if first.repair else _with_trap_avoided(first, query, replay, condition)
+    extra = None if first.repair else _superfluous(conditions, counts)
+    if extra is not None:
+        kept = exp.and_(*(condition.copy() for condition in conditions if condition is not extra))
+        fact = f"The other conditions already single out one row, so the repair leaves out {quoted(extra)}."
+        first = _with_repair(first, query.edit([(select.args["where"].this, kept)]), replay, fact)
+    return [first, *rest]
+
+
+def _with_trap_avoided(found: Finding, query: SqlQuery, replay: Replay, condition: SqlNode) -> Finding:
+    """Where SQL does not do what the condition plainly says."""
+    if not isinstance(condition, exp.EQ | exp.NEQ):
+        return found
+    side, other = condition.this, condition.expression
+    if isinstance(condition, exp.NEQ) and isinstance(side, exp.Column) and isinstance(other, exp.Literal):
+        meant: SqlNode = exp.paren(exp.or_(condition.copy(), exp.Is(this=side.copy(), expression=exp.Null())))
+        fact = f"{quoted(condition)} also drops the rows in which `{side.name}` is empty."
+        advice = "Fill in the empty cells, or tell the agent in the prompt to add OR … IS NULL to <>."
+    elif isinstance(condition, exp.EQ) and isinstance(other, exp.Subquery):
+        meant = exp.In(this=side.copy(), query=other.copy())
+        fact = "`=` takes only the first row of a subquery."
+        advice = "Tell the agent in the prompt to compare with a subquery by IN, not by `=`."
+    else:
+        return found
+    repaired = _with_repair(found, query.edit([(condition, meant)]), replay, fact)
+    return replace(repaired, advice=advice) if repaired.repair else found
+
+
+def _superfluous(conditions: list[SqlNode], counts: dict[tuple[bool, ...], int]) -> SqlNode | None:
+    """The one condition without which the others name a single row. Dropping any other would change the question."""
+    spare = []
+    for index, condition in enumerate(conditions):
+        others = conditions[:index] + conditions[index + 1 :]
+        if counts.get(tuple(other != index for other in range(len(conditions)))) == 1 and any(map(_names_rows, others)):
+            spare.append(condition)
+    # A range or an exclusion is what the customer asks, as with "in stock", not a way of naming the row.
+    return spare[0] if len(spare) == 1 and _is_match(spare[0]) else None
+
+
+def _is_match(condition: SqlNode) -> bool:
+    return isinstance(condition, exp.EQ | exp.Like) and not condition.args.get("negate")
+
+
+def _names_rows(condition: SqlNode) -> bool:
+    return _is_match(condition) and (condition.expression.is_string or isinstance(condition.expression, exp.Subquery))
+
+
+def _in_condition(query: SqlQuery, replay: Replay, condition: SqlNode, row_count: int) -> list[Finding]:
+    select = condition.parent_select
+    subqueries = [node for node in condition.find_all(exp.Select) if node.parent_select is select]
+    if not isinstance(condition, exp.Not) and (found := _in_subqueries(query, replay, list(subqueries))):
+        return found
+    inside = set(map(id, condition.dfs()))
+    dead = [
+        match
+        for match in matches_in(query, replay)
+        if id(match.condition) in inside and match.condition.parent_select is select
+        if not match.is_negated and match.is_dead
+    ]
+    if dead:
+        return [absent.explain([match for match in dead if match.column is dead[0].column])]
+    message = f"{quoted(condition)} leaves nothing of {counted(row_count, 'row')}."
+    if isinstance(condition, exp.EQ | exp.NEQ) and isinstance(condition.expression, exp.Null):
+        test = exp.Is(this=condition.this.copy(), expression=exp.Null())
+        repaired = query.edit([(condition, test if isinstance(condition, exp.EQ) else exp.Not(this=test))])
+        found_null = finding(
+            DOC,
+            f"{message} Nothing is ever equal or unequal to NULL.",
+            "Tell the agent in the prompt to test empty cells with IS NULL and IS NOT NULL.",
+        )
+        return [_with_repair(found_null, repaired, replay)]
+    subject = condition.find(exp.Column)
+    cells = replay.view.cells(subject.name) if subject else None
+    evidence = [_extent(replay, condition)] if isinstance(condition, (*RANGES, exp.EQ)) else []
+    evidence += [_yield_of(replay, subquery) for subquery in subqueries[:2]]
+    if cells and cells.empty_count:
+        evidence.append(
+            f"`{cells.name}` is empty in {counted(cells.empty_count, 'row')}, and no comparison finds those."
+        )
+    return [finding(DOC, message, "", *filter(None, evidence), column=cells.name if cells else None)]
+
+
+def _extent(replay: Replay, condition: SqlNode) -> str:
+    select = condition.parent_select
+    if select is None or condition.this.find(exp.Select):
+        return ""
+    ends = (exp.Min(this=condition.this.copy()), exp.Max(this=condition.this.copy()))
+    rows = replay.probe(rows_of(select, "where").select(*ends, append=False)).rows
+    if not rows or rows[0][0] is None or (isinstance(rows[0][0], str) and isinstance(condition, exp.EQ)):
+        return ""
+    return f"{quoted(condition.this)} runs from {shown_value(rows[0][0])} to {shown_value(rows[0][1])}."
+
+
+def _yield_of(replay: Replay, subquery: exp.Select) -> str:
+    result = replay.probe(standalone(subquery))
+    if not result.rows:
+        return ""
+    if result.count == 1:
+        return f"The subquery gives {shown_value(result.rows[0][0])}."
+    return f"The subquery gives {counted(result.count, 'row')}, starting with {shown_value(result.rows[0][0])}."
+
+
+def _in_later_clause(replay: Replay, select: exp.Select) -> list[Finding]:
+    unlimited = _without(select, "limit", "offset")
+    count = _count(replay, unlimited)
+    if count and (clause := select.args.get("offset") or select.args.get("limit")):
+        return [
+            finding(DOC, f"{counted(count, 'row is', 'rows are')} left before {quoted(clause)}, and none after it.")
+        ]
+    having = select.args.get("having")
+    if count != 0 or having is None:
+        return []
+    groups = _without(select, "limit", "offset", "having", "order", "distinct")
+    message = f"{quoted(having)} leaves nothing of {counted(_count(replay, groups) or 0, 'group')}."
+    measure = having.find(exp.AggFunc)
+    rows = replay.probe(groups.select(measure.copy(), append=False).distinct()).rows if measure else ()
+    values = sorted(row[0] for row in rows if isinstance(row[0], int | float))
+    if measure is None or not values:
+        return [finding(DOC, message)]
+    extent = f"is {values[0]} in every group" if len(values) == 1 else f"runs from {values[0]} to {values[-1]}"
+    return [finding(DOC, message, "", f"{quoted(measure)} {extent}.")]
+
+
+def _without(select: exp.Select, *clauses: str) -> exp.Select:
+    copy = standalone(select)
+    for clause in clauses:
+        copy.set(clause, None)
+    return copy
+
+
+def _alone(part: SqlNode) -> SqlNode:
+    part = part.unnest()
+    return standalone(part) if isinstance(part, exp.Select) else part.copy()
+
+
+def _count(replay: Replay, part: SqlNode) -> int | None:
+    """None if the part cannot run alone, as when it refers to the query around it."""
+    result = replay.probe(_alone(part))
+    return None if result.error or result.refusal else result.count
+
+
+def _with_repair(found: Finding, repaired: SqlQuery, replay: Replay, *facts: str) -> Finding:
+    if not replay.run(repaired).has_rows:
+        return found
+    return replace(found, repair=repaired.sql, evidence=(*found.evidence, *facts))

@@ -1,0 +1,104 @@
+"""The query names a column that the agent's table does not have."""
+
+import re
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+from sqlglot import exp
+
+from tracetui.model import Finding, RuleDoc, Severity
+from tracetui.tables.causes.clauses import pre_query, syntax
+from tracetui.tables.causes.fix import finding
+from tracetui.tables.causes.quoting import names, shown
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import SqlQuery, column_node, unknown_columns
+from tracetui.text.likeness import Ignoring, respell
+
+DOC = RuleDoc("sql-unknown-column", Severity.ERROR)
+_LEAST_LIKENESS = 70
+_MOST_NAMES = 5
+
+
+def explain(query: SqlQuery, replay: Replay) -> tuple[list[Finding], SqlQuery | None]:
+    """A finding for each unknown name, and the query with the meant columns if all could be told."""
+    nodes = unknown_columns(query.tree, replay.view.columns) if query.tree else []
+    by_name: dict[str, list[exp.Column]] = {}
+    for node in nodes:
+        by_name.setdefault(node.name.lower(), []).append(node)
+    findings, edits = [], []
+    for uses in list(by_name.values())[:_MOST_NAMES]:
+        found, meant = _explain_name(uses, replay)
+        findings.append(replace(found, column=uses[0].name))
+        if meant is not None:
+            edits += [
+                (use, column_node(meant.name, use.table) if isinstance(meant, exp.Column) else meant) for use in uses
+            ]
+    return findings, query.edit(edits) if len(edits) == len(nodes) else None
+
+
+def _explain_name(uses: list[exp.Column], replay: Replay) -> tuple[Finding, exp.Expr | None]:
+    name = uses[0].name
+    for own_name, column in replay.settings.columns.items():
+        if own_name.lower() == name.lower() and column.hidden:
+            message = f"`{name}` is in the table, but it is hidden from the agent."
+            return finding(DOC, message, "Add the column in the table's settings, or take it out of the prompt."), None
+        if (column.header or "").lower() == name.lower() and own_name in replay.view.columns:
+            return finding(
+                DOC, f"`{name}` is the file's header; in SQL the column is called `{own_name}`."
+            ), column_node(own_name)
+        if own_name.lower() == name.lower() and own_name not in replay.view.columns:
+            return pre_query.dropped_column(name), None
+    if _is_unquoted_text(uses[0], replay):
+        message = f"The text {shown(name)} needs single quotes: without them it is taken for a column."
+        return finding(syntax.DOC, message), exp.Literal.string(name)
+    meant = _meant(uses, replay)
+    message = f"The table has no column `{name}`." + (f" It probably means `{meant}`." if meant else "")
+    evidence = [f"Its columns are {names(replay.view.columns)}."]
+    if meant and meant.lower() == name.lower():
+        evidence.append("Letter case counts in names that are not Latin.")
+    advice = ""
+    if not meant and replay.table.other_sheets:
+        evidence.append(f"{replay.table.name} also has the sheets {names(replay.table.other_sheets)}.")
+        advice = (
+            f"{DOC.text('advice')} If the table is on another sheet, name it: `sheet` in tracetui.toml, or --sheet."
+        )
+    return finding(DOC, message, advice, *evidence), column_node(meant) if meant else None
+
+
+def _is_unquoted_text(use: exp.Column, replay: Replay) -> bool:
+    parent = use.parent
+    if not isinstance(parent, exp.EQ | exp.NEQ | exp.In | exp.Like) or use.arg_key == "this":
+        return False
+    column = replay.view.cells(parent.this.name)
+    return column is not None and any(use.name.lower() in key for key in column.respelled(Ignoring.CASE))
+
+
+def _meant(uses: list[exp.Column], replay: Replay) -> str | None:
+    """The column with the most similar name, or the one that holds the value that is looked for."""
+    values = [
+        side.name.strip("%").lower()
+        for use in uses
+        if isinstance(use.parent, exp.EQ | exp.NEQ | exp.Like | exp.In)
+        for side in use.parent.iter_expressions()
+        if side.is_string
+    ]
+    scores = {name: _likeness(uses[0].name, name) for name in replay.view.columns}
+    if values and max(scores.values()) < 90:
+        for name in scores:
+            cells = replay.view.cells(name)
+            if cells and values[0] in cells.respelled(Ignoring.CASE):
+                scores[name] += _LEAST_LIKENESS
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= _LEAST_LIKENESS else None
+
+
+def _likeness(written: str, name: str) -> float:
+    whole = fuzz.ratio(respell(written, Ignoring.PUNCTUATION), respell(name, Ignoring.PUNCTUATION))
+    ours, theirs = _words(written), _words(name)
+    shared = sum(any(fuzz.ratio(a, b) >= 75 for b in theirs) for a in ours)
+    return max(whole, 75 * shared / len(ours) + whole / 10) if ours else whole
+
+
+def _words(name: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    return [word for word in words if word not in ("of", "is", "the")]

@@ -1,0 +1,100 @@
+"""A change to a query that might make it work."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+
+from sqlglot import exp
+
+from tracetui.model import Finding, RuleDoc, Severity
+from tracetui.tables.causes.matches import MAX_LISTED, Match
+from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.sql.parsing import Edit
+from tracetui.tables.suvvy_settings import Switches
+
+
+class Cost(IntEnum):
+    """How much a fix has to assume about what was meant. The cheapest that works is reported."""
+
+    CASE = 10
+    SPACES = 12
+    NUMBER = 14
+    LOOK_ALIKE = 15
+    DATE = 16
+    WHOLE_WORDS = 20
+    PUNCTUATION = 22
+    SURE = 24
+    """Up to here a fix is reported even if other faults keep the query empty."""
+    PART_OF_WORD = 26
+    ONE_EDIT = 28
+    OTHER_COLUMN = 30
+    MORE_EDITS = 33
+    LOOSE_WORDS = 36
+    LEFT_ALONE = 40
+    """Of a condition that matches nothing. Dearer fixes are used only if the query is empty without them."""
+    GUESS = 45
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fix:
+    doc: RuleDoc
+    cost: int
+    edits: tuple[Edit, ...]
+    message: str
+    advice: str
+    column: str
+    value: str | None = None
+    evidence: tuple[str, ...] = ()
+    switches: Switches = field(default_factory=dict)
+    """The settings that would do the same without any change to the query."""
+    is_repair: bool = True
+    """False if the edits prove the cause but make no query worth offering."""
+    mistyped: tuple[str, str] | None = None
+    """For a typo: what was written and what was meant."""
+    written: str = ""
+
+    def is_sure(self) -> bool:
+        return self.cost <= Cost.SURE
+
+
+def match_fix(
+    doc: RuleDoc, match: Match, cells: Sequence[str], cost: int, edits: tuple[Edit, ...], message: str
+) -> Fix:
+    """A fix that makes a match find these cells, of which the first is the likeliest."""
+    is_search = any(not isinstance(new, list) and new.find(exp.Like) for _, new in edits)
+    return Fix(
+        doc=doc,
+        cost=cost,
+        edits=edits,
+        message=message,
+        advice=str(doc.text("advice")),
+        column=match.column.name,
+        value=cells[0],
+        written=match.text,
+        is_repair=is_search or len(cells) <= MAX_LISTED,
+    )
+
+
+def missed(match: Match, cells: Sequence[str], show: Callable[[str], str] = shown) -> str:
+    """The opening of a message: "'москва' is not in `city`, but 'Москва' is (row 4)"."""
+    column = match.column
+    if match.is_dead:
+        return f"{show(match.text)} is not in `{column.name}`, but {show(cells[0])} is{place(column, cells)}"
+    return (
+        f"{show(match.text)} finds some rows of `{column.name}` but misses {show(cells[0])}{place(column, cells[:1])}"
+    )
+
+
+def finding(doc: RuleDoc, message: str, advice: str = "", *evidence: str, column: str | None = None) -> Finding:
+    return Finding(
+        rule=doc.name,
+        severity=doc.severity,
+        message=message,
+        advice=advice or str(doc.text("advice")),
+        evidence=evidence,
+        column=column,
+    )
+
+
+def as_note(found: Finding) -> Finding:
+    return replace(found, severity=Severity.NOTE)

@@ -1,0 +1,1 @@
+"""Dates, times and numbers that SQL takes for plain text."""

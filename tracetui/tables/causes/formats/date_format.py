@@ -1,0 +1,142 @@
+"""The query spells a date or a time one way and the table another."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sqlglot
+from sqlglot import exp
+
+from tracetui.model import RuleDoc, Severity
+from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
+from tracetui.tables.causes.matches import MAX_LISTED, Match
+from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.load.cells import Cells
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of, to_sql
+from tracetui.text.dates import Date, read_date
+
+DOC = RuleDoc("sql-date-format", Severity.ERROR)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO_YEAR = re.compile(r"\d{4}-?%")
+_FIXED_WIDTH = re.compile(r"\d\d[./-]\d\d[./-]\d{4}")
+_YEAR_FIRST = re.compile(r"\d{4}[./-]\d\d[./-]\d\d")
+_MOST_MAPPED = 200
+_LONGEST_YEARLESS = len("september 30")
+_DATE_FUNCTIONS = (exp.Date, exp.TsOrDsToTimestamp, exp.TsOrDsToDate, exp.Year, exp.Month)
+
+
+def fixes(match: Match) -> Iterator[Fix]:
+    column = match.column
+    if match.is_like and _ISO_YEAR.fullmatch(match.pattern) and match.is_dead and column.holds_dates:
+        yield from _in_year(match, match.pattern[:4])
+    wanted = read_date(match.text, bool(column.is_month_first))
+    if wanted is None or column.is_numeric or not match.is_dead:
+        return
+    cells = _cells_on(wanted, column)
+    if not cells and column.is_month_first is None and wanted.day <= 12:
+        cells = _cells_on(wanted._replace(month=wanted.day, day=wanted.month), column)
+    if not cells:
+        return
+    fix = match_fix(
+        DOC,
+        match,
+        cells,
+        Cost.DATE,
+        match.pointed_at(cells),
+        f"{missed(match, cells)}. The date is written differently.",
+    )
+    yield replace(
+        fix,
+        # A date that is spelt right, but followed by a time, is a matter for `partial`.
+        cost=Cost.SURE if match.text.lower() in cells[0].lower() else Cost.DATE,
+        advice=_describe(column, cells[0]),
+        evidence=_doubt(column),
+    )
+
+
+def _in_year(match: Match, year: str) -> Iterator[Fix]:
+    if cells := [cell for cell in match.column.distinct if year in cell]:
+        message = f"{missed(match, cells)}. The year does not come first."
+        fix = match_fix(DOC, match, cells, Cost.DATE, match.searching_for([year]), message)
+        yield replace(fix, advice=_describe(match.column, cells[0]))
+
+
+def _describe(column: Cells, cell: str) -> str:
+    return f"Say in the table's description or the prompt that dates in `{column.name}` look like {shown(cell)}."
+
+
+def _cells_on(wanted: Date, column: Cells) -> list[str]:
+    day, year = str(wanted.day or ""), str(wanted.year)[2:]
+    likely = (cell for cell in column.distinct if day in cell and (year in cell or len(cell) <= _LONGEST_YEARLESS))
+    dates = ((cell, read_date(cell, bool(column.is_month_first))) for cell in likely)
+    return [cell for cell, date in dates if date and wanted.covers(date)]
+
+
+def _doubt(column: Cells) -> tuple[str, ...]:
+    if column.is_month_first is not None:
+        return ()
+    return (f"No date in `{column.name}` shows whether the day or the month comes first: check this one.",)
+
+
+def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
+    """Ranges, ordering and date functions, which all need YYYY-MM-DD."""
+    for column in replay.columns_in(query):
+        nodes = replay.uses_of(column, query)
+        uses = [node for node in nodes if _needs_order(node)]
+        if uses and column.holds_dates:
+            compared = [node for node in nodes if isinstance(consumer_of(node), RANGES)]
+            if fix := _ordering_fix(column, uses, compared):
+                yield fix
+
+
+def _needs_order(node: SqlNode) -> bool:
+    parent = node.parent
+    is_function = isinstance(parent, exp.Anonymous) and parent.name.lower() in ("julianday", "datetime")
+    return is_function or isinstance(parent, (*RANGES, exp.Ordered, *_DATE_FUNCTIONS))
+
+
+def _iso_template(column: Cells) -> str | None:
+    """SQL that respells the column's dates, with a NUL where the column goes."""
+    if all(_FIXED_WIDTH.match(cell) or not read_date(cell) for cell in column.sample):
+        month, day = (1, 4) if column.is_month_first else (4, 1)
+        return f"(SUBSTR(\0, 7, 4) || '-' || SUBSTR(\0, {month}, 2) || '-' || SUBSTR(\0, {day}, 2))"
+    if all(_YEAR_FIRST.match(cell) or not read_date(cell) for cell in column.sample):
+        return "REPLACE(REPLACE(\0, '/', '-'), '.', '-')"
+    if len(column.distinct) > _MOST_MAPPED or not all(date.year for date in column.dates.values()):
+        return None
+    pairs = (f"WHEN {to_sql(exp.Literal.string(cell))} THEN '{date.iso}'" for cell, date in column.dates.items())
+    return f"CASE \0 {' '.join(pairs)} END"
+
+
+def _ordering_fix(column: Cells, uses: list[exp.Column], compared: list[exp.Column]) -> Fix | None:
+    """`compared` are the uses that a subquery hands to a range."""
+    ranges: list[SqlNode] = [node.parent for node in uses if isinstance(node.parent, RANGES)]
+    bounds = [side for node in ranges for side in node.iter_expressions() if side.is_string]
+    edits: list[Edit] = []
+    for bound in bounds:
+        date = read_date(bound.name, bool(column.is_month_first))
+        if date is None or not (date.year and date.day):
+            return None
+        if not _ISO.match(bound.name):
+            edits.append((bound, exp.Literal.string(date.iso)))
+    example = next(cell for cell in column.sample if read_date(cell))
+    template = "" if _ISO.match(example) else _iso_template(column)
+    if template is None or not (template or edits):
+        return None
+    if template:
+        edits += [(node, sqlglot.parse_one(template.replace("\0", to_sql(node)), "sqlite")) for node in uses + compared]
+    rival = f" with {shown(bounds[0].name)}" if bounds else ""
+    return Fix(
+        doc=DOC,
+        cost=Cost.DATE,
+        edits=tuple(edits),
+        message=(
+            f"Dates in `{column.name}` look like {shown(example)}{place(column, [example])}. "
+            f"SQL compares them{rival} letter by letter, not as dates."
+        ),
+        advice=str(DOC.text("advice")) if template else "Tell the agent in the prompt to write dates as YYYY-MM-DD.",
+        column=column.name,
+        evidence=_doubt(column),
+        is_repair=not template.startswith("CASE") or len(column.dates) <= MAX_LISTED,
+    )

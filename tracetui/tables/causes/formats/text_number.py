@@ -1,0 +1,184 @@
+"""A column of numbers is compared, sorted or added up as text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlglot import exp
+
+from tracetui.model import RuleDoc, Severity
+from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
+from tracetui.tables.causes.matches import Match
+from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.load.cells import Cells
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of
+from tracetui.tables.suvvy_settings import Switches
+from tracetui.text.numbers import are_plain, decoration, number_in
+
+DOC = RuleDoc("sql-text-number", Severity.ERROR)
+_ARITHMETIC = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Abs, exp.Round)
+_NUMERIC = (*RANGES, *_ARITHMETIC, exp.Ordered, exp.Min, exp.Max)
+
+
+def fixes(match: Match) -> Iterator[Fix]:
+    """The same number, written differently: `3.0` or `003` for 3."""
+    column = match.column
+    if match.is_like or not match.is_dead or not match.text.strip("$€£₽%+-− ")[:1].isdecimal():
+        return
+    wanted = number_in(match.text, column.decimal_mark if match.literal.is_string else ".")
+    if wanted is None or any(map(str.isalpha, match.text)) or not column.holds_amounts:
+        return
+    yield from _as_percentage(match, wanted)
+    digit = f"{abs(wanted):f}"[0]
+    cells = [c for c in column.distinct if digit in c and number_in(c, column.decimal_mark) == wanted]
+    if cells:
+        cost = Cost.SURE if any(map(str.isalpha, cells[0])) or "(" in cells[0] else Cost.NUMBER
+        message = f"{missed(match, cells)}. It is the same number, but it is compared as text."
+        fix = match_fix(DOC, match, cells, cost, match.pointed_at(cells), message)
+        yield replace(fix, advice=_describe(column, cells[0]), switches=_switch(column, match.replay))
+
+
+def _as_percentage(match: Match, wanted: float) -> Iterator[Fix]:
+    """A workbook stores as 0.1 what it shows, and saves to CSV, as `10%`."""
+    column, has_sign = match.column, match.text.endswith("%")
+    if not has_sign and not 0 < wanted < 1:
+        return
+    twin = round(wanted / 100 if has_sign else wanted * 100, 9)
+    cells = [c for c in column.distinct if c.endswith("%") != has_sign and number_in(c, column.decimal_mark) == twin]
+    if cells:
+        message = f"{missed(match, cells)}. One is a percentage, and the other the same as a fraction."
+        fix = match_fix(DOC, match, cells, Cost.SURE, match.pointed_at(cells), message)
+        yield replace(fix, advice=_describe(column, cells[0]))
+
+
+def _describe(column: Cells, cell: str) -> str:
+    return f"Say in the table's description that values of `{column.name}` look like {shown(cell)}."
+
+
+def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
+    for column in replay.columns_in(query):
+        nodes = replay.uses_of(column, query)
+        uses = [node for node in nodes if _is_numeric_use(node)]
+        if column.is_numeric:
+            yield from _spelt_bounds(uses, column)
+        elif uses and column.holds_amounts:
+            uses += [node for node in nodes if _meets_subquery(node)]
+            edits = tuple(edit for node in uses for edit in _as_number(node, column))
+            yield _column_fix(column, replay, uses[0], edits)
+
+
+def filter_fix(query: SqlQuery, replay: Replay, column: Cells) -> Fix:
+    """For a column that has always_string on: read it as numbers wherever it is compared with one."""
+    nodes = [node for node in replay.uses_of(column, query) if _is_numeric_use(node) or _is_filter(node, (exp.EQ,))]
+    fix = _column_fix(column, replay, nodes[0], tuple(edit for node in nodes for edit in _as_number(node, column)))
+    reason = "always_string is on for it, and a filter by number does not work on text"
+    return replace(fix, message=f"`{column.name}` is read as text because {reason}.")
+
+
+def _is_filter(node: SqlNode, kinds: tuple[type[SqlNode], ...]) -> bool:
+    return isinstance(node.parent, kinds) and any(side.is_number for side in node.parent.iter_expressions())
+
+
+def _is_numeric_use(node: SqlNode) -> bool:
+    parent = node.parent
+    if isinstance(parent, exp.Cast):
+        return parent.to.is_type(*exp.DataType.NUMERIC_TYPES)
+    return isinstance(parent, _NUMERIC)
+
+
+def filtered_columns(query: SqlQuery, replay: Replay, with_equality: bool) -> list[Cells]:
+    """The columns of amounts that a condition compares with a number."""
+    kinds = (*RANGES, exp.EQ) if with_equality else RANGES
+    nodes = [node for node in query.nodes() if isinstance(node, exp.Column) and _is_filter(node, kinds)]
+    return list(dict.fromkeys(c for node in nodes if (c := replay.view.cells(node.name)) and c.holds_amounts))
+
+
+def _meets_subquery(node: SqlNode) -> bool:
+    """It is what a compared subquery yields, or what is compared with one: both sides must become numbers."""
+    parent = node.parent
+    if isinstance(parent, exp.EQ | exp.NEQ):
+        return any(side.find(exp.Min, exp.Max, exp.Avg) for side in parent.iter_expressions())
+    return isinstance(consumer_of(node), _NUMERIC)
+
+
+def _as_number(node: SqlNode, column: Cells) -> Iterator[Edit]:
+    mark, parent = column.decimal_mark, node.parent
+    changes = {old: new for cell in column.sample for old, new in decoration(cell, mark).items()}
+    cleaned = node.copy()
+    # Separators go before a decimal comma becomes a point.
+    for old, new in sorted(changes.items(), key=lambda change: (change[1], change[0])):
+        cleaned = exp.Anonymous(this="REPLACE", expressions=[cleaned, exp.Literal.string(old), exp.Literal.string(new)])
+    has_words = bool(_words(column))
+    if has_words:
+        has_digit = exp.Glob(this=node.copy(), expression=exp.Literal.string("*[0-9]*"))
+        cleaned = exp.Case(ifs=[exp.If(this=has_digit, true=cleaned)])
+    number = exp.cast(cleaned, "FLOAT")
+    if isinstance(parent, exp.Cast):
+        yield node, cleaned
+    elif isinstance(parent, exp.Ordered) and has_words:
+        yield parent, exp.Ordered(this=number, desc=parent.args.get("desc"), nulls_first=False)
+    else:
+        yield node, number
+    yield from _bounds_as_numbers(node, mark)
+
+
+def _bounds_as_numbers(node: SqlNode, mark: str) -> Iterator[Edit]:
+    for side in node.parent.iter_expressions() if isinstance(node.parent, RANGES) else ():
+        readings = (number_in(side.name, each) for each in (mark, ".", ",") if side.is_string)
+        if (bound := next((number for number in readings if number is not None), None)) is not None:
+            yield side, exp.Literal.number(f"{bound:.15g}")
+
+
+def _spelt_bounds(uses: list[exp.Column], column: Cells) -> Iterator[Fix]:
+    """The column holds numbers, but the query compares it with text such as `'2,000'`."""
+    edits = [edit for use in uses for edit in _bounds_as_numbers(use, ".") if not are_plain([edit[0].name])]
+    if edits:
+        yield Fix(
+            doc=DOC,
+            cost=Cost.NUMBER,
+            edits=tuple(edits),
+            message=f"`{column.name}` is compared with {shown(edits[0][0].name)}, which is text, not a number.",
+            advice="Tell the agent in the prompt to write numbers without quotes, units or separators.",
+            column=column.name,
+        )
+
+
+def _words(column: Cells) -> list[str]:
+    return [cell for cell in column.distinct if not cell[0].isdecimal() and not any(map(str.isdecimal, cell))]
+
+
+def _switch(column: Cells, replay: Replay) -> Switches:
+    source = replay.view.source(column.name)
+    is_curable = source is not None and source.numbers is not None and not source.is_formatted
+    return {(column.name, "always_string"): False} if is_curable and not column.is_numeric else {}
+
+
+def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, ...]) -> Fix:
+    if isinstance(use.parent, (*_ARITHMETIC, exp.Cast)):
+        effect = "only the digits at the start of a cell count, and a word counts as 0"
+    else:
+        effect = (
+            f"it is {'sorted' if isinstance(use.parent, exp.Ordered) else 'compared'} letter by letter ('9' > '10')"
+        )
+    switches = _switch(column, replay)
+    odd = _words(column) or [cell for cell in column.distinct if not cell.lstrip("-").replace(".", "", 1).isdecimal()]
+    odd = odd or [cell for cell in column.distinct if cell.startswith("0") and cell[1:2].isdecimal()]
+    if switches or not odd:
+        reason, advice = (
+            "always_string is on for it",
+            "Tell the agent in the prompt to wrap the column in CAST(… AS REAL).",
+        )
+    else:
+        reason, advice = (
+            f"it has cells like {shown(odd[0])}{place(column, odd)}",
+            str(DOC.text("advice")).replace("the column", f"`{column.name}`"),
+        )
+    return Fix(
+        doc=DOC,
+        cost=Cost.NUMBER,
+        edits=edits,
+        message=f"`{column.name}` is read as text because {reason}, so {effect}.",
+        advice=advice,
+        column=column.name,
+        switches=switches,
+    )

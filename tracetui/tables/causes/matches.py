@@ -1,0 +1,223 @@
+"""The conditions that look for a value in a column, and the cells that come near that value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+
+from sqlglot import exp
+
+from tracetui.tables.load.cells import Cells
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, column_node
+from tracetui.tables.suvvy_settings import containing
+from tracetui.text.likeness import Ignoring, fragment, respell, respell_all
+
+MAX_LISTED = 30
+"""A repair names no more cells than this."""
+_MAX_MATCHES = 24
+_HARMLESS = (exp.Lower, exp.Upper, exp.Trim, exp.Paren, exp.Collate)
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """`column = 'text'`, `column LIKE 'pattern'`, one value of `column IN (…)`, or the negation of one."""
+
+    replay: Replay
+    condition: SqlNode
+    subject: exp.Column
+    literal: SqlNode
+    column: Cells
+
+    @property
+    def is_like(self) -> bool:
+        return isinstance(self.condition, exp.Like | exp.ILike)
+
+    @cached_property
+    def pattern(self) -> str:
+        """The value as written."""
+        return _unwrapped(self.literal).name
+
+    @property
+    def text(self) -> str:
+        return self.pattern.strip("%") if self.is_like else self.pattern
+
+    @property
+    def is_negated(self) -> bool:
+        parent = self.condition.parent
+        parent = parent.parent if isinstance(parent, exp.Paren) else parent
+        return (
+            isinstance(self.condition, exp.NEQ)
+            or bool(self.condition.args.get("negate"))
+            or isinstance(parent, exp.Not)
+        )
+
+    @property
+    def obeys_settings(self) -> bool:
+        return isinstance(self.condition, exp.EQ) and self.subject.parent is self.condition and self.literal.is_string
+
+    @property
+    def ignores_case(self) -> bool:
+        is_set = self.obeys_settings and self.replay.column_settings(self.column.name).ignore_case
+        return self.is_like or bool(is_set) or self.subject.parent is not self.condition
+
+    @cached_property
+    def parts(self) -> tuple[str, ...]:
+        """The texts that a cell must hold in turn, the first at its start and the last at its end."""
+        if self.is_like:
+            return tuple(re.split("[%_]+", self.pattern))
+        is_partial = self.obeys_settings and self.replay.column_settings(self.column.name).partial
+        return ("", self.pattern, "") if is_partial else (self.pattern,)
+
+    @property
+    def looks_inside(self) -> bool:
+        return self.parts == ("", self.text, "")
+
+    @cached_property
+    def is_dead(self) -> bool:
+        """No row of the table meets it."""
+        side = self.subject
+        while side.parent is not self.condition:
+            side = side.parent  # type: ignore[assignment]
+        subject = side.transform(lambda node: column_node(self.column.name) if isinstance(node, exp.Column) else node)
+        if isinstance(self.condition, exp.In | exp.NEQ):
+            return not self.replay.holds_anywhere(exp.In(this=subject, expressions=[self.literal.copy()]))
+        return not self.replay.holds_anywhere(type(self.condition)(this=subject, expression=self.literal.copy()))
+
+    @cached_property
+    def near(self) -> dict[Ignoring, list[str]]:
+        """By level, the cells that match at that level, if some do at no stricter one. Those come first."""
+        return self._ladder(self.parts)
+
+    @cached_property
+    def near_inside(self) -> dict[Ignoring, list[str]]:
+        """Like `near`, for cells that hold the text among other words."""
+        return {} if self.looks_inside or not self.text.strip() else self._ladder(("", *filter(None, self.parts), ""))
+
+    @cached_property
+    def _loosest(self) -> list[str]:
+        """Every cell that could match at any level. One pass over the column serves all."""
+        longest = max((respell(part, Ignoring.PUNCTUATION) for part in self.parts), key=len)
+        keys = self.column.respelled(Ignoring.PUNCTUATION)
+        return [cell for cell, key in zip(self.column.distinct, keys, strict=True) if longest in key]
+
+    def _ladder(self, parts: tuple[str, ...]) -> dict[Ignoring, list[str]]:
+        cells = self._loosest
+        own_level = Ignoring.CASE if self.ignores_case else Ignoring.NOTHING
+        if parts == self.parts:
+            seen = set() if self.is_dead else set(fitting(cells, parts, own_level))
+        else:
+            seen = set(fitting(cells, self.parts, Ignoring.LOOK_ALIKES))
+        ladder = {}
+        for level in Ignoring:
+            found = fitting(cells, parts, level) if level >= own_level and _is_telling(parts, level) else []
+            if fresh := [cell for cell in found if cell not in seen]:
+                fresh.sort(key=lambda cell: (len(cell), -self.column.counts[cell]))
+                ladder[level] = fresh + [cell for cell in found if cell in seen]
+                seen.update(fresh)
+        return ladder
+
+    def pointed_at(self, cells: Sequence[str], column: Cells | None = None) -> tuple[Edit, ...]:
+        """Edits that make it look for exactly these cells, perhaps in another column."""
+        subject = self._subject_in(column)
+        values: list[SqlNode] = [_literal(cell, column or self.column) for cell in cells[:MAX_LISTED]]
+        if isinstance(self.condition, exp.In):
+            moved = [] if column is None else [(self.subject, subject)]
+            if self.subject.parent is not self.condition:
+                wrapper = self.condition.this
+                values = [
+                    wrapper.transform(lambda n, v=v: v.copy() if isinstance(n, exp.Column) else n) for v in values
+                ]
+            return (*moved, (self.literal, values))
+        if len(values) == 1:
+            return self._replaced_by(exp.EQ(this=subject, expression=values[0]))
+        return self._replaced_by(exp.In(this=subject, expressions=values))
+
+    def searching_for(self, texts: Sequence[str], column: Cells | None = None) -> tuple[Edit, ...]:
+        """Edits that make it look for cells that hold all these texts. Not for a value of `IN`."""
+        condition = exp.and_(*(containing(self._subject_in(column), text) for text in texts), wrap=False)
+        return self._replaced_by(exp.paren(condition) if len(texts) > 1 else condition)
+
+    def respelled_as(self, cells: Sequence[str], text: str, level: Ignoring, is_inside: bool) -> tuple[Edit, ...]:
+        """Edits that find the cells, by the text as they spell it if they agree on that."""
+        if is_inside and not isinstance(self.condition, exp.In):
+            spelling = fragment(cells[0], text, level)
+            if all(spelling.lower() in cell.lower() for cell in cells):
+                return self.searching_for([spelling])
+        return self.pointed_at(cells)
+
+    def _subject_in(self, column: Cells | None) -> exp.Column:
+        return self.subject.copy() if column is None else column_node(column.name, self.subject.table)
+
+    def _replaced_by(self, condition: SqlNode) -> tuple[Edit, ...]:
+        if isinstance(self.condition, exp.NEQ) and isinstance(condition, exp.EQ):
+            condition = exp.NEQ(this=condition.this, expression=condition.expression)
+        elif isinstance(self.condition, exp.NEQ) or self.condition.args.get("negate"):
+            condition = exp.Not(this=condition)
+        return ((self.condition, condition),)
+
+
+def matches_in(query: SqlQuery, replay: Replay) -> list[Match]:
+    matches = []
+    for node in query.nodes():
+        for side, literal in _operands(node):
+            subject = _unwrapped(side)
+            if isinstance(subject, exp.Column) and isinstance(_unwrapped(literal), exp.Literal):
+                column = replay.view.cells(subject.name)
+                if column and not isinstance(node.parent, exp.Escape):
+                    matches.append(Match(replay, node, subject, literal, column))
+    return matches[:_MAX_MATCHES]
+
+
+def _operands(node: SqlNode) -> list[tuple[SqlNode, SqlNode]]:
+    if isinstance(node, exp.EQ | exp.NEQ):
+        return [(node.this, node.expression), (node.expression, node.this)]
+    if isinstance(node, exp.Like | exp.ILike):
+        return [(node.this, node.expression)]
+    return [(node.this, value) for value in node.expressions] if isinstance(node, exp.In) else []
+
+
+def _unwrapped(node: SqlNode) -> SqlNode:
+    while isinstance(node, _HARMLESS):
+        node = node.this
+    return node
+
+
+def _literal(cell: str, column: Cells) -> SqlNode:
+    return (
+        exp.Literal.number(cell)
+        if column.is_numeric and cell.replace(".", "", 1).isdecimal()
+        else exp.Literal.string(cell)
+    )
+
+
+def _is_telling(parts: tuple[str, ...], level: Ignoring) -> bool:
+    """Whether enough is left at that level for a match to mean something: `1.5` is not `15`, nor is `w %` `w%`."""
+    text = "".join(parts)
+    left = respell(text, level)
+    if level < Ignoring.SPACES:
+        return bool(left)
+    if level == Ignoring.PUNCTUATION and len(left) < (7 if left.isdecimal() else 3):
+        return False
+    return bool(left) and (len(parts) == 1 or len(left) >= 3 or (len(left) == len(text) and level > Ignoring.SPACES))
+
+
+def fitting(cells: Sequence[str], parts: Sequence[str], level: Ignoring) -> list[str]:
+    wanted = [respell(part, level) for part in parts]
+    keys = respell_all(cells, level)
+    if len(wanted) == 1:
+        return list(compress(cells, map(wanted[0].__eq__, keys)))
+    longest = max(wanted, key=len)
+    return [cell for cell, key in zip(cells, keys, strict=True) if longest in key and _holds_in_turn(key, wanted)]
+
+
+def _holds_in_turn(text: str, parts: Sequence[str]) -> bool:
+    first, *middle, last = parts
+    position = len(first)
+    for part in middle:
+        position = text.find(part, position)
+        if position < 0:
+            return False
+        position += len(part)
+    return text.startswith(first) and text.endswith(last, position)

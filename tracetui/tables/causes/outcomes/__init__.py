@@ -1,0 +1,1 @@
+"""The result is too broad, differs from the record, or was never replayed."""

@@ -1,0 +1,1 @@
+"""The query looks for a value that no cell has in that form."""

@@ -1,0 +1,87 @@
+"""The value is not in the table."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+from sqlglot import exp
+
+from tracetui.model import Finding, RuleDoc, Severity, counted
+from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix
+from tracetui.tables.causes.matches import Match
+from tracetui.tables.causes.quoting import place, shown, some_cells
+from tracetui.text.likeness import Ignoring
+
+DOC = RuleDoc("sql-absent", Severity.WARNING)
+_NOTHING = {"", "none", "null", "nan", "n/a", "empty", "пусто"}
+_SYNONYMS = ({"1", "true", "t", "yes", "y", "да", "истина", "+"}, {"0", "false", "f", "no", "n", "нет", "ложь", "-"})
+_DASHES = {"-", "–", "—"}
+_FEW = 8
+
+
+def guesses(match: Match) -> Iterator[Fix]:
+    """The table says the same thing another way."""
+    text, column = match.text.strip().lower(), match.column
+    if text in _NOTHING and column.empty_count and isinstance(match.condition, exp.EQ):
+        yield Fix(
+            doc=DOC,
+            cost=Cost.ONE_EDIT - 1 if not text else Cost.LOOSE_WORDS,
+            edits=((match.condition, exp.Is(this=match.subject.copy(), expression=exp.Null())),),
+            message=(
+                f"No cell of `{column.name}` says {shown(match.text)}, but "
+                f"{counted(column.empty_count, 'cell is', 'cells are')} empty, and only IS NULL finds those."
+            ),
+            advice="Tell the agent in the prompt to find empty cells with IS NULL.",
+            column=column.name,
+        )
+    keys = dict(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
+    synonyms = next((words for words in _SYNONYMS if text in words and len(keys) <= 3), set())
+    cells = [cell for cell, key in keys.items() if key in synonyms]
+    if not cells and (text in _NOTHING or text == "0"):
+        cells = [cell for cell, key in keys.items() if key.strip() in _DASHES or (text != "0" and key in _NOTHING)]
+    if not cells and text.isalpha() and len(keys) <= _FEW * 4:
+        cells = [cell for cell, key in keys.items() if _abbreviates(text, key) or _abbreviates(key, text)]
+    if len(cells) == 1:
+        message = (
+            f"{shown(match.text)} is not in `{column.name}`. The table may call it "
+            f"{shown(cells[0])}{place(column, cells)}."
+        )
+        fix = match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, match.pointed_at(cells), message)
+        advice = (
+            f"List the values of `{column.name}` in the table's description, so that the agent need not guess them."
+        )
+        yield replace(fix, advice=advice, evidence=(_contents(match),))
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """`apt` for `apartment`, `uk` for `united kingdom`."""
+    words = re.findall(r"\w+", long)
+    if len(words) > 1:
+        return short == "".join(word[0] for word in words)
+    letters = iter(long)
+    return len(short) <= 4 < len(long) and short[0] == long[0] and all(letter in letters for letter in short)
+
+
+def explain(matches: list[Match]) -> Finding:
+    """For values of one column, none of which is there."""
+    match = matches[0]
+    verb = "holds" if match.looks_inside else "matches" if len(match.parts) > 1 else "is"
+    values = " or ".join(shown(each.text if each.looks_inside else each.pattern) for each in matches[:5])
+    message = f"No cell of `{match.column.name}` {verb} {values}."
+    return finding(DOC, message, "", _contents(match), column=match.column.name)
+
+
+def _contents(match: Match) -> str:
+    column, cells = match.column, match.column.distinct
+    if not cells:
+        return f"`{column.name}` is empty."
+    if len(cells) <= _FEW:
+        return f"`{column.name}` holds only {some_cells(cells, _FEW)}."
+    if column.is_numeric:
+        return f"`{column.name}` holds numbers from {min(cells, key=float)} to {max(cells, key=float)}."
+    keys = column.respelled(Ignoring.CASE)
+    near = process.extract(match.text.lower()[:200], keys, scorer=fuzz.ratio, limit=3, score_cutoff=55)
+    if not near:
+        return f"`{column.name}` holds {some_cells(cells, 3)}."
+    return f"Nearest among its {len(cells):,} values: {some_cells([cells[index] for _, _, index in near])}."

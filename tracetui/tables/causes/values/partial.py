@@ -1,0 +1,123 @@
+"""The value is only a part of the cell, or the cell only a part of the value."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from sqlglot import exp
+
+from tracetui.model import RuleDoc, Severity
+from tracetui.tables.causes.fix import Cost, Fix, match_fix
+from tracetui.tables.causes.matches import Match
+from tracetui.tables.causes.quoting import place, shown, some_cells
+from tracetui.tables.causes.values.typo import STEM_ADVICE
+from tracetui.tables.suvvy_settings import Flag
+from tracetui.text.likeness import Ignoring, fragment, has_word, stem
+
+DOC = RuleDoc("sql-partial", Severity.ERROR)
+_KEYWORD_ADVICE = "Tell the agent in the prompt to search this column for one key word, not for the whole phrase."
+_EXAMINED = 200
+_SHORTEST_STEM = 3
+
+
+def fixes(match: Match) -> Iterator[Fix]:
+    if match.column.is_numeric:
+        return
+    for level, cells in match.near_inside.items():
+        if level <= Ignoring.SPACES:
+            yield from _inside(match, level, cells)
+
+
+def _inside(match: Match, level: Ignoring, cells: list[str]) -> Iterator[Fix]:
+    whole = [cell for cell in cells[:_EXAMINED] if has_word(cell, fragment(cell, match.text, level))]
+    is_small_number = match.text.isdecimal() and len(match.text) < 4
+    if is_small_number and not whole and match.is_dead:
+        whole = [cell for cell in cells[:_EXAMINED] if re.findall(r"\d+", cell) == [match.text]]
+    if not whole and (len(match.text) < 3 or is_small_number or not match.is_dead):
+        return
+    # A search for '%1%' would find 10 and 21 as well.
+    is_listed = is_small_number or (bool(whole) and isinstance(match.condition, exp.In))
+    cells = whole + cells[_EXAMINED:] if is_listed else list(dict.fromkeys(whole[:1] + cells))
+    wanted = "it at another position" if match.is_like and len(match.parts) > 1 else "the whole cell"
+    message = (
+        f"{shown(match.text)} is only a part of {shown(cells[0])} in `{match.column.name}`"
+        f"{place(match.column, cells)}, and the query asks for {wanted}."
+    )
+    flags: list[Flag] = ["partial"]
+    if level == Ignoring.CASE and not match.ignores_case:
+        flags.append("ignore_case")
+        message += " The letter case differs too."
+    elif level > Ignoring.CASE:
+        message += " The spaces differ too."
+    cost = (Cost.WHOLE_WORDS if whole else Cost.PART_OF_WORD) + (level > Ignoring.NOTHING)
+    is_settable = match.obeys_settings and level <= Ignoring.CASE and not is_small_number
+    yield replace(
+        match_fix(DOC, match, cells, cost, match.respelled_as(cells, match.text, level, not is_listed), message),
+        evidence=(f"It is also in {some_cells(cells[1:], 3)}.",) if len(cells) > 1 else (),
+        switches={(match.column.name, flag): True for flag in flags if is_settable},
+    )
+
+
+def guesses(match: Match) -> Iterator[Fix]:
+    """The cell holds the same words in another order, or only some of them."""
+    text, column = match.text.lower(), match.column
+    words = re.findall(r"\w+", text)
+    if len(words) < 2 or column.is_numeric or not any(map(str.isalpha, text)) or "%" in text:
+        return
+    keys = dict(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
+    longest = max(words, key=len)
+    scrambled = [c for c, key in keys.items() if longest in key and all(has_word(key, word) for word in words)]
+    if scrambled:
+        message = (
+            f"{shown(match.text)} is not in `{column.name}`, but {shown(scrambled[0])} has the same words in another "
+            f"order or with others between them{place(column, scrambled)}."
+        )
+        edits = match.pointed_at(scrambled) if isinstance(match.condition, exp.In) else match.searching_for(words)
+        yield replace(match_fix(DOC, match, scrambled, Cost.LOOSE_WORDS, edits, message), advice=_KEYWORD_ADVICE)
+    else:
+        yield from _in_other_forms(match, words, keys)
+    shorter = [c for c, key in keys.items() if key in text and len(key) >= 4 and has_word(text, key)]
+    shorter = shorter or _with_fewer_words(words, keys)
+    for cell in sorted(shorter, key=len, reverse=True)[:2]:
+        message = (
+            f"{shown(match.text)} says more than the cell does: `{column.name}` has just "
+            f"{shown(cell)}{place(column, [cell])}."
+        )
+        cost = Cost.LOOSE_WORDS + 1 if len(cell) * 2 > len(text) else Cost.GUESS
+        yield replace(match_fix(DOC, match, [cell], cost, match.pointed_at([cell]), message), advice=_KEYWORD_ADVICE)
+
+
+def _with_fewer_words(words: list[str], keys: dict[str, str]) -> list[str]:
+    """`Чайник Bosch` for `чайник электрический Bosch`. A number may not be left out: it tells models apart."""
+    needed = {words[0], words[-1], *filter(lambda word: not word.isalpha(), words)}
+    likely = (
+        (cell, set(re.findall(r"\w+", key))) for cell, key in keys.items() if words[0] in key and words[-1] in key
+    )
+    return [cell for cell, own in islice(likely, _EXAMINED) if needed <= own < set(words) and len(own) * 2 > len(words)]
+
+
+def _in_other_forms(match: Match, words: list[str], keys: dict[str, str]) -> Iterator[Fix]:
+    """`красная роза` for `Розы красные`, and `чайник электрический` for `Чайник электр.`."""
+    stems = [stem(word) for word in words]
+    openings = [each[:_SHORTEST_STEM] for each in stems]
+    rarest = max(openings, key=len)
+    likely = (cell for cell, key in keys.items() if rarest in key and all(opening in key for opening in openings))
+    cells = [cell for cell in islice(likely, _EXAMINED) if all(_has_form(keys[cell], each) for each in stems)]
+    if cells:
+        cells.sort(key=len)
+        message = (
+            f"{shown(match.text)} is not in `{match.column.name}`, but {shown(cells[0])} has the same words with "
+            f"other endings or shortened{place(match.column, cells)}."
+        )
+        fix = match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, match.pointed_at(cells), message)
+        yield replace(fix, advice=STEM_ADVICE)
+
+
+def _has_form(cell: str, wanted: str) -> bool:
+    """A word that ends in a full stop is taken as shortened. Numbers must be the same."""
+    return any(
+        stem(word) == wanted
+        or (bool(stop) and word.isalpha() and len(word) >= _SHORTEST_STEM and wanted.startswith(word))
+        for word, stop in re.findall(r"(\w+)(\.?)", cell)
+    )

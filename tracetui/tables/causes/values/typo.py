@@ -1,0 +1,182 @@
+"""The value is a misspelling of a cell."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from tracetui.model import RuleDoc, Severity, counted
+from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
+from tracetui.tables.causes.matches import Match
+from tracetui.tables.causes.quoting import shown
+from tracetui.text.dates import read_date
+from tracetui.text.likeness import Ignoring, fragment, has_word, respell, stem
+
+DOC = RuleDoc("sql-typo", Severity.ERROR)
+_COPY_ADVICE = "Tell the agent in the prompt to copy values exactly as the customer wrote them."
+STEM_ADVICE = "Tell the agent in the prompt to search for the stem of each word, without its ending: LIKE '%…%'."
+_LOOK_ALIKE_ADVICE = (
+    "Spell the column one plain way in the table (no ё, accents or mixed alphabets; plain dashes), and tell the "
+    "agent that way in the prompt."
+)
+_LATIN_KEYS, _CYRILLIC_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`", "йцукенгшщзхъфывапролджэячсмитьбюё"
+_OTHER_LAYOUT = str.maketrans(_LATIN_KEYS + _CYRILLIC_KEYS, _CYRILLIC_KEYS + _LATIN_KEYS)
+_LATIN_SOUNDS = "a,b,v,g,d,e,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"
+_TO_LATIN = str.maketrans(dict(zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", _LATIN_SOUNDS.split(","), strict=True)))
+_ORDINAL = re.compile(r"\d\d?|(?:19|20)\d\d")
+_MOST_RIVALS = 3
+_LONGEST = 200
+
+
+def fixes(match: Match) -> Iterator[Fix]:
+    """Spellings that differ only to a computer."""
+    if match.column.is_numeric:
+        return
+    for level, cost in ((Ignoring.LOOK_ALIKES, Cost.LOOK_ALIKE), (Ignoring.PUNCTUATION, Cost.PUNCTUATION)):
+        for ladder, is_inside, extra in ((match.near, match.looks_inside, 0), (match.near_inside, True, 8)):
+            cells = ladder.get(level)
+            if not cells:
+                continue
+            meant = fragment(cells[0], match.text, level) if is_inside or match.is_like else cells[0]
+            if (extra or (is_inside and level == Ignoring.PUNCTUATION)) and not has_word(cells[0], meant):
+                continue
+            detail = _look_alike(match.text, meant) if level == Ignoring.LOOK_ALIKES else "The punctuation differs."
+            fix = _fix(match, cells, cost + extra, meant, is_inside, detail)
+            yield replace(fix, advice=_LOOK_ALIKE_ADVICE)
+
+
+def guesses(match: Match) -> Iterator[Fix]:
+    """Spellings a few keystrokes away."""
+    text = match.text
+    if len(text) > _LONGEST or "%" in text or read_date(text):
+        return
+    allowed = _allowed_edits(text)
+    if not allowed:
+        return
+    for distance, meant, cells in _plausible(_whole_cells(match, allowed), text):
+        yield _edited(match, cells, distance, meant, is_inside=match.looks_inside)
+    if match.column.is_numeric:
+        return
+    yield from _in_other_alphabet(match)
+    for distance, meant, cells in _plausible(_words_of_cells(match, allowed), text):
+        fix = _edited(match, cells, distance, meant, is_inside=True)
+        yield replace(fix, cost=fix.cost + (1 if match.looks_inside else 4))
+
+
+def _in_other_alphabet(match: Match) -> Iterator[Fix]:
+    text, column = match.text.lower(), match.column
+    if text.isascii() == "".join(column.sample).isascii() or not any(map(str.isalpha, text)):
+        return
+    keys = column.respelled(Ignoring.CASE)
+    retyped = text.translate(_OTHER_LAYOUT)
+    if cells := [cell for cell, key in zip(column.distinct, keys, strict=True) if retyped in key]:
+        meant = fragment(cells[0], retyped, Ignoring.CASE)
+        yield _fix(match, cells, Cost.ONE_EDIT, meant, True, "It was typed in the wrong keyboard layout.")
+    latin = "\0".join(keys).translate(_TO_LATIN).split("\0")
+    found = process.extractOne(text.translate(_TO_LATIN), latin, scorer=OSA.distance, score_cutoff=len(text) // 6)
+    if found and (cell := column.distinct[found[2]]).isascii() != text.isascii():
+        yield _fix(match, [cell], Cost.ONE_EDIT, cell, match.looks_inside, "It is written in another alphabet.")
+
+
+def _allowed_edits(text: str) -> int:
+    """Short values and numbers have many neighbours that are no misspellings of them."""
+    length = len(respell(text, Ignoring.PUNCTUATION))
+    if not any(map(str.isalpha, text)):
+        return int(length >= 6)
+    if sum(map(str.isdecimal, text)) * 3 >= length:
+        return int(length >= 4)
+    return (length >= 4) + (length >= 8) + (length >= 16)
+
+
+def _whole_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str]]]:
+    column, level = match.column, Ignoring.PUNCTUATION
+    near = process.extract(
+        respell(match.text, level), column.respelled(level), scorer=OSA.distance, score_cutoff=allowed, limit=20
+    )
+    return [(distance, column.distinct[index], [column.distinct[index]]) for _, distance, index in near if distance]
+
+
+def _words_of_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str]]]:
+    column, level = match.column, Ignoring.PUNCTUATION
+    wanted, size = respell(match.text, level), len(re.findall(r"\w+", match.text))
+    # With few edits, one of a few more pieces of the text must be intact. That is quick to look for.
+    step = max(len(wanted) // (allowed + 1), 2)
+    pieces = re.compile(
+        "|".join(re.escape(wanted[start : start + step]) for start in range(0, len(wanted) - step + 1, step))
+    )
+    keys = {i: key for i, key in enumerate(column.respelled(level)) if len(key) > len(wanted) and pieces.search(key)}
+    spellings: dict[str, int] = {}
+    for _, _, index in process.extract(wanted, keys, scorer=fuzz.partial_ratio, score_cutoff=65, limit=30):
+        cell = column.distinct[index]
+        words = list(re.finditer(r"\w+", cell))
+        for first, last in zip(words, words[size - 1 :], strict=False):
+            part = cell[first.start() : last.end()]
+            if part != cell and 0 < (distance := OSA.distance(wanted, respell(part, level))) <= allowed:
+                spellings[part] = distance
+    nearest = sorted(spellings, key=spellings.__getitem__)[: _MOST_RIVALS + 1]
+    return [(spellings[part], part, [cell for cell in column.distinct if part in cell]) for part in nearest]
+
+
+def _plausible(near: list[tuple[int, str, list[str]]], text: str) -> list[tuple[int, str, list[str]]]:
+    """A code among many just as near is simply another code, and so is the same name with another number."""
+    near = [entry for entry in near if not _is_renumbered(text, entry[1])]
+    rivals = sum(distance == near[0][0] for distance, _, _ in near)
+    return [] if rivals > _MOST_RIVALS and any(map(str.isdecimal, text)) else near[:_MOST_RIVALS]
+
+
+def _is_renumbered(text: str, cell: str) -> bool:
+    """`Room 12` and `Room 13`, `Cup 2019` and `Cup 2020`."""
+    ours, theirs = (re.findall(r"\d+", each) for each in (text, cell))
+    changed = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    return " " in text and any(all(map(_ORDINAL.fullmatch, pair)) for pair in changed)
+
+
+def _edited(match: Match, cells: list[str], distance: int, meant: str, is_inside: bool) -> Fix:
+    cost = Cost.ONE_EDIT if distance == 1 else Cost.MORE_EDITS
+    if _is_other_form(match.text, meant):
+        detail = f"It is another form of {shown(meant)}."
+        return replace(_fix(match, cells, cost, meant, is_inside, detail), advice=STEM_ADVICE, mistyped=None)
+    subject = "They are" if meant == cells[0] else f"It and {shown(meant)} are"
+    return _fix(match, cells, cost, meant, is_inside, f"{subject} {counted(distance, 'character')} apart.")
+
+
+def _is_other_form(written: str, meant: str) -> bool:
+    """`Москве` and `Москва`."""
+    return stem(written) == stem(meant) and " " not in written
+
+
+def _fix(match: Match, cells: list[str], cost: int, meant: str, is_inside: bool, detail: str) -> Fix:
+    edits = match.respelled_as(cells, meant, Ignoring.CASE, is_inside)
+    fix = match_fix(DOC, match, cells, cost, edits, f"{missed(match, cells)}. {detail}")
+    return replace(fix, mistyped=(match.text, meant))
+
+
+def _look_alike(written: str, meant: str) -> str:
+    ours, theirs = (unicodedata.normalize("NFC", "".join(text.lower().split())) for text in (written, meant))
+    pair = next(((a, b) for a, b in zip(ours, theirs, strict=False) if a != b), None)
+    if pair is None:
+        return "They look alike but are stored as different characters."
+    return f"The query has {_character(pair[0], pair[1])} where the cell has {_character(pair[1], pair[0])}."
+
+
+def _character(character: str, rival: str) -> str:
+    name, rival_name = (unicodedata.name(each, "? ") for each in (character, rival))
+    if not character.isalpha():
+        return f"'{character}' ({name.lower()})"
+    alphabet = name.split()[0]
+    return f"'{character}'" if alphabet == rival_name.split()[0] else f"{alphabet.title()} '{character}'"
+
+
+def origin(written: str, meant: str, said: Sequence[str]) -> tuple[str, str]:
+    """Who made the typo, going by what the customer said before the call, and advice if that calls for other advice."""
+    if not said:
+        return "No message of the customer's is recorded, so it is not known who made the typo.", ""
+    text = "\n".join(said).lower()
+    if has_word(text, written.lower().strip()):
+        return f"The customer typed {shown(written)}.", ""
+    if has_word(text, meant.lower()):
+        return f"The agent introduced the typo: the customer wrote {shown(meant)}.", _COPY_ADVICE
+    return f"The agent introduced this spelling: the customer did not type {shown(written)}.", ""

@@ -1,0 +1,1 @@
+"""Try the causes on a query, and weigh them against the record."""

@@ -1,0 +1,119 @@
+"""The findings of a dialogue's SQL calls."""
+
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, walk_with_parents
+from tracetui.model.files import InputError
+from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.outcomes import not_run
+from tracetui.tables.causes.quoting import listed
+from tracetui.tables.causes.values import typo
+from tracetui.tables.diagnose.doctor import Diagnosis, diagnose
+from tracetui.tables.diagnose.unverified import Witness
+from tracetui.tables.load.table import load_table, version_of
+from tracetui.tables.replay.binding import Binder, TableBinding, configured
+from tracetui.tables.replay.recorded import recorded_of
+from tracetui.tables.suvvy_settings import LABELS
+
+_RECENT_MESSAGES = 30
+_SLOW_SECONDS = 1.0
+MAX_SLOW_SECONDS = 8.0
+"""What the slow queries of one dialogue may take in all."""
+
+
+def diagnose_call(call: ToolCall, sql: str, binding: TableBinding) -> Diagnosis:
+    """Raises InputError if the table cannot be read."""
+    version = version_of(binding.file, binding.settings.sheet)
+    return diagnose(version, binding.settings, sql, recorded_of(call), call.rewritten_sql)
+
+
+def findings_of(dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -> Iterator[Finding]:
+    examiner = _Examiner(calls, config)
+    said: deque[str] = deque(maxlen=_RECENT_MESSAGES)
+    for step, parents in walk_with_parents(dialogue.steps):
+        # Inside a sub-agent the "user" is the calling agent.
+        if isinstance(step, Message) and step.role == "user" and not any(isinstance(p, ToolCall) for p in parents):
+            said.append(step.text)
+        elif isinstance(step, ToolCall) and (sql := sql_of(step)):
+            for found in examiner.examine(step, sql, said):
+                yield replace(found, step=step.id, tool=step.name)
+
+
+class _Examiner:
+    def __init__(self, calls: Sequence[ToolCall], config: Config) -> None:
+        self._calls = calls
+        self._config = config
+        self._witnesses: dict[str, Witness] = {}
+        self._binders: dict[str, Binder] = {}
+        self._told: set[Finding] = set()
+        self._slow_seconds = 0.0
+
+    def examine(self, call: ToolCall, sql: str, said: Sequence[str]) -> Iterator[Finding]:
+        if is_write(sql):
+            yield finding(not_run.WRITE, "This query changes the table, so it was not replayed.")
+            return
+        binding = self._binder(call.name).bind(sql)
+        if binding and self._slow_seconds > MAX_SLOW_SECONDS:
+            message = (
+                f"The query was not replayed: slow queries have used up the dialogue's {MAX_SLOW_SECONDS:g} seconds."
+            )
+            yield as_note(finding(not_run.REFUSED, message, "Run it alone, in the workbench or with `tracetui query`."))
+            return
+        if binding:
+            try:
+                diagnosis = self._timed(call, sql, binding)
+            except InputError as error:
+                yield from self._once([finding(not_run.UNREADABLE, f"{error}.")])
+            else:
+                for found in diagnosis.findings:
+                    yield _with_basis(_with_origin(found, diagnosis.typos, said), diagnosis, binding)
+                yield from self._once(diagnosis.table_findings)
+                return
+        faults = self._witness(call.name).examine(sql, call.rewritten_sql, recorded_of(call))
+        yield from (_with_origin(found, faults.typos, said) for found in faults.findings)
+
+    def _timed(self, call: ToolCall, sql: str, binding: TableBinding) -> Diagnosis:
+        load_table(version_of(binding.file, binding.settings.sheet))  # Reading the file is not the query's fault.
+        start = time.thread_time()
+        diagnosis = diagnose_call(call, sql, binding)
+        if (seconds := time.thread_time() - start) > _SLOW_SECONDS:
+            self._slow_seconds += seconds
+        return diagnosis
+
+    def _binder(self, tool: str) -> Binder:
+        if tool not in self._binders:
+            self._binders[tool] = Binder(tool, (call for call in self._calls if call.name == tool), self._config)
+        return self._binders[tool]
+
+    def _once(self, findings: Sequence[Finding]) -> list[Finding]:
+        """What is about the table is said at its first call only."""
+        fresh = [found for found in findings if found not in self._told]
+        self._told.update(fresh)
+        return fresh
+
+    def _witness(self, tool: str) -> Witness:
+        if tool not in self._witnesses:
+            results = (recorded_of(call) for call in self._calls if call.name == tool)
+            self._witnesses[tool] = Witness(tool, configured(tool, self._config), results)
+        return self._witnesses[tool]
+
+
+def _with_origin(found: Finding, typos: dict[str, tuple[str, str]], said: Sequence[str]) -> Finding:
+    if found.message not in typos:
+        return found
+    origin, advice = typo.origin(*typos[found.message], said)
+    return replace(found, message=f"{found.message} {origin}", advice=advice or found.advice)
+
+
+def _with_basis(found: Finding, diagnosis: Diagnosis, binding: TableBinding) -> Finding:
+    """Say which table was used, and which settings are only assumed."""
+    basis = f"Replayed on {binding.file.name} ({binding.reason})."
+    column = diagnosis.settings.columns.get(found.column or "")
+    if column and found.severity != Severity.NOTE and found.value is not None:
+        assumed = [flag for flag in LABELS if flag != "always_string" and getattr(column, flag) is None]
+        basis += f" Assumed off for `{found.column}`: {listed(assumed)}." if assumed else ""
+    return replace(found, evidence=(*found.evidence, basis))

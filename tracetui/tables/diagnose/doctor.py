@@ -1,0 +1,256 @@
+"""The diagnosis of one query on one table, weighed against what the trace recorded."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from sqlglot import exp
+
+from tracetui.analysis.sql_text import is_write
+from tracetui.model import ColumnSettings, Finding, Severity, TableSettings
+from tracetui.tables.causes import hygiene
+from tracetui.tables.causes.clauses import pre_query, syntax
+from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.formats import text_number
+from tracetui.tables.causes.matches import matches_in
+from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
+from tracetui.tables.diagnose.query_faults import Faults, always_string_filter, find_faults
+from tracetui.tables.load.table import Table, TableVersion, load_table
+from tracetui.tables.replay.recorded import Recorded
+from tracetui.tables.replay.replayer import TABLE_NAME, Replay, Replayed
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery, only_table, parse_any, translated
+from tracetui.tables.sql.same_query import same_query
+from tracetui.tables.suvvy_settings import Switches, fitted, switches_in_notice
+from tracetui.text.numbers import are_plain
+
+_KEPT_DIAGNOSES = 512
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Diagnosis:
+    """Small enough to keep: it holds no rows."""
+
+    sql: str
+    """As run."""
+    table_name: str
+    settings: TableSettings
+    """As the platform had them, as far as is known."""
+    findings: tuple[Finding, ...] = ()
+    table_findings: tuple[Finding, ...] = ()
+    row_count: int | None = None
+    columns: tuple[str, ...] = ()
+    """The ones that the query's conditions and ordering use."""
+    noticed: Switches = field(default_factory=dict)
+    """Settings shown by the platform's rewrite notice."""
+    inferred: Switches = field(default_factory=dict)
+    """Settings without which the replay does not give the recorded result."""
+    typos: dict[str, tuple[str, str]] = field(default_factory=dict)
+
+
+def diagnose(
+    version: TableVersion, settings: TableSettings, sql: str, recorded: Recorded, notice: str = ""
+) -> Diagnosis:
+    """Raises InputError if the table cannot be read."""
+    columns = tuple(settings.columns.items())
+    return _remembered(version, settings.pre_query, settings.limit_rows, columns, sql, recorded, notice)
+
+
+@lru_cache(maxsize=_KEPT_DIAGNOSES)
+def _remembered(
+    version: TableVersion,
+    pre_query: str,
+    limit_rows: int | None,
+    columns: tuple[tuple[str, ColumnSettings], ...],
+    sql: str,
+    recorded: Recorded,
+    notice: str,
+) -> Diagnosis:
+    settings = TableSettings(
+        file=version.path, sheet=version.sheet, pre_query=pre_query, limit_rows=limit_rows, columns=dict(columns)
+    )
+    # Other platforms name their tables. Only an error shows that the query got the name wrong.
+    is_misnamed = recorded.kind == "error" and "table" in recorded.text.lower()
+    name = TABLE_NAME if is_misnamed else only_table(sql) or TABLE_NAME
+    return examine(load_table(version), settings, sql, name, recorded, notice)[0]
+
+
+def examine(
+    table: Table, settings: TableSettings, sql: str, name: str, recorded: Recorded, notice: str = ""
+) -> tuple[Diagnosis, Replayed]:
+    settings, strays = fitted(settings, table)
+    exam = _Examination(Replay(table, settings, name), sql, recorded, notice)
+    faults, outcome = exam.faults(), exam.outcome
+    used = [
+        node for node in exam.query.nodes() if isinstance(node, exp.Column) and not isinstance(node.parent, exp.Select)
+    ]
+    diagnosis = Diagnosis(
+        sql=outcome.sql,
+        table_name=name,
+        settings=exam.replay.settings,
+        findings=tuple(faults.findings),
+        table_findings=(*([hygiene.stray_settings(table, strays)] if strays else ()), *hygiene.check(table)),
+        row_count=None if outcome.has_failed else outcome.count,
+        columns=tuple(dict.fromkeys(cells.name for node in used if (cells := exam.replay.view.cells(node.name)))),
+        noticed=exam.noticed,
+        inferred=exam.inferred,
+        typos=faults.typos,
+    )
+    return diagnosis, outcome
+
+
+class _Examination:
+    """Moves `replay` towards the platform's own settings as the evidence comes in."""
+
+    def __init__(self, configured: Replay, sql: str, recorded: Recorded, notice: str) -> None:
+        self._configured = configured
+        self._recorded = recorded
+        self._written = self.query = configured.read(sql)
+        self.noticed: Switches = {}
+        self.inferred: Switches = {}
+        self.replay = configured
+        if notice:
+            self._follow_notice(configured.read(notice))
+        self._keep_spelt_numbers()
+        if tree := self._in_other_dialect():
+            in_sqlite = configured.read(translated(tree))
+            self.query = self.query if self.replay.run(in_sqlite).has_failed else in_sqlite
+        self._recorded = recorded.with_columns(self.outcome.columns)
+
+    @property
+    def outcome(self) -> Replayed:
+        if broken := self.replay.view.pre_query.error or self.replay.view.pre_query.refusal:
+            return Replayed(sql=self.query.sql, error=broken)
+        if is_write(self.query.sql):
+            return Replayed(sql=self.query.sql, refusal="it would change the table")
+        return self.replay.run(self.query)
+
+    def _in_other_dialect(self) -> SqlNode | None:
+        """The query, if only SQLite objects to it: the platform may have another dialect, or more tables."""
+        if not self._recorded.accepts_sql or not syntax.is_syntax_error(self.outcome.error):
+            return None
+        tree = parse_any(self.query.sql)
+        if self._recorded.kind == "rows" or tree is None:
+            return tree
+        # sqlglot forgives some slips that no database does.
+        mended = syntax.mend(self.query.sql, self.replay.view.database, self.replay.view.columns, self.replay.name)
+        return tree if mended is None or syntax.is_dialect(self.query.sql) else None
+
+    def _follow_notice(self, notice: SqlQuery) -> None:
+        self.noticed = switches_in_notice(self.query, notice, self.replay.settings.columns)
+        self.replay = self.replay.switched(self.noticed)
+        if not same_query(self.outcome.sql, notice.sql) and not self.replay.view.database.error_in(notice.sql):
+            self.query = notice
+
+    def _keep_spelt_numbers(self) -> None:
+        """A query for `'27,000'` was written by an agent that saw the column as text."""
+        for match in matches_in(self.query, self.replay):
+            source = self.replay.view.source(match.column.name)
+            if source and source.is_formatted and re.search(r"\d[,\s]", match.text) and not are_plain([match.text]):
+                self.replay = self.replay.switched({(match.column.name, "always_string"): True})
+
+    def faults(self) -> Faults:
+        recorded, outcome = self._recorded, self.outcome
+        if broken := pre_query.broken(self.replay):
+            return Faults([as_note(broken) if recorded.has_rows else broken])
+        if outcome.refusal:
+            refused = finding(not_run.REFUSED, f"The query was not run: {outcome.refusal}.")
+            return Faults([as_note(refused) if recorded.has_rows else refused])
+        if self._in_other_dialect():
+            return Faults([mismatch.not_replayable(outcome)])
+        if recorded.kind == "error" and outcome.has_rows and not find_faults(self.query, self.replay).findings:
+            return Faults([self._unexplained()])
+        if recorded.kind == "rows":
+            return self._against_record()
+        faults = self._own_faults()
+        if recorded.kind == "text":
+            return replace(faults, findings=[_against_text(each, recorded.text, outcome) for each in faults.findings])
+        if recorded.kind in ("missing", "trial") and all(each.severity == Severity.NOTE for each in faults.findings):
+            return always_string_filter(self.query, self.replay, with_equality=False) or faults
+        return faults
+
+    def _against_record(self) -> Faults:
+        recorded, outcome = self._recorded, self.outcome
+        if outcome.error:
+            return Faults([mismatch.not_replayable(outcome)]) if recorded.has_rows else self._own_faults()
+        if mismatch.agrees(outcome, recorded, self.query):
+            return self._fixed_since_notice() or self._own_faults()
+        if recorded.is_blank and outcome.has_rows and (faults := self._on_string_column()):
+            return faults
+        if switches := mismatch.as_text(self.query, self.replay, recorded):
+            return self._fixed_as_number(switches) or self._read_as_text(switches)
+        if mismatch.is_cut_short(outcome, recorded):
+            return self._own_faults()
+        if switches := mismatch.reproducing(self.query, self.replay, recorded, self.noticed):
+            return self._with_other_settings(switches)
+        faults = self._own_faults()
+        if faults.mended and mismatch.agrees(faults.mended, recorded, self.query):
+            faults = Faults()  # The platform is more forgiving than the replay.
+        is_telling = outcome.has_rows or recorded.is_blank
+        return replace(faults, findings=[*(faults.findings if is_telling else ()), self._unexplained()])
+
+    def _own_faults(self) -> Faults:
+        faults, outcome = find_faults(self.query, self.replay), self.outcome
+        if not outcome.has_rows:
+            return faults
+        count = self._recorded.count if mismatch.is_cut_short(outcome, self._recorded) else None
+        return replace(
+            faults, findings=[*faults.findings, *breadth.check(outcome, matches_in(self.query, self.replay), count)]
+        )
+
+    def _unexplained(self) -> Finding:
+        return mismatch.unexplained(self.query, self.replay, self.outcome, self._recorded)
+
+    def _fixed_since_notice(self) -> Faults | None:
+        changed = {
+            (name, flag): True
+            for (name, flag), was_on in self.noticed.items()
+            if not was_on and getattr(self._configured.column_settings(name), flag)
+        }
+        if changed and self.outcome.is_empty and (now := self.replay.switched(changed).run(self._written)).has_rows:
+            return Faults([mismatch.fixed(changed, now)])
+        return None
+
+    def _on_string_column(self) -> Faults | None:
+        if faults := always_string_filter(self.query, self.replay, with_equality=True):
+            return faults
+        filtered = text_number.filtered_columns(self.query, self.replay, with_equality=False)
+        return self._fixed_as_number({(column.name, "always_string"): True for column in filtered[:1]})
+
+    def _fixed_as_number(self, switches: Switches) -> Faults | None:
+        """The config says outright that the columns are no longer strings, and nothing in them suggests text."""
+        if not switches or not self.outcome.has_rows:
+            return None
+        for name, _ in switches:
+            source = self.replay.view.source(name)
+            is_plain = source is not None and source.numbers is not None and not source.is_formatted
+            if not is_plain or self.replay.column_settings(name).always_string is not False:
+                return None
+        return Faults([mismatch.fixed(dict.fromkeys(switches, False), self.outcome)])
+
+    def _read_as_text(self, switches: Switches) -> Faults:
+        self.inferred, self.replay = switches, self.replay.switched(switches)
+        faults = self._own_faults()
+        proof = "The replay gives the recorded result only when it reads the column as text."
+        findings = [
+            replace(f, evidence=(*f.evidence, proof)) if f.rule == text_number.DOC.name else f for f in faults.findings
+        ]
+        return replace(faults, findings=findings)
+
+    def _with_other_settings(self, switches: Switches) -> Faults:
+        if not any(switches.values()) and self.outcome.has_rows:
+            before = self.replay.switched(switches).run(self.query)
+            if before.is_empty or before.total < self.outcome.total:
+                return Faults([mismatch.fixed(dict.fromkeys(switches, True), self.outcome)])
+        self.inferred, self.replay = switches, self.replay.switched(switches)
+        faults = self._own_faults()
+        return replace(faults, findings=[*faults.findings, mismatch.other_settings(switches)])
+
+
+def _against_text(found: Finding, text: str, outcome: Replayed) -> Finding:
+    """An answer in prose cannot be compared. If it has the wanted cell, or is long, the platform did find something."""
+    if found.severity == Severity.NOTE:
+        return found
+    is_long = len(text) > 200 or "\n" in text
+    has_data = (found.value is not None and found.value in text) or (is_long and not outcome.has_rows)
+    caveat = "The recorded result cannot be read as rows, so this rests on the replay alone."
+    return replace(found, severity=Severity.NOTE if has_data else found.severity, evidence=(*found.evidence, caveat))

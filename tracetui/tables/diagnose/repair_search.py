@@ -1,0 +1,145 @@
+"""The cheapest set of fixes that makes a query work."""
+
+import heapq
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from tracetui.tables.causes.fix import Cost, Fix
+from tracetui.tables.causes.formats import date_format, text_number, time_format
+from tracetui.tables.causes.matches import Match, matches_in
+from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wrong_column
+from tracetui.tables.replay.recorded import same_rows
+from tracetui.tables.replay.replayer import Replay, Replayed, is_blank
+from tracetui.tables.sql.parsing import SqlQuery
+
+_FIXES = (
+    letter_case.fixes,
+    whitespace.fixes,
+    text_number.fixes,
+    typo.fixes,
+    date_format.fixes,
+    time_format.fixes,
+    partial.fixes,
+)
+_COLUMN_FIXES = (text_number.column_fixes, date_format.column_fixes, time_format.column_fixes)
+_GUESSES = (typo.guesses, wrong_column.guesses, partial.guesses, absent.guesses)
+_MOST_SECONDS = 5.0
+_MOST_TRIALS = 60
+_FEWEST_TRIALS = 6
+_ROWS_TO_SCAN = 600_000
+"""In all trials together: a big table gets fewer of them."""
+
+
+class RepairSearch:
+    def __init__(self, query: SqlQuery, replay: Replay) -> None:
+        self._query = query
+        self._replay = replay
+        self._deadline = time.thread_time() + _MOST_SECONDS
+        self.matches = matches_in(query, replay)
+        self.column_fixes = [fix for finder in _COLUMN_FIXES for fix in finder(query, replay)]
+        self._fixes = {match: _cheapest_first(_FIXES, match) for match in self.matches if self._has_time}
+
+    @property
+    def _has_time(self) -> bool:
+        return time.thread_time() < self._deadline
+
+    def applied(self, fixes: Sequence[Fix]) -> SqlQuery:
+        return self._query.edit(edit for fix in fixes for edit in fix.edits)
+
+    def outcome(self, fixes: Sequence[Fix]) -> Replayed:
+        return self._replay.run(self.applied(fixes))
+
+    def for_empty(self) -> list[Fix]:
+        """Fixes with which rows come back, those that it cannot do without first. Empty if there are none."""
+        choices: list[list[tuple[int, Fix | None]]] = [
+            [(fix.cost, fix), (Cost.LEFT_ALONE, None)] for fix in self.column_fixes
+        ]
+        choices += [self._choices(match, fixes) for match, fixes in self._fixes.items()]
+        trials = min(max(_ROWS_TO_SCAN // (len(self._replay.table.row_numbers) + 1), _FEWEST_TRIALS), _MOST_TRIALS)
+        for _, fixes in zip(range(trials), _combinations(choices), strict=False):
+            if not self._has_time:
+                break
+            if self.outcome(fixes).has_rows:
+                return self._needed(fixes)
+        return []
+
+    def certain(self) -> list[Fix]:
+        """For a query that stays empty: the faults that it has all the same."""
+        dead = [fixes[0] for match, fixes in self._fixes.items() if fixes and match.is_dead and not match.is_negated]
+        return [fix for fix in dead if fix.is_sure()]
+
+    def likely(self) -> list[Fix]:
+        """For a few rows of a table that is not at hand: the near misses among them."""
+        dead = [match for match in self._fixes if match.is_dead and not match.is_negated]
+        found = (self._fixes[match] or _cheapest_first([typo.guesses], match) for match in dead)
+        return [fixes[0] for fixes in found if fixes and fixes[0].cost <= Cost.ONE_EDIT and not _is_next_code(fixes[0])]
+
+    def for_rows(self) -> list[Fix]:
+        """For a query that returned rows: the fixes that leave no doubt and that change the result."""
+        original = self.outcome([])
+        fixes = list(self.column_fixes)
+        for match, found in self._fixes.items():
+            most = Cost.SURE if match.is_dead and not match.is_negated else Cost.DATE
+            if match.is_dead and is_blank(original.rows) and not found:
+                found, most = _cheapest_first([typo.guesses], match), Cost.MORE_EDITS
+            fixes += [fix for fix in found[:1] if fix.cost <= most]
+        outcome = self.outcome(fixes)
+        return [] if outcome.has_failed or _is_same(outcome, original) else self._needed(fixes)
+
+    def _choices(self, match: Match, fixes: list[Fix]) -> list[tuple[int, Fix | None]]:
+        """What may be done about one match, cheapest first. None leaves it as it is."""
+        if not match.is_dead or match.is_negated:
+            usable = [fix for fix in fixes if fix.cost <= (Cost.DATE if match.is_negated else Cost.WHOLE_WORDS + 1)]
+            if match.is_dead:
+                return [*((fix.cost, fix) for fix in usable), (Cost.LEFT_ALONE, None)]
+            return [(0, None), *((Cost.LEFT_ALONE + fix.cost, fix) for fix in usable)]
+        if self._has_time and not (fixes and fixes[0].is_sure()):
+            fixes = fixes + _cheapest_first(_GUESSES, match)
+        options: list[tuple[int, Fix | None]] = [*((fix.cost, fix) for fix in fixes), (Cost.LEFT_ALONE, None)]
+        return sorted(options, key=lambda option: option[0])
+
+    def _needed(self, fixes: list[Fix]) -> list[Fix]:
+        if len(fixes) == 1:
+            return fixes
+        goal, vital = self.outcome(fixes), []
+        for fix in reversed(fixes.copy()):
+            fewer = [other for other in fixes if other is not fix]
+            if not self._has_time:
+                break
+            if _is_same(self.outcome(fewer), goal):
+                fixes = fewer
+            elif self.outcome(fewer).is_empty:
+                vital.append(fix)
+        return sorted(fixes, key=lambda fix: not any(fix is other for other in vital))
+
+
+def _is_next_code(fix: Fix) -> bool:
+    """`591FV` is as likely in the table as `590FV`."""
+    ours, theirs = (text.lower() for text in fix.mistyped or ("", ""))
+    return ours != theirs and re.sub(r"\d", "0", ours) == re.sub(r"\d", "0", theirs)
+
+
+def _is_same(a: Replayed, b: Replayed) -> bool:
+    return (a.total, a.is_empty, a.has_failed) == (b.total, b.is_empty, b.has_failed) and same_rows(a.rows, b.rows)
+
+
+def _cheapest_first(finders: Sequence[Callable[[Match], Iterator[Fix]]], match: Match) -> list[Fix]:
+    if match.column.is_numeric and not match.is_dead:
+        return []
+    return sorted((fix for finder in finders for fix in finder(match)), key=lambda fix: fix.cost)
+
+
+def _combinations(choices: list[list[tuple[int, Fix | None]]]) -> Iterator[list[Fix]]:
+    """One choice from each list, in order of total cost."""
+    start = (0,) * len(choices)
+    pending, seen = [(0, start)], {start}
+    while pending:
+        cost, picks = heapq.heappop(pending)
+        if fixes := [fix for options, pick in zip(choices, picks, strict=True) if (fix := options[pick][1])]:
+            yield fixes
+        for index, pick in enumerate(picks):
+            following = (*picks[:index], pick + 1, *picks[index + 1 :])
+            if pick + 1 < len(choices[index]) and following not in seen:
+                seen.add(following)
+                heapq.heappush(pending, (cost + choices[index][pick + 1][0] - choices[index][pick][0], following))

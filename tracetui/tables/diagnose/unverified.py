@@ -1,0 +1,140 @@
+"""What the trace alone shows about a query whose table is not at hand."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import islice
+
+from sqlglot import exp
+
+from tracetui.model import Finding, Severity, TableSettings
+from tracetui.tables.causes.clauses import empty, syntax, unknown_column
+from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.formats import text_number
+from tracetui.tables.causes.outcomes import breadth
+from tracetui.tables.causes.quoting import names, shown
+from tracetui.tables.diagnose.query_faults import Faults
+from tracetui.tables.diagnose.repair_search import RepairSearch
+from tracetui.tables.load.grid import Grid
+from tracetui.tables.load.table import Table, table_of
+from tracetui.tables.replay.recorded import Recorded
+from tracetui.tables.replay.replayer import TABLE_NAME, Replay
+from tracetui.tables.sql.engine import Database
+from tracetui.tables.sql.parsing import RANGES, SqlQuery, only_table, parse_any
+from tracetui.tables.suvvy_settings import Flag, described, equalities, fitted, switches_in_notice
+
+_GRAMMAR = ("near ", "unrecognized token", "incomplete input")
+_NO_COLUMN = re.compile(r"""(?:no such column:|unknown column|column(?= \S+ does not exist)) ["'`]?([\w.]+)""", re.I)
+_MOST_ROWS = 2000
+
+
+class Witness:
+    """The rows that a tool returned anywhere in a dialogue: a glimpse of its table."""
+
+    def __init__(self, tool: str, settings: TableSettings, results: Iterable[Recorded]) -> None:
+        self._tool = tool
+        self._settings = settings
+        self._results = results
+
+    @cached_property
+    def _glimpse(self) -> Table | None:
+        named = (dict(zip(r.columns, row, strict=False)) for r in self._results if r.columns for row in r.rows)
+        rows = list(islice(named, _MOST_ROWS))
+        header = [name for name in dict.fromkeys(name for row in rows for name in row) if name.strip()][:200]
+        if not header:
+            return None
+        cells = [[_text(row.get(name)) for name in header] for row in rows]
+        return table_of("other results", Grid([list(map(_text, header)), *cells]))
+
+    def examine(self, sql: str, notice: str, recorded: Recorded) -> Faults:
+        if recorded.has_rows or recorded.kind == "text":
+            return Faults(list(breadth.too_many(recorded.count)))
+        faults = Faults(list(self._broken(sql, recorded)))
+        if not faults.findings and recorded.is_blank:
+            faults = self._near_values(sql, notice) or Faults(list(self._bare(sql, notice, recorded)))
+        key = (
+            self._tool if re.fullmatch(r"[\w-]+", self._tool, re.ASCII) else json.dumps(self._tool, ensure_ascii=False)
+        )
+        how = (
+            f"To verify it, put the table (CSV or XLSX) in the opened folder, or add [tables.{key}] with file = "
+            '"…" to tracetui.toml.'
+        )
+        caveat = "Unverified: no table that fits this call is attached."
+        return replace(
+            faults,
+            findings=[replace(f, advice=f"{f.advice} {how}", evidence=(*f.evidence, caveat)) for f in faults.findings],
+        )
+
+    def _broken(self, sql: str, recorded: Recorded) -> Iterator[Finding]:
+        columns = [column.name for column in self._glimpse.columns] if self._glimpse else []
+        if missing := _NO_COLUMN.search(recorded.text):
+            seen = [f"Other results have the columns {names(columns)}."] if columns else []
+            yield finding(unknown_column.DOC, f"The table has no column `{missing[1]}`.", "", *seen, column=missing[1])
+            return
+        error = _no_table().error_in(sql)
+        # SQLite's grammar may not be the platform's, so somebody else has to agree.
+        is_confirmed = "syntax" in recorded.text.lower() or parse_any(sql) is None
+        if error.startswith(_GRAMMAR) and is_confirmed:
+            found = syntax.explain(error, syntax.mend(sql, _no_table(), columns, TABLE_NAME))
+            yield found if recorded.kind == "error" else replace(found, severity=Severity.WARNING)
+
+    def _near_values(self, sql: str, notice: str) -> Faults | None:
+        table_name = only_table(sql)
+        if self._glimpse is None or table_name is None:
+            return None
+        columns = {name: replace(column, header=None, hidden=False) for name, column in self._settings.columns.items()}
+        replay = Replay(self._glimpse, fitted(TableSettings(columns=columns), self._glimpse)[0], table_name)
+        query = replay.read(sql)
+        replay = replay.switched(switches_in_notice(query, replay.read(notice), replay.settings.columns))
+        fixes = RepairSearch(query, replay).likely()
+        findings = []
+        for fix in fixes:
+            message = (
+                f"{shown(fix.written)} found nothing, but another result has {shown(fix.value or '')} in "
+                f"`{fix.column}`. {fix.doc.text('summary')}"
+            )
+            advice = f"Turn {described(fix.switches)}." if fix.switches else fix.advice
+            findings.append(
+                replace(
+                    finding(fix.doc, message, advice, column=fix.column), severity=Severity.WARNING, value=fix.value
+                )
+            )
+        typos = {str(found.message): fix.mistyped for found, fix in zip(findings, fixes, strict=True) if fix.mistyped}
+        return Faults(findings, typos=typos) if findings else None
+
+    def _bare(self, sql: str, notice: str, recorded: Recorded) -> Iterator[Finding]:
+        query = SqlQuery.read(notice or sql, ())
+        if recorded.count and not (query.tree and query.tree.find(exp.AggFunc)):
+            return
+        settings = self._settings.columns
+        for name in (node.this.name for node in query.nodes() if isinstance(node, RANGES)):
+            if name in settings and settings[name].always_string:
+                message = (
+                    f"The query found nothing, and a filter by number does not work on `{name}`: it is always a string."
+                )
+                advice = f"Turn {described({(name, 'always_string'): False})}."
+                yield replace(finding(text_number.DOC, message, advice, column=name), severity=Severity.WARNING)
+                return
+        found = finding(empty.DOC, "The query found nothing.")
+        for _, column, text in equalities(query):
+            flags: list[Flag] = ["partial", "ignore_case"]
+            switches = {
+                (column.name, flag): True for flag in flags if not getattr(settings.get(column.name), flag, None)
+            }
+            if switches:
+                message = f"{found.message} It asks for a cell of `{column.name}` that is exactly {shown(text)}."
+                advice = f"If the value is in the table, try {described(switches)}."
+                found = finding(empty.DOC, message, advice, column=column.name)
+                break
+        yield as_note(found)
+
+
+@cache
+def _no_table() -> Database:
+    return Database(TABLE_NAME, {"_": False}, ())
+
+
+def _text(cell: object) -> str:
+    return "" if cell is None else str(cell)[:1000].replace("\0", "").encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""A CSV file or a worksheet as a table."""

@@ -1,0 +1,164 @@
+"""Which table file a tool queries."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from sqlglot import exp
+
+from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.model import Config, TableSettings, ToolCall
+from tracetui.tables.load.table import TableVersion, column_names, other_sheets, texts_in, version_of
+from tracetui.tables.replay.recorded import Recorded, recorded_of
+from tracetui.tables.replay.replayer import TABLE_NAME
+from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
+from tracetui.text.likeness import has_word
+
+_PLUMBING = {"get", "query", "search", "find", "read", "lookup", "table", "tables", "sql", "append", "edit", "csv"}
+_IN_ANY_TABLE = {"id", "name"}
+_REASONS = {
+    "config": "named in tracetui.toml",
+    "name": "matched by name",
+    "columns": "the only table here with the query's columns",
+}
+_WITNESSES = 20
+_TELLING_TEXTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class TableBinding:
+    file: Path
+    settings: TableSettings
+    how: Literal["config", "name", "columns"]
+
+    @property
+    def reason(self) -> str:
+        sheet = self.settings.sheet
+        return _REASONS[self.how] + ("" if sheet is None else f", sheet {sheet}")
+
+
+def configured(tool: str, config: Config) -> TableSettings:
+    return config.tables.get(tool) or TableSettings()
+
+
+class Binder:
+    """Finds the table of one tool's queries. A guess must agree with all that the tool's `calls` show."""
+
+    def __init__(self, tool: str, calls: Iterable[ToolCall], config: Config) -> None:
+        self._tool = tool
+        self._calls = calls
+        self._files = config.table_files
+        self._settings = configured(tool, config)
+        self._renamed = [name for name, column in self._settings.columns.items() if column.header]
+        self._verdicts: dict[tuple[TableVersion, str], bool] = {}
+
+    def bind(self, sql: str) -> TableBinding | None:
+        if self._settings.file:
+            return TableBinding(self._settings.file, self._settings, "config")
+        if not self._files or len(tables := _tables_in(sql)) > 1:
+            return None
+        [table] = tables or [TABLE_NAME]
+        # In a database of several tables, the tool's name and a column or two say nothing about which one a file is.
+        is_database = table != TABLE_NAME and bool(self._known_tables - {table})
+        names = {_words(name) for name in ([table] if is_database else [table, self._tool]) if name != TABLE_NAME}
+        named = [file for file in self._files if _words(file.stem) in names - {()}]
+        sheets = self._sheets(named or ([] if is_database else self._files), table)
+        fitting = self._with_columns(sql, sheets, table)
+        # The tool's name alone is not enough for a table that the platform knows by another name.
+        if named and not fitting:
+            is_free = table == TABLE_NAME or not self._answered
+            usual = [sheet for sheet in sheets if sheet.sheet == self._settings.sheet]
+            fitting = [sheet for sheet in usual if is_free or _words(sheet.path.stem) == _words(table)]
+        if named and fitting:
+            # The same sheet may be there twice, as CSV and as a workbook, or in two folders.
+            return self._binding(max(fitting, key=lambda version: version.modified), "name")
+        return self._binding(fitting[0], "columns") if len({version.path for version in fitting}) == 1 else None
+
+    def _binding(self, version: TableVersion, how: Literal["name", "columns"]) -> TableBinding:
+        return TableBinding(version.path, replace(self._settings, file=version.path, sheet=version.sheet), how)
+
+    @cached_property
+    def _answered(self) -> list[tuple[str, Recorded]]:
+        """The first queries that the platform accepted, with their results."""
+        calls = ((sql, recorded_of(call)) for call in self._calls if (sql := sql_of(call)) and not is_write(sql))
+        return list(islice((call for call in calls if call[1].kind != "missing" and call[1].accepts_sql), _WITNESSES))
+
+    @cached_property
+    def _known_tables(self) -> set[str]:
+        return {name for sql, _ in self._answered for name in _tables_in(sql)}
+
+    def _sheets(self, files: Iterable[Path], table: str) -> list[TableVersion]:
+        sheets = []
+        for file in files:
+            first = version_of(file, self._settings.sheet)
+            others = other_sheets(first) if first.sheet is None else ()
+            sheets += [first, *(version_of(file, sheet) for sheet in others)]
+        for sheet in sheets:
+            if (sheet, table) not in self._verdicts:
+                self._verdicts[sheet, table] = self._is_contradicted(sheet, table)
+        return [sheet for sheet in sheets if not self._verdicts[sheet, table]]
+
+    def _is_contradicted(self, sheet: TableVersion, table: str) -> bool:
+        """The platform's table has columns that the file lacks, or none of the file's texts."""
+        columns = (*column_names(sheet), *self._renamed)
+        if not column_names(sheet):
+            return False
+        known = {name.lower() for name in columns}
+        texts: set[str] = set()
+        for sql, recorded in self._answered:
+            tree = parse_any(sql)
+            if tree is None or _tables_in(sql) != [table]:
+                continue
+            read = SqlQuery.read(sql, columns).tree or tree
+            lacking = [node for node in unknown_columns(read, columns) if node.name.lower() not in known]
+            if any(not node.this.args.get("quoted") for node in lacking) and (recorded.has_rows or table != TABLE_NAME):
+                return True
+            if isinstance(tree, exp.Select) and all(isinstance(each, exp.Column | exp.Star) for each in tree.selects):
+                shared = sum(name.lower() in known for name in recorded.columns)
+                if recorded.has_rows and len(recorded.columns) > max(shared * 2, 2):
+                    return True
+                texts.update(_texts(recorded, known))
+        return len(texts) >= _TELLING_TEXTS and texts.isdisjoint(texts_in(sheet))
+
+    def _with_columns(self, sql: str, sheets: Sequence[TableVersion], table: str) -> list[TableVersion]:
+        tree = parse_any(sql)
+        headers = {sheet: (*names, *self._renamed) for sheet in sheets if (names := column_names(sheet))}
+        # A query on `data` is certainly meant for a sheet. One on another table may be meant for a real database.
+        is_for_sheet = table == TABLE_NAME and has_word(sql.lower(), TABLE_NAME)
+        wanted = {column.name.lower() for column in unknown_columns(tree, ())} if tree else set()
+        if tree is not None and table_names(tree) and (is_for_sheet or wanted - _IN_ANY_TABLE):
+            complete = [
+                sheet
+                for sheet, names in headers.items()
+                if not unknown_columns(SqlQuery.read(sql, names).tree or tree, names)
+            ]
+            if complete:
+                return complete
+        if not is_for_sheet:
+            return []
+        # The query is broken or misspells a column: go by the conditions and columns that can be made out.
+        shares = {sheet: sum(has_word(sql.lower(), name.lower()) for name in names) for sheet, names in headers.items()}
+        best = max(shares.values(), default=0)
+        return [sheet for sheet, share in shares.items() if share == best > 0 and share * 2 >= len(wanted)]
+
+
+def _tables_in(sql: str) -> list[str]:
+    return [name.lower() for name in table_names(parse_any(sql)) if not name.lower().startswith("sqlite_")]
+
+
+def _texts(recorded: Recorded, columns: set[str]) -> Iterator[str]:
+    """The cells that no platform would respell, as it may numbers and dates."""
+    for row in recorded.rows[:_WITNESSES]:
+        for name, cell in zip(recorded.columns, row, strict=False):
+            if name.lower() in columns and isinstance(cell, str) and re.fullmatch(r"\D{3,}", cell.strip()):
+                yield cell.strip().lower()
+
+
+def _words(name: str) -> tuple[str, ...]:
+    """`get_price_table`, `getPrices` and `Price (1)` are all `price`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(\d+\)$", " ", name).lower()
+    return tuple(word.removesuffix("s") for word in re.findall(r"[^\W_]+", spaced) if word not in _PLUMBING)

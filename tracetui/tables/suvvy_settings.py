@@ -1,0 +1,120 @@
+"""How Suvvy treats a table: its column settings, the rewrite of `column = 'text'` by them, and advice about them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Literal, TypeAlias
+
+from sqlglot import exp
+
+from tracetui.model import ColumnSettings, TableSettings
+from tracetui.model.files import InputError
+from tracetui.tables.load.table import Table
+from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, name_key
+
+Flag: TypeAlias = Literal["partial", "ignore_case", "always_string"]
+Switches: TypeAlias = Mapping[tuple[str, Flag], bool]
+"""Whether a setting is on, by column and setting."""
+
+LABELS: dict[Flag, str] = {
+    "partial": "Поиск по части строки",
+    "ignore_case": "Не учитывать регистр",
+    "always_string": "Всегда строка",
+}
+
+
+def fitted(settings: TableSettings, table: Table) -> tuple[TableSettings, list[str]]:
+    """Settings with an entry for each column in the table's order, and the entries that name no column."""
+    by_header = {_loose(column.header or name): (name, column) for name, column in settings.columns.items()}
+    columns = {}
+    for source in table.columns:
+        name, column = by_header.pop(_loose(source.name), (source.name, ColumnSettings()))
+        is_renamed = column.header is not None and name != source.name
+        columns[name if is_renamed else source.name] = replace(column, header=source.name if is_renamed else None)
+    if len({name.lower() for name in columns}) < len(table.columns):
+        raise InputError(f"the settings give two columns of {table.name} the same name")
+    return replace(settings, columns=columns), [column.header or name for name, column in by_header.values()]
+
+
+def _loose(name: str) -> str:
+    return " ".join(name.lower().split())
+
+
+def switched(settings: TableSettings, switches: Switches) -> TableSettings:
+    columns = dict(settings.columns)
+    for (name, flag), is_on in switches.items():
+        columns[name] = replace(columns.get(name, ColumnSettings()), **{flag: is_on})  # type: ignore[arg-type]
+    return replace(settings, columns=columns)
+
+
+def described(switches: Switches, with_labels: bool = True) -> str:
+    """As in "ignore_case («Не учитывать регистр») on for `city`"."""
+    groups: dict[tuple[str, bool], list[str]] = {}
+    for (name, flag), is_on in switches.items():
+        groups.setdefault((name, is_on), []).append(f"{flag} («{LABELS[flag]}»)" if with_labels else flag)
+    return ", ".join(
+        f"{' and '.join(flags)} {'on' if on else 'off'} for `{name}`" for (name, on), flags in groups.items()
+    )
+
+
+def equalities(query: SqlQuery) -> Iterator[tuple[exp.EQ, exp.Column, str]]:
+    """The conditions that settings apply to."""
+    for node in query.nodes():
+        if isinstance(node, exp.EQ):
+            for column, literal in ((node.this, node.expression), (node.expression, node.this)):
+                if isinstance(column, exp.Column) and literal.is_string:
+                    yield node, column, literal.name
+
+
+def rewrite(query: SqlQuery, columns: Mapping[str, ColumnSettings]) -> tuple[SqlQuery, SqlQuery]:
+    """The query as the platform would show it, and as SQLite must run it: its `LIKE` would always ignore case."""
+    by_key = {name_key(name): column for name, column in columns.items()}
+    shown: list[Edit] = []
+    run: list[Edit] = []
+    for node, column, text in equalities(query):
+        settings = by_key.get(name_key(column.name))
+        if settings is None or not (settings.partial or settings.ignore_case):
+            continue
+        subject: SqlNode = exp.Lower(this=column.copy()) if settings.ignore_case else column.copy()
+        literal = exp.Literal.string(text.lower() if settings.ignore_case else text)
+        if settings.partial:
+            shown.append((node, containing(subject, literal.name)))
+            position = exp.Anonymous(this="INSTR", expressions=[subject.copy(), literal])
+            run.append((node, exp.GT(this=position, expression=exp.Literal.number(0))))
+        else:
+            shown.append((node, exp.EQ(this=subject, expression=literal)))
+            run.append(shown[-1])
+    return query.edit(shown), query.edit(run)
+
+
+def containing(subject: SqlNode, text: str) -> SqlNode:
+    """`subject LIKE '%text%'`, in which the text's own `%` and `_` stay text."""
+    has_wildcard = "%" in text or "_" in text
+    pattern = re.sub(r"[%_!]", r"!\g<0>", text) if has_wildcard else text
+    like = exp.Like(this=subject.copy(), expression=exp.Literal.string(f"%{pattern}%"))
+    return exp.Escape(this=like, expression=exp.Literal.string("!")) if has_wildcard else like
+
+
+def switches_in_notice(
+    written: SqlQuery, notice: SqlQuery, columns: Mapping[str, object]
+) -> dict[tuple[str, Flag], bool]:
+    """The settings that turn the written query into the one in the platform's notice."""
+    names = {name_key(name): name for name in columns}
+    switches: dict[tuple[str, Flag], bool] = {}
+    for _, column, text in equalities(written):
+        name = names.get(name_key(column.name))
+        for node in notice.nodes():
+            if name is None or not isinstance(node, exp.EQ | exp.Like | exp.ILike):
+                continue
+            subject, literal = node.this.find(exp.Column), node.expression.find(exp.Literal)
+            if (
+                subject
+                and literal
+                and subject.name == column.name
+                and literal.name.lower().strip("%") == text.lower().strip("%")
+            ):
+                switches[name, "partial"] = not isinstance(node, exp.EQ) and literal.name.startswith("%")
+                switches[name, "ignore_case"] = isinstance(node, exp.ILike) or bool(
+                    node.this.find(exp.Lower, exp.Upper)
+                )
+    return switches
