@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from tracetui.model.files import InputError
-from tracetui.regression.verdict import Difference, Verdict
+from tracetui.regression.judge.verdict import Difference, Verdict
 from tracetui.workspace.cases import suite_at
 from tracetui.workspace.config import config_for
 from tracetui.workspace.runs import judge_recorded

@@ -13,11 +13,11 @@ from tests.regression.conftest import DATA, GOOD, ROOT, SAMPLES
 from tests.support import records, run
 from tracetui.model import Config, Dialogue, Message, ToolCall
 from tracetui.model.files import InputError
-from tracetui.regression.case import Case, Fixture
-from tracetui.regression.draft import shared_case
-from tracetui.regression.judge import judge
-from tracetui.regression.parse import parse_case, read_case
-from tracetui.regression.write import case_text
+from tracetui.regression.casefile.case import Case, Fixture
+from tracetui.regression.casefile.parse import parse_case, read_case
+from tracetui.regression.casefile.write import case_text
+from tracetui.regression.derive.draft import shared_case
+from tracetui.regression.judge.judging import judge
 
 VERSION_1 = (DATA / "version1.case.yaml").read_text("utf-8")
 TRICKY = ["", "no", "Null", "007", "1e3", "2026-01-27", "a: b", "# c", "*x", "<<", " a ", "'", "any", "from", "near"]

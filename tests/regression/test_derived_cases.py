@@ -5,7 +5,7 @@ import pytest
 from tests.regression.conftest import ANSWER, ASK, CHECK, DATA, GOOD, LOOK_UP, REFUND, SAMPLES
 from tests.support import agent, call, records, run, system, user
 from tracetui.analysis.tool_kind import kind_by_words
-from tracetui.regression.parse import read_case
+from tracetui.regression.casefile.parse import read_case
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from tests.regression.conftest import SAMPLES
 from tests.support import records, run
 from tracetui.model import Config, Dialogue, Handoff, Message, ToolCall, walk
 from tracetui.model.outline import headline
-from tracetui.regression.align import align, first_divergence
-from tracetui.regression.draft import draft_case
-from tracetui.regression.judge import judge
-from tracetui.regression.parse import parse_case
+from tracetui.regression.casefile.parse import parse_case
+from tracetui.regression.compare.align import align, first_divergence
+from tracetui.regression.derive.draft import draft_case
+from tracetui.regression.judge.judging import judge
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.cases import load_suite
 

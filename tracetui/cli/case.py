@@ -8,9 +8,9 @@ from tracetui.cli.output import config_option, report_problems, say, styled, tel
 from tracetui.cli.saving import confirm_replacing, force_option, save
 from tracetui.model import Config, Dialogue, counted
 from tracetui.model.files import InputError
-from tracetui.regression.draft import Draft, changes, draft_case
-from tracetui.regression.eval_set import eval_set_text
-from tracetui.regression.parse import id_from_name, is_case_file
+from tracetui.regression.casefile.eval_set import eval_set_text
+from tracetui.regression.casefile.parse import id_from_name, is_case_file
+from tracetui.regression.derive.draft import Draft, changes, draft_case
 from tracetui.workspace.cases import is_eval_set, load_suite
 from tracetui.workspace.config import config_for
 from tracetui.workspace.problem import Problem

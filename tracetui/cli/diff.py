@@ -9,7 +9,7 @@ from tracetui.cli.output import json_option, print_json, report_problems, say, s
 from tracetui.model import Dialogue, Step, ToolCall, counted, printable
 from tracetui.model.files import InputError
 from tracetui.model.outline import headline, label_of
-from tracetui.regression.align import Row, align, first_divergence
+from tracetui.regression.compare.align import Row, align, first_divergence
 from tracetui.workspace.batch import read_dialogues
 
 CONTEXT = 2

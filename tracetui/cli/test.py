@@ -13,10 +13,10 @@ from tracetui.cli.saving import confirm_replacing, force_option, save
 from tracetui.cli.verdicts import print_records, print_report
 from tracetui.model import Config
 from tracetui.model.files import InputError
-from tracetui.regression.baseline import baseline_text, change, read_baseline
+from tracetui.regression.compare.baseline import baseline_text, change, read_baseline
+from tracetui.regression.judge.results import Report
+from tracetui.regression.judge.suite import Suite
 from tracetui.regression.junit import junit_bytes
-from tracetui.regression.report import Report
-from tracetui.regression.suite import Suite
 from tracetui.workspace.cases import suite_at
 from tracetui.workspace.config import config_for
 from tracetui.workspace.runs import Driver, judge_recorded

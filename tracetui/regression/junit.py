@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from tracetui.model import printable
 from tracetui.model.privacy import mask_secrets
-from tracetui.regression.report import Report
+from tracetui.regression.judge.results import Report
 
 
 def junit_bytes(report: Report, unreadable: list[tuple[str, str]]) -> bytes:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tracetui.model import Config
 from tracetui.model.files import InputError
-from tracetui.regression import eval_set
-from tracetui.regression.case import Case
-from tracetui.regression.draft import shared_case
-from tracetui.regression.parse import read_case
-from tracetui.regression.suite import Family, Suite
+from tracetui.regression.casefile import eval_set
+from tracetui.regression.casefile.case import Case
+from tracetui.regression.casefile.parse import read_case
+from tracetui.regression.derive.draft import shared_case
+from tracetui.regression.judge.suite import Family, Suite
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Stamp, scan

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
-from tracetui.regression.verdict import Verdict
+from tracetui.regression.judge.verdict import Verdict
 from tracetui.workspace.setup import Setup
 
 _NAMES_A_RUN = re.compile(r"^(task|trial|run|episode|attempt|seed|user|model)(_?id)?$", re.IGNORECASE)

@@ -4,9 +4,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from tracetui.model import Dialogue
-from tracetui.regression.judge import judge
-from tracetui.regression.suite import Suite
-from tracetui.regression.verdict import Difference, Verdict
+from tracetui.regression.judge.judging import judge
+from tracetui.regression.judge.suite import Suite
+from tracetui.regression.judge.verdict import Difference, Verdict
 from tracetui.workspace.cases import load_suite
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.setup import Setup, Stamps

@@ -9,14 +9,14 @@ from itertools import count
 from pathlib import Path
 
 from tracetui.model import Config, Dialogue, Step
-from tracetui.regression.agent_process import STDOUT, TRACE, run_agent
-from tracetui.regression.baseline import is_baseline
-from tracetui.regression.case import Case
-from tracetui.regression.fixtures import strays
-from tracetui.regression.judge import judge, without_secrets
-from tracetui.regression.report import Report
-from tracetui.regression.suite import Suite
-from tracetui.regression.verdict import Difference, Verdict
+from tracetui.regression.casefile.case import Case
+from tracetui.regression.compare.baseline import is_baseline
+from tracetui.regression.drive.agent_process import STDOUT, TRACE, run_agent
+from tracetui.regression.judge.fixtures import strays
+from tracetui.regression.judge.judging import judge, without_secrets
+from tracetui.regression.judge.results import Report
+from tracetui.regression.judge.suite import Suite
+from tracetui.regression.judge.verdict import Difference, Verdict
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.cases import is_eval_set
 from tracetui.workspace.problem import Problem

@@ -10,8 +10,8 @@ from textual.binding import BindingType
 from textual.widget import Widget
 
 from tracetui.model.files import InputError, write_atomically
-from tracetui.regression.draft import Draft, changes, draft_case
-from tracetui.regression.parse import is_case_file
+from tracetui.regression.casefile.parse import is_case_file
+from tracetui.regression.derive.draft import Draft, changes, draft_case
 from tracetui.ui.drawing.lines import Line, line, paragraph
 from tracetui.ui.keys import bindings
 from tracetui.ui.panes.caption import Caption

@@ -12,7 +12,7 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from tracetui.model import Dialogue, Step, ToolCall, counted
-from tracetui.regression.align import Row, align, first_divergence
+from tracetui.regression.compare.align import Row, align, first_divergence
 from tracetui.ui.detail.steps import call_lines, step_lines
 from tracetui.ui.drawing.lines import Line, Part, line, padded
 from tracetui.ui.keys import bindings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tracetui.model import Dialogue, Finding, Severity, ToolCall
-from tracetui.regression.verdict import Verdict
+from tracetui.regression.judge.verdict import Verdict
 from tracetui.ui.state.step_nodes import StepNodes
 from tracetui.workspace.loading import Loader
 from tracetui.workspace.query import Query

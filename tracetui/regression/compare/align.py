@@ -19,7 +19,7 @@ from tracetui.model import (
     one_line,
 )
 from tracetui.model.outline import is_prompt
-from tracetui.regression.matchers import looks_like_sql
+from tracetui.regression.casefile.matchers import looks_like_sql
 from tracetui.tables.sql.same_query import same_query
 
 _WIDTH = 60

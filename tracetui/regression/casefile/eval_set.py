@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from tracetui.model import Value
 from tracetui.model.files import InputError
-from tracetui.regression.case import CallPattern, Case, ReferenceTurn
-from tracetui.regression.matchers import matcher_in
+from tracetui.regression.casefile.case import CallPattern, Case, ReferenceTurn
+from tracetui.regression.casefile.matchers import matcher_in
 
 SUFFIXES = (".evalset.json", ".test.json")
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from tracetui.model import Config, Dialogue, Severity, Value, counted, one_line, scalars
 from tracetui.model.files import decode_text
 from tracetui.model.privacy import MASK, find_contacts, mask_secrets
-from tracetui.regression.case import SUFFIXES, CallPattern, Case, flattened
-from tracetui.regression.derive import derive
-from tracetui.regression.matchers import describe
-from tracetui.regression.parse import id_from_name
-from tracetui.regression.run import input_of, shared_turns
-from tracetui.regression.widen import widen
-from tracetui.regression.write import case_text
+from tracetui.regression.casefile.case import SUFFIXES, CallPattern, Case, flattened
+from tracetui.regression.casefile.matchers import describe
+from tracetui.regression.casefile.parse import id_from_name
+from tracetui.regression.casefile.write import case_text
+from tracetui.regression.derive.derivation import derive
+from tracetui.regression.derive.widen import widen
+from tracetui.regression.expectations.run import input_of, shared_turns
 from tracetui.rules import diagnose
 
 _MOST_LISTED = 5

@@ -8,13 +8,13 @@ from tracetui.analysis.arguments import single_values
 from tracetui.analysis.tool_kind import Guess, kind_by_words, words_in
 from tracetui.model import Config, Dialogue, Handoff, Message, Step, ToolCall, Value, as_text, scalars
 from tracetui.model.privacy import MASK, mask_contacts, mask_secrets_in
-from tracetui.regression.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
-from tracetui.regression.essentials import carried_identifiers, essential_arguments, subjects
-from tracetui.regression.facts import facts_in, unique
-from tracetui.regression.judge import speaks_last
-from tracetui.regression.matchers import IN_TEXT, literal, matcher_in
-from tracetui.regression.questions import quantities_asked_for
-from tracetui.regression.run import Call, Run, secrets_of
+from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
+from tracetui.regression.casefile.matchers import IN_TEXT, literal, matcher_in
+from tracetui.regression.derive.stable_arguments import carried_identifiers, essential_arguments, subjects
+from tracetui.regression.expectations.facts import facts_in, unique
+from tracetui.regression.expectations.questions import quantities_asked_for
+from tracetui.regression.expectations.run import Call, Run, secrets_of
+from tracetui.regression.judge.judging import speaks_last
 from tracetui.text.identifiers import is_identifier
 from tracetui.text.likeness import words_of
 

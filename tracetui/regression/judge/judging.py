@@ -6,14 +6,14 @@ from dataclasses import replace
 from tracetui.analysis.tool_kind import kind_by_words
 from tracetui.model import Config, Dialogue, Handoff, ToolCall, Value, one_line
 from tracetui.model.privacy import mask_secrets_in
-from tracetui.regression.assignment import CallIndex, Slot, assign
-from tracetui.regression.case import Answer, CallPattern, Case, Expectations
-from tracetui.regression.facts import conveys, describe_fact
-from tracetui.regression.matchers import describe, literal, matcher_in, shown
-from tracetui.regression.order import breaches
-from tracetui.regression.questions import REQUEST, asked_again, questions_in
-from tracetui.regression.run import Call, Reply, Run, secrets_of, shared_turns
-from tracetui.regression.verdict import Aspect, Difference, Verdict
+from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations
+from tracetui.regression.casefile.matchers import describe, literal, matcher_in, shown
+from tracetui.regression.expectations.facts import conveys, describe_fact
+from tracetui.regression.expectations.questions import REQUEST, asked_again, questions_in
+from tracetui.regression.expectations.run import Call, Reply, Run, secrets_of, shared_turns
+from tracetui.regression.judge.assignment import CallIndex, Slot, assign
+from tracetui.regression.judge.order import breaches
+from tracetui.regression.judge.verdict import Aspect, Difference, Verdict
 from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from tracetui.model import Value, as_text
-from tracetui.regression.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown
-from tracetui.regression.run import Reply, Run, fields_in, identifiers_in_texts
+from tracetui.regression.casefile.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown
+from tracetui.regression.expectations.run import Reply, Run, fields_in, identifiers_in_texts
 from tracetui.text.dates import as_days
 from tracetui.text.figures import figures_in
 from tracetui.text.identifiers import is_identifier, locate_identifiers

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracetui.model import Value
 from tracetui.model.files import InputError, decode_text
-from tracetui.regression.stats import Tally, is_worse
+from tracetui.regression.compare.stats import Tally, is_worse
 
 VERSION = 1
 MAX_RUNS = 100_000

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.model import ToolCall, Value, as_text, one_line
-from tracetui.regression.pairing import pair_up
+from tracetui.regression.casefile.pairing import pair_up
 from tracetui.tables.sql.same_query import same_query
 from tracetui.text.identifiers import is_id_name, name_words
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracetui.model import Value, one_line
-from tracetui.regression.case import Case, Fixture
+from tracetui.regression.casefile.case import Case, Fixture
 
 PROTOCOL_VERSION = 1
 MAX_OUTPUT_BYTES = 200 * 2**20

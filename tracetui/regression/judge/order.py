@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tracetui.model import Handoff
-from tracetui.regression.assignment import CallIndex, Slot
-from tracetui.regression.case import CallPattern
-from tracetui.regression.run import Call, Run
-from tracetui.regression.verdict import Difference
+from tracetui.regression.casefile.case import CallPattern
+from tracetui.regression.expectations.run import Call, Run
+from tracetui.regression.judge.assignment import CallIndex, Slot
+from tracetui.regression.judge.verdict import Difference
 
 # Equal calls can fill each other's slots. This many such moves are tried before an order is called wrong.
 _MOST_MOVES = 500

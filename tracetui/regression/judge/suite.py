@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracetui.model import Dialogue
-from tracetui.regression.case import Case
-from tracetui.regression.fixtures import overrides_shown
-from tracetui.regression.run import input_of, shared_turns
+from tracetui.regression.casefile.case import Case
+from tracetui.regression.expectations.run import input_of, shared_turns
+from tracetui.regression.judge.fixtures import overrides_shown
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from tracetui.model import Dialogue
-from tracetui.regression.stats import Tally
-from tracetui.regression.verdict import Difference, Verdict
+from tracetui.regression.compare.stats import Tally
+from tracetui.regression.judge.verdict import Difference, Verdict
 
 
 @dataclass(frozen=True, slots=True)

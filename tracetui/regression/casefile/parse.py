@@ -9,7 +9,7 @@ from typing import cast, get_args
 from tracetui.analysis.tool_kind import Guess, Kind
 from tracetui.model import ToolKind, ToolSpec, Value
 from tracetui.model.files import InputError, decode_text
-from tracetui.regression.case import (
+from tracetui.regression.casefile.case import (
     SUFFIXES,
     VERSION,
     Answer,
@@ -21,8 +21,8 @@ from tracetui.regression.case import (
     Variant,
     flattened,
 )
-from tracetui.regression.matchers import matcher_in, misspelt_matcher
-from tracetui.regression.yaml_text import NOTHING, Node, parse_yaml, suggestion
+from tracetui.regression.casefile.matchers import matcher_in, misspelt_matcher
+from tracetui.regression.casefile.yaml_text import NOTHING, Node, parse_yaml, suggestion
 
 MAX_BYTES = 50 * 2**20
 

@@ -25,7 +25,7 @@ from tracetui.model import (
     walk_with_parents,
 )
 from tracetui.model.privacy import MASK, find_secrets
-from tracetui.regression.matchers import IN_TEXT
+from tracetui.regression.casefile.matchers import IN_TEXT
 from tracetui.text.identifiers import identifiers_in
 from tracetui.text.likeness import key_of
 from tracetui.text.searchable_text import SearchableText

@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 from tracetui.model import Config, Dialogue, Value
-from tracetui.regression.assignment import CallIndex, Slot, assign
-from tracetui.regression.case import Answer, CallPattern, Case, flattened
-from tracetui.regression.facts import conveys
-from tracetui.regression.judge import guesses, replies_up_to, slots_for, speaks_last, turns_due, unexpected
-from tracetui.regression.matchers import argument_faults
-from tracetui.regression.order import breaches
-from tracetui.regression.questions import asked_again
-from tracetui.regression.run import Reply, Run
+from tracetui.regression.casefile.case import Answer, CallPattern, Case, flattened
+from tracetui.regression.casefile.matchers import argument_faults
+from tracetui.regression.expectations.facts import conveys
+from tracetui.regression.expectations.questions import asked_again
+from tracetui.regression.expectations.run import Reply, Run
+from tracetui.regression.judge.assignment import CallIndex, Slot, assign
+from tracetui.regression.judge.judging import guesses, replies_up_to, slots_for, speaks_last, turns_due, unexpected
+from tracetui.regression.judge.order import breaches
 from tracetui.text.likeness import key_of
 from tracetui.text.searchable_text import SearchableText
 

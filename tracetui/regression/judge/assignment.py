@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from tracetui.model import Handoff, ToolCall, one_line
-from tracetui.regression.case import CallPattern, Fixture
-from tracetui.regression.facts import conveys, describe_fact
-from tracetui.regression.matchers import argument_faults, comparable, is_empty, looks_like_sql
-from tracetui.regression.pairing import pair_up
-from tracetui.regression.run import Call, Run, agent_keys
+from tracetui.regression.casefile.case import CallPattern, Fixture
+from tracetui.regression.casefile.matchers import argument_faults, comparable, is_empty, looks_like_sql
+from tracetui.regression.casefile.pairing import pair_up
+from tracetui.regression.expectations.facts import conveys, describe_fact
+from tracetui.regression.expectations.run import Call, Run, agent_keys
 from tracetui.text.likeness import key_of
 from tracetui.text.searchable_text import SearchableText
 

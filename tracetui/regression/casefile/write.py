@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 
 from tracetui.model import ToolSpec, Value, one_line
-from tracetui.regression.case import VERSION, Answer, CallPattern, Case, Expectations, Fixture
-from tracetui.regression.yaml_text import inline
+from tracetui.regression.casefile.case import VERSION, Answer, CallPattern, Case, Expectations, Fixture
+from tracetui.regression.casefile.yaml_text import inline
 
 WIDTH = 116
 # YAML is slow to read and hard to review at this size, so a larger or deeper result stays one line of JSON.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tracetui.model import Value
-from tracetui.regression.facts import plain
-from tracetui.regression.run import Run
+from tracetui.regression.expectations.facts import plain
+from tracetui.regression.expectations.run import Run
 from tracetui.text.figures import figures_in, quantities_in
 from tracetui.text.likeness import words_of
 

@@ -1,0 +1,1 @@
+"""Two dialogues, or two sets of results, side by side."""

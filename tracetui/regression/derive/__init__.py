@@ -1,0 +1,1 @@
+"""From verified runs to a case."""
