@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Step, ToolSpec, Value, as_text, one_line
-from tracetui.model.privacy import mask_secrets_in
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.messages import is_message, parse_messages, parse_tools, separate_prompt
 from tracetui.readers.messages.usage import Usage, parse_usage
 from tracetui.readers.times import parse_time
 from tracetui.readers.transcript import Transcript
 from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, parse_container, text_of
+from tracetui.text.masking import without_credentials
 
 _LIST_KEYS = ("messages", "traj", "trajectory", "contents", "conversation", "history", "chat_history", "items")
 _REQUEST_KEYS = ("responses_create_params", "request", "request_body", "body", "params")
@@ -241,7 +241,7 @@ def _meta(record: dict[str, Value]) -> dict[str, Value]:
         "reward": first_of(record.get("reward_info"), "reward"),
         "metadata": first_of(record, "metadata", "meta") or None,
     }
-    return dict(mask_secrets_in(meta | {key: value for key, value in further.items() if value is not None}))
+    return dict(without_credentials(meta | {key: value for key, value in further.items() if value is not None}))
 
 
 FORMAT = JsonFormat(recognises=_recognises, read=_read)

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from tracetui.model import Attachment, Dialogue, Value
 from tracetui.model.files import InputError
-from tracetui.model.privacy import MASK, mask_secrets_in
 from tracetui.readers.dograh_events import steps_of
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.text.masking import MASK, without_credentials
 
 _SECRET_FIELD = re.compile(r"(?:^|_)(?:access_token|public_url)$")
 _PUBLIC_LINK = re.compile(r"https?://[^\s\"'<>]{0,200}?/public/download/[^\s\"'<>]*")
@@ -52,7 +52,7 @@ def _dialogue(given: dict[str, Value]) -> Dialogue:
         identity=f"dograh/{run['workflow_id']}/{run_id}/{created}" if run_id and created else "",
         agent=text_of(run, "workflow_name"),
         model=model,
-        meta=mask_secrets_in(_without_links(details)),
+        meta=without_credentials(_without_links(details)),
         attachments=tuple(_recordings(given)),
         gaps=(_NO_PROMPTS,) if events else (_NO_EVENTS,),
         steps=steps,

@@ -4,8 +4,8 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from tracetui.model import printable
-from tracetui.model.privacy import mask_secrets
 from tracetui.regression.judge.results import Report
+from tracetui.text.masking import Masker
 
 
 def junit_bytes(report: Report, unreadable: list[tuple[str, str]]) -> bytes:
@@ -27,7 +27,7 @@ def junit_bytes(report: Report, unreadable: list[tuple[str, str]]) -> bytes:
     if left_out := left_out + [(path, "error", cause) for path, cause in unreadable]:
         suite = _add(root, "testsuite", name="not judged")
         for name, outcome, reason in left_out:
-            _add(_add(suite, "testcase", classname="not judged", name=name), outcome, message=mask_secrets(reason))
+            _add(_add(suite, "testcase", classname="not judged", name=name), outcome, message=Masker().text(reason))
     for element in (root, *root):
         for attribute, tag in (
             ("tests", "testcase"),

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from tracetui.analysis.sql_text import sql_of
-from tracetui.model import Dialogue, Finding, Handoff, Step, ToolCall, Value, as_text, walk_with_parents
+from tracetui.model import Dialogue, Finding, Step, ToolCall, Value, as_text, walk_with_parents
 from tracetui.model.outline import headline, is_machinery, is_prompt, label_of
-from tracetui.model.privacy import MASK, find_contacts, mask_contacts, mask_secrets, mask_secrets_in
+from tracetui.text.masking import MASK, Masker
+from tracetui.text.masking.contacts import find_contacts, mask_contacts
 
 _STEPS_BEFORE, _STEPS_AFTER = 6, 2
 _LONGEST_VALUE = 3000
@@ -17,7 +17,11 @@ _LONGEST_STEP = 400
 
 def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding]) -> str:
     """The dialogue's own details are left out: they are where a customer's name and contacts are kept."""
-    step, parents = next(pair for pair in walk_with_parents(dialogue.steps) if pair[0].id == step_id)
+    masker = Masker.of([dialogue])
+    findings = masker.record(tuple(findings))
+    # Before anything is cut short or escaped, which would hide a secret from the masker.
+    steps = masker.record(dialogue.steps)
+    step, parents = next(pair for pair in walk_with_parents(steps) if pair[0].id == step_id)
     title = ", ".join(dict.fromkeys(finding.rule for finding in findings)) or label_of(step)
     facts = {
         "File": Path(dialogue.source).name,
@@ -29,13 +33,13 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
     }
     blocks = [
         f"# {title}" + (f" in {_code(step.name)}" if isinstance(step, ToolCall) else ""),
-        "\n".join(f"- {name}: {_code(mask_contacts(fact))}" for name, fact in facts.items() if fact),
+        "\n".join(f"- {name}: {_code(mask_contacts(masker.text(fact)))}" for name, fact in facts.items() if fact),
         *(block for finding in findings for block in _finding(finding)),
         *(_call(step) if isinstance(step, ToolCall) else ()),
         "## Around it",
-        _fenced("\n".join(_context(dialogue.steps, (*parents, step)))),
+        _fenced("\n".join(_context(steps, (*parents, step)))),
     ]
-    report = mask_secrets("\n\n".join(blocks) + "\n")
+    report = "\n\n".join(blocks) + "\n"
     for contact in find_contacts(dialogue.meta):
         report = report.replace(contact, MASK)
     return report
@@ -75,13 +79,9 @@ def _context(steps: Sequence[Step], path: Sequence[Step], indent: str = "") -> I
     here = next(index for index, step in enumerate(told) if step is path[0])
     for step in told[max(0, here - _STEPS_BEFORE) : here + _STEPS_AFTER + 1]:
         mark = ">" if step is path[-1] else " "
-        yield f"{mark} {indent}{label_of(step)}: {headline(_without_secrets(step), _LONGEST_STEP)}"
+        yield f"{mark} {indent}{label_of(step)}: {headline(step, _LONGEST_STEP)}"
         if step is path[0] and len(path) > 1:
             yield from _context(step.steps, path[1:], indent + "    ")
-
-
-def _without_secrets(step: Step) -> Step:
-    return replace(step, arguments=mask_secrets_in(step.arguments)) if isinstance(step, ToolCall | Handoff) else step
 
 
 def _plain(text: str) -> str:
@@ -95,7 +95,7 @@ def _code(text: str) -> str:
 
 
 def _fenced(value: Value, language: str = "") -> str:
-    text = as_text(mask_secrets_in(value), indent=2)
+    text = as_text(value, indent=2)
     if len(text) > _LONGEST_VALUE:
         text = f"{text[:_LONGEST_VALUE]}\n… and {len(text) - _LONGEST_VALUE:,} more characters"
     fence = _longer_than_any_in(text, 3)

@@ -6,7 +6,6 @@ from dataclasses import field as data_field
 from typing import Literal
 
 from tracetui.model import ChatMessage, Event, Handoff, LlmCall, Message, Role, Speech, Step, Value
-from tracetui.model.privacy import mask_secrets_in
 from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
 from tracetui.readers.messages import parse_messages
@@ -14,6 +13,7 @@ from tracetui.readers.messages.usage import parse_usage
 from tracetui.readers.pseudo_tools import handoff_target
 from tracetui.readers.times import parse_time
 from tracetui.readers.transcript import Transcript
+from tracetui.text.masking import without_credentials
 
 # ADK itself makes these calls, to ask something of the client.
 _OWN_REQUESTS = {"adk_request_confirmation": "Confirmation", "adk_request_credential": "Sign-in"}
@@ -126,7 +126,7 @@ def _own_requests(entry: _Entry, time: float | None) -> Iterator[Step]:
         for number, (name, verb, details) in enumerate(requests + replies):
             if name in _OWN_REQUESTS:
                 key, text = f"{entry.key}.{verb}{number}", f"{_OWN_REQUESTS[name]} {verb}"
-                yield Event(id=key, text=text, details=mask_secrets_in(details), start=time, raw=entry.event)
+                yield Event(id=key, text=text, details=without_credentials(details), start=time, raw=entry.event)
 
 
 def _without_own_requests(message: ChatMessage) -> ChatMessage:
@@ -153,4 +153,6 @@ def _side_effects(entry: _Entry, time: float | None) -> Iterator[Step]:
         ("output", f"Output of {entry.author}", event.get("output")),
     ):
         if details:
-            yield replace(base, id=f"{entry.key}.{name}", text=text, topic="plumbing", details=mask_secrets_in(details))
+            yield replace(
+                base, id=f"{entry.key}.{name}", text=text, topic="plumbing", details=without_credentials(details)
+            )

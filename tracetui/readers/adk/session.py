@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracetui.model import Dialogue, LlmCall, Value, walk
-from tracetui.model.privacy import mask_secrets_in
 from tracetui.readers.adk.events import event_steps
 from tracetui.readers.adk.fields import field, objects_field, text_field
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, objects_in
+from tracetui.text.masking import without_credentials
 
 _RECORD_SPANS = "Export spans, with OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY."
 NO_INTERNALS = f"Prompts, tool definitions and the work inside an AgentTool. {_RECORD_SPANS}"
@@ -33,7 +33,7 @@ def session_meta(session: Value) -> dict[str, Value]:
         "user": field(session, "user_id"),
         "state": first_of(session, "state", "context"),
     }
-    return {name: mask_secrets_in(value) for name, value in details.items() if value}
+    return {name: without_credentials(value) for name, value in details.items() if value}
 
 
 def _recognises(value: Value) -> bool:

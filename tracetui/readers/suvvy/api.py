@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Dialogue, Event, Message, Role, Step, Value
-from tracetui.model.privacy import mask_secrets_in
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
 from tracetui.readers.transcript import Transcript
 from tracetui.readers.values import decode_value, first_of, objects_in, text_of
+from tracetui.text.masking import without_credentials
 
 _ROLES: dict[str, Role] = {
     "customer": "user",
@@ -92,7 +92,7 @@ def _dialogue(record: dict[str, Value]) -> Dialogue:
         format="suvvy-api",
         id=identity or text_of(record, "unique_id"),
         identity=identity,
-        meta={"dialogue": mask_secrets_in(details)},
+        meta={"dialogue": without_credentials(details)},
         steps=steps,
     )
 
@@ -176,7 +176,7 @@ def _webhook_dialogues(requests: list[dict[str, Value]]) -> Iterator[Dialogue]:
         yield Dialogue(
             format="suvvy-webhook",
             id=chat_id,
-            meta={"dialogue": mask_secrets_in(details)} if details else {},
+            meta={"dialogue": without_credentials(details)} if details else {},
             steps=tuple(
                 step for number, request in enumerate(chat, 1) for step in _webhook_steps(str(number), request)
             ),

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field, replace
 from tracetui.analysis.arguments import single_values
 from tracetui.analysis.tool_kind import Guess, kind_by_words, words_in
 from tracetui.model import Config, Dialogue, Handoff, Message, Step, ToolCall, Value, as_text, scalars
-from tracetui.model.privacy import MASK, mask_contacts, mask_secrets_in
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
 from tracetui.regression.casefile.matchers import IN_TEXT, literal, matcher_in
 from tracetui.regression.derive.stable_arguments import carried_identifiers, essential_arguments, subjects
 from tracetui.regression.expectations.facts import facts_in, unique
 from tracetui.regression.expectations.questions import quantities_asked_for
-from tracetui.regression.expectations.run import Call, Run, secrets_of
+from tracetui.regression.expectations.run import Call, Run
 from tracetui.regression.judge.judging import speaks_last
 from tracetui.text.identifiers import is_identifier
 from tracetui.text.likeness import words_of
+from tracetui.text.masking import MASK, Masker
+from tracetui.text.masking.contacts import mask_contacts
 
 MOST_LOOKED_UP = 100
 
@@ -36,7 +37,7 @@ class _Needed:
 
 
 def derive(dialogue: Dialogue, config: Config) -> Case:
-    secrets = secrets_of(dialogue)
+    secrets = Masker.of([dialogue])
     run = Run(replace(dialogue, steps=_masked(dialogue.steps, secrets)), config)
     needed = _needed_calls(run)
     answer = _answer(run)
@@ -48,8 +49,8 @@ def derive(dialogue: Dialogue, config: Config) -> Case:
         tools=tuple(
             replace(
                 tool,
-                description=mask_secrets_in(tool.description, secrets),
-                schema=mask_secrets_in(tool.schema, secrets, by_name=False),
+                description=secrets.text(tool.description),
+                schema=secrets.value(tool.schema),
                 group="",
             )
             for tool in run.tools.values()
@@ -59,14 +60,14 @@ def derive(dialogue: Dialogue, config: Config) -> Case:
     )
 
 
-def _masked(steps: tuple[Step, ...], secrets: list[str]) -> tuple[Step, ...]:
+def _masked(steps: tuple[Step, ...], secrets: Masker) -> tuple[Step, ...]:
     """Done first, so that no expectation can be made of a secret."""
     fields = {Message: ("text",), ToolCall: ("arguments", "result", "error"), Handoff: ("arguments",)}
     return tuple(
         replace(
             replace(step, result_text="") if isinstance(step, ToolCall) else step,
             steps=_masked(step.steps, secrets),
-            **{name: mask_secrets_in(getattr(step, name), secrets) for name in fields.get(type(step), ())},
+            **{name: secrets.value(getattr(step, name)) for name in fields.get(type(step), ())},
         )
         for step in steps
     )

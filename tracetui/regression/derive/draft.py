@@ -8,7 +8,6 @@ from pathlib import Path
 
 from tracetui.model import Config, Dialogue, Severity, Value, counted, one_line, scalars
 from tracetui.model.files import decode_text
-from tracetui.model.privacy import MASK, find_contacts, mask_secrets
 from tracetui.regression.casefile.case import SUFFIXES, CallPattern, Case, flattened
 from tracetui.regression.casefile.matchers import describe
 from tracetui.regression.casefile.parse import id_from_name
@@ -17,6 +16,8 @@ from tracetui.regression.derive.derivation import derive
 from tracetui.regression.derive.widen import widen
 from tracetui.regression.expectations.run import input_of, shared_turns
 from tracetui.rules import diagnose
+from tracetui.text.masking import MASK, Masker
+from tracetui.text.masking.contacts import find_contacts
 
 _MOST_LISTED = 5
 
@@ -106,7 +107,7 @@ def _reference_warnings(dialogues: Sequence[Dialogue], case: Case, config: Confi
     for dialogue in dialogues:
         name = dialogue.source or "the dialogue"
         if errors := [finding for finding in diagnose(dialogue, config) if finding.severity is Severity.ERROR]:
-            first = f"{errors[0].rule}: {one_line(mask_secrets(str(errors[0].message)), 160)}"
+            first = f"{errors[0].rule}: {one_line(Masker().text(str(errors[0].message)), 160)}"
             yield f"{name} makes a poor reference: it has {counted(len(errors), 'error finding')} ({first})"
         for gap in dialogue.gaps:
             yield f"The case cannot cover what {name} leaves out: {gap}"

@@ -6,11 +6,11 @@ from tracetui.analysis.arguments import single_values
 from tracetui.analysis.sources import embedded_identifiers
 from tracetui.analysis.tool_kind import words_in
 from tracetui.model import Handoff, ToolCall, Value, as_text
-from tracetui.model.privacy import MASK
 from tracetui.regression.casefile.matchers import literal, looks_like_sql
 from tracetui.regression.expectations.facts import created_by, unique
 from tracetui.regression.expectations.run import Run
 from tracetui.text.identifiers import identifiers_in, is_identifier
+from tracetui.text.masking import MASK
 
 LONGEST_PHRASE = 6
 

@@ -21,13 +21,12 @@ from tracetui.model import (
     ToolSpec,
     Value,
     scalars,
-    walk,
     walk_with_parents,
 )
-from tracetui.model.privacy import MASK, find_secrets
 from tracetui.regression.casefile.matchers import IN_TEXT
 from tracetui.text.identifiers import identifiers_in
 from tracetui.text.likeness import key_of
+from tracetui.text.masking import MASK
 from tracetui.text.searchable_text import SearchableText
 
 _TURN = attrgetter("turn")
@@ -173,12 +172,6 @@ def input_of(dialogue: Dialogue) -> tuple[str, ...]:
         for step, parents in walk_with_parents(dialogue.steps)
         if isinstance(step, Message) and step.role == "user" and not any(isinstance(p, ToolCall) for p in parents)
     )
-
-
-def secrets_of(dialogue: Dialogue) -> list[str]:
-    """A secret that gives itself away once, by its shape or its label, can then be masked wherever it stands bare."""
-    parts = ("text", "system_prompt", "arguments", "result", "error")
-    return find_secrets([getattr(step, part, None) for step in walk(dialogue.steps) for part in parts])
 
 
 def agent_keys(step: Step) -> set[str]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from tracetui.model import Config, Dialogue, ToolCall, Value, as_text, one_line, walk
-from tracetui.model.privacy import MASK
 from tracetui.readers.values import decode_value
 from tracetui.regression.casefile.case import Case, Fixture
 from tracetui.regression.casefile.matchers import comparable
 from tracetui.regression.expectations.run import Run, fits_masked
 from tracetui.regression.judge.verdict import Difference
+from tracetui.text.masking import MASK
 
 
 def strays(case: Case, dialogue: Dialogue, config: Config) -> Iterator[Difference]:

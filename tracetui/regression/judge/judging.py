@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from tracetui.analysis.tool_kind import kind_by_words
 from tracetui.model import Config, Dialogue, Handoff, ToolCall, Value, one_line
-from tracetui.model.privacy import mask_secrets_in
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations
 from tracetui.regression.casefile.matchers import describe, literal, matcher_in, shown
 from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.questions import REQUEST, asked_again, questions_in
-from tracetui.regression.expectations.run import Call, Reply, Run, secrets_of, shared_turns
+from tracetui.regression.expectations.run import Call, Reply, Run, shared_turns
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
 from tracetui.regression.judge.order import breaches
 from tracetui.regression.judge.verdict import Aspect, Difference, Verdict
 from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
 from tracetui.text.figures import Figure
+from tracetui.text.masking import Masker
 from tracetui.text.searchable_text import SearchableText
 
 _TURNS_REMEMBERED = 10
@@ -48,8 +48,8 @@ def judge(case: Case, dialogue: Dialogue, config: Config) -> Verdict:
 
 def without_secrets(differences: tuple[Difference, ...], dialogues: Iterable[Dialogue]) -> tuple[Difference, ...]:
     """Differences quote the run, and end up in CI logs and reports."""
-    secrets = [secret for dialogue in dialogues for secret in secrets_of(dialogue)] if differences else []
-    return tuple(replace(found, message=mask_secrets_in(found.message, secrets)) for found in differences)
+    secrets = Masker.of(dialogues if differences else ())
+    return tuple(replace(found, message=secrets.text(found.message)) for found in differences)
 
 
 def slots_for(patterns: Iterable[CallPattern], index: CallIndex, inside: str = "") -> Iterator[Slot]:
@@ -217,7 +217,7 @@ def _aspect(call: Call, run: Run) -> Aspect:
 
 
 def _title(call: Call) -> str:
-    return signature(call.name, {name: literal(value) for name, value in mask_secrets_in(call.step.arguments).items()})
+    return signature(call.name, {name: literal(value) for name, value in Masker().value(call.step.arguments).items()})
 
 
 def signature(name: str, arguments: dict[str, Value]) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tracetui.model import Dialogue, Event, LlmCall, Message, Step, ToolCall, Value, walk
-from tracetui.model.privacy import is_secret_field, mask_secrets_in
 from tracetui.readers.spans.assembly.adoption import adopt_sub_agents
 from tracetui.readers.spans.assembly.call_steps import Evidence
 from tracetui.readers.spans.assembly.folding import mark_work
@@ -15,6 +14,8 @@ from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import Node, descend
 from tracetui.readers.spans.span import HEADER_ID
 from tracetui.readers.values import parse_container, text_of
+from tracetui.text.masking import without_credentials
+from tracetui.text.masking.fields import kind_of_field
 
 _DETAILS = {
     "conversation.id": "conversation",
@@ -85,11 +86,13 @@ def _meta(traces: list[Trace]) -> dict[str, Value]:
     if str(details.get("service")).startswith("unknown_service"):
         del details["service"]
     kept = {key: value for key, value in details.items() if value not in (None, "", [], {}) and not _grants_access(key)}
-    return dict(mask_secrets_in(kept))
+    return dict(without_credentials(kept))
 
 
 def _grants_access(key: str) -> bool:
-    return is_secret_field(key) or key.lower().replace("_", "").endswith(("publickey", "publicurl"))
+    return kind_of_field(key) in ("key", "password") or key.lower().replace("_", "").endswith(
+        ("publickey", "publicurl")
+    )
 
 
 def _gaps(nodes: list[Node], steps: tuple[Step, ...]) -> Iterator[str]:

@@ -1,0 +1,201 @@
+"""The one place that everything shareable goes through."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from itertools import chain
+from typing import Self, TypeVar, cast
+
+from tracetui.locale import Phrase
+from tracetui.model import Dialogue, Message, Step, ToolCall, Value, walk
+from tracetui.text.masking.fields import assigned_secrets, embedded_json, kind_of_leaf, kind_under, leaves, words_in
+from tracetui.text.masking.known import KnownSecrets
+from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, placeholder_for
+from tracetui.text.masking.sentences import is_ordinary_word, replied_secrets, said_secrets
+from tracetui.text.masking.shapes import accounts_in, keys_in
+from tracetui.text.masking.words import WORDS
+
+_Record = TypeVar("_Record")
+
+# The model's fields that hold our own words, ids and measurements, which code goes by.
+_STRUCTURE = frozenset(
+    {
+        "id",
+        "step",
+        "call_id",
+        "rule",
+        "tool",
+        "name",
+        "role",
+        "status",
+        "topic",
+        "direction",
+        "group",
+        "format",
+        "source",
+    }
+)
+# Masking one secret can lay bare the edge of the next.
+_MOST_PASSES = 4
+_VERIFIES = r"verif|otp|sms|2fa|mfa|auth|login"
+
+
+class Masker:
+    """Replaces secrets with placeholders. `Masker()` finds only those that give themselves away on the spot."""
+
+    def __init__(self, known: Mapping[str, Kind] | None = None) -> None:
+        self._known = KnownSecrets(known or {})
+
+    @classmethod
+    def of(cls, dialogues: Iterable[Dialogue]) -> Self:
+        """A secret that gives itself away once in these dialogues is masked wherever it stands bare."""
+        found = chain.from_iterable(map(_secrets_of, dialogues))
+        return cls({secret: kind for secret, kind in found if _is_telling(secret, kind)})
+
+    def text(self, text: str) -> str:
+        for _ in range(_MOST_PASSES):
+            before, text = text, _replaced(text, chain(_given_away(text), self._known.find(text)))
+            if text == before:
+                break
+        return text
+
+    def value(self, value: Value) -> Value:
+        """A copy of a decoded value. A number that is a secret becomes a placeholder too."""
+        return _masked(value, "", None, self._scalar)
+
+    def record(self, record: _Record) -> _Record:
+        """A copy of a dialogue, a step, a finding or a phrase, or of a tuple of them, without `raw`."""
+        item: Value = record
+        if isinstance(item, Phrase):
+            parameters = ((name, part if name == "count" else self.record(part)) for name, part in item.parameters)
+            return cast(_Record, replace(item, parameters=tuple(parameters)))
+        if isinstance(item, tuple):
+            return cast(_Record, tuple(map(self.record, item)))
+        if is_dataclass(item) and not isinstance(item, type):
+            masked = {name: self.record(part) for name, part in _contents(item)}
+            return cast(_Record, replace(item, **masked, **({"raw": None} if hasattr(item, "raw") else {})))
+        return cast(_Record, self.value(item))
+
+    def _scalar(self, name: str, kind: Kind | None, item: Value) -> Value:
+        text = str(item)
+        if kind:
+            return placeholder_for(text, kind)
+        if _is_reference(name, text):
+            return item if (masked := _replaced(text, self._known.find(text))) == text else masked
+        return item if (masked := self.text(text)) == text else masked
+
+
+def without_credentials(value: Value) -> Value:
+    """A copy without keys, tokens and passwords: details of a dialogue that not even the screen should show."""
+
+    def scalar(_: str, kind: Kind | None, item: Value) -> Value:
+        if kind in ("key", "password"):
+            return placeholder_for("", kind)
+        if not isinstance(item, str):
+            return item
+        return _replaced(
+            item, chain(keys_in(item), (f for f in assigned_secrets(item) if f.kind in ("key", "password")))
+        )
+
+    return _masked(value, "", None, scalar)
+
+
+def _masked(value: Value, name: str, kind: Kind | None, scalar: Callable[[str, Kind | None, Value], Value]) -> Value:
+    if isinstance(value, dict):
+        return {
+            # A record may be keyed by a card or a token, but a field's name stays even if it is someone's password.
+            scalar(name, None, key) if re.search(r"\d", str(key)) else key: _masked(
+                item, str(key), kind_under(str(key), kind, value), scalar
+            )
+            for key, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [_masked(item, name, kind, scalar) for item in value]
+    if (inner := embedded_json(value)) is not None:
+        masked = _masked(inner, name, kind, scalar)
+        return value if masked == inner else json.dumps(masked, ensure_ascii=False)
+    if value is None or isinstance(value, bool):
+        return value
+    return scalar(name, kind_of_leaf(name, kind, value), value)
+
+
+def _given_away(text: str) -> Iterator[Found]:
+    if len(text) >= 7:
+        yield from chain(keys_in(text), accounts_in(text), assigned_secrets(text), said_secrets(text))
+
+
+def _replaced(text: str, found: Iterable[Found]) -> str:
+    """Overlapping secrets become one placeholder, and what starts inside a placeholder is masked already."""
+    places = sorted(found, key=lambda one: (one.start, -one.end, one.kind))
+    if not places:
+        return text
+    taken = {at for match in PLACEHOLDER.finditer(text) for at in range(*match.span())}
+    parts, done = [], 0
+    for start, end, kind in places:
+        if start >= done and start not in taken:
+            parts += [text[done:start], placeholder_for(text[start:end], kind)]
+        elif start >= done:
+            continue
+        done = max(done, end)
+        while done in taken and done - 1 in taken and text[done] != "<":
+            done += 1
+    return "".join(parts) + text[done:]
+
+
+def _contents(record: Value) -> Iterator[tuple[str, Value]]:
+    for field in fields(record):
+        part = getattr(record, field.name)
+        is_measure = isinstance(part, int | float) and field.name not in ("result", "value")
+        if part and not is_measure and field.name not in _STRUCTURE and field.name != "raw":
+            yield field.name, part
+
+
+def _values_in(record: Value) -> Iterator[Value]:
+    if isinstance(record, tuple):
+        for item in record:
+            yield from _values_in(item)
+    elif is_dataclass(record):
+        for name, part in _contents(record):
+            if name not in ("result_text", "location"):
+                yield from _values_in(part)
+    else:
+        yield record
+
+
+def _secrets_of(dialogue: Dialogue) -> Iterator[tuple[str, Kind]]:
+    # Each model call repeats the prompt and the history.
+    values = {item if isinstance(item, str) else id(item): item for item in _values_in(dialogue)}
+    for name, kind, text in dict.fromkeys((name, kind, str(item)) for name, kind, item in leaves([*values.values()])):
+        if kind:
+            yield text, kind
+        if not _is_reference(name, text):
+            yield from ((text[found.start : found.end], found.kind) for found in _given_away(text))
+    yield from _implied_secrets(walk(dialogue.steps))
+
+
+def _implied_secrets(steps: Iterable[Step]) -> Iterator[tuple[str, Kind]]:
+    """Those that only another step gives away: the question before a reply, or the name of a tool."""
+    question = ""
+    for step in steps:
+        if isinstance(step, Message) and step.role == "user":
+            reply = step.text.strip()
+            yield from ((reply[found.start : found.end], found.kind) for found in replied_secrets(question, reply))
+        elif isinstance(step, Message) and step.role != "system":
+            question = step.text
+        elif isinstance(step, ToolCall) and re.search(_VERIFIES, step.name.lower()):
+            yield from ((code, "code") for code in re.findall(r"^\d{4,8}$", str(step.arguments.get("code"))))
+
+
+def _is_reference(name: str, text: str) -> bool:
+    """An order's number may happen to look like a card's."""
+    return text.isdecimal() and bool(re.search(rf"\b(?:{WORDS.reference_names})s?\b", words_in(name)))
+
+
+def _is_telling(secret: str, kind: Kind) -> bool:
+    """Whether it is worth masking elsewhere. A `token` may hold "USDT", and a `password` "required"."""
+    if PLACEHOLDER.search(secret) or not re.search(r"[^\W_xX]", secret):
+        return False
+    if kind == "key":
+        return " " not in secret and len(secret) >= (6 if re.search(r"\d", secret) else 16)
+    return not is_ordinary_word(secret)

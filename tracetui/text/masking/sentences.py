@@ -1,0 +1,152 @@
+"""Secrets that are said: "my PIN is 4821", or a bare reply to "what is your password?"."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+
+from tracetui.text.masking.secret import Found, digits_of
+from tracetui.text.masking.shapes import DIGIT_RUN
+from tracetui.text.masking.words import WORDS
+
+_LONGEST_REPLY = 300
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    """Each is compiled on first use, since most texts name no secret."""
+    code, password, key = (
+        names.replace(" ", "[ -]") for names in (WORDS.code_names, WORDS.password_names, WORDS.key_names)
+    )
+    mark = r"[ ,*]{0,3}(?:[:=—–]|(?<= )-)[\s*]{0,4}"
+    link = rf"(?:{mark}|[ ,*]{{1,3}}(?:{WORDS.copulas})\b)"
+    lead_in = rf"(?:{link}|[ ,]{{1,2}}(?:{WORDS.lead_ins})\b){{0,4}}[\s,*]{{0,4}}"
+    # "The PIN for my card is …": other words may come between, if a link follows them.
+    aside = rf"(?:(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?={link}))??"
+    end_of_number = r"(?![^\W_]|[.,:/-]\d| ?[%$€₽])"
+    digit = rf"(?:{WORDS.digit_names})"
+    digits = (
+        rf"(?P<secret>(?:\d{{3,8}}(?<!\d{{4}})[ -]\d{{3}}|\d{{3,8}}|\d\d?(?:(?:, |[ .-])\d\d?){{1,7}}"
+        rf"|{digit}(?:(?:, |[ -]){digit}){{2,7}})){end_of_number}"
+    )
+    word = r"""(?:["'«“`](?P<quoted>[^"'»”`\n]{3,64})["'»”`]"""
+    word += r"""|(?P<secret>[^\s"'«“`\\*(\[{][^\s"'`\\]{1,63}[^\s"'`\\.,;:?)\]}*]))"""
+    filler = rf"(?:(?:{WORDS.reply_fillers}|{WORDS.copulas}|{WORDS.lead_ins})\b[ ,.!:—-]{{1,3}}){{0,5}}"
+    clause_end = rf"""(?=["']? ?(?:[.,;!?)\n]|$)| (?:{WORDS.clause_openers})\b)"""
+    numbered = rf"(?P<card>{WORDS.card_names})|{WORDS.account_names}"
+    sources = {
+        "name": rf"\b(?:(?P<code>(?:(?:{WORDS.determiners}) )?(?:{code}))"
+        rf"|(?P<own>(?:{WORDS.determiners}) (?:{WORDS.bare_code}))|"
+        rf"(?P<password>{password})|(?P<key>{key})|{numbered})\b",
+        "code": rf"""{aside}{lead_in}["'«(`#]?{digits}(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?""",
+        "code_before": rf"\b(?P<secret>\d{{3,8}}){link}{{1,2}} ?(?:\w+ ){{0,2}}$",
+        "word": rf"(?P<link>{lead_in})(?<=[\s:=*]){word}",
+        "word_further": rf"(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?P<link>{link}{lead_in})(?<=[\s:=*]){word}",
+        "number": rf"(?: (?:{WORDS.number_names})\b\.?)?{lead_in}[#№]? ?(?P<secret>{DIGIT_RUN})(?![^\W_]|[.,]\d)",
+        "link": link,
+        "clause_end": clause_end,
+        "own": rf"(?:^|[.,!?] )(?:{WORDS.possessives}) $",
+        "state": WORDS.password_states,
+        "request": rf"\b(?:{WORDS.requests})\b|^(?:[\w-]+,? ){{0,3}}[\w-]+\?",
+        "pronoun": rf"\b(?:{WORDS.pronouns})\b",
+        "code_reply": rf"(?:^|[,;.] |\n){filler}{digits}{clause_end}",
+        "number_reply": rf"(?:^|[,;.] |\n){filler}(?P<secret>{DIGIT_RUN}){clause_end}",
+        "word_reply": rf"{filler}{word}[.,]?(?: (?:{WORDS.reply_fillers})[.!]?)?$",
+    }
+    return re.compile(sources[name], re.IGNORECASE)
+
+
+def said_secrets(text: str) -> Iterator[Found]:
+    for name in _pattern("name").finditer(text):
+        if name["code"] or name["own"]:
+            yield from _codes_at(text, name)
+        elif name["password"] or name["key"]:
+            yield from _word_after(text, name)
+        elif (match := _pattern("number").match(text, name.end())) and _is_account(match["secret"], name):
+            yield Found(*match.span("secret"), "account")
+
+
+def replied_secrets(question: str, reply: str) -> Iterator[Found]:
+    """The secrets in a reply that only the question names."""
+    if len(reply) > _LONGEST_REPLY:
+        return
+    question = _requests_in(question)
+    for name in {name[0].lower(): name for name in _pattern("name").finditer(question)}.values():
+        if name["code"] or name["own"]:
+            codes = _pattern("code_reply").finditer(reply)
+            yield from (Found(*code.span("secret"), "code") for code in codes if _is_code(code["secret"], name))
+        elif name["password"] or name["key"]:
+            if (word := _pattern("word_reply").match(reply)) and _is_secret_word(word, name, may_be_plain=True):
+                yield Found(*word.span(word.lastgroup or 0), "password")
+        elif re.search(rf"(?i)\b(?:{WORDS.number_names})\b", question[max(0, name.start() - 16) : name.end() + 8]):
+            numbers = _pattern("number_reply").finditer(reply)
+            yield from (Found(*one.span("secret"), "account") for one in numbers if _is_account(one["secret"], name))
+
+
+def is_ordinary_word(word: str) -> bool:
+    """Whether it tells of a password ("expired", "required") rather than being one."""
+    return bool(_pattern("state").fullmatch(word)) and not re.search(r"\d", word)
+
+
+def as_digits(code: str) -> str:
+    """`4 8 2 1` and `four eight two one` are both `4821`."""
+    names = WORDS.digit_names.split("|")
+    return digits_of(code) or "".join(str(names.index(w) % 10) for w in re.findall(r"\w+", code.lower()) if w in names)
+
+
+def _requests_in(message: str) -> str:
+    """The sentences that ask for something, each with the one before if it only says "it"."""
+    sentences = re.split(r"(?<=[.!?]) ", message)
+    return " ".join(
+        f"{before} {sentence}" if _pattern("pronoun").search(sentence) else sentence
+        for before, sentence in pairwise(["", *sentences])
+        if _pattern("request").search(sentence)
+    )
+
+
+def _codes_at(text: str, name: re.Match[str]) -> Iterator[Found]:
+    match = _pattern("code").match(text, name.end())
+    if match and _is_code(match["secret"], name) and (name["code"] or match.start("secret") - name.end() < 6):
+        yield from (Found(*match.span(group), "code") for group in ("secret", "second") if match[group])
+    elif (match := _pattern("code_before").search(text, max(0, name.start() - 40), name.start())) and _is_code(
+        match["secret"], name
+    ):
+        yield Found(*match.span("secret"), "code")
+
+
+def _is_code(code: str, name: re.Match[str]) -> bool:
+    """Only the code on the back of a card is as short as three digits."""
+    is_date = re.fullmatch(r"\d\d\.\d\d(?:\.\d\d)?", code)
+    return not is_date and len(as_digits(code)) >= (3 if re.search(r"(?i)cv|secur|безопас|3|three", name[0]) else 4)
+
+
+def _is_account(number: str, name: re.Match[str]) -> bool:
+    is_date = re.match(r"\d{4}-\d\d-\d\d(?!\d)", number)
+    return not is_date and len(digits_of(number)) >= (12 if name["card"] else 8)
+
+
+def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:
+    is_own = _pattern("own").search(text[max(0, name.start() - 8) : name.start()])
+    for pattern in (_pattern("word"), _pattern("word_further")):
+        if not (word := pattern.match(text, name.end())):
+            continue
+        group = "quoted" if word["quoted"] else "secret"
+        is_announced = is_own or _pattern("link").search(word["link"]) or name[0].isascii() < word[group].isascii()
+        # After other words, a plain word tells of something else: "the password reset link is below".
+        is_direct = pattern is _pattern("word") or is_own
+        is_last = word[group].endswith("!") or _pattern("clause_end").match(text, word.end())
+        if _is_secret_word(word, name, may_be_plain=bool(is_announced and is_direct and is_last)):
+            yield Found(*word.span(group), "password")
+            return
+
+
+def _is_secret_word(match: re.Match[str], name: re.Match[str], *, may_be_plain: bool) -> bool:
+    word = (match["quoted"] or match["secret"]).rstrip("!")
+    if is_ordinary_word(word) or re.search(r"://|@\w+\.\w|^\d{4}-\d\d-\d\d|^\d\d?[-–:.]\d\d?\b|^\d+-[^\W\d]+$", word):
+        return False
+    if name["key"]:
+        return len(word) >= 8 and bool(re.fullmatch(r"(?=.*\d)[\w.~+/=-]+", word))
+    is_odd = re.search(r"\d|\w[@#$%^&*!]\w|[a-zа-я][A-ZА-Я]", word)
+    return len(word) >= 4 and bool(
+        is_odd or (may_be_plain and re.search(r"\w", word)) or (match["quoted"] and " " not in word)
+    )
