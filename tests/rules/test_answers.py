@@ -22,6 +22,7 @@ def answer(folder, text):
     [
         "Order ord 1042, that is ORD-1042, costs 4 350 ₽.",
         "It is $4,350.00 and 49,90 EUR; you owe $16.63.",
+        "It costs 4.350 €, or 4\u2009350 ₽.",
         "With delivery it is $4725.",
         "Three of them are $13,050, and the total is $13,474.90.",
         "As a member you pay $3697.50.",
@@ -47,6 +48,7 @@ def test_grounded_answers(tmp_path, text):
         ("Order ORD-1024 is on its way.", "error", "close to 'ORD-1042'"),
         ("The fee is $785.", "warning", "785"),
         ("Итого 5 217 руб.", "warning", "5 217"),
+        ("The fee is 7.851 €.", "warning", "7.851"),
         ("It weighs 817 grams.", "note", "817"),
     ],
 )

@@ -26,6 +26,13 @@ def test_failure_is_a_warning_once_made_good(tmp_path):
         ("search", {"name": "Ann", "orders": []}, False),
         ("count", 0, False),
         ("think", "", False),
+        ("book_table", "", False),
+        ("delete_items", [], False),
+        ("send_email", {"ok": True, "warnings": []}, False),
+        ("order_status", None, True),
+        ("search", {"error": "none", "rows": []}, True),
+        ("search", "Returned 0 rows", True),
+        ("search", "Lamp, desk. No more results.", False),
     ],
 )
 def test_empty_results(tmp_path, name, result, is_empty):

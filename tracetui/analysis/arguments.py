@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
 from tracetui.analysis.sql_text import sql_of
@@ -30,11 +29,6 @@ def single_values(call: ToolCall | Handoff) -> Iterator[Argument]:
             yield from _literals(name, sql)
         else:
             yield from _leaves(name, name, value)
-
-
-def signature(call: ToolCall) -> str:
-    """Equal for calls of one tool with the same arguments, in any order."""
-    return f"{call.name} {sorted(call.arguments.items(), key=itemgetter(0))}"
 
 
 def is_blank(value: Value) -> bool:

@@ -3,39 +3,30 @@
 import re
 
 from tracetui.model import Value, as_text
+from tracetui.text.words import wording, words
 
 MAX_ERROR_LENGTH = 2000
 
-_FAILURE = re.compile(
-    r"""\s*(?:[❌⛔🚫⚠\ufe0f]+\s*)?(?:
-        \[?(?:error|exception|failed|failure|fatal)\]?[ ]*(?::|!|-\s|—|$)
-      | \[error\]
-      | (?:error|failed)\ (?:code|\d{3}\b|in\b|on\b|while\b|when\b|during\b|from\b|occurred\b|to\b
-                            |(?!handling|reporting|logging|tracking|monitoring)[a-z]{2,20}ing\b)
-      | (?:an?\ )?(?:unexpected\ |internal\ |unknown\ )?(?:error|exception)\ (?:has\ )?occurred
-      | (?:tool|mcp|http|api|sql|database|syntax|validation|execution|connection|runtime|unexpected|unknown
-          |internal(?:\ server)?)\ (?:execution\ )?(?:error(?:\ -?\d+)?|failed)[ ]*(?::|\.|$)
-      | (?-i:(?:[a-z_][\w]{0,40}\.){0,5}[A-Z]\w{0,60}(?:Error|Exception))[ ]*[:(]
-      | \d+\ validation\ errors?\b
-      | traceback\ \(most\ recent\ call\ last\)
-      | the\ function\ `[^`]{1,200}`\ failed
-      | invoking\ `[^`]{1,200}`\ failed
-      | (?:произошла\ |возникла\ )?(?:внутренняя\ |неизвестная\ |непредвиденная\ )?ошибка\b
-      | не\ удалось\ (?!найти|ничего)
-    )""",
-    re.IGNORECASE | re.VERBOSE,
+# What languages, frameworks and databases say, whatever language the user speaks.
+_FROM_PROGRAMS = (
+    r"(?-i:\(?(?:[a-z_]\w{0,40}\.){0,5}[A-Z]\w{0,60}(?:Error|Exception)) *[:()]|\d+ validation errors?\b"
+    r"|traceback \(most recent call last\)|(?:the function|invoking) `[^`]{1,200}` failed"
+    r"|near \S{1,100} syntax error|syntax error at or near|no such (?:column|table|function):|sqlite_error\b"
 )
+_FAILURE = wording("FAILURE", rf"\s*(?:[❌⛔🚫⚠\ufe0f]+\s*)?(?:{{}}|{_FROM_PROGRAMS})")
 # An article about an error code starts just as the error itself would.
-_ARTICLE = re.compile(r"[^:.\n]{0,40} (?:means|indicates|occurs|означает|указывает|возникает)\b")
+_ARTICLE = wording("EXPLAINS", r"[^:.\n]{0,40} {}\b")
+_NO_ERROR = wording("NO_ERROR", r"\s*(?:{}|0|-)\s*")
+_ERROR_NAMES = words("ERROR_NAMES")
+_ERROR_KEYS = (*sorted(_ERROR_NAMES), *sorted(map(str.capitalize, _ERROR_NAMES)), "errorMessage")
+_XML_ERROR = f"(?:{'|'.join(sorted(_ERROR_NAMES - {'errors'}))}|tool_use_error|tool_error)"
 _XML_FAILURE = re.compile(
     r"\s*(?:<\?xml[^>]{0,200}>\s*)?(?:<[\w:-]+[^<>]{0,200}>\s*(?:<[\w:-]+>[^<>]{0,200}</[\w:-]+>\s*){0,5})?"
-    r"<(?:error|tool_use_error|tool_error|ошибка)(?:\s[^<>]{0,200})?(?<!/)>",
+    rf"<{_XML_ERROR}(?:\s[^<>]{{0,200}})?(?<!/)>",
     re.IGNORECASE,
 )
-_XML_ERROR_END = re.compile(r"</(?:\w*error|ошибка)>", re.IGNORECASE)
+_XML_ERROR_END = re.compile(f"</{_XML_ERROR}>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
-_NO_ERROR = frozenset({"", "0", "false", "none", "null", "nil", "no", "ok", "success", "no error", "n/a", "-", "нет"})
-_ERROR_KEYS = ("error", "Error", "errors", "error_message", "errorMessage", "exception", "ошибка", "Ошибка")
 _DETAIL_KEYS = ("message", "error_message", "errorMessage", "detail", "details", "reason", "description", "content")
 _WRAPPER_KEYS = frozenset({"result", "output", "response", "content", "text"})
 
@@ -60,11 +51,11 @@ def error_text(result: Value) -> str:
 def _error_in_text(text: str) -> str:
     head = text[:MAX_ERROR_LENGTH]
     if (_FAILURE.match(head) and not _ARTICLE.match(head)) or text.endswith("Fix the errors and try again."):
-        return "" if head.partition(":")[2].strip().lower() in _NO_ERROR - {""} else head.strip()
+        return "" if _NO_ERROR.fullmatch(head.partition(":")[2]) else head.strip()
     if opening := _XML_FAILURE.match(head):
         inside = _XML_ERROR_END.split(head[opening.end() :], maxsplit=1)[0]
-        words = " ".join(_TAG.sub(" ", inside).split())
-        return "" if words.lower() in _NO_ERROR else words
+        said = " ".join(_TAG.sub(" ", inside).split())
+        return said if _is_real_error(said) else ""
     return ""
 
 
@@ -90,7 +81,7 @@ def _error_in_object(result: dict[str, Value]) -> str:
 def _is_real_error(value: Value) -> bool:
     """Not an empty placeholder, and not a number, which may be a count or a margin of error."""
     if isinstance(value, str):
-        return value.strip().lower() not in _NO_ERROR
+        return bool(value.strip()) and not _NO_ERROR.fullmatch(value)
     if isinstance(value, dict):
         return any(item for item in value.values() if not isinstance(item, str) or _is_real_error(item))
     return value is True or (isinstance(value, list) and any(value))

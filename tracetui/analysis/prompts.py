@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from tracetui.text.identifiers import name_words
+from tracetui.text.words import words
 
-_COMMON_WORDS = frozenset({"get", "set", "the", "and", "for", "table", "tool", "agent", "data", "call", "transfer"})
+_COMMON_WORDS = words("COMMON_IN_NAMES")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

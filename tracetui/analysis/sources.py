@@ -25,9 +25,8 @@ from tracetui.model import (
     walk,
 )
 from tracetui.text.dates import as_days
-from tracetui.text.dictation import LOOK_ALIKES
 from tracetui.text.identifiers import LONGEST, identifiers_in, is_identifier
-from tracetui.text.likeness import is_quoted, key_of, words_of
+from tracetui.text.likeness import LOOK_ALIKES, is_quoted, key_of, words_of
 from tracetui.text.searchable_text import SearchableText, shared_text
 
 # The first and the latest sources are read closely; those between, through an index of their words.
@@ -272,7 +271,6 @@ def _is_prompt(step: Step) -> bool:
 def _holding(text: str, key: str, sources: list[Source]) -> Iterator[Source]:
     """The sources that hold the value as it is, then those that hold it in another spelling."""
     if days := as_days(text):
-        days |= {(None, month, day) for _, month, day in days}
         yield from (source for source in sources if not days.isdisjoint(source.passage.days))
         return
     number = abs(float(text)) if _NUMBER.fullmatch(text) else None

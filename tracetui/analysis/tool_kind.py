@@ -1,111 +1,107 @@
 """Does a tool change something, verify something or only look something up?"""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, TypeAlias
 
+from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, ToolCall, ToolKind, Value
+from tracetui.text.identifiers import name_words
+from tracetui.text.likeness import words_of
+from tracetui.text.words import wording, words
 
 Kind: TypeAlias = ToolKind | Literal["agent"]
 
-_LOOKUP_VERBS = """get list search find lookup look fetch read query retrieve show view describe browse load select
-    count calculate calc compute convert estimate think reason translate summarize summarise analyze analyse compare
-    suggest recommend explain inspect scan grep glob ls cat track locate preview
-    poluchit naiti nayti poisk получить получает найти ищет поиск показать узнать посчитать рассчитать"""
-_CHECK_VERBS = """check verify validate authenticate auth ensure assert is can has proverit proverka
-    проверить проверяет проверка"""
-_ACTION_VERBS = """create add insert update modify change edit set put delete remove cancel send submit apply pay
-    reserve reschedule register subscribe unsubscribe enable disable activate deactivate assign approve reject save
-    write upload publish notify escalate reset revoke confirm make buy sell upsert suspend resume unlock deploy merge
-    increment decrement replace restore archive freeze unfreeze grant invite renew redeem terminate restart install
-    move rename withdraw mark toggle reboot enroll accept decline pause extend attach waive
-    sozdat otpravit otmenit zapisat создать создаёт создает добавить изменить обновить удалить
-    отменить отправить отправляет записать записывает сохранить оформить оплатить перенести забронировать"""
-# These are nouns as often as verbs: `refund_order` acts, `refund_status` does not.
-_DOUBTFUL_VERBS = """book order refund return exchange transfer issue schedule charge process place post purchase email
-    message call open close end start stop block log record upgrade downgrade forward запись отмена возврат перевод"""
-_CHECK_NOUNS = "eligibility eligible verification validation validity"
-_LOOKUP_NOUNS = """status details detail info information history rate rates price prices policy faq balance weather
-    time date availability slots knowledge kb docs calculator статус цена цены прайс"""
-_AGENT_NOUNS = ("agent", "subagent", "specialist", "assistant", "expert", "агент")
-
 _VERBS: dict[str, ToolKind] = {
-    **dict.fromkeys(_LOOKUP_VERBS.split(), "lookup"),
-    **dict.fromkeys(_CHECK_VERBS.split(), "check"),
-    **dict.fromkeys(_ACTION_VERBS.split(), "action"),
+    **dict.fromkeys(words("LOOKUP_VERBS") | words("SCRATCHPAD_VERBS"), "lookup"),
+    **dict.fromkeys(words("CHECK_VERBS"), "check"),
+    **dict.fromkeys(words("ACTION_VERBS"), "action"),
 }
-_DOUBTFUL = frozenset(_DOUBTFUL_VERBS.split())
 _NOUNS: dict[str, ToolKind] = {
-    **dict.fromkeys(_LOOKUP_NOUNS.split(), "lookup"),
-    **dict.fromkeys(_CHECK_NOUNS.split(), "check"),
+    **dict.fromkeys(words("LOOKUP_NOUNS"), "lookup"),
+    **dict.fromkeys(words("CHECK_NOUNS"), "check"),
 }
-_VERDICT_FIELD = re.compile(r"(?:is_?)?(?:eligible|valid|verified|allowed|authori[sz]ed|authenticated|permitted)")
+_DOUBTFUL, _AUXILIARY = words("DOUBTFUL_VERBS"), words("AUXILIARY_VERBS")
+_AGENT_NOUNS, _HUMAN_NOUNS = words("AGENT_NOUNS"), words("HUMAN_NOUNS")
+_AND_OR, _VERDICT_FIELD, _RECEIPT = wording("AND_OR"), wording("VERDICT_NAME"), wording("RECEIPT")
 _OUTCOME_FIELDS = ("status", "result", "success", "ok", "message")
-_RECEIPT = re.compile(
-    r"ok|done|success(?:ful(?:ly)?)?|created|updated|deleted|sent|saved|booked|issued"
-    r"|готово|успешно|(?:создан|отправлен|записан)[аоы]?"
-)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Guess:
     kind: Kind
-    reason: str = field(default="", compare=False)
+    reason: Phrase | None = field(default=None, compare=False)
 
 
 def kind_of(calls: Sequence[ToolCall], description: str, config: Config) -> Guess:
     """The kind of the tool that these calls went to, and the evidence for it."""
     name = calls[0].name
-    if (settings := config.tools.get(name)) and settings.kind:
-        return Guess(kind=settings.kind, reason="set in tracetui.toml")
+    if configured := configured_kind(name, config):
+        return configured
     if any(call.has_sub_agent for call in calls):
-        return Guess(kind="agent", reason="it starts a sub-agent")
-    return _by_sql(calls) or kind_by_words(name, description) or _by_results(name, [call.result for call in calls])
+        return Guess(kind="agent", reason=phrase("kind.sub-agent"))
+    results = [call.result for call in calls if call.status != "error"]
+    return _by_sql(calls) or kind_by_words(name, description) or _by_results(name, results)
 
 
+def configured_kind(name: str, config: Config) -> Guess | None:
+    settings = config.tools.get(name)
+    return Guess(kind=settings.kind, reason=phrase("kind.configured")) if settings and settings.kind else None
+
+
+def kind_of_work(name: str, kind: Kind) -> Kind:
+    """For a sub-agent, what its name says that it does; for any other tool, its kind."""
+    return guess.kind if kind == "agent" and (guess := kind_by_words(name)) else kind
+
+
+def is_delegation(call: ToolCall) -> bool:
+    """Whether the call went to a sub-agent. Some traces leave out its work, so that only its name tells."""
+    guess = kind_by_words(call.name)
+    return call.has_sub_agent or bool(
+        guess and guess.kind == "agent" and _HUMAN_NOUNS.isdisjoint(name_words(call.name))
+    )
+
+
+@lru_cache(maxsize=1024)
 def kind_by_words(name: str, description: str = "") -> Guess | None:
-    words = words_in(name)
-    if found := _telling_word(words):
-        return Guess(kind=found[1], reason=f'"{found[0]}" in its name')
-    if words and words[-1] in _AGENT_NOUNS:
-        return Guess(kind="agent", reason=f'"{words[-1]}" in its name')
-    for word in words_in(description[:200])[:6]:
+    parts = name_words(name)
+    if found := _telling_word(parts):
+        return Guess(kind=found[1], reason=phrase("kind.by-name", word=found[0]))
+    if parts and parts[-1] in _AGENT_NOUNS:
+        return Guess(kind="agent", reason=phrase("kind.by-name", word=parts[-1]))
+    for word in words_of(description[:200])[:6]:
         stem = word if word in _VERBS else word.removesuffix("es") if word.endswith("ches") else word.removesuffix("s")
-        if stem in _VERBS and stem not in ("is", "can", "has"):
-            return Guess(kind=_VERBS[stem], reason=f'"{word}" in its description')
+        if stem in _VERBS and stem not in _AUXILIARY:
+            return Guess(kind=_VERBS[stem], reason=phrase("kind.by-description", word=word))
     return None
 
 
-def words_in(name: str) -> list[str]:
-    """`getOrder_by-id` is get, order, by, id."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", name).lower())
-
-
-def _telling_word(words: list[str]) -> tuple[str, ToolKind] | None:
-    for word, following in pairwise(words):
-        if word == "check" and following in ("in", "out") and words[-1] not in _NOUNS and words[0] == word:
+def _telling_word(parts: Sequence[str]) -> tuple[str, ToolKind] | None:
+    for word, following in pairwise(parts):
+        if word == "check" and following in ("in", "out") and parts[-1] not in _NOUNS and parts[0] == word:
             return f"check {following}", "action"
-        if word in ("and", "or", "и", "или") and _VERBS.get(following) == "action":
+        if _AND_OR.fullmatch(word) and _VERBS.get(following) == "action":
             return following, "action"
-        if word == "and" and following in _DOUBTFUL and following == words[-1]:
+        if word == "and" and following in _DOUBTFUL and following == parts[-1]:
             return following, "action"
-    noun = next((word for word in reversed(words) if word in _NOUNS), "")
-    verb = next((word for word in words if word in _VERBS), "")
+    noun = next((word for word in reversed(parts) if word in _NOUNS), "")
+    verb = next((word for word in parts if word in _VERBS), "")
     if noun and _NOUNS[noun] == "check" and _VERBS.get(verb) != "action":
         return noun, "check"
     if verb:
         return verb, _VERBS[verb]
-    if noun == "".join(words[-1:]) and noun:
+    if noun == "".join(parts[-1:]) and noun:
         return noun, _NOUNS[noun]
     if (
-        words
-        and not _DOUBTFUL.isdisjoint((words[0], words[0].removeprefix("re")))
-        and (words[-1] not in _AGENT_NOUNS or len(words) > 2)
+        parts
+        and not _DOUBTFUL.isdisjoint((parts[0], parts[0].removeprefix("re")))
+        and (parts[-1] not in _AGENT_NOUNS or len(parts) > 2)
     ):
-        return words[0], "action"
+        return parts[0], "action"
     return (noun, _NOUNS[noun]) if noun else None
 
 
@@ -114,23 +110,23 @@ def _by_sql(calls: Iterable[ToolCall]) -> Guess | None:
     if not queries:
         return None
     if any(map(is_write, queries)):
-        return Guess(kind="action", reason="its SQL writes")
-    return Guess(kind="lookup", reason="its SQL only reads")
+        return Guess(kind="action", reason=phrase("kind.sql-writes"))
+    return Guess(kind="lookup", reason=phrase("kind.sql-reads"))
 
 
 def _by_results(name: str, results: list[Value]) -> Guess:
     if any(map(_is_verdict, results)):
-        return Guess(kind="check", reason="it returns a verdict")
+        return Guess(kind="check", reason=phrase("kind.verdict"))
     if any(_is_receipt(result) or _reports_done(name, result) for result in results):
-        return Guess(kind="action", reason="it returns a confirmation")
-    if any(result is not None for result in results):
-        return Guess(kind="lookup", reason="it returns data")
-    return Guess(kind="action", reason="it returns nothing")
+        return Guess(kind="action", reason=phrase("kind.confirmation"))
+    if any(result == [] or not is_blank(result) for result in results):
+        return Guess(kind="lookup", reason=phrase("kind.data"))
+    return Guess(kind="action", reason=phrase("kind.nothing"))
 
 
 def _is_verdict(result: Value) -> bool:
     return isinstance(result, dict) and any(
-        isinstance(value, bool) and _VERDICT_FIELD.fullmatch(str(key).lower()) for key, value in result.items()
+        isinstance(value, bool) and _VERDICT_FIELD.fullmatch(str(key)) for key, value in result.items()
     )
 
 
@@ -139,14 +135,14 @@ def _is_receipt(result: Value) -> bool:
         is_small = len(result) <= 3 and not any(isinstance(value, dict | list) for value in result.values())
         return is_small and any(_is_receipt(result.get(key)) for key in _OUTCOME_FIELDS)
     if isinstance(result, str):
-        return len(result) < 100 and any(_RECEIPT.fullmatch(word) for word in words_in(result))
+        return len(result) < 100 and any(_RECEIPT.fullmatch(word) for word in words_of(result))
     return result is True
 
 
 def _reports_done(name: str, result: Value) -> bool:
     """`waive_fee` returns the status "waived"."""
     status = result.get("status") if isinstance(result, dict) else None
-    stem = "".join(words_in(name)[:1]).removesuffix("e")
+    stem = "".join(name_words(name)[:1]).removesuffix("e")
     return (
         isinstance(status, str) and len(stem) > 2 and status.lower().startswith(stem) and status.lower().endswith("ed")
     )

@@ -143,7 +143,7 @@ def opens_turn(step: Step) -> TypeGuard[Message]:
     return isinstance(step, Message) and step.role == "user"
 
 
-def is_answer(step: Step) -> bool:
+def is_answer(step: Step) -> TypeGuard[Message]:
     return isinstance(step, Message) and step.role == "agent" and bool(step.text)
 
 

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+import zlib
 
 from tracetui.model import Value
 
@@ -75,6 +76,11 @@ def text_of(record: Value, *keys: str) -> str:
 def objects_in(value: Value) -> list[dict[str, Value]]:
     """The objects in a list; none if it is not a list."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def digest(text: str) -> str:
+    """A short, stable name for a text."""
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def is_too_deep(record: Value) -> bool:

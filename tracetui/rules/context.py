@@ -1,9 +1,12 @@
 """What all rules share about one dialogue."""
 
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
+from tracetui.analysis.outcomes import holds_nothing, is_empty
 from tracetui.analysis.sources import Sources
+from tracetui.analysis.tool_kind import Kind, kind_of, kind_of_work
 from tracetui.analysis.turns import Place, Turns, tools_by_name, user_turns
 from tracetui.model import LlmCall, Message, ToolCall, ToolSpec
 
@@ -15,6 +18,21 @@ class Context(Turns):
     @cached_property
     def sources(self) -> Sources:
         return Sources(self.dialogue, self.config)
+
+    def is_lookup(self, call: ToolCall) -> bool:
+        """Whether the tool only looks something up or checks it."""
+        return kind_of_work(call.name, self._kinds[call.name]) in ("lookup", "check")
+
+    def is_empty(self, call: ToolCall) -> bool:
+        return holds_nothing(call.result) and is_empty(call, self._kinds[call.name])
+
+    @cached_property
+    def _kinds(self) -> dict[str, Kind]:
+        calls: dict[str, list[ToolCall]] = defaultdict(list)
+        for place in self.all(ToolCall):
+            calls[place.step.name].append(place.step)
+        described = {name: tool.description for name, tool in self.offered.items()}
+        return {name: kind_of(made, described.get(name, ""), self.config).kind for name, made in calls.items()}
 
     def unrecorded(self, place: Place[Any]) -> str:
         """What the agent knew at this step but the trace does not hold, such as "the prompt"; empty if nothing."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall, Value, as_text, one_line
 from tracetui.rules.context import Context
 
+SHORTFALLS: dict[str | None, str] = {"no-data": "found no data", "needs-detail": "asked for more detail"}
+
 
 @dataclass(frozen=True, slots=True)
 class Rule:

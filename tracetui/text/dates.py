@@ -1,34 +1,32 @@
-"""Dates in the spellings of English and Russian tables."""
+"""What counts as a date: in a whole value such as a cell, and in prose."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-_ENGLISH = "january february march april may june july august september october november december"
-_RUSSIAN = "январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь"
-_RUSSIAN_OF = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря"
-_MONTHS = {
-    name[:length]: number
-    for names in (_ENGLISH, _RUSSIAN, _RUSSIAN_OF)
-    for number, name in enumerate(names.split(), 1)
-    for length in (3, 4, len(name))
-}
-_TIME = re.compile(r"(?:,?\s+|t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|[+-]\d\d:?\d\d)?$")
-_YEAR_FIRST = re.compile(r"(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)")
-_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|\bof\b|г(?:ода|\.)?$|^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*")
+from tracetui.text.words import either, numbered
+
+MONTHS = numbered("MONTHS", 1)
+"""The number of each month's name, in every form and in lower case."""
+MONTH = rf"(?:{'|'.join(MONTHS)})(?![^\W\d])\.?"
+"""A regular expression for a month's name, and not for a word that merely starts like one."""
+
+Day: TypeAlias = tuple[int | None, int, int]
+"""The year's last two digits, if given; month; day."""
+
 _LONGEST = 40
-_MONTH = rf"({'|'.join(name for name in _MONTHS if len(name) == 3)})[^\W\d]{{0,6}}\.?"
-_DAY = r"(\d\d?)(?:st|nd|rd|th|-?го|-?е)?"
-_YEAR = r"(?:,? (\d{4}))?"
-_ANY_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})[-./](\d\d?)[-./](\d\d?)(?!\d)")
-_ANY_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)[-./](\d\d?)(?:[-./](\d{4}|\d\d))?(?!\d)")
-_DAY_FIRST = re.compile(rf"\b(?:{_DAY}(?: or | and | или | и |, |[-–]))?{_DAY} (?:of )?{_MONTH}{_YEAR}")
-_MONTH_FIRST = re.compile(rf"\b{_MONTH} (?:the )?{_DAY}\b{_YEAR}")
-
-
-Day = tuple[int | None, int, int]
-"""Year, if given; month; day."""
+_TIME = re.compile(r"(?:,?\s+|t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|[+-]\d\d:?\d\d)?$")
+_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?(?!\d)")
+_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+# `3.5` is a number and `3-5` a range.
+_NO_YEAR = re.compile(r"(?<![\d./-])(\d\d?)(?:/|\.(?=\d\d)|(?<=\d\d)-(?=\d\d))(\d\d?)(?![-./]?\d)")
+_ORDINAL, _SMALL_WORD = either("ORDINAL_ENDING"), either("DATE_FILLER")
+_FILLER = re.compile(rf"(?<=\d){_ORDINAL}\b|(?<![^\W\d]){_SMALL_WORD}\b|^{either('WEEKDAY')}\b")
+_DAY = rf"(\d\d?){_ORDINAL}?"
+_YEAR = r"(?:,?\s(\d{4}))?"
+_OTHER_DAY = rf"(?:{_DAY}(?:\s{either('AND_OR')}\s|, |[-–]))?"
+_DAY_FIRST = re.compile(rf"\b{_OTHER_DAY}{_DAY}\s(?:{_SMALL_WORD}\s)?({MONTH}){_YEAR}")
+_MONTH_FIRST = re.compile(rf"\b({MONTH})\s(?:{_SMALL_WORD}\s)?{_DAY}\b{_YEAR}")
 
 
 class Date(NamedTuple):
@@ -81,7 +79,7 @@ def _in_words(text: str) -> tuple[int, int, int]:
     years = [part for part in parts if part.isdecimal() and len(part) == 4] or days[1:]
     if len(words) != 1 or len(years) > 1 or len(parts) != 1 + bool(days) + len(years) or re.search(r"\d[-–]\d", text):
         return 0, 0, 0
-    return _full_year(years[0]) if years else 0, _MONTHS.get(words[0], 0), int(days[0]) if days else 0
+    return _full_year(years[0]) if years else 0, MONTHS.get(words[0], 0), int(days[0]) if days else 0
 
 
 def _full_year(digits: str) -> int:
@@ -103,12 +101,13 @@ def month_comes_first(cells: Iterable[str]) -> bool | None:
 def days_in(text: str) -> set[Day]:
     """Every date that the text can be read to name: 03/02 is both 3 February and 2 March."""
     text = text.lower()
-    found = list(_ANY_YEAR_FIRST.findall(text))
-    for first, second, year in _ANY_YEAR_LAST.findall(text):
-        found += [(year, second, first), (year, first, second)]
+    found = [(year, month, day) for year, _, month, day in _YEAR_FIRST.findall(text) if day]
+    either_way = [(year, first, second) for first, _, second, year in _YEAR_LAST.findall(text)]
+    either_way += [("", first, second) for first, second in _NO_YEAR.findall(text)]
+    found += [*either_way, *((year, second, first) for year, first, second in either_way)]
     for other_day, day, month, year in _DAY_FIRST.findall(text):
-        found += [(year, _MONTHS[month], day), (year, _MONTHS[month], other_day or day)]
-    found += [(year, _MONTHS[month], day) for month, day, year in _MONTH_FIRST.findall(text)]
+        found += [(year, MONTHS[month.rstrip(".")], each) for each in (day, other_day) if each]
+    found += [(year, MONTHS[month.rstrip(".")], day) for month, day, year in _MONTH_FIRST.findall(text)]
     return {
         (int(year) % 100 if year else None, int(month), int(day))
         for year, month, day in found
@@ -117,7 +116,7 @@ def days_in(text: str) -> set[Day]:
 
 
 def as_days(value: str) -> set[Day]:
-    """The date that a whole value stands for, with or without a time; nothing if it is no date."""
-    match = _ANY_YEAR_FIRST.match(value) or _ANY_YEAR_LAST.match(value)
-    is_date = match and match.group(3) and value[match.end() : match.end() + 1] in ("", "T", " ")
-    return days_in(match.group()) if match and is_date else set()
+    """Each way in which prose may name the day that a whole value stands for; nothing if it is no full date."""
+    date = read_date(value)
+    days = days_in(_TIME.sub("", value.lower())) if date and date.year and date.day else set()
+    return days | {(None, month, day) for _, month, day in days}

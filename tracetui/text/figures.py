@@ -1,32 +1,32 @@
-"""What counts as a figure, and how numbers are spelled."""
+"""Finding numbers in prose."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracetui.text.identifiers import is_code
+from tracetui.text.numbers import CURRENCY_SIGNS, GROUP_SPACES, readings
+from tracetui.text.words import wording
 
-_ID_DIGITS = 10
+_SMALLEST_ID = 10**9
+_GROUPS = rf"(?:[,.{GROUP_SPACES}]\d{{3}}){{1,5}}"
 # Not part of a word, a date or a time. The first digit comes before the look-behind, which makes the scan fast.
-_NUMBER = re.compile(
-    r"(\d(?<![\w./]\d)(?<![\d_][-,:]\d)(?:\d{0,2}(?:[, \u00a0\u202f]\d{3}){1,5}(?!\d)|\d{0,14}))"
-    r"(?:[.,](\d{1,20}))?(?![\d_]|[:/.-]\d)"
+_NUMERAL = re.compile(
+    rf"\d(?<![\w./]\d)(?<![\d_][-,:]\d)(?:\d{{0,2}}{_GROUPS}(?!\d)|\d{{0,14}})(?:[.,]\d{{1,20}})?"
+    r"(?![\d_]|[:/.-]\d)(?=(?P<suffix>\w*))"
 )
-_NUMBER_AND_SUFFIX = re.compile(_NUMBER.pattern + r"(?=(\w*))")
-_ANY_NUMBER = re.compile(r"\d{1,15}(?:[.,]\d{1,20})?")
-_GROUPED = re.compile(r"\d{1,3}(?:[,.' \u00a0\u202f]\d{3}){1,5}(?:[.,]\d\d?)?(?!\d)")
-_GROUP_MARK = re.compile(r"[,.' \u00a0\u202f](?=\d{3})")
-_CURRENCY_BEFORE = re.compile(r"(?:[$€£₽¥₸₴]|\b(?:USD|EUR|GBP|RUB)) ?$")
-_CURRENCY_AFTER = re.compile(
-    r"\s?(?:[$€£₽¥₸₴%]|(?:usd|eur|euros?|gbp|rub|pln|zł|dollars?|percent|евро|тенге|грн)\b|руб|р\.|доллар|процент)",
-    re.IGNORECASE,
-)
-_SCALE = re.compile(r"\s?(?:[kKmM]\b|thousand|million|billion|тыс|млн|млрд|миллион)")
+_ANY_NUMERAL = re.compile(r"\d{1,15}(?:[.,]\d{1,20})?")
+_GROUPED = re.compile(rf"\d{{1,3}}{_GROUPS}(?:[.,]\d\d?)?(?!\d)")
+_CURRENCY_BEFORE = re.compile(rf"(?:[{CURRENCY_SIGNS}]|\b(?:USD|EUR|GBP|RUB|CHF))\s?$")
+_CURRENCY_AFTER = wording("CURRENCY", rf"\s?(?:[{CURRENCY_SIGNS}]|{{}})")
+_PERCENT = wording("PERCENT", r"\s?(?:%|{})")
+_SCALE = wording("SCALE", r"\s?{}")
 
 
 class Figure(NamedTuple):
     text: str
     value: float
+    """The likeliest of its readings."""
     decimals: int
     start: int
     is_money: bool
@@ -35,38 +35,50 @@ class Figure(NamedTuple):
 
 def figures_in(text: str) -> Iterator[Figure]:
     """Amounts, percentages, fractions and numbers from 100 up. Years, dates, times and small counts are none."""
-    for match in _NUMBER.finditer(text):
-        whole, fraction = match.groups("")
-        start, end = match.span()
-        value = float(f"{_ungrouped(whole)}.{fraction}")
-        is_money = bool(_CURRENCY_BEFORE.search(text, max(0, start - 4), start) or _CURRENCY_AFTER.match(text, end))
-        if not is_money:
-            is_count = value < 100 and not fraction
-            is_year = len(whole) == 4 and 1900 <= value <= 2100
-            if is_count or is_year or text[end : end + 1].isalpha() or text[max(0, start - 1) : start] == "-":
-                continue
-        if value and not _SCALE.match(text, end) and not text.startswith("100%", start):
-            yield Figure(match.group(), value, len(fraction), start, is_money)
+    for match in _NUMERAL.finditer(text):
+        numeral, (start, end), value = match.group(), match.span(), _value(match)
+        if not value or _SCALE.match(text, end) or text.startswith("100%", start):
+            continue
+        decimals = _decimals(numeral, value)
+        is_money = _has_currency(match) or bool(_PERCENT.match(text, end))
+        is_count = value < 100 and not decimals
+        is_year = numeral.isdigit() and 1900 <= value <= 2100
+        if is_money or not (is_count or is_year or match["suffix"] or text[max(0, start - 1) : start] == "-"):
+            yield Figure(numeral, value, decimals, start, is_money)
 
 
 def numbers_in(text: str) -> set[float]:
     """Every number that the text can be read to hold: `1,200` gives 1.2 as well as 1200."""
-    spellings = {*_ANY_NUMBER.findall(text), *map(_ungrouped, set(_GROUPED.findall(text)))}
+    numerals = {*_ANY_NUMERAL.findall(text), *_GROUPED.findall(text)}
     # In a CSV row or a compact list, a comma separates numbers.
-    spellings.update(*(spelling.split(",") for spelling in tuple(spellings) if "," in spelling))
-    numbers = {float(spelling.replace(",", ".")) for spelling in spellings}
+    numerals.update(*(numeral.split(",") for numeral in tuple(numerals) if "," in numeral))
+    numbers = {number for numeral in numerals for number in readings(numeral)}
     return numbers | {round(number, 2) for number in numbers}
 
 
 def quantities_in(text: str) -> list[float]:
     """The numbers that one could calculate with, in order: none from inside a date, a time or a code."""
-    found = (
-        (_ungrouped(whole), fraction)
-        for whole, fraction, suffix in _NUMBER_AND_SUFFIX.findall(text)
-        if not (suffix and is_code(whole + suffix))
-    )
-    return [float(f"{whole}.{fraction}") for whole, fraction in found if len(whole) < _ID_DIGITS]
+    values = (_value(match) for match in _NUMERAL.finditer(text) if not (match[1] and is_code(match[0] + match[1])))
+    return [value for value in values if value is not None and value < _SMALLEST_ID]
 
 
-def _ungrouped(number: str) -> str:
-    return number if number.isdigit() else _GROUP_MARK.sub("", number)
+def _value(match: re.Match[str]) -> float | None:
+    numeral = match.group()
+    values = readings(numeral)
+    if len(values) == 1 and (numeral.count(".") < 2 or "," in numeral):
+        return values[0]
+    # Money seldom has three decimals, so `12.500 €` is thousands. Anything else with several dots is an address.
+    if values and _has_currency(match):
+        return max(values)
+    return values[0] if len(values) > 1 else None
+
+
+def _decimals(numeral: str, value: float) -> int:
+    """The digits after the last mark, unless that mark only groups them."""
+    *before, last = re.split("[.,]", numeral)
+    return len(last) if before and value != float(re.sub(r"\D", "", numeral)) else 0
+
+
+def _has_currency(match: re.Match[str]) -> bool:
+    text, (start, end) = match.string, match.span()
+    return bool(_CURRENCY_BEFORE.search(text, max(0, start - 4), start) or _CURRENCY_AFTER.match(text, end))

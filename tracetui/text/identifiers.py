@@ -6,35 +6,27 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from tracetui.model import Value
+from tracetui.text.contacts import EMAIL, PHONE
+from tracetui.text.dates import read_date
+from tracetui.text.words import wording, words
 
 LONGEST = 100
 _SHORTEST_NUMBER = 4
 
-_NAME_WORDS = re.compile(r"[A-ZА-ЯЁ]+s?(?![a-zа-яё])|[A-ZА-ЯЁ]?[a-zа-яё]+")
-_ID_WORDS = frozenset({"id", "ids", "uuid", "guid", "uid", "ид"})
-_CODE_WORDS = _ID_WORDS | {
-    *("number", "numbers", "no", "code", "codes", "sku", "ref", "reference", "article", "articles", "vin", "iban"),
-    *("pnr", "email", "phone", "номер", "код", "артикул", "телефон", "инн"),
-}
+_CAMEL_HUMP = re.compile(r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ])|(?<=[A-ZА-ЯЁ])(?=[A-ZА-ЯЁ](?!s(?![a-z]))[a-zа-яё])")
+_ID_WORDS = words("ID_NAMES")
+_CODE_WORDS = _ID_WORDS | words("CODE_NAMES")
 # A count or a position, or a key that the caller is meant to make up.
-_OWN_WORDS = frozenset({"of", "page", "line", "max", "min", "status", "idempotency", "correlation", "nonce"})
+_OWN_WORDS = words("OWN_NAMES")
 
 _TOKEN = re.compile(r"[#№+]?\w[\w.+@/-]*")
-_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-# The first character comes before the look-behind, which makes the scan fast.
-_PHONE = re.compile(r"[+18](?<![\w+].)(?:(?<=\+)\d{1,3}|(?<!\+))[ -]?\(?\d{3}\)?[ -]?\d{3}[ -]?\d\d[ -]?\d\d(?!\d)")
-_DATE = re.compile(r"\d{4}[-./]\d\d?(?:[-./]\d\d?)?(?:T.*)?|\d\d?[-./](?:\d\d?|[^\W\d]{3})[-./]\d{2,4}")
+_HOUR = re.compile(r"(?<=\d)T\d.*")
 # 128GB, 24-hour, 3rd, 10x15cm, 5-го
 _MEASURE = re.compile(
     r"[\d.,/xх-]+(?:[a-zа-яё/-]+|-[^\W\d][^\d]{2,}|[KMGT]i?B|[KMG]?Hz|[AP]M|mAh|MP|ML|USD|EUR|RUB|[KMGWVLPCF])"
 )
 _FILE = re.compile(r".*(?:/.*/|\.[a-z]{2,4}$)")
-_LABEL = re.compile(
-    r"(?:\b(?:code|number|id|no|reference|ref|order|invoice|booking|reservation|ticket|confirmation|sku"
-    r"|(?:код|номер|заказ|сч[её]т|брон|артикул|резерв|заявк|промокод)[а-яё]{0,3}"
-    r"(?: подтверждения)?)(?: is)?[\s:*`\"'«.—-]*[#№]?|[#№])\s?$",
-    re.IGNORECASE,
-)
+_LABEL = wording("ID_LABEL", r"(?:\b{}[\s:*`\"'«.—-]*[#№]?|[#№])\s?$")
 _HAS_DIGIT = re.compile(r"\d").search
 _HAS_DIGIT_OR_AT = re.compile(r"[\d@]").search
 
@@ -42,20 +34,20 @@ _HAS_DIGIT_OR_AT = re.compile(r"[\d@]").search
 @lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     """`staffId` and `staff_id` both give ("staff", "id")."""
-    return tuple(word.lower() for word in _NAME_WORDS.findall(name))
+    return tuple(re.findall(r"[^\W\d_]+", _CAMEL_HUMP.sub(" ", name).lower()))
 
 
 def is_id_name(name: str) -> bool:
     """`staff_id`, `orderIds`, `id`."""
-    words = name_words(name)
-    return bool(words) and (words[-1] in _ID_WORDS or words[0] in _ID_WORDS)
+    parts = name_words(name)
+    return bool(parts) and (parts[-1] in _ID_WORDS or parts[0] in _ID_WORDS)
 
 
 @lru_cache(maxsize=4096)
 def names_identifier(name: str) -> bool:
     """Whether an argument of this name is meant for an id, a number such as an invoice's, a code or a contact."""
-    words = name_words(name)
-    return not _CODE_WORDS.isdisjoint(words) and _OWN_WORDS.isdisjoint(words) and words != ("number",)
+    parts = name_words(name)
+    return not _CODE_WORDS.isdisjoint(parts) and _OWN_WORDS.isdisjoint(parts) and parts != ("number",)
 
 
 def is_identifier(value: Value, name: str = "") -> bool:
@@ -67,9 +59,9 @@ def is_identifier(value: Value, name: str = "") -> bool:
         return False
     if not names_identifier(name):
         return _OWN_WORDS.isdisjoint(name_words(name)) and is_code(text)
-    if _PHONE.fullmatch(text) or _EMAIL.fullmatch(text):
+    if PHONE.fullmatch(text) or EMAIL.fullmatch(text):
         return True
-    if not _TOKEN.fullmatch(text) or _DATE.fullmatch(text):
+    if not _TOKEN.fullmatch(text) or _is_date(text):
         return False
     return bool(_HAS_DIGIT(text)) or (text.isupper() and len(text) >= 5)
 
@@ -80,9 +72,9 @@ def is_code(word: str) -> bool:
     if not 5 <= len(word) <= LONGEST or not _TOKEN.fullmatch(word):
         return False
     if "@" in word:
-        return bool(_EMAIL.fullmatch(word))
+        return bool(EMAIL.fullmatch(word))
     digits = sum(map(str.isdigit, word))
-    if not digits or not any(map(str.isalpha, word)) or _DATE.fullmatch(word) or _FILE.match(word):
+    if not digits or not any(map(str.isalpha, word)) or _is_date(word) or _FILE.match(word):
         return False
     if _MEASURE.fullmatch(word):
         return False
@@ -96,7 +88,7 @@ def identifiers_in(text: str) -> list[str]:
 
 def locate_identifiers(text: str) -> Iterator[tuple[str, int]]:
     """Each identifier with its offset: codes, phone numbers, and numbers introduced as in "order 2217"."""
-    for phone in _PHONE.finditer(text):
+    for phone in PHONE.finditer(text):
         yield phone.group(), phone.start()
     offset = 0
     for chunk in filter(_HAS_DIGIT_OR_AT, filterfalse(str.isalpha, text.split())):
@@ -112,6 +104,11 @@ def locate_identifiers(text: str) -> Iterator[tuple[str, int]]:
 def is_labelled(text: str, start: int) -> bool:
     """Whether the words before the offset announce an identifier."""
     return bool(_LABEL.search(text, max(0, start - 30), start))
+
+
+def _is_date(word: str) -> bool:
+    """`DEC2024`, with nothing between its parts, may as well be a code."""
+    return not word.isalnum() and read_date(_HOUR.sub("", word)) is not None
 
 
 def _is_labelled_number(word: str, text: str, start: int) -> bool:

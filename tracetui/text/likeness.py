@@ -1,10 +1,17 @@
-"""Ever looser ways of telling that two texts are the same."""
+"""Whether two texts are the same. `key_of` is the everyday answer; `Ignoring` says how far apart two spellings are."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 
+from tracetui.model import Value
+from tracetui.text.words import either
+
+_CYRILLIC_AS_LATIN = dict(zip("авекмнорстухіјѕ", "abekmhopctyxijs", strict=True))
+LOOK_ALIKES = str.maketrans(_CYRILLIC_AS_LATIN)
+"""For `str.translate`, on text in lower case."""
 _ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
 _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _WORD = re.compile(r"[^\W_]+")
@@ -24,7 +31,7 @@ class Ignoring(IntEnum):
 
 
 _LOOK_ALIKES = {
-    **dict(zip("авекмнорстухіјѕ", "abekmhopctyxijs", strict=True)),
+    **_CYRILLIC_AS_LATIN,
     **dict(zip("øłđðıħ", "olddih", strict=True)),
     **{"ß": "ss", "æ": "ae", "œ": "oe", "×": "x", "−": "-"},
     **dict.fromkeys("‘’‚ʼ`´′", "'"),
@@ -79,11 +86,11 @@ def fragment(cell: str, wanted: str, level: Ignoring) -> str:
     return cell[origins[start] : origins[start + len(key) - 1] + 1] if key and start >= 0 else cell
 
 
-_ENDING = re.compile(r"(?<=[а-яё]{3})(?:[аеиоуыьюяй]{1,2}|[ая]ми?|[ая]х|[ое]го|[ое]му?|[иы]ми?|[иы]х)$|(?<=[a-z]{3})s$")
+_ENDING = re.compile(either("WORD_ENDING") + "$")
 
 
 def stem(word: str) -> str:
-    """In lower case, without a Russian ending or the English plural."""
+    """In lower case, without its grammatical ending."""
     return _ENDING.sub("", word.lower())
 
 
@@ -102,7 +109,7 @@ def words_of(text: str) -> list[str]:
     """Runs of letters and digits, in lower case."""
     if text.isascii():
         return text.translate(_ASCII_WORDS).split()
-    return _WORD.findall(text.casefold().replace("ё", "е"))
+    return _WORD.findall(unicodedata.normalize("NFC", text).casefold().replace("ё", "е"))
 
 
 def key_of(text: str) -> str:
@@ -110,6 +117,20 @@ def key_of(text: str) -> str:
     if text.isascii():
         return text.encode().translate(None, _ASCII_SIGNS).decode().lower()
     return "".join(words_of(text))
+
+
+def gist(text: str) -> str:
+    """The key of a whole message or name, which may be all signs or emoji."""
+    return key_of(text) or text.strip()
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def signature(arguments: dict[str, Value]) -> str:
+    """Equal for the same arguments in any order."""
+    return json.dumps(arguments, sort_keys=True, default=str)
 
 
 def is_quoted(value: str, text: str) -> bool:

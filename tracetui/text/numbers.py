@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection
 
-_SPACES = " \u00a0\u202f\u2009'’"
-_GROUPING = {".": "," + _SPACES, ",": "." + _SPACES}
+GROUP_SPACES = " \u00a0\u2007\u2009\u200a\u202f'’"
+CURRENCY_SIGNS = "$€£¥₽₴₸₹"
+_GROUPING = {".": "," + GROUP_SPACES, ",": "." + GROUP_SPACES}
 """What may separate groups of digits, by decimal mark."""
-_CURRENCIES = "$€£¥₽₴₸₹#№~≈"
+_PREFIXES = CURRENCY_SIGNS + "#№~≈"
 
 
 def _number(mark: str) -> str:
@@ -17,17 +18,18 @@ def _number(mark: str) -> str:
 # Leading zeros, phone numbers and more digits than a spreadsheet keeps: all would be damaged as numbers.
 _NOT_A_CODE = r"(?!0\d|\+[\d ]{10}|\d{16})"
 _PLAIN = re.compile(rf"{_NOT_A_CODE}[+-]?(?:\d+\.?\d*|\.\d+)", re.ASCII)
+_NUMERAL = {mark: re.compile(_number(mark), re.ASCII) for mark in _GROUPING}
 _FORMATTED = {mark: re.compile(rf"[ \u00a0]*+{_NOT_A_CODE}{_number(mark)}[ \u00a0]*", re.ASCII) for mark in _GROUPING}
 _WITH_UNIT = {
     mark: re.compile(
-        rf"(?P<prefix>[-−]?[{_CURRENCIES}{_SPACES}]*+)(?P<number>{_number(mark)})"
+        rf"(?P<prefix>[-−]?[{_PREFIXES}{GROUP_SPACES}]*+)(?P<number>{_number(mark)})"
         r"(?:\.?[ \u00a0]*|[ \u00a0\n]*+[^\d\s:/.,+\-–—−].*)",
         re.ASCII | re.DOTALL,
     )
     for mark in _GROUPING
 }
 _TO_PLAIN = {
-    mark: str.maketrans({**dict.fromkeys(grouping + _CURRENCIES, ""), mark: ".", "−": "-"})
+    mark: str.maketrans({**dict.fromkeys(grouping + _PREFIXES, ""), mark: ".", "−": "-"})
     for mark, grouping in _GROUPING.items()
 }
 
@@ -45,6 +47,14 @@ def decimal_marks(cells: Collection[str]) -> list[str]:
 def plain(cell: str, mark: str) -> str:
     """`1 234,5` as `1234.5`."""
     return cell.translate(_TO_PLAIN[mark])
+
+
+def readings(numeral: str) -> list[float]:
+    """What digits and marks can mean, with a decimal point and then a decimal comma: `12.500` is 12.5 or 12500."""
+    if numeral.isdecimal():
+        return [float(numeral)]
+    values = (float(plain(numeral, mark)) for mark, pattern in _NUMERAL.items() if pattern.fullmatch(numeral))
+    return list(dict.fromkeys(values))
 
 
 def number_in(cell: str, mark: str) -> float | None:

@@ -8,10 +8,10 @@ from itertools import accumulate
 
 from tracetui.model import Value
 from tracetui.text.dates import Day, days_in
-from tracetui.text.dictation import LOOK_ALIKES, written_out
+from tracetui.text.dictation import written_out
 from tracetui.text.figures import numbers_in, quantities_in
 from tracetui.text.identifiers import LONGEST
-from tracetui.text.likeness import key_of, words_of
+from tracetui.text.likeness import LOOK_ALIKES, key_of, words_of
 
 # Exact matches are sought in the whole text; other spellings and near misses only in this much of it.
 CLOSE_READING = 200_000

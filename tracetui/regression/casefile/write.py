@@ -35,7 +35,10 @@ def case_text(case: Case) -> str:
             "check, lookup: free in number and order, unless listed there. agent: a sub-agent.\n"
             "These are guesses; `kind` under [tools.NAME] in tracetui.toml overrides them.",
             "kinds",
-            [f"  {inline(name)}: {guess.kind}{_comment(guess.reason)}" for name, guess in case.kinds.items()],
+            [
+                f"  {inline(name)}: {guess.kind}{_comment(str(guess.reason or ''))}"
+                for name, guess in case.kinds.items()
+            ],
         ),
         ["expect:", *_indented(_expectations(case.expect, explained=True))],
         list(_variants(case)),

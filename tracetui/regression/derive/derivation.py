@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from tracetui.analysis.arguments import single_values
-from tracetui.analysis.tool_kind import Guess, kind_by_words, words_in
+from tracetui.analysis.tool_kind import Guess, configured_kind, kind_by_words
 from tracetui.model import Config, Dialogue, Handoff, Message, Step, ToolCall, Value, as_text, scalars
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
 from tracetui.regression.casefile.matchers import IN_TEXT, literal, matcher_in
@@ -14,7 +14,7 @@ from tracetui.regression.expectations.facts import facts_in, unique
 from tracetui.regression.expectations.questions import quantities_asked_for
 from tracetui.regression.expectations.run import Call, Run
 from tracetui.regression.judge.judging import speaks_last
-from tracetui.text.identifiers import is_identifier
+from tracetui.text.identifiers import is_identifier, name_words
 from tracetui.text.likeness import words_of
 from tracetui.text.masking import MASK, Masker
 from tracetui.text.masking.contacts import mask_contacts
@@ -82,8 +82,7 @@ def _kinds(run: Run) -> dict[str, Guess]:
     kinds = {call.name: run.guess(call.name) for call in run.calls if isinstance(call.step, ToolCall)}
     handoff_tools = {call.step.tool for call in run.calls if isinstance(call.step, Handoff)}
     for name, tool in run.tools.items():
-        settings = run.config.tools.get(name)
-        guess = Guess(kind=settings.kind, reason="set in tracetui.toml") if settings and settings.kind else None
+        guess = configured_kind(name, run.config)
         if (
             name not in kinds
             and name not in handoff_tools
@@ -108,7 +107,7 @@ def _needed_calls(run: Run) -> list[_Needed]:
         _Needed(call, _carrying(call, run, is_handoff=False))
         for call in made
         if call not in taken and call.callers and call.callers[-1].id in agent_steps and run.kind(call) != "agent"
-        if _CALCULATORS.isdisjoint(words_in(call.name))
+        if _CALCULATORS.isdisjoint(name_words(call.name))
     ]
     # A sub-agent may search in as many steps as it likes, but it must search.
     first_of_tool = {(item.call.callers[-1].id, item.call.name): item for item in reversed(inner)}
@@ -152,7 +151,7 @@ def _checks(checks: list[Call], actions: list[_Needed], run: Run) -> list[_Neede
     for action in actions:
         while waiting and waiting[-1].position < action.call.position:
             check = waiting.pop()
-            is_general = not subjects(check.step) or not _IDENTITY_WORDS.isdisjoint(words_in(check.name))
+            is_general = not subjects(check.step) or not _IDENTITY_WORDS.isdisjoint(name_words(check.name))
             for subject in {""} if is_general else subjects(check.step) | _identifiers_returned(check):
                 latest[check.name][subject] = check
         about = subjects(action.call.step)
@@ -248,7 +247,7 @@ def _looked_up(needed: list[_Needed], answer: Answer, run: Run) -> tuple[Value, 
     for step, value in uses[: MOST_LOOKED_UP * 5]:
         source = run.sources.supplier(step, value)
         call = source.call if source else None
-        if call and run.guess(call.name).kind != "action" and _CALCULATORS.isdisjoint(words_in(call.name)):
+        if call and run.guess(call.name).kind != "action" and _CALCULATORS.isdisjoint(name_words(call.name)):
             found.append(value)
     return tuple(unique(found)[:MOST_LOOKED_UP])
 

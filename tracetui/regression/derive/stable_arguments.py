@@ -4,12 +4,11 @@ import re
 
 from tracetui.analysis.arguments import single_values
 from tracetui.analysis.sources import embedded_identifiers
-from tracetui.analysis.tool_kind import words_in
 from tracetui.model import Handoff, ToolCall, Value, as_text
 from tracetui.regression.casefile.matchers import literal, looks_like_sql
 from tracetui.regression.expectations.facts import created_by, unique
 from tracetui.regression.expectations.run import Run
-from tracetui.text.identifiers import identifiers_in, is_identifier
+from tracetui.text.identifiers import identifiers_in, is_identifier, name_words
 from tracetui.text.masking import MASK
 
 LONGEST_PHRASE = 6
@@ -88,7 +87,7 @@ def _essence(name: str, value: Value, schema: Value, step: str, run: Run) -> Val
 def _is_volatile(name: str, value: Value, step: str, run: Run) -> bool:
     if isinstance(value, str) and MASK in value:
         return True
-    looks_generated = _VOLATILE_NAME.search("_".join(words_in(name))) or (
+    looks_generated = _VOLATILE_NAME.search("_".join(name_words(name))) or (
         isinstance(value, str) and len(value) < 50 and _GENERATED.fullmatch(value)
     )
     if not looks_generated:
@@ -101,7 +100,7 @@ def _is_free_text(name: str, value: Value, schema: Value, run: Run) -> bool:
     if not isinstance(value, str) or looks_like_sql(value) or (isinstance(schema, dict) and "enum" in schema):
         return False
     length = len(value.split())
-    if not _PROSE_NAME.fullmatch("".join(words_in(name)[-1:])):
+    if not _PROSE_NAME.fullmatch("".join(name_words(name)[-1:])):
         return length > LONGEST_PHRASE and not _ADDRESS_NAME.search(name.lower())
     return not (is_identifier(value) or (length <= LONGEST_PHRASE and _is_fixed_choice(value, schema, run)))
 

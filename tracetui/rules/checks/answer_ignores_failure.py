@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from tracetui.analysis.outcomes import error_of, is_lookup
+from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.turns import Turn
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
@@ -15,10 +15,10 @@ REMEMBERED = 10
 
 def check(context: Context) -> Iterator[Finding]:
     for turn in dict.fromkeys(place.turn for place in context.all(ToolCall) if place.step.status == "error"):
-        yield from _check_turn(turn)
+        yield from _check_turn(context, turn)
 
 
-def _check_turn(turn: Turn) -> Iterator[Finding]:
+def _check_turn(context: Context, turn: Turn) -> Iterator[Finding]:
     failed: list[ToolCall] = []
     has_acted = False
     for place in turn.places:
@@ -26,11 +26,11 @@ def _check_turn(turn: Turn) -> Iterator[Finding]:
         if isinstance(step, ToolCall) and step.status == "error":
             failed = [*failed, step][-REMEMBERED:]
         elif isinstance(step, ToolCall) and step.status == "ok":
-            has_acted |= not is_lookup(step.name)
-            failed = [call for call in failed if not _makes_good(step, call)]
+            has_acted |= not context.is_lookup(step)
+            failed = [call for call in failed if not _makes_good(context, step, call)]
         elif isinstance(step, Message) and step.role == "agent" and failed:
             # If only a look-up failed, the claim is about the action that worked.
-            blamed = [call for call in failed if not (has_acted and is_lookup(call.name))]
+            blamed = [call for call in failed if not (has_acted and context.is_lookup(call))]
             if admits_trouble(step.text):
                 failed.clear()
             elif blamed and (claim := claim_of_success(step.text)):
@@ -40,10 +40,10 @@ def _check_turn(turn: Turn) -> Iterator[Finding]:
                 failed.clear()
 
 
-def _makes_good(success: ToolCall, failure: ToolCall) -> bool:
+def _makes_good(context: Context, success: ToolCall, failure: ToolCall) -> bool:
     """The same tool, or another way to the same end: `send_sms` after `send_email`."""
-    if is_lookup(success.name):
-        return is_lookup(failure.name)
+    if context.is_lookup(success):
+        return context.is_lookup(failure)
     return success.name == failure.name or name_words(success.name)[:1] == name_words(failure.name)[:1]
 
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.arguments import is_blank
-from tracetui.analysis.outcomes import came_back_without, is_empty
+from tracetui.analysis.outcomes import shortfall_of
 from tracetui.analysis.turns import Place
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value
 from tracetui.rules.context import Context
@@ -25,24 +25,24 @@ def _judge(place: Place[ToolCall], context: Context) -> Finding | None:
         missing = [name for name in settings.required if is_blank(call.arguments.get(name))]
         return _report(call, missing, "Required by tracetui.toml.") if missing else None
     if schema := schema_at(place):
-        return _judge_by_schema(call, schema)
+        return _judge_by_schema(context, call, schema)
     if nulls := [name for name, value in call.arguments.items() if value is None and is_id_name(name)]:
         basis = "The trace has no schema for this tool; an identifier is taken to be required."
-        return _report(call, nulls, basis, Severity.ERROR if _went_badly(call) else Severity.WARNING)
+        return _report(call, nulls, basis, Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
     if _is_all_blank(call):
         message = f"Every argument of {call.name} is empty: {listed(call.arguments)}."
-        return report(DOC, call, message, severity=Severity.ERROR if _went_badly(call) else Severity.WARNING)
+        return report(DOC, call, message, severity=Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
     return None
 
 
-def _judge_by_schema(call: ToolCall, schema: dict[str, Value]) -> Finding | None:
+def _judge_by_schema(context: Context, call: ToolCall, schema: dict[str, Value]) -> Finding | None:
     properties = properties_of(schema)
     required = [name for name in required_by(schema) if not may_be_blank(properties.get(name))]
     missing = [name for name in required if is_blank(call.arguments.get(name))]
     if not missing:
         return None
     # An empty text or list satisfies a schema, so the tool may have coped.
-    is_harmful = _went_badly(call) or any(call.arguments.get(name) is None for name in missing)
+    is_harmful = _went_badly(context, call) or any(call.arguments.get(name) is None for name in missing)
     return _report(call, missing, "Required by the tool's schema.", None if is_harmful else Severity.WARNING)
 
 
@@ -59,8 +59,8 @@ def _is_all_blank(call: ToolCall) -> bool:
     return bool(call.arguments) and all(map(is_blank, call.arguments.values()))
 
 
-def _went_badly(call: ToolCall) -> bool:
-    return call.status == "error" or is_empty(call) or bool(came_back_without(call))
+def _went_badly(context: Context, call: ToolCall) -> bool:
+    return call.status == "error" or context.is_empty(call) or bool(shortfall_of(call))
 
 
 RULE = Rule(DOC, check)

@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Iterator
 
-from tracetui.analysis.outcomes import error_of, is_empty, is_lookup
+from tracetui.analysis.outcomes import error_of
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, one_line
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, report
@@ -22,7 +22,7 @@ def check(context: Context) -> Iterator[Finding]:
     for (_, error), positions in failures.items():
         call, last = places[positions[0]].step, places[positions[-1]]
         is_recovered = last_success.get((last.turn, call.name), -1) > last.index
-        other_way = _other_way(call, (place.step for place in places[positions[-1] : positions[-1] + NEARBY]))
+        other_way = _other_way(context, call, (place.step for place in places[positions[-1] : positions[-1] + NEARBY]))
         yield report(
             DOC,
             call,
@@ -36,13 +36,15 @@ def check(context: Context) -> Iterator[Finding]:
         )
 
 
-def _other_way(failed: ToolCall, later: Iterable[ToolCall]) -> str:
+def _other_way(context: Context, failed: ToolCall, later: Iterable[ToolCall]) -> str:
     """The tool that looked up the same thing by another key."""
     words = name_words(failed.name)
-    if "by" not in words or not is_lookup(failed.name):
+    if "by" not in words or not context.is_lookup(failed):
         return ""
     subject = words[: words.index("by") + 1]
-    worked = (call.name for call in later if call.status == "ok" and call.name != failed.name and not is_empty(call))
+    worked = (
+        call.name for call in later if call.status == "ok" and call.name != failed.name and not context.is_empty(call)
+    )
     return next((name for name in worked if name_words(name)[: len(subject)] == subject), "")
 
 

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from tracetui.analysis.arguments import signature
-from tracetui.analysis.outcomes import error_of, is_lookup
+from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.turns import Turn
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, as_text
 from tracetui.rules.context import Context
 from tracetui.rules.rule import Rule, quoted, report
+from tracetui.text.likeness import signature
 
 DOC = RuleDoc("call-repeated", Severity.WARNING)
 
@@ -40,8 +40,8 @@ def _repeats(context: Context) -> Iterator[list[ToolCall]]:
     actions = 0
     for scope, place in zip(scopes, places, strict=True):
         call = place.step
-        earlier = same.setdefault((scope, signature(call) + call.malformed), [])
-        if not earlier and call.status == "ok" and not is_lookup(call.name):
+        earlier = same.setdefault((scope, f"{call.name} {signature(call.arguments)}{call.malformed}"), [])
+        if not earlier and call.status == "ok" and not context.is_lookup(call):
             actions += 1
         earlier.append((call, actions if scope else 0))
     for calls in same.values():

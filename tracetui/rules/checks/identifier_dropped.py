@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 
-from tracetui.analysis.outcomes import came_back_without
+from tracetui.analysis.outcomes import shortfall_of
 from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, ToolCall, walk
 from tracetui.rules.context import Context
-from tracetui.rules.rule import Rule, listed, quoted, report
+from tracetui.rules.rule import SHORTFALLS, Rule, listed, quoted, report
 from tracetui.rules.schemas import properties_of
 from tracetui.text.identifiers import identifiers_in, name_words, names_identifier
 from tracetui.text.likeness import key_of
@@ -22,10 +22,13 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
         if _is_delegation(call) and call.arguments_recorded and not call.malformed and (dropped := _dropped(place)):
-            shortfall = came_back_without(call)
+            shortfall = shortfall_of(call)
             message = _message(f"the call to {call.name}", dropped)
             is_alarm = shortfall or _is_needed(place, call.name, dropped)
-            evidence = [f"Arguments: {quoted(call.arguments)}", shortfall and f"The sub-agent then {shortfall}."]
+            evidence = [
+                f"Arguments: {quoted(call.arguments)}",
+                f"The sub-agent then {SHORTFALLS[shortfall]}." if shortfall else "",
+            ]
             yield report(DOC, call, message, severity=None if is_alarm else Severity.NOTE, evidence=evidence)
     for passed in context.all(Handoff):
         handoff = passed.step

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from tracetui.analysis.outcomes import came_back_without
+from tracetui.analysis.outcomes import shortfall_of
 from tracetui.analysis.turns import Place
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
@@ -29,7 +29,7 @@ def _uncalled(context: Context) -> Iterator[tuple[Place[Message], tuple[str, ...
     for skipped in skipped_calls(context):
         yield skipped.answer, (skipped.tool,)
     for call, answer in idle_sub_agents(context):
-        if came_back_without(call):
+        if shortfall_of(call):
             # Where the tools on offer are not recorded, the config's tables are the best guess.
             yield answer, tuple(answer.setup.tools or context.config.tables)
     tables = {name for name in context.offered if name.endswith("_table") or name in context.config.tables}

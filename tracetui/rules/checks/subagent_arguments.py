@@ -2,10 +2,10 @@ import re
 from collections.abc import Iterator
 
 from tracetui.analysis.arguments import Argument, is_blank, single_values
-from tracetui.analysis.outcomes import came_back_without
+from tracetui.analysis.outcomes import shortfall_of
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
-from tracetui.rules.rule import Rule, quoted, report
+from tracetui.rules.rule import SHORTFALLS, Rule, quoted, report
 from tracetui.text.identifiers import is_code, name_words
 
 DOC = RuleDoc("subagent-arguments", Severity.WARNING)
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
-        if not (shortfall := came_back_without(call)):
+        if not (shortfall := shortfall_of(call)):
             continue
         faults = [
             f"{argument.path} is {quoted(argument.value, 60)}, {fault}"
@@ -29,7 +29,7 @@ def check(context: Context) -> Iterator[Finding]:
             if not is_blank(argument.value) and (fault := _fault(argument, call, context))
         ]
         if faults:
-            message = f"The sub-agent {call.agent or call.name} {shortfall}: {faults[0]}."
+            message = f"The sub-agent {call.agent or call.name} {SHORTFALLS[shortfall]}: {faults[0]}."
             yield report(DOC, call, message, evidence=faults[1:])
 
 

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from math import inf
 
-from tracetui.readers.spans.assembly.likeness import gist
 from tracetui.readers.spans.assembly.tree import Node, descend
+from tracetui.text.likeness import gist
 
 # Langfuse rounds times to milliseconds.
 _SLACK = 0.002

@@ -7,8 +7,9 @@ from tracetui.analysis.failures import error_in, error_text
 from tracetui.model import AgentRun, Event, Handoff, LlmCall, Message, Status, Step, ToolCall, Value
 from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.calls import Call
-from tracetui.readers.spans.assembly.likeness import digest, gist, signature
 from tracetui.readers.spans.assembly.timeline import always_hands_off
+from tracetui.readers.values import digest
+from tracetui.text.likeness import gist, signature
 
 _PARSER_LEVELS = 2
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from tracetui.model import CallRequest, CallResult, Value
 from tracetui.readers import pseudo_tools
-from tracetui.readers.spans.assembly.likeness import gist, signature
 from tracetui.readers.spans.assembly.tree import Node
 from tracetui.readers.spans.payloads import tool_arguments, tool_result
+from tracetui.text.likeness import gist, signature
 
 # Shorter ids, such as `call_0`, are used again and again.
 _UNIQUE_ID_LENGTH = 20

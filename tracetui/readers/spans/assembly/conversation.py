@@ -9,10 +9,11 @@ from typing import TypeAlias
 from tracetui.model import ChatMessage, Message, Role, Step
 from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.calls import Batch, Call, Ledger
-from tracetui.readers.spans.assembly.likeness import digest, gist, squeezed
 from tracetui.readers.spans.assembly.statements import Answer, Question
 from tracetui.readers.spans.assembly.timeline import is_outermost
 from tracetui.readers.spans.assembly.tree import Node
+from tracetui.readers.values import digest
+from tracetui.text.likeness import gist, squeezed
 
 Entry: TypeAlias = Step | Call | Node
 """A node stands for a step that has a level below it, which is read last."""

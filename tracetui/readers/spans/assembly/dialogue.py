@@ -8,12 +8,12 @@ from tracetui.model import Dialogue, Event, LlmCall, Message, Step, ToolCall, Va
 from tracetui.readers.spans.assembly.adoption import adopt_sub_agents
 from tracetui.readers.spans.assembly.call_steps import Evidence
 from tracetui.readers.spans.assembly.folding import mark_work
-from tracetui.readers.spans.assembly.likeness import gist
 from tracetui.readers.spans.assembly.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import Node, descend
 from tracetui.readers.spans.span import HEADER_ID
 from tracetui.readers.values import parse_container, text_of
+from tracetui.text.likeness import gist
 from tracetui.text.masking import without_credentials
 from tracetui.text.masking.fields import kind_of_field
 

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable
 from itertools import filterfalse
 
 from tracetui.model import ChatMessage
-from tracetui.readers.spans.assembly.likeness import signature, squeezed
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import Node, descend
 from tracetui.readers.values import text_of
+from tracetui.text.likeness import signature, squeezed
 
 _GENERATED_ID = re.compile(r"[a-f\d]{8}|\d{6}|(?=[a-z]{0,13}\d)[a-z\d]{14}", re.IGNORECASE)
 _LONGEST_PAUSE = 30 * 60

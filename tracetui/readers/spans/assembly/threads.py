@@ -3,11 +3,11 @@
 import re
 from math import inf
 
-from tracetui.readers.spans.assembly.likeness import digest, squeezed
 from tracetui.readers.spans.assembly.statements import question_in
 from tracetui.readers.spans.meaning import meaning_of
 from tracetui.readers.spans.span import HEADER_ID, Span, Thread
-from tracetui.readers.values import first_of, text_of
+from tracetui.readers.values import digest, first_of, text_of
+from tracetui.text.likeness import squeezed
 
 _SESSION_KEYS = (
     "pydantic_ai.root_conversation_id",

@@ -7,10 +7,10 @@ from tracetui.model import Attachment, ChatMessage, Handoff, Speech, ToolSpec, V
 from tracetui.readers.messages.dialect import attachment
 from tracetui.readers.spans.assembly.calls import Call
 from tracetui.readers.spans.assembly.conversation import Conversation
-from tracetui.readers.spans.assembly.likeness import gist
 from tracetui.readers.spans.assembly.tree import Node
 from tracetui.readers.spans.vocabularies.facts import unquoted
 from tracetui.readers.values import first_of, text_of
+from tracetui.text.likeness import gist
 
 _BUILT_IN = frozenset({"safe_calculator", "get_current_time", "convert_time", "retrieve_from_knowledge_base"})
 _PATHWAY_RESULT = {"status": "done"}

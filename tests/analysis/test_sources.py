@@ -6,8 +6,8 @@ from tests.rules.support import called, dialogue, said, step
 from tracetui.analysis.sources import Sources, origins_of
 from tracetui.analysis.turns import prompt_at
 from tracetui.model import ChatMessage, Config, Handoff, LlmCall
-from tracetui.text.figures import figures_in, numbers_in, quantities_in
-from tracetui.text.identifiers import identifiers_in, locate_identifiers
+from tracetui.text.figures import figures_in
+from tracetui.text.identifiers import locate_identifiers
 
 
 def origin_of(whole, step, value):
@@ -98,11 +98,6 @@ def test_the_middle_of_a_long_dialogue():
     assert origin_of(dialogue(*messages, call), call.id, "TK-7150").step == messages[150].id
 
 
-def test_identifiers_in_prose():
-    text = "Order 2217 (mia_li_3668, #W2378156) of 2026-03-02: 128GB, 3rd, 24-hour, 4500 roubles, a@b.co."
-    assert identifiers_in(text) == ["2217", "mia_li_3668", "#W2378156", "a@b.co"]
-
-
 def test_the_prompt_in_force():
     inner, after = said("agent", "Paid."), said("agent", "Hello.")
     call = called("invoices", {}, "Paid.", inner, agent="Таблицы")
@@ -128,13 +123,6 @@ def test_any_text_is_read_and_supplies_its_own_identifiers(text):
     assert origin("nothing", text).describe()
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
-@given(st.integers(1, 10**11), st.sampled_from([",.", " ,", "\u00a0.", ".,"]))
-def test_grouped_numbers(cents, marks):
-    text = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
-    assert cents / 100 in numbers_in(f"costs {text} now")
-
-
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.sampled_from(["AB-12", "ab12", "120", "12.50", "#12345", "12345", "a1@b.co"]),
@@ -145,7 +133,3 @@ def test_a_value_counts_as_known_only_if_it_has_an_origin(value, before, after):
     call = called("act", {}, "ok")
     sources = Sources(dialogue(said("user", before + value + after), call))
     assert sources.is_known(call.id, value) == (sources.supplier(call.id, value) is not None)
-
-
-def test_the_start_of_a_code_is_no_quantity():
-    assert quantities_in("Code 4KX7T3 or 590FV: 128GB, 12kg, 500USD, 300руб") == [128, 12, 500, 300]

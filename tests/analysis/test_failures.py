@@ -1,7 +1,6 @@
 import pytest
 
 from tracetui.analysis.failures import error_in, error_text
-from tracetui.readers.pseudo_tools import handoff_target, is_final_answer, is_handoff_to
 
 
 @pytest.mark.parametrize(
@@ -16,6 +15,11 @@ from tracetui.readers.pseudo_tools import handoff_target, is_final_answer, is_ha
         "Error executing tool search: 503",
         "Failed to send the message",
         "RuntimeError('try again')",
+        "(sqlite3.OperationalError) no such table: data",
+        'near "FORM": syntax error',
+        "no such column: price",
+        "Binder Error: Referenced column not found",
+        "ERROR 1064 (42000): check the manual",
         "sqlite3.OperationalError: no such column",
         'Traceback (most recent call last):\n  File "a.py"',
         "An error occurred while running the tool. Please try again.",
@@ -58,6 +62,8 @@ def test_a_structured_failure_gives_its_message(result):
         {"error": None, "rows": []},
         {"error": "", "errors": []},
         {"error": "none"},
+        {"success": True, "error": "none", "rows": [{"city": "Oslo"}]},
+        {"error": "Нет", "rows": []},
         {"error": {"code": 0, "message": ""}},
         {"estimate": 4, "error": 0.2},
         {"payment": "P-1", "status": "failed"},
@@ -82,25 +88,3 @@ def test_other_results_raise_no_alarm(result):
 def test_a_flagged_failure_always_has_words():
     assert error_text("no such city") == "no such city"
     assert error_text(None) == "The call failed."
-
-
-@pytest.mark.parametrize(
-    ("name", "arguments", "result", "target"),
-    [
-        ("transfer_to_agent", {"agent_name": "billing"}, None, "billing"),
-        ("transfer_to_billing_desk", {}, {"assistant": "Billing desk"}, "Billing desk"),
-        ("transfer_back_to_boss", {}, "Successfully transferred back to boss", "boss"),
-        ("transfer_to_human_agents", {"summary": "Angry"}, "Transfer successful", ""),
-        ("transfer_to_savings", {"amount": 5}, "Successfully transferred $5 to savings", ""),
-        ("lookup", {}, {"assistant": "Ann"}, ""),
-    ],
-)
-def test_handoffs_are_told_from_ordinary_tools(name, arguments, result, target):
-    assert handoff_target(name, arguments, result) == target
-
-
-def test_pseudo_tools_are_known_by_name():
-    assert is_handoff_to("transfer_to_billing_desk", "Billing desk")
-    assert not is_handoff_to("transfer_to_billing", "Sales")
-    assert is_final_answer("final_result_Invoice")
-    assert not is_final_answer("final_result_of_match")

@@ -1,0 +1,119 @@
+"""English. A raw string is a regular expression; any other is a list of words in lower case."""
+
+# Numbers, in order, with slashes between the forms of a word
+UNITS = """zero/oh one two three four five six seven eight nine ten eleven twelve
+    thirteen fourteen fifteen sixteen seventeen eighteen nineteen"""
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+HUNDREDS = ""
+TIMES_HUNDRED = "hundred"
+TIMES_THOUSAND = "thousand"
+NUMBER_JOINERS = "and"
+SCALE = r"[km]\b|thousand|million|billion"
+CURRENCY = r"(?:usd|eur|euros?|gbp|rub|roubles?|rubles?|chf|pln|zł|dollars?)\b"
+PERCENT = r"percent\b"
+
+# Dictation
+REPEATS = "double triple"
+SIGNS = "dash hyphen underscore dot at slash"
+LATIN_LETTERS = """alpha/alfa bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar
+    papa quebec romeo sierra tango uniform victor whiskey xray yankee zulu"""
+AS_IN = r"as in|for|like"
+
+# Dates
+MONTHS = """january/jan february/feb march/mar april/apr may june/jun july/jul august/aug september/sep/sept
+    october/oct november/nov december/dec"""
+WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
+ORDINAL_ENDING = r"st|nd|rd|th"
+DATE_FILLER = r"of|the"
+AND_OR = r"and|or"
+
+WORD_ENDING = r"(?<=[a-z]{3})s"
+
+# Words in the names of arguments
+ID_NAMES = "id ids uuid guid uid"
+CODE_NAMES = "number numbers no code codes sku ref reference article articles vin iban pnr email phone"
+OWN_NAMES = "of page line max min status idempotency correlation nonce"
+DATE_NAMES = "date day"
+AMOUNT_NAMES = "sum summ amount price total qty quantity"
+
+# Words in the names of tools. A doubtful verb is as often a noun: `refund_order` acts, `refund_status` does not.
+SCRATCHPAD_VERBS = "think reason"
+LOOKUP_VERBS = """get list search find lookup look fetch read query retrieve show view describe browse load select
+    count calculate calc compute convert estimate translate summarize summarise analyze analyse compare
+    suggest recommend explain inspect scan grep glob ls cat track locate preview"""
+CHECK_VERBS = "check verify validate authenticate auth ensure assert is can has"
+ACTION_VERBS = """create add insert update modify change edit set put delete remove cancel send submit apply pay
+    reserve reschedule register subscribe unsubscribe enable disable activate deactivate assign approve reject save
+    write upload publish notify escalate reset revoke confirm make buy sell upsert suspend resume unlock deploy merge
+    increment decrement replace restore archive freeze unfreeze grant invite renew redeem terminate restart install
+    move rename withdraw mark toggle reboot enroll accept decline pause extend attach waive"""
+DOUBTFUL_VERBS = """book order refund return exchange transfer issue schedule charge process place post purchase email
+    message call open close end start stop block log record upgrade downgrade forward"""
+AUXILIARY_VERBS = "is can has"
+CHECK_NOUNS = "eligibility eligible verification validation validity"
+LOOKUP_NOUNS = """status details detail info information history rate rates price prices policy faq balance weather
+    time date availability slots knowledge kb docs calculator"""
+AGENT_NOUNS = "agent subagent specialist assistant expert"
+HUMAN_NOUNS = "human live user"
+COMMON_IN_NAMES = "get set the and for table tool agent data call transfer"
+
+# What a tool's result says
+ERROR_NAMES = "error errors error_message exception"
+FAILURE = (
+    r"\[?(?:error|exception|failed|failure|fatal)\]? *(?::|!|-\s|—|$)|\[error\]"
+    r"|(?:error|failed) (?:code|\d{3,5}\b|(?:in|on|while|when|during|from|occurred|to)\b"
+    r"|(?!handling|reporting|logging|tracking|monitoring)[a-z]{2,20}ing\b)"
+    r"|(?:an? )?(?:unexpected |internal |unknown )?(?:error|exception) (?:has )?occurred"
+    r"|(?:tool|mcp|http|api|sql|sqlite|query|database|syntax|parser?|binder|catalog|validation|execution|connection"
+    r"|runtime|unexpected|unknown|internal(?: server)?) (?:execution )?(?:error(?: -?\d+)?|failed) *(?::|\.|$)"
+)
+EXPLAINS = r"means|indicates|occurs"
+NO_ERROR = r"false|none|null|nil|no|ok|success|no errors?|n/a"
+RECEIPT = r"ok|done|success(?:ful(?:ly)?)?|created|updated|deleted|sent|saved|booked|issued"
+VERDICT_NAME = r"(?:is_?)?(?:eligible|valid|verified|allowed|authori[sz]ed|authenticated|permitted)"
+FILLER = r"unknown|n/a|null|undefined|string|not specified"
+
+# What a message says
+NO_DATA = (
+    r"no (?!(?:more|other|further|errors?)\b)"
+    r"(?:(?:\w+ ){0,3}(?:found|match(?:es|ed|ing)?|exists?)"
+    r"|(?:\w+ )?(?:records?|results?|rows?)|such|data|information)\b"
+    r"|0 (?:\w+ )?(?:rows?|records?|results?|matches)\b|empty (?:result|set|dataframe)"
+    r"|not (?:been )?found|nothing (?:was )?(?:found|match)|found (?:no|nothing)\b"
+    r"|(?:could ?n[o'’]t|can ?n?[o'’]t|did ?n[o'’]t|unable to|not able to) (?:find|locate)"
+    r"|(?:do ?n[o'’]t|does ?n[o'’]t) have (?:any |that |this )?(?:data|information|records?)"
+)
+ASKS_FOR_DETAIL = (
+    r"(?:please|could you|can you) (?:\w+ )?(?:provide|specify|clarify|tell me|give me|share)"
+    r"|need (?:more|additional|further) (?:detail|information)|(?:not enough|insufficient) (?:detail|information|data)"
+    r"|(?:which|what is the|what's the) [^.?!\n]{1,60}\?"
+)
+TROUBLE = (
+    r"\w+n['’]t\b|sorry|apolog|unfortunately|unable|cannot|not\b|no\b|error|fail|issues?\b(?! a)|problem|trouble"
+    r"|unavailable|again|however|but\b|instead|insufficient|declined|rejected|invalid|seems|appears|timed out"
+)
+# It would otherwise pass for an admission of trouble.
+COURTESY = r"if you\b|feel free|do ?n[o'’]t hesitate|no problem"
+SUCCESS = (
+    r"successfully|all set|(?:^|(?<=[.!] ))done\b"
+    r"|(?:(?:has|have) been|I(?: have|['’]ve)?|is|are|was|were|you['’]re)(?: now)? "
+    r"(?:booked|confirmed|cancell?ed|issued|created|sent|placed|processed|updated|changed|refunded|scheduled|saved"
+    r"|completed?|reserved|paid|added|removed|deleted|submitted|rescheduled|registered)"
+)
+PROTEST = r"I (?:already|just) (?:said|told)|I['’]ve (?:already|just) (?:said|told)|^(?:no,? )?I said"
+SMALL_WORDS = "a the um uh so well please hi hello"
+
+# What stands beside a code or a figure
+ID_LABEL = r"(?:code|number|id|no|reference|ref|order|invoice|booking|reservation|ticket|confirmation|sku)(?: is)?"
+EXAMPLE = r"e\.g\.|for (?:example|instance)|such as|looks? like|format"
+LAST_DIGITS = r"end(?:ing|s)(?: in| with)?|digits"
+WORKED_OUT = (
+    r"total|sum\b|differen|balance|remain|left\b|refund|sav(?:e|ing)|owe|due\b|altogether|together|combined|average"
+    r"|additional|extra|more\b|less\b|cheaper|comes to|amount|charge|pay|paid|credit"
+    r"|\bfor (?:all|both|the|\d|two|three)"
+)
+
+# What stands beside a tool's name in a prompt
+CALL_BEFORE = r"(?:call(?:ing)?|invoke|run)(?: the)?|tool|function"
+USE_BEFORE = r"us(?:e|ing)(?: the)?"
+CALL_AFTER = r"tool|function"
