@@ -18,10 +18,9 @@ from pathlib import Path
 
 from tracetui.model import TableSettings
 from tracetui.tables.diagnose.doctor import diagnose
-from tracetui.tables.load.table import load_table, version_of
+from tracetui.tables.load.table import fitted, load_table, version_of
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.suvvy_settings import fitted
 
 MOST_TIMES_LOADING = 3
 REPEATS = 3

@@ -46,13 +46,16 @@ def sentences(*parts: Phrase | None) -> Phrase:
 
 
 class _Template(Formatter):
-    """A list is written `a, b and c`. `{names:or}` joins it with "or", and `{names:comma}` with commas alone."""
+    """A list is written `a, b and c`. `{names:or}` joins it with "or", and `{names:comma}` with commas alone.
+
+    A long one is cut short, except as `{names:all}`.
+    """
 
     def format_field(self, value: Any, format_spec: str) -> Any:
         if not isinstance(value, tuple):
             return super().format_field(value, format_spec)
         items = [str(item) for item in value]
-        if len(items) > _MOST_LISTED:
+        if len(items) > _MOST_LISTED and format_spec != "all":
             items[_MOST_LISTED - 1 :] = [str(phrase("list.more", count=len(items) - _MOST_LISTED + 1))]
         if format_spec == "comma" or len(items) < 2:
             return ", ".join(items)

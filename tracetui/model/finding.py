@@ -48,7 +48,7 @@ class Finding:
     """The cell that was probably meant."""
     repair: str | None = None
     """A query that was run on the table as the agent sees it, and returned rows."""
-    cure: str = ""
+    cure: Phrase | None = None
     """The settings change that alone fixes it, worded for the overview: "ignore_case on `city`"."""
 
 

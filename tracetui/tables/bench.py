@@ -6,25 +6,23 @@ from pathlib import Path
 from typing import Literal
 
 from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, Finding, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
 from tracetui.tables.diagnose.doctor import Diagnosis, examine
-from tracetui.tables.load.table import Table, load_table, version_of
+from tracetui.tables.load.table import Table, fitted, load_table, version_of
 from tracetui.tables.replay.binding import Binder, TableBinding
 from tracetui.tables.replay.recorded import Recorded
-from tracetui.tables.replay.replayer import TABLE_NAME
 from tracetui.tables.sql.engine import SqlRow
 from tracetui.tables.sql.parsing import only_table
-from tracetui.tables.suvvy_settings import LABELS, Flag, fitted, switched
+from tracetui.tables.suvvy_settings import LABELS, TABLE_NAME, Flag, switched
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Setting:
     column: str
     flag: Flag
-    label: str
-    """Its name on the platform."""
     is_on: bool
     origin: Literal["notice", "result", "config", "assumed"]
     """`result` means that only so does the replay give the recorded result."""
@@ -33,8 +31,8 @@ class Setting:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CallReplay:
     file: Path
-    bound: str
-    """Why this table, in words."""
+    bound: Phrase
+    """Why this table."""
     written: str
     sql: str
     """As run."""
@@ -57,7 +55,6 @@ class Bench:
     table_name: str = TABLE_NAME
     tool: str = ""
     sql: str = f"SELECT * FROM {TABLE_NAME}"
-    bound: str = ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,7 +102,7 @@ def describe_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = ()
 
 def _setting(diagnosis: Diagnosis, column: str, flag: Flag) -> Setting:
     value = getattr(diagnosis.settings.columns.get(column), flag, None)
-    setting = Setting(column=column, flag=flag, label=LABELS[flag], is_on=bool(value), origin="config")
+    setting = Setting(column=column, flag=flag, is_on=bool(value), origin="config")
     if (column, flag) in diagnosis.noticed:
         return replace(setting, origin="notice")
     if (column, flag) in diagnosis.inferred:
@@ -117,24 +114,15 @@ def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (
     """The config's settings, completed by what the trace shows. Raises InputError, saying what to do."""
     sql = sql_of(call)
     if sql is None:
-        raise InputError(f"{call.name} has no SQL query among its arguments")
+        raise InputError(phrase("table.bench.no-sql", tool=call.name))
     binding = _bind(call, sql, config, calls)
     if binding is None:
-        raise InputError(
-            f"no table was found for {call.name}: put its CSV or XLSX file in the opened folder, "
-            f"or name it as `file` under [tables.{call.name}] in tracetui.toml"
-        )
+        raise InputError(phrase("table.bench.no-table", tool=call.name))
     diagnosis = diagnose_call(call, sql, binding)
     settings = bench_for_file(binding.settings).settings
     shown = {**diagnosis.noticed, **diagnosis.inferred}
     unset = {key: is_on for key, is_on in shown.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
-    return Bench(
-        settings=switched(settings, unset),
-        table_name=diagnosis.table_name,
-        tool=call.name,
-        sql=sql,
-        bound=binding.reason,
-    )
+    return Bench(settings=switched(settings, unset), table_name=diagnosis.table_name, tool=call.name, sql=sql)
 
 
 def bench_for_file(settings: TableSettings) -> Bench:
@@ -159,5 +147,5 @@ def try_query(settings: TableSettings, sql: str, table_name: str = TABLE_NAME) -
 
 def _table(settings: TableSettings) -> Table:
     if settings.file is None:
-        raise InputError("no table file is named")
+        raise InputError(phrase("table.bench.no-file"))
     return load_table(version_of(settings.file, settings.sheet))

@@ -7,9 +7,8 @@ from typing import Literal, TypeAlias
 
 from sqlglot import exp
 
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import ColumnSettings, TableSettings
-from tracetui.model.files import InputError
-from tracetui.tables.load.table import Table
 from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, name_key
 
 Flag: TypeAlias = Literal["partial", "ignore_case", "always_string"]
@@ -21,23 +20,61 @@ LABELS: dict[Flag, str] = {
     "ignore_case": "Не учитывать регистр",
     "always_string": "Всегда строка",
 }
+TABLE_NAME = "data"
+"""What every table is called in SQL."""
+
+STALE_COPY = phrase("suvvy-table.stale-copy")
+PRE_QUERY_SUSPECT = phrase("suvvy-table.pre-query-suspect")
+CORRECT_PRE_QUERY = phrase("suvvy-table.correct-pre-query")
+SIMPLIFY_PRE_QUERY = phrase("suvvy-table.simplify-pre-query")
+PARTIAL_OFF_FOR_CODES = phrase("suvvy-table.partial-off-for-codes")
 
 
-def fitted(settings: TableSettings, table: Table) -> tuple[TableSettings, list[str]]:
-    """Settings with an entry for each column in the table's order, and the entries that name no column."""
-    by_header = {_loose(column.header or name): (name, column) for name, column in settings.columns.items()}
-    columns = {}
-    for source in table.columns:
-        name, column = by_header.pop(_loose(source.name), (source.name, ColumnSettings()))
-        is_renamed = column.header is not None and name != source.name
-        columns[name if is_renamed else source.name] = replace(column, header=source.name if is_renamed else None)
-    if len({name.lower() for name in columns}) < len(table.columns):
-        raise InputError(f"the settings give two columns of {table.name} the same name")
-    return replace(settings, columns=columns), [column.header or name for name, column in by_header.values()]
+def change_pre_query(sql: str, rows_left: int) -> Phrase:
+    return phrase("suvvy-table.change-pre-query", sql=sql, count=rows_left)
 
 
-def _loose(name: str) -> str:
-    return " ".join(name.lower().split())
+def add_to_pre_query(column: str) -> Phrase:
+    return phrase("suvvy-table.add-to-pre-query", column=column)
+
+
+def always_string_suspect(columns: list[Phrase | str]) -> Phrase:
+    return phrase("suvvy-table.always-string-suspect", columns=columns)
+
+
+def header_suspect(row: int) -> Phrase:
+    return phrase("suvvy-table.header-suspect", row=row)
+
+
+def described(switches: Switches) -> list[Phrase]:
+    """The states, as in "ignore_case («Не учитывать регистр») on for `city`"."""
+    return [
+        phrase("suvvy-table.on" if is_on else "suvvy-table.off", settings=settings, column=name)
+        for (name, is_on), settings in _grouped(switches).items()
+    ]
+
+
+def switch_advice(switches: Switches) -> Phrase:
+    steps = (
+        phrase("suvvy-table.turn-on" if is_on else "suvvy-table.turn-off", settings=settings, column=name)
+        for (name, is_on), settings in _grouped(switches).items()
+    )
+    return sentences(*steps)
+
+
+def cure(switches: Switches, column: str) -> Phrase:
+    """Short enough for a line of the overview."""
+    flags = [flag for _, flag in switches]
+    return phrase(
+        "suvvy-table.cure-on" if all(switches.values()) else "suvvy-table.cure-off", flags=flags, column=column
+    )
+
+
+def _grouped(switches: Switches) -> dict[tuple[str, bool], list[Phrase]]:
+    groups: dict[tuple[str, bool], list[Phrase]] = {}
+    for (name, flag), is_on in switches.items():
+        groups.setdefault((name, is_on), []).append(phrase("suvvy-table.setting", flag=flag, label=LABELS[flag]))
+    return groups
 
 
 def switched(settings: TableSettings, switches: Switches) -> TableSettings:
@@ -45,16 +82,6 @@ def switched(settings: TableSettings, switches: Switches) -> TableSettings:
     for (name, flag), is_on in switches.items():
         columns[name] = replace(columns.get(name, ColumnSettings()), **{flag: is_on})  # type: ignore[arg-type]
     return replace(settings, columns=columns)
-
-
-def described(switches: Switches, with_labels: bool = True) -> str:
-    """As in "ignore_case («Не учитывать регистр») on for `city`"."""
-    groups: dict[tuple[str, bool], list[str]] = {}
-    for (name, flag), is_on in switches.items():
-        groups.setdefault((name, is_on), []).append(f"{flag} («{LABELS[flag]}»)" if with_labels else flag)
-    return ", ".join(
-        f"{' and '.join(flags)} {'on' if on else 'off'} for `{name}`" for (name, on), flags in groups.items()
-    )
 
 
 def equalities(query: SqlQuery) -> Iterator[tuple[exp.EQ, exp.Column, str]]:

@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Severity, counted
 from tracetui.model.outline import duration_label
 from tracetui.workspace.query import exact_filter
@@ -19,7 +20,7 @@ class FindingGroup:
     column: str
     severity: Severity
     dialogues: int = 0
-    cured: dict[str, int] = field(default_factory=dict)
+    cured: dict[Phrase, int] = field(default_factory=dict)
     """Dialogues by the setting that would fix them."""
 
     @property
@@ -31,7 +32,7 @@ class FindingGroup:
         if not self.cured:
             return ""
         setting = max(self.cured, key=self.cured.__getitem__)
-        return f"{setting} would fix {counted(self.cured[setting], 'dialogue')}"
+        return str(phrase("table.would-fix", setting=setting, count=self.cured[setting]))
 
     @property
     def search(self) -> str:
@@ -95,7 +96,7 @@ def overview_of(dialogues: Sequence[Listed]) -> Overview:
 
 
 def _count_findings(listed: Listed, groups: dict[tuple[str, str, str], FindingGroup]) -> None:
-    cures: dict[tuple[str, str, str], set[str]] = {}
+    cures: dict[tuple[str, str, str], set[Phrase | None]] = {}
     for finding in listed.entry.findings:
         key = (finding.rule, finding.tool, finding.column or "")
         group = groups.get(key) or groups.setdefault(key, FindingGroup(*key, finding.severity))
@@ -104,5 +105,5 @@ def _count_findings(listed: Listed, groups: dict[tuple[str, str, str], FindingGr
     for key, settings in cures.items():
         group = groups[key]
         group.dialogues += 1
-        for setting in settings - {""}:
+        for setting in filter(None, settings):
             group.cured[setting] = group.cured.get(setting, 0) + 1

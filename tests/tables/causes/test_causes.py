@@ -115,7 +115,7 @@ def test_several_faults_get_one_repair(price):
 def test_the_advice_names_the_setting_and_the_row(price):
     [found] = query(price, where("number = '664fv'"))["findings"]
     assert "'664FV' is (row 4)" in found["message"]
-    assert "ignore_case («Не учитывать регистр») on for `number`: the query then returns 1 row" in found["advice"]
+    assert "ignore_case («Не учитывать регистр») on for `number`. The query then returns 1 row" in found["advice"]
 
 
 def test_a_misspelt_alternative_is_caught_although_rows_come_back(price):

@@ -110,7 +110,7 @@ def test_a_typo_is_traced_to_its_author(folder, said, origin):
 def test_an_empty_filter_on_an_always_string_column_is_the_cause_whatever_sqlite_finds(folder):
     [found] = check(folder, where("amount > 0"), [], FILE + column("amount", "always_string = true"))
     assert found["rule"] == "sql-text-number"
-    assert "always_string («Всегда строка») off for `amount`: the query then returns 5 rows" in found["advice"]
+    assert "always_string («Всегда строка») off for `amount`. The query then returns 5 rows" in found["advice"]
 
 
 def test_grouped_digits_are_text_only_if_the_record_says_so(tmp_path):
@@ -218,7 +218,7 @@ def test_a_call_inside_a_sub_agent_has_its_step_and_cure(folder):
     step, config = noticed(folder, LOWER_CASE, "")
     outer = ToolCall(id="1", name="ask", arguments={}, steps=(Message(id="m", role="user", text="664fv"), step))
     [found] = diagnose_tables(Dialogue(format="test", steps=(outer,)), config)
-    assert (found.step, found.cure) == ("2", "ignore_case on `number`")
+    assert (found.step, str(found.cure)) == ("2", "ignore_case on `number`")
     assert found.rule in {doc.name for doc in docs()}
 
 

@@ -6,9 +6,10 @@ from enum import IntEnum
 
 from sqlglot import exp
 
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.matches import MAX_LISTED, Match
-from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.sql.parsing import Edit
 from tracetui.tables.suvvy_settings import Switches
 
@@ -40,11 +41,11 @@ class Fix:
     doc: RuleDoc
     cost: int
     edits: tuple[Edit, ...]
-    message: str
-    advice: str
+    message: Phrase
+    advice: Phrase
     column: str
     value: str | None = None
-    evidence: tuple[str, ...] = ()
+    evidence: tuple[Phrase, ...] = ()
     switches: Switches = field(default_factory=dict)
     """The settings that would do the same without any change to the query."""
     is_repair: bool = True
@@ -58,16 +59,24 @@ class Fix:
 
 
 def match_fix(
-    doc: RuleDoc, match: Match, cells: Sequence[str], cost: int, edits: tuple[Edit, ...], message: str
+    doc: RuleDoc,
+    match: Match,
+    cells: Sequence[str],
+    cost: int,
+    message: Phrase,
+    *,
+    advice: Phrase | None = None,
+    edits: tuple[Edit, ...] = (),
 ) -> Fix:
-    """A fix that makes a match find these cells, of which the first is the likeliest."""
+    """A fix that makes a match find these cells, of which the first is the likeliest. By default it names them."""
+    edits = edits or match.pointed_at(cells)
     is_search = any(not isinstance(new, list) and new.find(exp.Like) for _, new in edits)
     return Fix(
         doc=doc,
         cost=cost,
         edits=edits,
         message=message,
-        advice=str(doc.text("advice")),
+        advice=advice or doc.text("advice"),
         column=match.column.name,
         value=cells[0],
         written=match.text,
@@ -75,25 +84,28 @@ def match_fix(
     )
 
 
-def missed(match: Match, cells: Sequence[str], show: Callable[[str], str] = shown) -> str:
-    """The opening of a message: "'москва' is not in `city`, but 'Москва' is (row 4)"."""
-    column = match.column
-    if match.is_dead:
-        return f"{show(match.text)} is not in `{column.name}`, but {show(cells[0])} is{place(column, cells)}"
-    return (
-        f"{show(match.text)} finds some rows of `{column.name}` but misses {show(cells[0])}{place(column, cells[:1])}"
-    )
+def missed(match: Match, cells: Sequence[str], why: Phrase, show: Callable[[str], str] = shown) -> Phrase:
+    """The usual message: which cell the value missed, and then why."""
+    where = located(match.column, cells if match.is_dead else cells[:1]) | {"cell": show(cells[0])}
+    which = phrase("table.missed" if match.is_dead else "table.missed-some", written=show(match.text), **where)
+    return sentences(which, why)
 
 
-def finding(doc: RuleDoc, message: str, advice: str = "", *evidence: str, column: str | None = None) -> Finding:
+def finding(
+    doc: RuleDoc, message: Phrase, *evidence: Phrase | None, advice: Phrase | None = None, column: str | None = None
+) -> Finding:
     return Finding(
         rule=doc.name,
         severity=doc.severity,
         message=message,
-        advice=advice or str(doc.text("advice")),
-        evidence=evidence,
+        advice=advice or doc.text("advice"),
+        evidence=tuple(filter(None, evidence)),
         column=column,
     )
+
+
+def with_evidence(found: Finding, *facts: Phrase) -> Finding:
+    return replace(found, evidence=(*found.evidence, *facts))
 
 
 def as_note(found: Finding) -> Finding:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from tracetui.model import Finding, RuleDoc, Severity, counted
+from tracetui.locale import phrase
+from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.quoting import listed, names, shown
 from tracetui.tables.load.table import Column, Table
@@ -32,55 +33,39 @@ _TOTAL = re.compile(
 def check(table: Table) -> tuple[Finding, ...]:
     found = [*_headers(table), *_second_header(table), *_totals(table), *_rows(table)]
     if table.merged:
-        found.append(finding(MERGED, f"{table.name} has merged cells: {listed(table.merged)}."))
+        found.append(finding(MERGED, phrase("table-merged-cells.found", table=table.name, areas=listed(table.merged))))
     for column in table.columns:
         found += _numbers(table, column)
     return tuple(found)
 
 
 def stray_settings(table: Table, strays: list[str]) -> Finding:
-    columns = names([column.name for column in table.columns])
-    return finding(
-        SETTINGS,
-        f"There are settings for {names(strays)}, but {table.name} has no such column.",
-        "",
-        f"Its columns are {columns}.",
-    )
+    message = phrase("table-settings.found", columns=names(strays), table=table.name)
+    return finding(SETTINGS, message, phrase("table.columns", columns=names([each.name for each in table.columns])))
 
 
 def _headers(table: Table) -> Iterator[Finding]:
     # A header that is a year, or a date above numbers, is a name. One like the cells below it is data.
     like_data = [column for column in table.columns if _is_like_its_cells(column)]
     if like_data and len(like_data) * 2 >= sum(c.numbers is not None and any(c.cells) for c in table.columns):
-        message = (
-            f"{table.name} seems to have no header: row {table.header_row} holds data such as "
-            f"{shown(like_data[0].header)}."
+        message = phrase(
+            "table-header.missing", table=table.name, row=table.header_row, cell=shown(like_data[0].header)
         )
-        yield finding(HEADER, message, "Add a first row that names the columns.")
+        yield finding(HEADER, message, advice=phrase("table-header.add"))
         return
     strays: list[str] = []
     for column in table.columns:
+        facts = {"letters": column.letters, "table": table.name, "column": column.name}
         if column.header and column.name != column.header:
-            yield finding(
-                HEADER,
-                (
-                    f"Column {column.letters} of {table.name} repeats the header `{column.header}`; the replay calls "
-                    f"it `{column.name}`."
-                ),
-                column=column.name,
-            )
+            yield finding(HEADER, phrase("table-header.repeated", header=column.header, **facts), column=column.name)
         elif not column.header:
             filled = [row for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell.strip()]
             if len(filled) * 2 > len(table.row_numbers):
-                yield finding(
-                    HEADER,
-                    f"Column {column.letters} of {table.name} has no header; the replay calls it `{column.name}`.",
-                    column=column.name,
-                )
+                yield finding(HEADER, phrase("table-header.empty", **facts), column=column.name)
             else:
                 strays += [f"{column.letters}{row}" for row in filled]
     if strays:
-        yield finding(SCATTERED, f"{table.name} has cells outside its columns: {listed(strays)}.")
+        yield finding(SCATTERED, phrase("table-scattered-cells.found", table=table.name, cells=listed(strays)))
 
 
 def _is_like_its_cells(column: Column) -> bool:
@@ -97,11 +82,8 @@ def _second_header(table: Table) -> Iterator[Finding]:
     if numeric and not any(column.cells[0] and _are_numbers(column.cells[:1]) for column in numeric):
         words = [column.cells[0] for column in numeric if column.cells[0]]
         if words:
-            message = (
-                f"Row {table.row_numbers[0]} of {table.name} looks like a second header or a row of units: it has "
-                f"{shown(words[0])} above numbers."
-            )
-            yield finding(HEADER, message, "Keep a single header row, and put any units in the headers.")
+            message = phrase("table-header.second", row=table.row_numbers[0], table=table.name, cell=shown(words[0]))
+            yield finding(HEADER, message, advice=phrase("table-header.keep-one"))
 
 
 def _totals(table: Table) -> Iterator[Finding]:
@@ -109,8 +91,13 @@ def _totals(table: Table) -> Iterator[Finding]:
         labels = set() if column.numbers else set(filter(_TOTAL.fullmatch, set(column.cells)))
         rows = [(row, cell) for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell in labels]
         if rows:
-            (row, label), more = rows[0], f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-            yield finding(TOTAL, f"Row {row}{more} of {table.name}: queries count {shown(label)} as one more item.")
+            row, cell, more = rows[0][0], shown(rows[0][1]), len(rows) - 1
+            if more:
+                yield finding(
+                    TOTAL, phrase("table-total-row.several", row=row, count=more, table=table.name, cell=cell)
+                )
+            else:
+                yield finding(TOTAL, phrase("table-total-row.one", row=row, table=table.name, cell=cell))
             return
 
 
@@ -123,30 +110,32 @@ def _rows(table: Table) -> Iterator[Finding]:
     header = tuple(column.header for column in table.columns)
     distinct = set(rows)
     if header in distinct and len(header) > 1:
-        yield finding(SCATTERED, f"Row {table.row_numbers[rows.index(header)]} of {table.name} repeats the header.")
+        row = table.row_numbers[rows.index(header)]
+        yield finding(SCATTERED, phrase("table-scattered-cells.header", row=row, table=table.name))
     if len(distinct) == len(rows) or len(header) == 1:
         return
     first: dict[tuple[str, ...], int] = {}
     copy, original = next(
         (n, first[row]) for n, row in zip(table.row_numbers, rows, strict=True) if first.setdefault(row, n) != n
     )
+    count = len(rows) - len(distinct)
     yield finding(
-        DUPLICATES,
-        f"{table.name} has {counted(len(rows) - len(distinct), 'duplicate row')}: row {copy} repeats row {original}.",
+        DUPLICATES, phrase("table-duplicate-rows.found", table=table.name, count=count, copy=copy, original=original)
     )
 
 
 def _numbers(table: Table, column: Column) -> Iterator[Finding]:
     if column.is_ambiguous and column.numbers:
         index = next(index for index, cell in enumerate(column.cells) if "," in cell or "." in cell)
-        cell = f"{shown(column.cells[index])} in `{column.name}` (row {table.row_numbers[index]})"
-        yield finding(AMBIGUOUS, f"{cell} was read as {float(column.numbers[index]):.15g}.", column=column.name)
+        cell, row, number = shown(column.cells[index]), table.row_numbers[index], float(column.numbers[index])
+        message = phrase("table-ambiguous-numbers.found", cell=cell, column=column.name, row=row, number=number)
+        yield finding(AMBIGUOUS, message, column=column.name)
     sample = [cell for cell in column.cells[:: len(column.cells) // 50 + 1] if cell]
     if column.numbers is not None or sum(_are_numbers([cell]) for cell in sample) * 4 < len(sample) * 3:
         return
     words = {cell for cell in set(column.cells) if _WORD.search(cell) and not _TOTAL.fullmatch(cell)}
-    places = [
-        f"{shown(cell)} (row {row})" for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell in words
-    ]
-    if places:
-        yield finding(WORDS, f"`{column.name}` holds numbers, except for {listed(places, 3)}.", column=column.name)
+    cells = zip(table.row_numbers, column.cells, strict=True)
+    if places := [phrase("table-mixed-column.cell", cell=shown(cell), row=row) for row, cell in cells if cell in words]:
+        yield finding(
+            WORDS, phrase("table-mixed-column.found", column=column.name, cells=listed(places, 3)), column=column.name
+        )

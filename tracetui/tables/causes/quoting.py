@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from tracetui.model import counted
+from tracetui.locale import Phrase, phrase
+from tracetui.model import one_line
 from tracetui.tables.load.cells import Cells
+from tracetui.tables.sql.parsing import SqlNode, to_sql
 
 _WIDTH = 70
 _ODD_SPACES = re.compile(r"^ +| +$| {2,}|[^\S ]|[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -34,23 +36,30 @@ def with_spaces(text: str) -> str:
     )
 
 
-def listed(items: Sequence[str], most: int = 5) -> str:
-    """`a, b and c`, or `a, b and 7 more`."""
-    items = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most + 1 else items
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+def listed(items: Sequence[Phrase | str], most: int = 5) -> list[Phrase | str]:
+    """The first few, and how many more there are."""
+    return [*items[:most], phrase("list.more", count=len(items) - most)] if len(items) > most + 1 else list(items)
 
 
-def some_cells(cells: Sequence[str], most: int = 5) -> str:
+def some_cells(cells: Sequence[str], most: int = 5) -> list[Phrase | str]:
     return listed([*map(shown, cells[: most + 1]), *cells[most + 1 :]], most)
 
 
-def names(columns: Sequence[str], most: int = 12) -> str:
+def names(columns: Sequence[str], most: int = 12) -> list[Phrase | str]:
     return listed(["`" + name.replace("\n", "↵") + "`" for name in columns], most)
 
 
-def place(column: Cells, cells: Sequence[str]) -> str:
-    """Where the first cell is and how many rows hold any, as in ` (row 4 and 2 more rows)`."""
+def quoted(node: SqlNode) -> str:
+    return f"`{one_line(to_sql(node), 90)}`"
+
+
+def located(column: Cells, cells: Sequence[str]) -> dict[str, Phrase | str]:
+    """The parameters `column`, `cell` and `place`: where the first cell is, and how many rows hold any."""
     row, count = column.row_of(cells[0]), column.rows_with(cells)
     if not row:
-        return f" ({counted(count, 'row')})"
-    return f" (row {row}{f' and {count - 1:,} more' if count > 1 else ''})"
+        place = phrase("table.place.rows", count=count)
+    elif count > 1:
+        place = phrase("table.place.row-and-more", row=row, count=count - 1)
+    else:
+        place = phrase("table.place.row", row=row)
+    return {"column": column.name, "cell": shown(cells[0]), "place": place}

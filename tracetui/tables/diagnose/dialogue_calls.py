@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, walk_with_parents
 from tracetui.model.files import InputError
-from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.fix import finding, with_evidence
 from tracetui.tables.causes.outcomes import not_run
-from tracetui.tables.causes.quoting import listed
 from tracetui.tables.causes.values import typo
 from tracetui.tables.diagnose.doctor import Diagnosis, diagnose
 from tracetui.tables.diagnose.unverified import Witness
@@ -54,20 +54,19 @@ class _Examiner:
 
     def examine(self, call: ToolCall, sql: str, said: Sequence[str]) -> Iterator[Finding]:
         if is_write(sql):
-            yield finding(not_run.WRITE, "This query changes the table, so it was not replayed.")
+            yield finding(not_run.WRITE, phrase("sql-write.not-replayed"))
             return
         binding = self._binder(call.name).bind(sql)
         if binding and self._slow_seconds > MAX_SLOW_SECONDS:
-            message = (
-                f"The query was not replayed: slow queries have used up the dialogue's {MAX_SLOW_SECONDS:g} seconds."
-            )
-            yield as_note(finding(not_run.REFUSED, message, "Run it alone, in the workbench or with `tracetui query`."))
+            yield not_run.out_of_time(MAX_SLOW_SECONDS)
             return
         if binding:
             try:
                 diagnosis = self._timed(call, sql, binding)
             except InputError as error:
-                yield from self._once([finding(not_run.UNREADABLE, f"{error}.")])
+                yield from self._once(
+                    [finding(not_run.UNREADABLE, phrase("table-unreadable.cause", cause=error.args[0]))]
+                )
             else:
                 for found in diagnosis.findings:
                     yield _with_basis(_with_origin(found, diagnosis.typos, said), diagnosis, binding)
@@ -102,18 +101,19 @@ class _Examiner:
         return self._witnesses[tool]
 
 
-def _with_origin(found: Finding, typos: dict[str, tuple[str, str]], said: Sequence[str]) -> Finding:
+def _with_origin(found: Finding, typos: dict[Phrase, tuple[str, str]], said: Sequence[str]) -> Finding:
     if found.message not in typos:
         return found
     origin, advice = typo.origin(*typos[found.message], said)
-    return replace(found, message=f"{found.message} {origin}", advice=advice or found.advice)
+    return replace(found, message=sentences(found.message, origin), advice=advice or found.advice)
 
 
 def _with_basis(found: Finding, diagnosis: Diagnosis, binding: TableBinding) -> Finding:
     """Say which table was used, and which settings are only assumed."""
-    basis = f"Replayed on {binding.file.name} ({binding.reason})."
+    basis = phrase("table.replayed-on", file=binding.file.name, reason=binding.reason)
     column = diagnosis.settings.columns.get(found.column or "")
     if column and found.severity != Severity.NOTE and found.value is not None:
         assumed = [flag for flag in LABELS if flag != "always_string" and getattr(column, flag) is None]
-        basis += f" Assumed off for `{found.column}`: {listed(assumed)}." if assumed else ""
-    return replace(found, evidence=(*found.evidence, basis))
+        if assumed:
+            basis = sentences(basis, phrase("table.assumed-off", column=found.column, flags=assumed))
+    return with_evidence(found, basis)

@@ -7,20 +7,21 @@ from functools import lru_cache
 from sqlglot import exp
 
 from tracetui.analysis.sql_text import is_write
+from tracetui.locale import Phrase, phrase
 from tracetui.model import ColumnSettings, Finding, Severity, TableSettings
 from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.clauses import pre_query, syntax
-from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.fix import as_note, with_evidence
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.matches import matches_in
 from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
 from tracetui.tables.diagnose.query_faults import Faults, always_string_filter, find_faults
-from tracetui.tables.load.table import Table, TableVersion, load_table
+from tracetui.tables.load.table import Table, TableVersion, fitted, load_table
 from tracetui.tables.replay.recorded import Recorded
-from tracetui.tables.replay.replayer import TABLE_NAME, Replay, Replayed
+from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, only_table, parse_any, translated
 from tracetui.tables.sql.same_query import same_query
-from tracetui.tables.suvvy_settings import Switches, fitted, switches_in_notice
+from tracetui.tables.suvvy_settings import TABLE_NAME, Switches, switches_in_notice
 from tracetui.text.numbers import are_plain
 
 _KEPT_DIAGNOSES = 512
@@ -44,7 +45,7 @@ class Diagnosis:
     """Settings shown by the platform's rewrite notice."""
     inferred: Switches = field(default_factory=dict)
     """Settings without which the replay does not give the recorded result."""
-    typos: dict[str, tuple[str, str]] = field(default_factory=dict)
+    typos: dict[Phrase, tuple[str, str]] = field(default_factory=dict)
 
 
 def diagnose(
@@ -118,10 +119,10 @@ class _Examination:
 
     @property
     def outcome(self) -> Replayed:
-        if broken := self.replay.view.pre_query.error or self.replay.view.pre_query.refusal:
-            return Replayed(sql=self.query.sql, error=broken)
+        if (pre := self.replay.view.pre_query).has_failed:
+            return Replayed(sql=self.query.sql, error=pre.error, refusal=pre.refusal)
         if is_write(self.query.sql):
-            return Replayed(sql=self.query.sql, refusal="it would change the table")
+            return Replayed(sql=self.query.sql, refusal=phrase("sql-refused.write"))
         return self.replay.run(self.query)
 
     def _in_other_dialect(self) -> SqlNode | None:
@@ -150,11 +151,8 @@ class _Examination:
 
     def faults(self) -> Faults:
         recorded, outcome = self._recorded, self.outcome
-        if broken := pre_query.broken(self.replay):
-            return Faults([as_note(broken) if recorded.has_rows else broken])
-        if outcome.refusal:
-            refused = finding(not_run.REFUSED, f"The query was not run: {outcome.refusal}.")
-            return Faults([as_note(refused) if recorded.has_rows else refused])
+        if stopped := pre_query.broken(self.replay) or (outcome.refusal and not_run.refused(outcome.refusal)):
+            return Faults([as_note(stopped) if recorded.has_rows else stopped])
         if self._in_other_dialect():
             return Faults([mismatch.not_replayable(outcome)])
         if recorded.kind == "error" and outcome.has_rows and not find_faults(self.query, self.replay).findings:
@@ -230,10 +228,8 @@ class _Examination:
     def _read_as_text(self, switches: Switches) -> Faults:
         self.inferred, self.replay = switches, self.replay.switched(switches)
         faults = self._own_faults()
-        proof = "The replay gives the recorded result only when it reads the column as text."
-        findings = [
-            replace(f, evidence=(*f.evidence, proof)) if f.rule == text_number.DOC.name else f for f in faults.findings
-        ]
+        proof = phrase("sql-text-number.proof")
+        findings = [with_evidence(f, proof) if f.rule == text_number.DOC.name else f for f in faults.findings]
         return replace(faults, findings=findings)
 
     def _with_other_settings(self, switches: Switches) -> Faults:
@@ -252,5 +248,5 @@ def _against_text(found: Finding, text: str, outcome: Replayed) -> Finding:
         return found
     is_long = len(text) > 200 or "\n" in text
     has_data = (found.value is not None and found.value in text) or (is_long and not outcome.has_rows)
-    caveat = "The recorded result cannot be read as rows, so this rests on the replay alone."
-    return replace(found, severity=Severity.NOTE if has_data else found.severity, evidence=(*found.evidence, caveat))
+    caveat = phrase("table.replay-alone")
+    return with_evidence(as_note(found) if has_data else found, caveat)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tracetui.model import Finding, counted
+from tracetui.locale import Phrase, phrase, sentences
+from tracetui.model import Finding
+from tracetui.tables import suvvy_settings
 from tracetui.tables.causes.clauses import empty, pre_query, syntax, unknown_column
 from tracetui.tables.causes.fix import Fix, finding
 from tracetui.tables.causes.formats import text_number
@@ -13,7 +15,6 @@ from tracetui.tables.diagnose.repair_search import RepairSearch
 from tracetui.tables.replay.recorded import same_rows
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery, unknown_columns
-from tracetui.tables.suvvy_settings import described
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +23,14 @@ class Faults:
     """The main cause first."""
     mended: Replayed | None = None
     """What the query gives with them all put right."""
-    typos: dict[str, tuple[str, str]] = field(default_factory=dict)
+    typos: dict[Phrase, tuple[str, str]] = field(default_factory=dict)
     """What was written and what was meant, by the finding's message."""
 
 
 def find_faults(query: SqlQuery, replay: Replay) -> Faults:
     outcome = replay.run(query)
     if outcome.refusal:
-        return Faults([finding(not_run.REFUSED, f"The query was not run: {outcome.refusal}.")])
+        return Faults([not_run.refused(outcome.refusal)])
     if outcome.error or _has_unknown_columns(query, replay):
         return _in_broken(query, replay, outcome.error)
     search = RepairSearch(query, replay)
@@ -74,8 +75,8 @@ def _in_broken(query: SqlQuery, replay: Replay, error: str) -> Faults:
     unknown, runnable = unknown_column.explain(query, replay)
     findings += unknown
     if not findings:
-        is_column = error.startswith("no such column")
-        return Faults([finding(unknown_column.DOC if is_column else syntax.DOC, f"The query cannot be run: {error}.")])
+        doc = unknown_column.DOC if error.startswith("no such column") else syntax.DOC
+        return Faults([finding(doc, phrase("sql-syntax.error", error=error))])
     if runnable is None or replay.run(runnable).has_failed or _has_unknown_columns(runnable, replay):
         return Faults(findings)
     outcome, rest = replay.run(runnable), find_faults(runnable, replay)
@@ -98,7 +99,7 @@ def _behind_pre_query(query: SqlQuery, replay: Replay, fixes: list[Fix]) -> Faul
         return None
     faults = _reported(fixes, search, query, whole)
     first = pre_query.removed_rows(replay, search.outcome(fixes), has_other_faults=True)
-    return Faults([first, *(replace(each, repair=None, cure="") for each in faults.findings)], typos=faults.typos)
+    return Faults([first, *(replace(each, repair=None, cure=None) for each in faults.findings)], typos=faults.typos)
 
 
 def _reported(
@@ -110,38 +111,33 @@ def _reported(
     repair = search.applied(fixes).sql if after.has_rows and all(fix.is_repair for fix in fixes) else None
     switches = {key: is_on for fix in fixes for key, is_on in fix.switches.items()}
     cured = replay.switched(switches).run(query) if all(fix.switches for fix in fixes) else None
-    effect = [_effect(before, after)] if shows_effect and not before.is_empty else []
+    effect = _effect(before, after) if shows_effect and not before.is_empty else None
     findings = []
     for fix in fixes:
-        advice, cure = fix.advice, ""
+        advice, cure = fix.advice, None
         if fix.switches:
-            proof = ""
-            if cured and cured.has_rows:
-                is_enough = fix.switches == switches
-                proof = f": {'' if is_enough else 'with the other changes, '}the query then returns {_gist(cured)}"
-                cure = _cure(fix) if is_enough else ""
-            advice = f"Turn {described(fix.switches)}{proof}. Or {advice[0].lower()}{advice[1:]}"
-        found = finding(fix.doc, fix.message, advice, *fix.evidence, *effect, column=fix.column)
+            is_enough = fix.switches == switches
+            proof = _proof(cured, is_enough) if cured and cured.has_rows else None
+            cure = suvvy_settings.cure(switches, fix.column) if proof and is_enough else None
+            other_way = phrase("table.other-way", advice=advice)
+            advice = sentences(suvvy_settings.switch_advice(fix.switches), proof, other_way)
+        found = finding(fix.doc, fix.message, *fix.evidence, effect, advice=advice, column=fix.column)
         findings.append(replace(found, value=fix.value, repair=repair, cure=cure))
     typos = {fix.message: fix.mistyped for fix in fixes if fix.mistyped}
     return Faults(list(dict.fromkeys(findings)), after, typos)
 
 
-def _cure(fix: Fix) -> str:
-    flags = " and ".join(flag for _, flag in fix.switches)
-    return f"{flags} {'on' if all(fix.switches.values()) else 'off for'} `{fix.column}`"
+def _proof(cured: Replayed, is_enough: bool) -> Phrase:
+    """Gives the answer itself if it is one number, or else the number of rows."""
+    if cured.count == len(cured.columns) == 1 and isinstance(cured.rows[0][0], int | float):
+        return phrase("table.then-value" if is_enough else "table.with-others-value", value=shown_row(cured.rows[0]))
+    return phrase("table.then-rows" if is_enough else "table.with-others-rows", count=cured.count)
 
 
-def _gist(outcome: Replayed) -> str:
-    """The answer itself if it is one number, or else the number of rows."""
-    is_number = outcome.count == len(outcome.columns) == 1 and isinstance(outcome.rows[0][0], int | float)
-    return f"the value {shown_row(outcome.rows[0])}" if is_number else counted(outcome.count, "row")
-
-
-def _effect(before: Replayed, after: Replayed) -> str:
+def _effect(before: Replayed, after: Replayed) -> Phrase:
     changes = (pair for pair in zip(before.rows, after.rows, strict=False) if not same_rows(pair[:1], pair[1:]))
     change = next(changes, None)
     if before.total != after.total or change is None:
-        return f"The query returns {counted(before.total, 'row')}, and should return {after.total:,}."
-    subject = "The result" if before.total == 1 else f"Row {before.rows.index(change[0]) + 1} of the result"
-    return f"{subject} is {shown_row(change[0])}, and should be {shown_row(change[1])}."
+        return phrase("table.wrong-count", count=before.total, right=after.total)
+    row, (wrong, right) = before.rows.index(change[0]) + 1, map(shown_row, change)
+    return phrase("table.wrong-result" if before.total == 1 else "table.wrong-row", row=row, wrong=wrong, right=right)

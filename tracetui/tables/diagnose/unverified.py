@@ -9,21 +9,22 @@ from itertools import islice
 
 from sqlglot import exp
 
+from tracetui.locale import phrase, sentences
 from tracetui.model import Finding, Severity, TableSettings
 from tracetui.tables.causes.clauses import empty, syntax, unknown_column
-from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.fix import as_note, finding, with_evidence
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.outcomes import breadth
 from tracetui.tables.causes.quoting import names, shown
 from tracetui.tables.diagnose.query_faults import Faults
 from tracetui.tables.diagnose.repair_search import RepairSearch
 from tracetui.tables.load.grid import Grid
-from tracetui.tables.load.table import Table, table_of
+from tracetui.tables.load.table import Table, fitted, table_of
 from tracetui.tables.replay.recorded import Recorded
-from tracetui.tables.replay.replayer import TABLE_NAME, Replay
+from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import Database
 from tracetui.tables.sql.parsing import RANGES, SqlQuery, only_table, parse_any
-from tracetui.tables.suvvy_settings import Flag, described, equalities, fitted, switches_in_notice
+from tracetui.tables.suvvy_settings import TABLE_NAME, Flag, described, equalities, switch_advice, switches_in_notice
 
 _GRAMMAR = ("near ", "unrecognized token", "incomplete input")
 _NO_COLUMN = re.compile(r"""(?:no such column:|unknown column|column(?= \S+ does not exist)) ["'`]?([\w.]+)""", re.I)
@@ -46,7 +47,7 @@ class Witness:
         if not header:
             return None
         cells = [[_text(row.get(name)) for name in header] for row in rows]
-        return table_of("other results", Grid([list(map(_text, header)), *cells]))
+        return table_of(self._tool, Grid([list(map(_text, header)), *cells]))
 
     def examine(self, sql: str, notice: str, recorded: Recorded) -> Faults:
         if recorded.has_rows or recorded.kind == "text":
@@ -54,24 +55,21 @@ class Witness:
         faults = Faults(list(self._broken(sql, recorded)))
         if not faults.findings and recorded.is_blank:
             faults = self._near_values(sql, notice) or Faults(list(self._bare(sql, notice, recorded)))
-        key = (
-            self._tool if re.fullmatch(r"[\w-]+", self._tool, re.ASCII) else json.dumps(self._tool, ensure_ascii=False)
+        is_bare = re.fullmatch(r"[\w-]+", self._tool, re.ASCII)
+        how = phrase(
+            "table.unverified.attach", tool=self._tool if is_bare else json.dumps(self._tool, ensure_ascii=False)
         )
-        how = (
-            f"To verify it, put the table (CSV or XLSX) in the opened folder, or add [tables.{key}] with file = "
-            '"…" to tracetui.toml.'
-        )
-        caveat = "Unverified: no table that fits this call is attached."
-        return replace(
-            faults,
-            findings=[replace(f, advice=f"{f.advice} {how}", evidence=(*f.evidence, caveat)) for f in faults.findings],
-        )
+        caveat = phrase("table.unverified")
+        advised = (replace(f, advice=sentences(f.advice, how)) for f in faults.findings)  # type: ignore[arg-type]
+        return replace(faults, findings=[with_evidence(found, caveat) for found in advised])
 
     def _broken(self, sql: str, recorded: Recorded) -> Iterator[Finding]:
         columns = [column.name for column in self._glimpse.columns] if self._glimpse else []
         if missing := _NO_COLUMN.search(recorded.text):
-            seen = [f"Other results have the columns {names(columns)}."] if columns else []
-            yield finding(unknown_column.DOC, f"The table has no column `{missing[1]}`.", "", *seen, column=missing[1])
+            seen = phrase("table.unverified.columns", columns=names(columns)) if columns else None
+            yield finding(
+                unknown_column.DOC, phrase("sql-unknown-column.missing", name=missing[1]), seen, column=missing[1]
+            )
             return
         error = _no_table().error_in(sql)
         # SQLite's grammar may not be the platform's, so somebody else has to agree.
@@ -88,20 +86,17 @@ class Witness:
         replay = Replay(self._glimpse, fitted(TableSettings(columns=columns), self._glimpse)[0], table_name)
         query = replay.read(sql)
         replay = replay.switched(switches_in_notice(query, replay.read(notice), replay.settings.columns))
-        fixes = RepairSearch(query, replay).likely()
-        findings = []
-        for fix in fixes:
-            message = (
-                f"{shown(fix.written)} found nothing, but another result has {shown(fix.value or '')} in "
-                f"`{fix.column}`. {fix.doc.text('summary')}"
+        findings, typos = [], {}
+        for fix in RepairSearch(query, replay).likely():
+            seen = phrase(
+                "table.unverified.seen", written=shown(fix.written), cell=shown(fix.value or ""), column=fix.column
             )
-            advice = f"Turn {described(fix.switches)}." if fix.switches else fix.advice
-            findings.append(
-                replace(
-                    finding(fix.doc, message, advice, column=fix.column), severity=Severity.WARNING, value=fix.value
-                )
-            )
-        typos = {str(found.message): fix.mistyped for found, fix in zip(findings, fixes, strict=True) if fix.mistyped}
+            advice = switch_advice(fix.switches) if fix.switches else fix.advice
+            message = sentences(seen, fix.doc.text("summary"))
+            found = finding(fix.doc, message, advice=advice, column=fix.column)
+            findings.append(replace(found, severity=Severity.WARNING, value=fix.value))
+            if fix.mistyped:
+                typos[message] = fix.mistyped
         return Faults(findings, typos=typos) if findings else None
 
     def _bare(self, sql: str, notice: str, recorded: Recorded) -> Iterator[Finding]:
@@ -111,22 +106,21 @@ class Witness:
         settings = self._settings.columns
         for name in (node.this.name for node in query.nodes() if isinstance(node, RANGES)):
             if name in settings and settings[name].always_string:
-                message = (
-                    f"The query found nothing, and a filter by number does not work on `{name}`: it is always a string."
-                )
-                advice = f"Turn {described({(name, 'always_string'): False})}."
-                yield replace(finding(text_number.DOC, message, advice, column=name), severity=Severity.WARNING)
+                message = phrase("sql-text-number.unverified", column=name)
+                advice = switch_advice({(name, "always_string"): False})
+                yield replace(finding(text_number.DOC, message, advice=advice, column=name), severity=Severity.WARNING)
                 return
-        found = finding(empty.DOC, "The query found nothing.")
+        nothing = phrase("sql-empty.nothing")
+        found = finding(empty.DOC, nothing)
         for _, column, text in equalities(query):
             flags: list[Flag] = ["partial", "ignore_case"]
             switches = {
                 (column.name, flag): True for flag in flags if not getattr(settings.get(column.name), flag, None)
             }
             if switches:
-                message = f"{found.message} It asks for a cell of `{column.name}` that is exactly {shown(text)}."
-                advice = f"If the value is in the table, try {described(switches)}."
-                found = finding(empty.DOC, message, advice, column=column.name)
+                asked = phrase("sql-empty.exact", column=column.name, value=shown(text))
+                advice = phrase("sql-empty.try-settings", settings=described(switches))
+                found = finding(empty.DOC, sentences(nothing, asked), advice=advice, column=column.name)
                 break
         yield as_note(found)
 

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError, decode_text
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ MAX_CELLS = 10_000_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;]*\r?\n', re.IGNORECASE)
 _SHEET_EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
-_TOO_MANY_CELLS = f"it has more than {MAX_CELLS:,} cells"
+_TOO_MANY_CELLS = phrase("table.file.too-many-cells", limit=MAX_CELLS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +39,12 @@ class Grid:
 
 def read_grid(path: Path, sheet: str | int | None) -> Grid:
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"it is larger than {MAX_FILE_BYTES // 1_000_000} MB")
+        raise InputError(phrase("table.file.too-large", limit=MAX_FILE_BYTES // 1_000_000))
     data = path.read_bytes()
     if data.startswith(_WORKBOOK_SIGNATURES):
         return _read_workbook(data, sheet)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
-        raise InputError("it is not a workbook, or it is damaged")
+        raise InputError(phrase("table.file.not-a-workbook"))
     grid = _read_csv(decode_text(data) if data else "")
     if len(grid.rows) * max(map(len, grid.rows), default=0) > MAX_CELLS:
         raise InputError(_TOO_MANY_CELLS)
@@ -53,7 +54,7 @@ def read_grid(path: Path, sheet: str | int | None) -> Grid:
 def _read_csv(text: str) -> Grid:
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "").replace("\r\n", "\n")
     if re.match(r"\s*<(?:!doctype|html|\?xml)", text, re.IGNORECASE):
-        raise InputError("it is a web page, not a table; download the sheet as CSV or XLSX")
+        raise InputError(phrase("table.file.web-page"))
     if hint := _SEPARATOR_HINT.match(text):
         separator, text = hint[1], text[hint.end() :]
     else:
@@ -67,10 +68,10 @@ def _read_csv(text: str) -> Grid:
     try:
         rows = list(reader)
     except csv.Error:
-        limit = csv.field_size_limit()
-        raise InputError(f"a cell near line {reader.line_num:,} has an open quote or over {limit:,} letters") from None
+        cause = phrase("table.file.long-cell", line=reader.line_num, limit=csv.field_size_limit())
+        raise InputError(cause) from None
     if rows.pop() != ["\0"]:
-        raise InputError(f"a quote opened in row {len(rows) + 1:,} is never closed")
+        raise InputError(phrase("table.file.open-quote", row=len(rows) + 1))
     return Grid(rows, separator)
 
 
@@ -106,7 +107,7 @@ def _read_workbook(data: bytes, wanted: str | int | None) -> Grid:
                         _grid_of(sheet, merged), other_sheets=tuple(each for each in visible if each != name)
                     )
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"it is damaged, password-protected or not a workbook ({error})") from None
+        raise InputError(phrase("table.file.damaged", error=str(error))) from None
     return Grid([])
 
 
@@ -123,7 +124,7 @@ def _check_unpacked_size(data: bytes) -> None:
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
+            raise InputError(phrase("table.file.unpacks-too-large", limit=MAX_UNPACKED_BYTES // 1_000_000))
         for name in archive.namelist():
             if not name.startswith("xl/worksheets/sheet"):
                 continue
@@ -132,7 +133,8 @@ def _check_unpacked_size(data: bytes) -> None:
             if extent:
                 width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(extent[1])))
                 if width * int(extent[2]) > 5 * MAX_CELLS:
-                    raise InputError(f"{_TOO_MANY_CELLS}: a sheet reaches to {extent[1].decode()}{int(extent[2])}")
+                    corner = (extent[1] + extent[2]).decode()
+                    raise InputError(phrase("table.file.far-corner", limit=MAX_CELLS, cell=corner))
 
 
 def _sheet_name(names: list[str], wanted: str | int) -> str:
@@ -141,7 +143,7 @@ def _sheet_name(names: list[str], wanted: str | int) -> str:
             return name
     if str(wanted).isdecimal() and int(wanted) < len(names):
         return names[int(wanted)]
-    raise InputError(f"it has no sheet {wanted!r}; counted from 0, its sheets are {', '.join(names)}")
+    raise InputError(phrase("table.file.no-sheet", wanted=wanted, sheets=", ".join(names)))
 
 
 def _text(cell: object) -> str:

@@ -3,12 +3,14 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from tracetui.locale import Phrase, phrase
+from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError, os_cause
 from tracetui.tables.load.grid import MAX_CELLS, Grid, column_letters, read_grid
 from tracetui.text import numbers
@@ -65,7 +67,7 @@ def version_of(path: Path, sheet: str | int | None = None) -> TableVersion:
     return TableVersion(path, sheet, status.st_size, status.st_mtime_ns)
 
 
-_loaded: OrderedDict[TableVersion, Table | str] = OrderedDict()
+_loaded: OrderedDict[TableVersion, Table | Phrase] = OrderedDict()
 _loading = threading.Lock()
 
 
@@ -75,8 +77,8 @@ def load_table(version: TableVersion) -> Table:
         table = _loaded[version] = _loaded.pop(version) if version in _loaded else _read(version)
         while len(_loaded) > _KEPT_TABLES or sum(map(_cell_count, _loaded.values())) > MAX_CELLS:
             _loaded.popitem(last=False)
-    if isinstance(table, str):
-        raise InputError(f"{version.path} cannot be read: {table}")
+    if isinstance(table, Phrase):
+        raise InputError(table)
     return table
 
 
@@ -101,32 +103,48 @@ def texts_in(version: TableVersion) -> frozenset[str]:
     return frozenset(cell.strip().lower() for column in columns for cell in set(column.cells))
 
 
-def _cell_count(table: Table | str) -> int:
-    return 0 if isinstance(table, str) else len(table.columns) * len(table.row_numbers)
+def _cell_count(table: Table | Phrase) -> int:
+    return 0 if isinstance(table, Phrase) else len(table.columns) * len(table.row_numbers)
 
 
-def _read(version: TableVersion) -> Table | str:
+def _read(version: TableVersion) -> Table | Phrase:
     try:
         if version.path.exists() and not version.path.is_file():
-            return "it is not a file"
+            raise InputError(phrase("table.file.not-a-file"))
         return table_of(version.path.name, read_grid(version.path, version.sheet))
-    except OSError as error:
-        return os_cause(error)
-    except InputError as error:
-        return str(error)
+    except (OSError, InputError) as error:
+        cause = os_cause(error) if isinstance(error, OSError) else error.args[0]
+        return phrase("table.file.unreadable", path=str(version.path), cause=cause)
+
+
+def fitted(settings: TableSettings, table: Table) -> tuple[TableSettings, list[str]]:
+    """Settings with an entry for each column in the table's order, and the entries that name no column."""
+    by_header = {_loose(column.header or name): (name, column) for name, column in settings.columns.items()}
+    columns = {}
+    for source in table.columns:
+        name, column = by_header.pop(_loose(source.name), (source.name, ColumnSettings()))
+        is_renamed = column.header is not None and name != source.name
+        columns[name if is_renamed else source.name] = replace(column, header=source.name if is_renamed else None)
+    if len({name.lower() for name in columns}) < len(table.columns):
+        raise InputError(phrase("table.file.same-name", table=table.name))
+    return replace(settings, columns=columns), [column.header or name for name, column in by_header.values()]
+
+
+def _loose(name: str) -> str:
+    return " ".join(name.lower().split())
 
 
 def table_of(name: str, grid: Grid) -> Table:
     row_numbers = [number for number, row in enumerate(grid.rows, 1) if "".join(row).strip()]
     if not row_numbers:
-        raise InputError("it is empty")
+        raise InputError(phrase("table.file.empty"))
     header_row, *row_numbers = row_numbers[_title_rows(grid, row_numbers) :]
     rows = (grid.rows[number - 1] for number in (header_row, *row_numbers))
     filled = {
         index: cells for index, cells in enumerate(zip_longest(*rows, fillvalue="")) if any(map(str.strip, cells))
     }
     if len(filled) > MAX_COLUMNS:
-        raise InputError(f"it has more than {MAX_COLUMNS:,} columns")
+        raise InputError(phrase("table.file.too-many-columns", limit=MAX_COLUMNS))
     distinct = {index: set(cells[1:]) - {""} for index, cells in filled.items()}
     is_plain = {index: numbers.are_plain(cells) for index, cells in distinct.items()}
     marks = {index: _decimal_marks(cells, is_plain[index]) for index, cells in distinct.items()}

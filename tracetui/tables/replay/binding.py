@@ -11,19 +11,20 @@ from typing import Literal
 from sqlglot import exp
 
 from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, TableSettings, ToolCall
 from tracetui.tables.load.table import TableVersion, column_names, other_sheets, texts_in, version_of
 from tracetui.tables.replay.recorded import Recorded, recorded_of
-from tracetui.tables.replay.replayer import TABLE_NAME
 from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
+from tracetui.tables.suvvy_settings import TABLE_NAME
 from tracetui.text.likeness import has_word
 
 _PLUMBING = {"get", "query", "search", "find", "read", "lookup", "table", "tables", "sql", "append", "edit", "csv"}
 _IN_ANY_TABLE = {"id", "name"}
 _REASONS = {
-    "config": "named in tracetui.toml",
-    "name": "matched by name",
-    "columns": "the only table here with the query's columns",
+    "config": phrase("table.bound.config"),
+    "name": phrase("table.bound.name"),
+    "columns": phrase("table.bound.columns"),
 }
 _WITNESSES = 20
 _TELLING_TEXTS = 3
@@ -36,9 +37,9 @@ class TableBinding:
     how: Literal["config", "name", "columns"]
 
     @property
-    def reason(self) -> str:
-        sheet = self.settings.sheet
-        return _REASONS[self.how] + ("" if sheet is None else f", sheet {sheet}")
+    def reason(self) -> Phrase:
+        reason, sheet = _REASONS[self.how], self.settings.sheet
+        return reason if sheet is None else phrase("table.bound.sheet", reason=reason, sheet=sheet)
 
 
 def configured(tool: str, config: Config) -> TableSettings:

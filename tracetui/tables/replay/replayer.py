@@ -8,36 +8,26 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from tracetui.analysis.sql_text import quoted_name
+from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.load.table import Column, Table
-from tracetui.tables.sql.engine import KEPT_ROWS, Database, SqlResult, SqlRow
+from tracetui.tables.sql.engine import KEPT_ROWS, Database, SqlResult
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, name_key, query_of
-from tracetui.tables.suvvy_settings import Switches, rewrite, switched
-
-TABLE_NAME = "data"
+from tracetui.tables.suvvy_settings import TABLE_NAME, Switches, rewrite, switched
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Replayed:
+class Replayed(SqlResult):
+    """`rows` and `count` are what the agent gets."""
+
     sql: str
     """As run."""
-    columns: tuple[str, ...] = ()
-    rows: tuple[SqlRow, ...] = ()
-    """What the agent gets, up to `KEPT_ROWS`."""
-    count: int = 0
-    """How many rows the agent gets."""
     total: int = 0
     """How many there were before the row limit."""
     is_empty: bool = False
     """No rows, or an aggregate over none."""
-    error: str = ""
-    refusal: str = ""
-
-    @property
-    def has_failed(self) -> bool:
-        return bool(self.error or self.refusal)
 
     @property
     def has_rows(self) -> bool:
@@ -61,7 +51,7 @@ class View:
         values = ([cell or None for cell in self._values(name)] for name in self._sources)
         self.database = Database(name, self._is_numeric, zip(*values, strict=True))
         self.pre_query = self.database.narrow(pre_query) if pre_query else SqlResult()
-        self._is_narrowed = bool(pre_query) and not (self.pre_query.error or self.pre_query.refusal)
+        self._is_narrowed = bool(pre_query) and not self.pre_query.has_failed
         self.columns = self.database.run(f"SELECT * FROM {quoted_name(name)} LIMIT 0").columns
         self._names = {name_key(name): name for name in self.columns}
 
@@ -111,7 +101,7 @@ class Replay:
             if not column.hidden
         )
         if not visible:
-            raise InputError(f"every column of {table.name} is hidden")
+            raise InputError(phrase("table.file.all-hidden", table=table.name))
         self.view = _view(table, name, visible, settings.pre_query.strip())
         self._outcomes: dict[str, Replayed] = {}
 
@@ -146,7 +136,7 @@ class Replay:
         if runnable is not query and (error := database.error_in(query.sql)):
             return Replayed(sql=query.sql, error=error)
         result = database.run(runnable.sql, keep=min(limit or KEPT_ROWS, KEPT_ROWS))
-        if result.error or result.refusal:
+        if result.has_failed:
             return Replayed(sql=shown.sql, error=result.error, refusal=result.refusal)
         return Replayed(
             sql=shown.sql,
@@ -165,7 +155,7 @@ class Replay:
         """Whether any row meets a condition on unqualified columns."""
         tree = exp.select("1").from_(exp.table_(self.name, quoted=True)).where(condition.copy()).limit(1)
         result = self.probe(tree)
-        return bool(result.count or result.error or result.refusal)
+        return bool(result.count or result.has_failed)
 
     def _aggregates_nothing(self, tree: SqlNode | None) -> bool:
         if not isinstance(tree, exp.Select) or tree.args.get("group"):
@@ -176,7 +166,7 @@ class Replay:
         if not any(node.parent_select is tree for node in tree.find_all(exp.AggFunc)):
             return False
         result = self.probe(rows_of(tree).limit(1))
-        return not (result.count or result.error or result.refusal)
+        return not (result.count or result.has_failed)
 
 
 def is_blank(rows: Sequence[Sequence[object]]) -> bool:

@@ -14,6 +14,7 @@ from functools import cache, lru_cache
 from typing import TypeAlias
 
 from tracetui.analysis.sql_text import quoted_name
+from tracetui.locale import Phrase, phrase
 from tracetui.model.files import InputError
 
 Cell: TypeAlias = str | int | float | None
@@ -30,7 +31,7 @@ KEPT_ROWS = 10_000
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _UNSAFE_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
 _HUGE_WIDTH = re.compile(r"%[-+ #!,.\d]{0,20}(?:\*|\d{4})")
-_TOO_BIG = "it needs more memory than a replay may use"
+_TOO_BIG = phrase("sql-refused.memory")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,8 +42,12 @@ class SqlResult:
     count: int = 0
     error: str = ""
     """SQLite's complaint about the query."""
-    refusal: str = ""
+    refusal: Phrase | None = None
     """Why it was not run, or not to its end."""
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(self.error or self.refusal)
 
 
 class Database:
@@ -60,7 +65,7 @@ class Database:
                 db.execute(f"CREATE TABLE {self._name} ({columns})")
                 db.executemany(f"INSERT INTO {self._name} VALUES ({', '.join('?' * len(is_numeric))})", rows)
         except MemoryError:
-            raise InputError(f"the table cannot be loaded: {_TOO_BIG}") from None
+            raise InputError(phrase("table.file.memory")) from None
         db.create_function("lower", 1, _lower, deterministic=True)
         db.create_function("upper", 1, _upper, deterministic=True)
         db.create_function("like", 2, _like, deterministic=True)
@@ -77,12 +82,12 @@ class Database:
 
     def run(self, sql: str, keep: int = KEPT_ROWS) -> SqlResult:
         if len(sql) > MAX_QUERY_LENGTH:
-            return SqlResult(refusal=f"it is longer than {MAX_QUERY_LENGTH:,} characters")
+            return SqlResult(refusal=phrase("sql-refused.length", limit=MAX_QUERY_LENGTH))
         with self._lock:
             self._deadline = time.thread_time() + MAX_SECONDS
             try:
                 with closing(self._db.execute(sql)) as cursor:
-                    return _fetch(cursor, keep) if cursor.description else SqlResult(error="there is no SELECT")
+                    return _fetch(cursor, keep) if cursor.description else SqlResult(error="no SELECT")
             except (sqlite3.Error, MemoryError, ValueError) as error:
                 return _failure(error)
 
@@ -98,7 +103,7 @@ class Database:
     def narrow(self, sql: str) -> SqlResult:
         """Replace the table by the query's result, unless the query fails."""
         result = self.run(sql, keep=0)
-        if result.error or result.refusal:
+        if result.has_failed:
             return result
         with self._lock:
             # It has just run under the authorizer, so it is one statement that only reads.
@@ -138,11 +143,11 @@ def _showable(cell: Cell | bytes) -> Cell:
 def _failure(error: Exception) -> SqlResult:
     code = getattr(error, "sqlite_errorcode", None)
     if code == sqlite3.SQLITE_INTERRUPT:
-        return SqlResult(refusal=f"it needs more than {MAX_SECONDS:g} seconds")
+        return SqlResult(refusal=phrase("sql-refused.time", seconds=MAX_SECONDS))
     if code == sqlite3.SQLITE_TOOBIG or isinstance(error, MemoryError):
         return SqlResult(refusal=_TOO_BIG)
     if re.match("not authorized|authorization denied", str(error)):
-        return SqlResult(refusal="it does more than read the table")
+        return SqlResult(refusal=phrase("sql-refused.not-reading"))
     return SqlResult(error=str(error))
 
 

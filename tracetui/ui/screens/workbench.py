@@ -84,7 +84,7 @@ class WorkbenchScreen(Window):
             self.session.say("There is no repair to apply.")
 
     async def action_save(self) -> None:
-        changes = described(self._switches.changes) or "the same settings"
+        changes = ", ".join(map(str, described(self._switches.changes))) or "the same settings"
         try:
             # The file may have been edited this very moment, and what was typed there must not be lost.
             config = self._setup.config

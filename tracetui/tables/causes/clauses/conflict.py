@@ -6,11 +6,12 @@ from itertools import combinations
 
 from sqlglot import exp
 
-from tracetui.model import Finding, RuleDoc, Severity, counted, one_line
+from tracetui.locale import Phrase, phrase
+from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import finding
-from tracetui.tables.causes.quoting import listed, shown_value
+from tracetui.tables.causes.quoting import quoted, shown_value
 from tracetui.tables.replay.replayer import Replay, rows_of
-from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of, to_sql
+from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of
 
 DOC = RuleDoc("sql-conflict", Severity.WARNING)
 _LARGEST_SET = 4
@@ -25,29 +26,22 @@ def explain(query: SqlQuery, replay: Replay, select: exp.Select, counts: dict[tu
     for index in chosen:
         rows = sum(count for met, count in counts.items() if met[index])
         others = [conditions[other] for other in chosen if other != index]
-        evidence.append(
-            f"{quoted(conditions[index])} leaves "
-            f"{counted(rows, 'row')}{_held(replay, select, conditions[index], others)}."
-        )
-    message = f"No row meets {'both' if len(rivals) == 2 else 'all of'} {listed([quoted(rival) for rival in rivals])}."
+        evidence.append(_left_by(replay, select, conditions[index], others, rows))
+    message = phrase(
+        "sql-conflict.both" if len(rivals) == 2 else "sql-conflict.all", conditions=list(map(quoted, rivals))
+    )
     columns = list(dict.fromkeys(column.name for rival in rivals for column in rival.find_all(exp.Column)))
     cells = replay.view.cells(columns[0]) if len(columns) == 1 else None
-    found = finding(DOC, message, "", *evidence, column=cells.name if cells else None)
+    found = finding(DOC, message, *evidence, column=cells.name if cells else None)
     if cells is None or len(rivals) != 2 or not _exclude_by_logic(*rivals):
         return found
     either = exp.paren(exp.or_(*(rival.copy() for rival in rivals)))
     rest = [condition.copy() for index, condition in enumerate(conditions) if index not in chosen]
     if (both := _in_separate_rows(query, select, cells.name, rivals, rest)) and replay.run(both).has_rows:
-        advice = "One cell cannot be both. Tell the agent in the prompt to find what has a row of each with INTERSECT."
-        return replace(found, advice=advice, repair=both.sql)
+        return replace(found, advice=phrase("sql-conflict.use-intersect"), repair=both.sql)
     repaired = query.edit([(select.args["where"].this, exp.and_(either, *rest) if rest else either.this)])
-    return replace(
-        found,
-        advice=(
-            "One cell cannot be both. Tell the agent in the prompt to join alternatives with OR or IN, not with AND."
-        ),
-        repair=repaired.sql if replay.run(repaired).has_rows else None,
-    )
+    repair = repaired.sql if replay.run(repaired).has_rows else None
+    return replace(found, advice=phrase("sql-conflict.use-or"), repair=repair)
 
 
 def _in_separate_rows(
@@ -61,10 +55,6 @@ def _in_separate_rows(
         return None
     first, second = (select.where(rival.copy(), *rest, append=False) for rival in rivals)
     return query_of(exp.intersect(first, second))
-
-
-def quoted(node: SqlNode) -> str:
-    return f"`{one_line(to_sql(node), 90)}`"
 
 
 def _smallest_set(size: int, combinations_met: list[tuple[bool, ...]]) -> Sequence[int]:
@@ -82,18 +72,22 @@ def _smallest_set(size: int, combinations_met: list[tuple[bool, ...]]) -> Sequen
     return needed
 
 
-def _held(replay: Replay, select: exp.Select, condition: SqlNode, others: list[SqlNode]) -> str:
-    """What its rows hold in the column that the rival condition tests."""
+def _left_by(replay: Replay, select: exp.Select, condition: SqlNode, others: list[SqlNode], count: int) -> Phrase:
+    """How many rows it leaves, and what they hold in the column that the rival condition tests."""
+    plain = phrase("sql-conflict.leaves", condition=quoted(condition), count=count)
     column = others[0].find(exp.Column) if len(others) == 1 else None
     if (
         column is None
         or column.parent_select is not select
         or any(column == own for own in condition.find_all(exp.Column))
     ):
-        return ""
+        return plain
     probe = rows_of(select, "where").select(column.copy(), append=False).where(condition.copy()).distinct().limit(5)
-    cells = ["empty" if row[0] is None else shown_value(row[0]) for row in replay.probe(probe).rows]
-    return f", with `{column.name}` {'such as ' if len(cells) > 4 else ''}{listed(cells[:4])}" if cells else ""
+    cells = [phrase("table.empty-cell") if row[0] is None else shown_value(row[0]) for row in replay.probe(probe).rows]
+    key = "sql-conflict.leaves-such-as" if len(cells) > 4 else "sql-conflict.leaves-with"
+    return (
+        phrase(key, condition=quoted(condition), count=count, column=column.name, cells=cells[:4]) if cells else plain
+    )
 
 
 def _exclude_by_logic(a: SqlNode, b: SqlNode) -> bool:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from tracetui.model import Finding, RuleDoc, Severity, counted
+from tracetui.locale import Phrase, phrase, sentences
+from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.clauses import conflict
-from tracetui.tables.causes.clauses.conflict import quoted
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.matches import matches_in
-from tracetui.tables.causes.quoting import shown_value
+from tracetui.tables.causes.quoting import quoted, shown_value
 from tracetui.tables.causes.values import absent
 from tracetui.tables.replay.replayer import Replay, rows_of, standalone
 from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of
@@ -20,11 +20,9 @@ DOC = RuleDoc("sql-empty", Severity.WARNING)
 def explain(query: SqlQuery, replay: Replay) -> list[Finding]:
     """Why a query that no fix helps is empty."""
     if not replay.table.row_numbers:
-        return [finding(DOC, f"{replay.table.name} has a header but no rows.", "Fill in the table.")]
+        return [finding(DOC, phrase("sql-empty.no-rows", table=replay.table.name), advice=phrase("sql-empty.fill-in"))]
     found = _in_part(query, replay, query.tree) if query.tree else []
-    return found or [
-        finding(DOC, f"The query leaves none of the table's {counted(len(replay.table.row_numbers), 'row')}.")
-    ]
+    return found or [finding(DOC, phrase("sql-empty.none-left", count=len(replay.table.row_numbers)))]
 
 
 def _in_part(query: SqlQuery, replay: Replay, part: SqlNode) -> list[Finding]:
@@ -35,7 +33,7 @@ def _in_part(query: SqlQuery, replay: Replay, part: SqlNode) -> list[Finding]:
         return []
     if _count(replay, rows_of(part, "where").limit(1)) == 0:
         sources = [node.this for node in part.find_all(exp.Subquery, exp.CTE) if not node.find_ancestor(exp.Where)]
-        joins = [finding(DOC, f"{quoted(join)} pairs no rows.") for join in part.args.get("joins") or ()]
+        joins = [finding(DOC, phrase("sql-empty.join", join=quoted(join))) for join in part.args.get("joins") or ()]
         return _in_subqueries(query, replay, sources) or joins[:1]
     if part.args.get("where") and (found := _in_where(query, replay, part)):
         return found
@@ -46,11 +44,11 @@ def _in_set_operation(query: SqlQuery, replay: Replay, operation: exp.SetOperati
     sides = [operation.this] if isinstance(operation, exp.Except) else [operation.this, operation.expression]
     if found := _in_subqueries(query, replay, sides):
         return found
-    first, second = (counted(_count(replay, side) or 0, "row") for side in (operation.this, operation.expression))
+    first, second = (_count(replay, side) or 0 for side in (operation.this, operation.expression))
     if isinstance(operation, exp.Intersect):
-        return [finding(DOC, f"INTERSECT leaves nothing: its sides return {first} and {second}, but none in common.")]
+        return [finding(DOC, phrase("sql-empty.intersect", first=first, count=second))]
     if isinstance(operation, exp.Except):
-        return [finding(DOC, f"EXCEPT leaves nothing: its second part takes away all of the first part's {first}.")]
+        return [finding(DOC, phrase("sql-empty.except", count=first))]
     return []
 
 
@@ -77,7 +75,7 @@ def _in_where(query: SqlQuery, replay: Replay, select: exp.Select) -> list[Findi
     extra = None if first.repair else _superfluous(conditions, counts)
     if extra is not None:
         kept = exp.and_(*(condition.copy() for condition in conditions if condition is not extra))
-        fact = f"The other conditions already single out one row, so the repair leaves out {quoted(extra)}."
+        fact = phrase("sql-conflict.superfluous", condition=quoted(extra))
         first = _with_repair(first, query.edit([(select.args["where"].this, kept)]), replay, fact)
     return [first, *rest]
 
@@ -89,12 +87,12 @@ def _with_trap_avoided(found: Finding, query: SqlQuery, replay: Replay, conditio
     side, other = condition.this, condition.expression
     if isinstance(condition, exp.NEQ) and isinstance(side, exp.Column) and isinstance(other, exp.Literal):
         meant: SqlNode = exp.paren(exp.or_(condition.copy(), exp.Is(this=side.copy(), expression=exp.Null())))
-        fact = f"{quoted(condition)} also drops the rows in which `{side.name}` is empty."
-        advice = "Fill in the empty cells, or tell the agent in the prompt to add OR … IS NULL to <>."
+        fact = phrase("sql-empty.drops-empty", condition=quoted(condition), column=side.name)
+        advice = phrase("sql-empty.add-is-null")
     elif isinstance(condition, exp.EQ) and isinstance(other, exp.Subquery):
         meant = exp.In(this=side.copy(), query=other.copy())
-        fact = "`=` takes only the first row of a subquery."
-        advice = "Tell the agent in the prompt to compare with a subquery by IN, not by `=`."
+        fact = phrase("sql-empty.first-row-only")
+        advice = phrase("sql-empty.use-in")
     else:
         return found
     repaired = _with_repair(found, query.edit([(condition, meant)]), replay, fact)
@@ -134,66 +132,64 @@ def _in_condition(query: SqlQuery, replay: Replay, condition: SqlNode, row_count
     ]
     if dead:
         return [absent.explain([match for match in dead if match.column is dead[0].column])]
-    message = f"{quoted(condition)} leaves nothing of {counted(row_count, 'row')}."
+    message = phrase("sql-empty.condition", condition=quoted(condition), count=row_count)
     if isinstance(condition, exp.EQ | exp.NEQ) and isinstance(condition.expression, exp.Null):
         test = exp.Is(this=condition.this.copy(), expression=exp.Null())
         repaired = query.edit([(condition, test if isinstance(condition, exp.EQ) else exp.Not(this=test))])
-        found_null = finding(
-            DOC,
-            f"{message} Nothing is ever equal or unequal to NULL.",
-            "Tell the agent in the prompt to test empty cells with IS NULL and IS NOT NULL.",
-        )
-        return [_with_repair(found_null, repaired, replay)]
+        message = sentences(message, phrase("sql-empty.null"))
+        return [_with_repair(finding(DOC, message, advice=phrase("sql-empty.use-is-null")), repaired, replay)]
     subject = condition.find(exp.Column)
     cells = replay.view.cells(subject.name) if subject else None
     evidence = [_extent(replay, condition)] if isinstance(condition, (*RANGES, exp.EQ)) else []
     evidence += [_yield_of(replay, subquery) for subquery in subqueries[:2]]
     if cells and cells.empty_count:
-        evidence.append(
-            f"`{cells.name}` is empty in {counted(cells.empty_count, 'row')}, and no comparison finds those."
-        )
-    return [finding(DOC, message, "", *filter(None, evidence), column=cells.name if cells else None)]
+        evidence.append(phrase("sql-empty.empty-cells", column=cells.name, count=cells.empty_count))
+    return [finding(DOC, message, *evidence, column=cells.name if cells else None)]
 
 
-def _extent(replay: Replay, condition: SqlNode) -> str:
+def _extent(replay: Replay, condition: SqlNode) -> Phrase | None:
     select = condition.parent_select
     if select is None or condition.this.find(exp.Select):
-        return ""
+        return None
     ends = (exp.Min(this=condition.this.copy()), exp.Max(this=condition.this.copy()))
     rows = replay.probe(rows_of(select, "where").select(*ends, append=False)).rows
     if not rows or rows[0][0] is None or (isinstance(rows[0][0], str) and isinstance(condition, exp.EQ)):
-        return ""
-    return f"{quoted(condition.this)} runs from {shown_value(rows[0][0])} to {shown_value(rows[0][1])}."
+        return None
+    return _range(condition.this, *rows[0])
 
 
-def _yield_of(replay: Replay, subquery: exp.Select) -> str:
+def _range(measure: SqlNode, low: object, high: object) -> Phrase:
+    return phrase("sql-empty.range", measure=quoted(measure), low=shown_value(low), high=shown_value(high))
+
+
+def _yield_of(replay: Replay, subquery: exp.Select) -> Phrase | None:
     result = replay.probe(standalone(subquery))
     if not result.rows:
-        return ""
+        return None
+    first = shown_value(result.rows[0][0])
     if result.count == 1:
-        return f"The subquery gives {shown_value(result.rows[0][0])}."
-    return f"The subquery gives {counted(result.count, 'row')}, starting with {shown_value(result.rows[0][0])}."
+        return phrase("sql-empty.subquery-value", value=first)
+    return phrase("sql-empty.subquery-rows", count=result.count, value=first)
 
 
 def _in_later_clause(replay: Replay, select: exp.Select) -> list[Finding]:
     unlimited = _without(select, "limit", "offset")
     count = _count(replay, unlimited)
     if count and (clause := select.args.get("offset") or select.args.get("limit")):
-        return [
-            finding(DOC, f"{counted(count, 'row is', 'rows are')} left before {quoted(clause)}, and none after it.")
-        ]
+        return [finding(DOC, phrase("sql-empty.limit", count=count, clause=quoted(clause)))]
     having = select.args.get("having")
     if count != 0 or having is None:
         return []
     groups = _without(select, "limit", "offset", "having", "order", "distinct")
-    message = f"{quoted(having)} leaves nothing of {counted(_count(replay, groups) or 0, 'group')}."
+    message = phrase("sql-empty.having", clause=quoted(having), count=_count(replay, groups) or 0)
     measure = having.find(exp.AggFunc)
     rows = replay.probe(groups.select(measure.copy(), append=False).distinct()).rows if measure else ()
     values = sorted(row[0] for row in rows if isinstance(row[0], int | float))
     if measure is None or not values:
         return [finding(DOC, message)]
-    extent = f"is {values[0]} in every group" if len(values) == 1 else f"runs from {values[0]} to {values[-1]}"
-    return [finding(DOC, message, "", f"{quoted(measure)} {extent}.")]
+    if len(values) == 1:
+        return [finding(DOC, message, phrase("sql-empty.constant", measure=quoted(measure), value=values[0]))]
+    return [finding(DOC, message, _range(measure, values[0], values[-1]))]
 
 
 def _without(select: exp.Select, *clauses: str) -> exp.Select:
@@ -211,10 +207,10 @@ def _alone(part: SqlNode) -> SqlNode:
 def _count(replay: Replay, part: SqlNode) -> int | None:
     """None if the part cannot run alone, as when it refers to the query around it."""
     result = replay.probe(_alone(part))
-    return None if result.error or result.refusal else result.count
+    return None if result.has_failed else result.count
 
 
-def _with_repair(found: Finding, repaired: SqlQuery, replay: Replay, *facts: str) -> Finding:
+def _with_repair(found: Finding, repaired: SqlQuery, replay: Replay, *facts: Phrase) -> Finding:
     if not replay.run(repaired).has_rows:
         return found
     return replace(found, repair=repaired.sql, evidence=(*found.evidence, *facts))

@@ -1,13 +1,14 @@
 """The pre-query is broken, or it removed what the query wanted."""
 
-from tracetui.model import Finding, RuleDoc, Severity, counted, one_line
+from tracetui.locale import Phrase, phrase, sentences
+from tracetui.model import Finding, RuleDoc, Severity, one_line
+from tracetui.tables import suvvy_settings
 from tracetui.tables.causes.clauses import syntax
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.quoting import names
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import unknown_columns
 
-_SETTING = "pre-query («Предварительный SQL-запрос»)"
 DOC = RuleDoc("sql-pre-query", Severity.ERROR)
 
 
@@ -16,50 +17,36 @@ def broken(replay: Replay) -> Finding | None:
     if not sql:
         return None
     if result.refusal:
-        return finding(
-            DOC,
-            f"The pre-query was not run: {result.refusal}.",
-            f"Make the {_SETTING} a simple SELECT.",
-            _quote(replay),
-        )
+        message = sentences(phrase("sql-pre-query.not-run"), result.refusal)
+        return finding(DOC, message, _quote(replay), advice=suvvy_settings.SIMPLIFY_PRE_QUERY)
     if not result.error:
         tree = replay.read(sql).tree
         unknown = unknown_columns(tree, replay.without_pre_query().view.columns) if tree and not result.count else []
         if not unknown:
             return None
-        message = f"The pre-query leaves no rows: the table has no column `{unknown[0].name}`."
-        return finding(DOC, message, f"Correct the {_SETTING}.", _quote(replay))
+        message = phrase("sql-pre-query.no-column", name=unknown[0].name)
+        return finding(DOC, message, _quote(replay), advice=suvvy_settings.CORRECT_PRE_QUERY)
     if sql.upper().startswith("WHERE"):
-        mended = syntax.Mended(
-            f"SELECT * FROM {replay.name} {sql}", ("It must be a whole query, not only a condition.",)
-        )
+        mended = syntax.Mended(f"SELECT * FROM {replay.name} {sql}", (phrase("sql-pre-query.only-condition"),))
     else:
         mended = syntax.mend(sql, view.database, view.columns, replay.name) or syntax.Mended(sql)
-    reason = " ".join(mended.slips) or f"SQLite says: {result.error}."
-    trial = view.database.run(mended.sql, keep=0)
-    advice = (
-        f"Change the {_SETTING} to `{mended.sql}`: it leaves {counted(trial.count, 'row')}."
-        if trial.count
-        else f"Correct the {_SETTING}."
-    )
-    evidence = [_quote(replay), *([f"The columns are {names(view.columns)}."] if "column" in result.error else [])]
-    return finding(DOC, f"The pre-query is broken, so every query on this table fails. {reason}", advice, *evidence)
+    reasons = mended.slips or [phrase("sql-syntax.sqlite-says", error=result.error)]
+    left = view.database.run(mended.sql, keep=0).count
+    advice = suvvy_settings.change_pre_query(mended.sql, left) if left else suvvy_settings.CORRECT_PRE_QUERY
+    columns = phrase("sql-pre-query.columns", columns=names(view.columns)) if "column" in result.error else None
+    return finding(DOC, sentences(phrase("sql-pre-query.broken"), *reasons), _quote(replay), columns, advice=advice)
 
 
 def removed_rows(replay: Replay, without_it: Replayed, has_other_faults: bool = False) -> Finding:
-    kept, total = replay.view.pre_query.count, len(replay.table.row_numbers)
-    query = "corrected query" if has_other_faults else "query"
-    message = (
-        f"The pre-query removed the wanted rows: without it the {query} returns {counted(without_it.total, 'row')}."
-    )
-    return finding(DOC, message, "", _quote(replay), f"It keeps {kept:,} of the table's {counted(total, 'row')}.")
+    count = without_it.total
+    message = phrase("sql-pre-query.removed-too" if has_other_faults else "sql-pre-query.removed", count=count)
+    kept = phrase("sql-pre-query.keeps", kept=replay.view.pre_query.count, count=len(replay.table.row_numbers))
+    return finding(DOC, message, _quote(replay), kept)
 
 
 def dropped_column(name: str) -> Finding:
-    return finding(
-        DOC, f"`{name}` is in the table, but the pre-query leaves it out.", f"Add `{name}` to the {_SETTING}."
-    )
+    return finding(DOC, phrase("sql-pre-query.dropped", name=name), advice=suvvy_settings.add_to_pre_query(name))
 
 
-def _quote(replay: Replay) -> str:
-    return f"Pre-query: {one_line(replay.settings.pre_query, 200)}"
+def _quote(replay: Replay) -> Phrase:
+    return phrase("sql-pre-query.quoted", sql=one_line(replay.settings.pre_query, 200))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from tracetui.analysis.sql_text import QUOTED, quoted_name
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity, one_line
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.sql.engine import Database, is_bare_name
@@ -29,25 +30,25 @@ _MOST_STEPS = 3
 _MOST_TRIALS = 150
 
 _SLIPS = (
-    (r"[‘’]", "'", "It has typographic quotes."),
-    (r"[“”«»]", '"', "It has typographic quotes."),
-    (r"\\n|\u00a0", " ", "It has a stray `\\n` or non-breaking space."),
-    (rf",\s*(?={_CLAUSES}|\)|;|$)", " ", "It has a comma too many."),
-    (r"\b(GROUP|ORDER)\s+(?!BY\b)", r"\1 BY ", "BY is missing after GROUP or ORDER."),
-    (rf"\s+(?:AND|OR|WHERE)\s*(?={_CLAUSES}|\)|;|$)", " ", "A condition is missing after AND, OR or WHERE."),
-    (r"\bWHERE\s+(?:AND|OR|WHERE)\b", "WHERE", "A condition is missing after WHERE."),
-    (r"&&", "AND", "It has `&&` for AND."),
-    (r"\b(SELECT)\s+(FROM)\b", r"\1 * \2", "It names no columns after SELECT."),
-    (r"\bOFFSET\s+(\d+)\s*,\s*\d+", r"OFFSET \1", "OFFSET takes one number."),
-    (r"\b(FROM\s+\w+)\s+(?=\S+\s*(?:[=<>]|LIKE\b))", r"\1 WHERE ", "WHERE is missing."),
+    (r"[‘’]", "'", phrase("sql-syntax.curly-quotes")),
+    (r"[“”«»]", '"', phrase("sql-syntax.curly-quotes")),
+    (r"\\n|\u00a0", " ", phrase("sql-syntax.stray-space")),
+    (rf",\s*(?={_CLAUSES}|\)|;|$)", " ", phrase("sql-syntax.extra-comma")),
+    (r"\b(GROUP|ORDER)\s+(?!BY\b)", r"\1 BY ", phrase("sql-syntax.no-by")),
+    (rf"\s+(?:AND|OR|WHERE)\s*(?={_CLAUSES}|\)|;|$)", " ", phrase("sql-syntax.no-last-condition")),
+    (r"\bWHERE\s+(?:AND|OR|WHERE)\b", "WHERE", phrase("sql-syntax.no-first-condition")),
+    (r"&&", "AND", phrase("sql-syntax.ampersands")),
+    (r"\b(SELECT)\s+(FROM)\b", r"\1 * \2", phrase("sql-syntax.no-columns")),
+    (r"\bOFFSET\s+(\d+)\s*,\s*\d+", r"OFFSET \1", phrase("sql-syntax.offset")),
+    (r"\b(FROM\s+\w+)\s+(?=\S+\s*(?:[=<>]|LIKE\b))", r"\1 WHERE ", phrase("sql-syntax.no-where")),
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Mended:
     sql: str
-    slips: tuple[str, ...] = ()
-    advice: str = ""
+    slips: tuple[Phrase, ...] = ()
+    advice: Phrase | None = None
 
 
 def is_syntax_error(error: str) -> bool:
@@ -86,10 +87,11 @@ def mend(sql: str, database: Database, columns: Sequence[str], table: str) -> Me
 
 
 def explain(error: str, mended: Mended | None) -> Finding:
+    error = one_line(error, 200)
     if mended is None:
-        return finding(DOC, f"The query cannot be run: {one_line(error, 200)}.")
-    slips = " ".join(dict.fromkeys(mended.slips))
-    return finding(DOC, f"The query cannot be run. {slips}", mended.advice, f"SQLite says: {one_line(error, 200)}.")
+        return finding(DOC, phrase("sql-syntax.error", error=error))
+    message = sentences(phrase("sql-syntax.cannot-run"), *dict.fromkeys(mended.slips))
+    return finding(DOC, message, phrase("sql-syntax.sqlite-says", error=error), advice=mended.advice)
 
 
 def _masked(sql: str) -> str:
@@ -122,20 +124,16 @@ def _quote_names(sql: str, columns: Sequence[str]) -> Mended | None:
         return quoted_name(name)
 
     text = pattern.sub(quote, sql)
-    slips = tuple(f"The column name `{name}` needs double quotes." for name in names)
-    advice = (
-        "Rename such columns to one word of letters, digits and `_`, or tell the agent in the prompt to put column "
-        "names in double quotes."
-    )
-    return Mended(text, slips, advice) if names else None
+    slips = tuple(phrase("sql-syntax.unquoted-name", name=name) for name in names)
+    return Mended(text, slips, phrase("sql-syntax.rename-columns")) if names else None
 
 
-def _corrections(sql: str, error: str, columns: Sequence[str], table: str) -> Iterator[tuple[str, str]]:
+def _corrections(sql: str, error: str, columns: Sequence[str], table: str) -> Iterator[tuple[str, Phrase]]:
     if error.startswith("no such table") and len(names := table_names(parse(sql))) == 1:
         name = re.escape(names[0])
         renamed = re.sub(rf"""(?i)(\b(?:from|join)\s+)["`\[]?{name}\b["`\]]?|\b{name}(?=\.)""", rf"\g<1>{table}", sql)
-        yield renamed, f"The table is called `{table}`, not `{names[0]}`."
-    yield re.sub(r"^\s*```(?:sql)?|```\s*$", "", sql), "It is wrapped in a Markdown code fence."
+        yield renamed, phrase("sql-syntax.table-name", table=table, written=names[0])
+    yield re.sub(r"^\s*```(?:sql)?|```\s*$", "", sql), phrase("sql-syntax.code-fence")
     for pattern, replacement, slip in _SLIPS:
         yield _replace_outside_quotes(sql, pattern, replacement), slip
     yield from _misspelt_keywords(sql, columns, table)
@@ -144,53 +142,52 @@ def _corrections(sql: str, error: str, columns: Sequence[str], table: str) -> It
     yield from _unbalanced(sql)
 
 
-def _misspelt_keywords(sql: str, columns: Sequence[str], table: str) -> Iterator[tuple[str, str]]:
+def _misspelt_keywords(sql: str, columns: Sequence[str], table: str) -> Iterator[tuple[str, Phrase]]:
     known = {name.upper() for name in (*_KEYWORDS, *columns, table)}
     for word in re.finditer(rf"{QUOTED.pattern}|(\w+)", sql, re.DOTALL):
         if word[1] and len(word[1]) > 1 and word[1].upper() not in known:
             for keyword in _KEYWORDS:
                 if len(keyword) > 2 and OSA.distance(word[1].upper(), keyword) <= 1 + (len(keyword) > 5):
-                    yield sql[: word.start()] + keyword + sql[word.end() :], f"`{word[1]}` should be `{keyword}`."
+                    slip = phrase("sql-syntax.keyword", written=word[1], keyword=keyword)
+                    yield sql[: word.start()] + keyword + sql[word.end() :], slip
 
 
-def _unbalanced(sql: str) -> Iterator[tuple[str, str]]:
+def _unbalanced(sql: str) -> Iterator[tuple[str, Phrase]]:
     body = sql.rstrip("; \n")
-    yield re.sub(r"(?<=\w)\\?'(?=\w)", "''", sql), "An apostrophe inside a value must be doubled."
+    yield re.sub(r"(?<=\w)\\?'(?=\w)", "''", sql), phrase("sql-syntax.apostrophe")
     for quote in "'\"`":
         if body.count(quote) % 2:
             start = body.rindex(quote)
             ending = re.search(rf"\s+(?:AND\b|OR\b|{_CLAUSES})", body[start:])
             end = start + ending.start() if ending else len(body)
-            yield body[:end] + quote + body[end:], "A quote is never closed."
+            yield body[:end] + quote + body[end:], phrase("sql-syntax.open-quote")
     bare = _masked(body)
     if bare.count("(") > bare.count(")"):
         ends = [clause.start() for clause in re.finditer(rf"\s+{_CLAUSES}", bare, re.IGNORECASE)]
         for end in (len(body), *ends):
-            yield f"{body[:end]}){body[end:]}", "A bracket is never closed."
+            yield f"{body[:end]}){body[end:]}", phrase("sql-syntax.open-bracket")
     elif bare.count("(") < bare.count(")"):
         for bracket in reversed(list(re.finditer(r"\)", bare))):
-            yield body[: bracket.start()] + body[bracket.end() :], "It has a closing bracket too many."
+            yield body[: bracket.start()] + body[bracket.end() :], phrase("sql-syntax.extra-bracket")
     value = rf"(?i)(=|\bLIKE)\s*([^\s'\"`()=<>][^'\"`()=<>;]*?)(?=\s+(?:AND\b|OR\b|{_CLAUSES})|\s*$)"
     for found in re.finditer(value, body):
         if not found[2].isdecimal():
-            yield (
-                f"{body[: found.start(2)]}'{found[2]}'{body[found.end(2) :]}",
-                f"The text {found[2]} needs single quotes.",
-            )
+            slip = phrase("sql-syntax.unquoted-text", text=found[2])
+            yield f"{body[: found.start(2)]}'{found[2]}'{body[found.end(2) :]}", slip
 
 
-def _other_dialects(sql: str) -> Iterator[tuple[str, str]]:
+def _other_dialects(sql: str) -> Iterator[tuple[str, Phrase]]:
     for dialect, product in (("postgres", "PostgreSQL"), ("tsql", "SQL Server"), ("mysql", "MySQL")):
         if is_dialect(sql) and (tree := parse(sql, dialect)):
-            yield to_sql(tree), f"It is written in the dialect of {product}."
+            yield to_sql(tree), phrase("sql-syntax.dialect", product=product)
 
 
-def _cut_short(sql: str, error: str) -> Iterator[tuple[str, str]]:
+def _cut_short(sql: str, error: str) -> Iterator[tuple[str, Phrase]]:
     """Only where what follows is plainly not SQL: cutting off a broken condition would widen the query."""
     bare = _masked(sql)
     if ";" in bare.rstrip("; \n"):
-        yield sql[: bare.index(";")], "More follows the first statement, and a call can run only one."
+        yield sql[: bare.index(";")], phrase("sql-syntax.more-statements")
     near = re.match(r'near "(.+)": syntax', error)
     for gap in re.finditer(r"(?<=\S)(?:\s*\n\s*|\s{2,})(?=([A-Z][a-z]+|[А-Я][а-я]+)\b:? ?(\w*))", bare):
         if near and near[1] in (gap[1], gap[2], ":") and gap[1].upper() not in _KEYWORDS:
-            yield sql[: gap.start()], "Prose follows the query."
+            yield sql[: gap.start()], phrase("sql-syntax.prose")

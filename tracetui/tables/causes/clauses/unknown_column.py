@@ -6,6 +6,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz
 from sqlglot import exp
 
+from tracetui.locale import phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.clauses import pre_query, syntax
 from tracetui.tables.causes.fix import finding
@@ -40,29 +41,27 @@ def _explain_name(uses: list[exp.Column], replay: Replay) -> tuple[Finding, exp.
     name = uses[0].name
     for own_name, column in replay.settings.columns.items():
         if own_name.lower() == name.lower() and column.hidden:
-            message = f"`{name}` is in the table, but it is hidden from the agent."
-            return finding(DOC, message, "Add the column in the table's settings, or take it out of the prompt."), None
-        if (column.header or "").lower() == name.lower() and own_name in replay.view.columns:
             return finding(
-                DOC, f"`{name}` is the file's header; in SQL the column is called `{own_name}`."
-            ), column_node(own_name)
+                DOC, phrase("sql-unknown-column.hidden", name=name), advice=phrase("sql-unknown-column.unhide")
+            ), None
+        if (column.header or "").lower() == name.lower() and own_name in replay.view.columns:
+            return finding(DOC, phrase("sql-unknown-column.renamed", name=name, column=own_name)), column_node(own_name)
         if own_name.lower() == name.lower() and own_name not in replay.view.columns:
             return pre_query.dropped_column(name), None
     if _is_unquoted_text(uses[0], replay):
-        message = f"The text {shown(name)} needs single quotes: without them it is taken for a column."
-        return finding(syntax.DOC, message), exp.Literal.string(name)
+        return finding(syntax.DOC, phrase("sql-syntax.text-as-column", text=shown(name))), exp.Literal.string(name)
     meant = _meant(uses, replay)
-    message = f"The table has no column `{name}`." + (f" It probably means `{meant}`." if meant else "")
-    evidence = [f"Its columns are {names(replay.view.columns)}."]
-    if meant and meant.lower() == name.lower():
-        evidence.append("Letter case counts in names that are not Latin.")
-    advice = ""
-    if not meant and replay.table.other_sheets:
-        evidence.append(f"{replay.table.name} also has the sheets {names(replay.table.other_sheets)}.")
-        advice = (
-            f"{DOC.text('advice')} If the table is on another sheet, name it: `sheet` in tracetui.toml, or --sheet."
-        )
-    return finding(DOC, message, advice, *evidence), column_node(meant) if meant else None
+    message = phrase("sql-unknown-column.missing", name=name)
+    columns = phrase("table.columns", columns=names(replay.view.columns))
+    if meant:
+        message = sentences(message, phrase("sql-unknown-column.meant", column=meant))
+        case = phrase("sql-unknown-column.case") if meant.lower() == name.lower() else None
+        return finding(DOC, message, columns, case), column_node(meant)
+    if not replay.table.other_sheets:
+        return finding(DOC, message, columns), None
+    sheets = phrase("sql-unknown-column.sheets", table=replay.table.name, sheets=names(replay.table.other_sheets))
+    advice = sentences(DOC.text("advice"), phrase("sql-unknown-column.name-sheet"))
+    return finding(DOC, message, columns, sheets, advice=advice), None
 
 
 def _is_unquoted_text(use: exp.Column, replay: Replay) -> bool:

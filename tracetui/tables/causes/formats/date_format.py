@@ -7,10 +7,11 @@ from dataclasses import replace
 import sqlglot
 from sqlglot import exp
 
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import MAX_LISTED, Match
-from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of, to_sql
@@ -38,32 +39,22 @@ def fixes(match: Match) -> Iterator[Fix]:
         cells = _cells_on(wanted._replace(month=wanted.day, day=wanted.month), column)
     if not cells:
         return
-    fix = match_fix(
-        DOC,
-        match,
-        cells,
-        Cost.DATE,
-        match.pointed_at(cells),
-        f"{missed(match, cells)}. The date is written differently.",
-    )
-    yield replace(
-        fix,
-        # A date that is spelt right, but followed by a time, is a matter for `partial`.
-        cost=Cost.SURE if match.text.lower() in cells[0].lower() else Cost.DATE,
-        advice=_describe(column, cells[0]),
-        evidence=_doubt(column),
-    )
+    # A date that is spelt right, but followed by a time, is a matter for `partial`.
+    cost = Cost.SURE if match.text.lower() in cells[0].lower() else Cost.DATE
+    message = missed(match, cells, phrase("sql-date-format.why"))
+    fix = match_fix(DOC, match, cells, cost, message, advice=_describe(column, cells[0]))
+    yield replace(fix, evidence=_doubt(column))
 
 
 def _in_year(match: Match, year: str) -> Iterator[Fix]:
     if cells := [cell for cell in match.column.distinct if year in cell]:
-        message = f"{missed(match, cells)}. The year does not come first."
-        fix = match_fix(DOC, match, cells, Cost.DATE, match.searching_for([year]), message)
-        yield replace(fix, advice=_describe(match.column, cells[0]))
+        message = missed(match, cells, phrase("sql-date-format.year"))
+        advice = _describe(match.column, cells[0])
+        yield match_fix(DOC, match, cells, Cost.DATE, message, advice=advice, edits=match.searching_for([year]))
 
 
-def _describe(column: Cells, cell: str) -> str:
-    return f"Say in the table's description or the prompt that dates in `{column.name}` look like {shown(cell)}."
+def _describe(column: Cells, cell: str) -> Phrase:
+    return phrase("sql-date-format.describe", column=column.name, cell=shown(cell))
 
 
 def _cells_on(wanted: Date, column: Cells) -> list[str]:
@@ -73,10 +64,8 @@ def _cells_on(wanted: Date, column: Cells) -> list[str]:
     return [cell for cell, date in dates if date and wanted.covers(date)]
 
 
-def _doubt(column: Cells) -> tuple[str, ...]:
-    if column.is_month_first is not None:
-        return ()
-    return (f"No date in `{column.name}` shows whether the day or the month comes first: check this one.",)
+def _doubt(column: Cells) -> tuple[Phrase, ...]:
+    return (phrase("sql-date-format.doubt", column=column.name),) if column.is_month_first is None else ()
 
 
 def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
@@ -126,16 +115,17 @@ def _ordering_fix(column: Cells, uses: list[exp.Column], compared: list[exp.Colu
         return None
     if template:
         edits += [(node, sqlglot.parse_one(template.replace("\0", to_sql(node)), "sqlite")) for node in uses + compared]
-    rival = f" with {shown(bounds[0].name)}" if bounds else ""
+    why = (
+        phrase("sql-date-format.compared-with", bound=shown(bounds[0].name))
+        if bounds
+        else phrase("sql-date-format.compared")
+    )
     return Fix(
         doc=DOC,
         cost=Cost.DATE,
         edits=tuple(edits),
-        message=(
-            f"Dates in `{column.name}` look like {shown(example)}{place(column, [example])}. "
-            f"SQL compares them{rival} letter by letter, not as dates."
-        ),
-        advice=str(DOC.text("advice")) if template else "Tell the agent in the prompt to write dates as YYYY-MM-DD.",
+        message=sentences(phrase("sql-date-format.look-like", **located(column, [example])), why),
+        advice=DOC.text("advice") if template else phrase("sql-date-format.write-iso"),
         column=column.name,
         evidence=_doubt(column),
         is_repair=not template.startswith("CASE") or len(column.dates) <= MAX_LISTED,

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of
@@ -33,9 +34,9 @@ def fixes(match: Match) -> Iterator[Fix]:
     cells = [c for c in column.distinct if digit in c and number_in(c, column.decimal_mark) == wanted]
     if cells:
         cost = Cost.SURE if any(map(str.isalpha, cells[0])) or "(" in cells[0] else Cost.NUMBER
-        message = f"{missed(match, cells)}. It is the same number, but it is compared as text."
-        fix = match_fix(DOC, match, cells, cost, match.pointed_at(cells), message)
-        yield replace(fix, advice=_describe(column, cells[0]), switches=_switch(column, match.replay))
+        message = missed(match, cells, phrase("sql-text-number.same-number"))
+        fix = match_fix(DOC, match, cells, cost, message, advice=_describe(column, cells[0]))
+        yield replace(fix, switches=_switch(column, match.replay))
 
 
 def _as_percentage(match: Match, wanted: float) -> Iterator[Fix]:
@@ -46,13 +47,12 @@ def _as_percentage(match: Match, wanted: float) -> Iterator[Fix]:
     twin = round(wanted / 100 if has_sign else wanted * 100, 9)
     cells = [c for c in column.distinct if c.endswith("%") != has_sign and number_in(c, column.decimal_mark) == twin]
     if cells:
-        message = f"{missed(match, cells)}. One is a percentage, and the other the same as a fraction."
-        fix = match_fix(DOC, match, cells, Cost.SURE, match.pointed_at(cells), message)
-        yield replace(fix, advice=_describe(column, cells[0]))
+        message = missed(match, cells, phrase("sql-text-number.percentage"))
+        yield match_fix(DOC, match, cells, Cost.SURE, message, advice=_describe(column, cells[0]))
 
 
-def _describe(column: Cells, cell: str) -> str:
-    return f"Say in the table's description that values of `{column.name}` look like {shown(cell)}."
+def _describe(column: Cells, cell: str) -> Phrase:
+    return phrase("sql-text-number.describe", column=column.name, cell=shown(cell))
 
 
 def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
@@ -71,8 +71,7 @@ def filter_fix(query: SqlQuery, replay: Replay, column: Cells) -> Fix:
     """For a column that has always_string on: read it as numbers wherever it is compared with one."""
     nodes = [node for node in replay.uses_of(column, query) if _is_numeric_use(node) or _is_filter(node, (exp.EQ,))]
     fix = _column_fix(column, replay, nodes[0], tuple(edit for node in nodes for edit in _as_number(node, column)))
-    reason = "always_string is on for it, and a filter by number does not work on text"
-    return replace(fix, message=f"`{column.name}` is read as text because {reason}.")
+    return replace(fix, message=phrase("sql-text-number.filter", column=column.name))
 
 
 def _is_filter(node: SqlNode, kinds: tuple[type[SqlNode], ...]) -> bool:
@@ -137,8 +136,8 @@ def _spelt_bounds(uses: list[exp.Column], column: Cells) -> Iterator[Fix]:
             doc=DOC,
             cost=Cost.NUMBER,
             edits=tuple(edits),
-            message=f"`{column.name}` is compared with {shown(edits[0][0].name)}, which is text, not a number.",
-            advice="Tell the agent in the prompt to write numbers without quotes, units or separators.",
+            message=phrase("sql-text-number.text-bound", column=column.name, bound=shown(edits[0][0].name)),
+            advice=phrase("sql-text-number.write-plainly"),
             column=column.name,
         )
 
@@ -155,30 +154,19 @@ def _switch(column: Cells, replay: Replay) -> Switches:
 
 def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, ...]) -> Fix:
     if isinstance(use.parent, (*_ARITHMETIC, exp.Cast)):
-        effect = "only the digits at the start of a cell count, and a word counts as 0"
+        effect = phrase("sql-text-number.added")
     else:
-        effect = (
-            f"it is {'sorted' if isinstance(use.parent, exp.Ordered) else 'compared'} letter by letter ('9' > '10')"
-        )
+        effect = phrase("sql-text-number.sorted" if isinstance(use.parent, exp.Ordered) else "sql-text-number.compared")
     switches = _switch(column, replay)
     odd = _words(column) or [cell for cell in column.distinct if not cell.lstrip("-").replace(".", "", 1).isdecimal()]
     odd = odd or [cell for cell in column.distinct if cell.startswith("0") and cell[1:2].isdecimal()]
     if switches or not odd:
-        reason, advice = (
-            "always_string is on for it",
-            "Tell the agent in the prompt to wrap the column in CAST(… AS REAL).",
-        )
+        reason = phrase("sql-text-number.always-string", column=column.name)
+        advice = phrase("sql-text-number.cast")
     else:
-        reason, advice = (
-            f"it has cells like {shown(odd[0])}{place(column, odd)}",
-            str(DOC.text("advice")).replace("the column", f"`{column.name}`"),
-        )
+        reason = phrase("sql-text-number.odd-cells", **located(column, odd))
+        advice = phrase("sql-text-number.clean", column=column.name)
+    message = sentences(reason, effect)
     return Fix(
-        doc=DOC,
-        cost=Cost.NUMBER,
-        edits=edits,
-        message=f"`{column.name}` is read as text because {reason}, so {effect}.",
-        advice=advice,
-        column=column.name,
-        switches=switches,
+        doc=DOC, cost=Cost.NUMBER, edits=edits, message=message, advice=advice, column=column.name, switches=switches
     )

@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import sqlglot
 from sqlglot import exp
 
+from tracetui.locale import phrase
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.formats.date_format import DOC
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import place, shown
+from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlQuery, to_sql
@@ -34,11 +34,9 @@ def fixes(match: Match) -> Iterator[Fix]:
     if wanted is None or not match.is_dead or not _holds_times(column):
         return
     if cells := [cell for cell in column.distinct if _padded(cell) == wanted]:
-        message = f"{missed(match, cells)}. The time is written differently."
-        yield replace(
-            match_fix(DOC, match, cells, Cost.DATE, match.pointed_at(cells), message),
-            advice=f"Say in the table's description that times in `{column.name}` look like {shown(cells[0])}.",
-        )
+        message = missed(match, cells, phrase("sql-date-format.time"))
+        advice = phrase("sql-date-format.describe-times", column=column.name, cell=shown(cells[0]))
+        yield match_fix(DOC, match, cells, Cost.DATE, message, advice=advice)
 
 
 def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
@@ -54,13 +52,10 @@ def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
         edits: list[Edit] = [(bound, exp.Literal.string(_padded(bound.name))) for bound in bounds]
         if short := [cell for cell in column.distinct if _padded(cell) != cell]:
             edits += [(use, sqlglot.parse_one(f"SUBSTR('0' || {to_sql(use)}, -5)", "sqlite")) for use in uses]
-        if edits:
-            odd = f"{shown(short[0])}{place(column, short)}" if short else f"{shown(bounds[0].name)} in the query"
-            yield Fix(
-                doc=DOC,
-                cost=Cost.DATE,
-                edits=tuple(edits),
-                message=f"Times in `{column.name}` are compared letter by letter, and {odd} is not written as HH:MM.",
-                advice="Write times as HH:MM (09:30) in the table, and say so in the table's description.",
-                column=column.name,
-            )
+            message = phrase("sql-date-format.short-cell", **located(column, short))
+        elif bounds:
+            message = phrase("sql-date-format.short-bound", column=column.name, bound=shown(bounds[0].name))
+        else:
+            continue
+        advice = phrase("sql-date-format.write-times")
+        yield Fix(doc=DOC, cost=Cost.DATE, edits=tuple(edits), message=message, advice=advice, column=column.name)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from tracetui.model import Finding, RuleDoc, Severity, counted
+from tracetui.locale import Phrase, phrase, sentences
+from tracetui.model import Finding, RuleDoc, Severity
+from tracetui.tables import suvvy_settings
 from tracetui.tables.causes.fix import as_note, finding
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.quoting import names, shown_row
@@ -78,57 +80,52 @@ def as_text(query: SqlQuery, replay: Replay, recorded: Recorded) -> Switches:
 
 
 def fixed(switches: Switches, now: Replayed) -> Finding:
-    message = (
-        f"This failure is fixed by the current settings: with {described(switches)} the query returns "
-        f"{counted(now.count, 'row')}."
-    )
+    message = phrase("sql-fixed.found", settings=described(switches), count=now.count)
     return finding(FIXED, message, column=next(iter(switches))[0])
 
 
 def other_settings(switches: Switches) -> Finding:
-    message = f"The replay gives the recorded result only with {described(switches)}: the platform is probably set so."
-    return as_note(finding(DOC, message, "Put the same in tracetui.toml, so that replays match the platform."))
+    message = phrase("sql-mismatch.other-settings", settings=described(switches))
+    return as_note(finding(DOC, message, advice=phrase("sql-mismatch.copy-settings")))
 
 
 def not_replayable(outcome: Replayed) -> Finding:
-    message = f"The platform did not object to this query, but the replay cannot run it: {outcome.error.rstrip('.')}."
-    advice = "If the platform has other tables or another dialect of SQL, nothing is wrong. Or check the attached file."
-    return as_note(finding(DOC, message, advice))
+    message = phrase("sql-mismatch.not-replayable", error=outcome.error.rstrip("."))
+    return as_note(finding(DOC, message, advice=phrase("sql-mismatch.other-database")))
 
 
 def unexplained(query: SqlQuery, replay: Replay, outcome: Replayed, recorded: Recorded) -> Finding:
-    if recorded.kind == "error":
-        theirs = f"The platform answered with an error ({recorded.text})"
-    else:
-        theirs = f"The agent got {_amount(recorded.count, recorded.is_blank)}"
-    is_same_size = recorded.has_rows and recorded.count == outcome.count
-    ours = _difference(outcome, recorded) if is_same_size else _amount(outcome.count, is_blank(outcome.rows))
-    found = finding(DOC, f"{theirs}, but the replay gives {ours}.", "", *_suspects(query, replay, recorded))
+    found = finding(DOC, sentences(_theirs(recorded), _ours(outcome, recorded)), *_suspects(query, replay, recorded))
     return found if recorded.is_blank else as_note(found)
 
 
-def _difference(outcome: Replayed, recorded: Recorded) -> str:
-    for ours, theirs in zip(outcome.rows, recorded.rows, strict=False):
-        if not same_rows([ours], [theirs]):
-            return f"({shown_row(ours)}) where the record has ({shown_row(theirs)})"
-    return "other rows"
+def _theirs(recorded: Recorded) -> Phrase:
+    if recorded.kind == "error":
+        return phrase("sql-mismatch.got-error", error=recorded.text)
+    if recorded.is_blank:
+        return phrase("sql-mismatch.got-blank" if recorded.count else "sql-mismatch.got-nothing")
+    return phrase("sql-mismatch.got-rows", count=recorded.count)
 
 
-def _amount(count: int, is_nothing: bool) -> str:
-    return counted(count, "row") if not is_nothing else "one row of 0 or NULL" if count else "no rows"
+def _ours(outcome: Replayed, recorded: Recorded) -> Phrase:
+    if recorded.has_rows and recorded.count == outcome.count:
+        for ours, theirs in zip(outcome.rows, recorded.rows, strict=False):
+            if not same_rows([ours], [theirs]):
+                return phrase("sql-mismatch.gives-row", ours=shown_row(ours), theirs=shown_row(theirs))
+        return phrase("sql-mismatch.gives-others")
+    if is_blank(outcome.rows):
+        return phrase("sql-mismatch.gives-blank")
+    return phrase("sql-mismatch.gives-rows", count=outcome.count)
 
 
-def _suspects(query: SqlQuery, replay: Replay, recorded: Recorded) -> Iterator[str]:
+def _suspects(query: SqlQuery, replay: Replay, recorded: Recorded) -> Iterator[Phrase]:
     if not recorded.has_rows and (filtered := text_number.filtered_columns(query, replay, with_equality=True)):
-        yield (
-            f"always_string («Всегда строка») may be on for {names([c.name for c in filtered])}: filters "
-            "by number then fail."
-        )
-    yield "The table may have changed since, or the platform used a cached copy of a Google sheet."
+        yield suvvy_settings.always_string_suspect(names([column.name for column in filtered]))
+    yield suvvy_settings.STALE_COPY
     if replay.settings.pre_query and agrees(replay.without_pre_query().run(query), recorded, query):
-        yield "The replay gives the recorded result without the pre-query."
+        yield phrase("sql-mismatch.without-pre-query")
     if recorded.has_rows:
         return
-    yield "The platform's pre-query («Предварительный SQL-запрос») may have been broken, or dropped these rows."
+    yield suvvy_settings.PRE_QUERY_SUSPECT
     if replay.table.header_row > 1:
-        yield f"The header is in row {replay.table.header_row}, and the platform expects it in row 1."
+        yield suvvy_settings.header_suspect(replay.table.header_row)

@@ -7,10 +7,11 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 from sqlglot import exp
 
-from tracetui.model import Finding, RuleDoc, Severity, counted
+from tracetui.locale import Phrase, phrase
+from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import place, shown, some_cells
+from tracetui.tables.causes.quoting import located, shown, some_cells
 from tracetui.text.likeness import Ignoring
 
 DOC = RuleDoc("sql-absent", Severity.WARNING)
@@ -28,11 +29,8 @@ def guesses(match: Match) -> Iterator[Fix]:
             doc=DOC,
             cost=Cost.ONE_EDIT - 1 if not text else Cost.LOOSE_WORDS,
             edits=((match.condition, exp.Is(this=match.subject.copy(), expression=exp.Null())),),
-            message=(
-                f"No cell of `{column.name}` says {shown(match.text)}, but "
-                f"{counted(column.empty_count, 'cell is', 'cells are')} empty, and only IS NULL finds those."
-            ),
-            advice="Tell the agent in the prompt to find empty cells with IS NULL.",
+            message=phrase("sql-absent.null", column=column.name, written=shown(match.text), count=column.empty_count),
+            advice=phrase("sql-absent.use-is-null"),
             column=column.name,
         )
     keys = dict(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
@@ -43,15 +41,10 @@ def guesses(match: Match) -> Iterator[Fix]:
     if not cells and text.isalpha() and len(keys) <= _FEW * 4:
         cells = [cell for cell, key in keys.items() if _abbreviates(text, key) or _abbreviates(key, text)]
     if len(cells) == 1:
-        message = (
-            f"{shown(match.text)} is not in `{column.name}`. The table may call it "
-            f"{shown(cells[0])}{place(column, cells)}."
-        )
-        fix = match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, match.pointed_at(cells), message)
-        advice = (
-            f"List the values of `{column.name}` in the table's description, so that the agent need not guess them."
-        )
-        yield replace(fix, advice=advice, evidence=(_contents(match),))
+        message = phrase("sql-absent.other-name", written=shown(match.text), **located(column, cells))
+        advice = phrase("sql-absent.list-values", column=column.name)
+        fix = match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=advice)
+        yield replace(fix, evidence=(_contents(match),))
 
 
 def _abbreviates(short: str, long: str) -> bool:
@@ -66,22 +59,27 @@ def _abbreviates(short: str, long: str) -> bool:
 def explain(matches: list[Match]) -> Finding:
     """For values of one column, none of which is there."""
     match = matches[0]
-    verb = "holds" if match.looks_inside else "matches" if len(match.parts) > 1 else "is"
-    values = " or ".join(shown(each.text if each.looks_inside else each.pattern) for each in matches[:5])
-    message = f"No cell of `{match.column.name}` {verb} {values}."
-    return finding(DOC, message, "", _contents(match), column=match.column.name)
+    column = match.column.name
+    values = [shown(each.text if each.looks_inside else each.pattern) for each in matches[:5]]
+    if match.looks_inside:
+        message = phrase("sql-absent.none-holds", column=column, values=values)
+    else:
+        message = phrase(
+            "sql-absent.none-matches" if match.parts[1:] else "sql-absent.none-is", column=column, values=values
+        )
+    return finding(DOC, message, _contents(match), column=column)
 
 
-def _contents(match: Match) -> str:
+def _contents(match: Match) -> Phrase:
     column, cells = match.column, match.column.distinct
     if not cells:
-        return f"`{column.name}` is empty."
+        return phrase("sql-absent.empty-column", column=column.name)
     if len(cells) <= _FEW:
-        return f"`{column.name}` holds only {some_cells(cells, _FEW)}."
+        return phrase("sql-absent.holds-only", column=column.name, cells=some_cells(cells, _FEW))
     if column.is_numeric:
-        return f"`{column.name}` holds numbers from {min(cells, key=float)} to {max(cells, key=float)}."
+        return phrase("sql-absent.range", column=column.name, low=min(cells, key=float), high=max(cells, key=float))
     keys = column.respelled(Ignoring.CASE)
     near = process.extract(match.text.lower()[:200], keys, scorer=fuzz.ratio, limit=3, score_cutoff=55)
     if not near:
-        return f"`{column.name}` holds {some_cells(cells, 3)}."
-    return f"Nearest among its {len(cells):,} values: {some_cells([cells[index] for _, _, index in near])}."
+        return phrase("table.holds", column=column.name, cells=some_cells(cells, 3))
+    return phrase("sql-absent.nearest", count=len(cells), cells=some_cells([cells[index] for _, _, index in near]))

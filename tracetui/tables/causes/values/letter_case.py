@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
@@ -14,5 +15,5 @@ DOC = RuleDoc("sql-case", Severity.ERROR)
 def fixes(match: Match) -> Iterator[Fix]:
     if cells := match.near.get(Ignoring.CASE):
         edits = match.respelled_as(cells, match.text, Ignoring.CASE, match.looks_inside)
-        fix = match_fix(DOC, match, cells, Cost.CASE, edits, f"{missed(match, cells)}. Only the letter case differs.")
+        fix = match_fix(DOC, match, cells, Cost.CASE, missed(match, cells, phrase("sql-case.why")), edits=edits)
         yield replace(fix, switches={(match.column.name, "ignore_case"): True}) if match.obeys_settings else fix

@@ -7,16 +7,17 @@ from itertools import islice
 
 from sqlglot import exp
 
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import place, shown, some_cells
+from tracetui.tables.causes.quoting import located, shown, some_cells
 from tracetui.tables.causes.values.typo import STEM_ADVICE
 from tracetui.tables.suvvy_settings import Flag
 from tracetui.text.likeness import Ignoring, fragment, has_word, stem
 
 DOC = RuleDoc("sql-partial", Severity.ERROR)
-_KEYWORD_ADVICE = "Tell the agent in the prompt to search this column for one key word, not for the whole phrase."
+_KEYWORD_ADVICE = phrase("sql-partial.key-word")
 _EXAMINED = 200
 _SHORTEST_STEM = 3
 
@@ -39,24 +40,25 @@ def _inside(match: Match, level: Ignoring, cells: list[str]) -> Iterator[Fix]:
     # A search for '%1%' would find 10 and 21 as well.
     is_listed = is_small_number or (bool(whole) and isinstance(match.condition, exp.In))
     cells = whole + cells[_EXAMINED:] if is_listed else list(dict.fromkeys(whole[:1] + cells))
-    wanted = "it at another position" if match.is_like and len(match.parts) > 1 else "the whole cell"
-    message = (
-        f"{shown(match.text)} is only a part of {shown(cells[0])} in `{match.column.name}`"
-        f"{place(match.column, cells)}, and the query asks for {wanted}."
-    )
+    is_pattern = match.is_like and len(match.parts) > 1
+    message = phrase("sql-partial.position" if is_pattern else "sql-partial.whole", **_facts(match, cells))
     flags: list[Flag] = ["partial"]
     if level == Ignoring.CASE and not match.ignores_case:
         flags.append("ignore_case")
-        message += " The letter case differs too."
+        message = sentences(message, phrase("sql-partial.case-too"))
     elif level > Ignoring.CASE:
-        message += " The spaces differ too."
+        message = sentences(message, phrase("sql-partial.spaces-too"))
     cost = (Cost.WHOLE_WORDS if whole else Cost.PART_OF_WORD) + (level > Ignoring.NOTHING)
     is_settable = match.obeys_settings and level <= Ignoring.CASE and not is_small_number
     yield replace(
-        match_fix(DOC, match, cells, cost, match.respelled_as(cells, match.text, level, not is_listed), message),
-        evidence=(f"It is also in {some_cells(cells[1:], 3)}.",) if len(cells) > 1 else (),
+        match_fix(DOC, match, cells, cost, message, edits=match.respelled_as(cells, match.text, level, not is_listed)),
+        evidence=(phrase("sql-partial.also-in", cells=some_cells(cells[1:], 3)),) if len(cells) > 1 else (),
         switches={(match.column.name, flag): True for flag in flags if is_settable},
     )
+
+
+def _facts(match: Match, cells: list[str]) -> dict[str, Phrase | str]:
+    return located(match.column, cells) | {"written": shown(match.text)}
 
 
 def guesses(match: Match) -> Iterator[Fix]:
@@ -69,23 +71,17 @@ def guesses(match: Match) -> Iterator[Fix]:
     longest = max(words, key=len)
     scrambled = [c for c, key in keys.items() if longest in key and all(has_word(key, word) for word in words)]
     if scrambled:
-        message = (
-            f"{shown(match.text)} is not in `{column.name}`, but {shown(scrambled[0])} has the same words in another "
-            f"order or with others between them{place(column, scrambled)}."
-        )
-        edits = match.pointed_at(scrambled) if isinstance(match.condition, exp.In) else match.searching_for(words)
-        yield replace(match_fix(DOC, match, scrambled, Cost.LOOSE_WORDS, edits, message), advice=_KEYWORD_ADVICE)
+        message = phrase("sql-partial.other-order", **_facts(match, scrambled))
+        edits = () if isinstance(match.condition, exp.In) else match.searching_for(words)
+        yield match_fix(DOC, match, scrambled, Cost.LOOSE_WORDS, message, advice=_KEYWORD_ADVICE, edits=edits)
     else:
         yield from _in_other_forms(match, words, keys)
     shorter = [c for c, key in keys.items() if key in text and len(key) >= 4 and has_word(text, key)]
     shorter = shorter or _with_fewer_words(words, keys)
     for cell in sorted(shorter, key=len, reverse=True)[:2]:
-        message = (
-            f"{shown(match.text)} says more than the cell does: `{column.name}` has just "
-            f"{shown(cell)}{place(column, [cell])}."
-        )
+        message = phrase("sql-partial.says-more", **_facts(match, [cell]))
         cost = Cost.LOOSE_WORDS + 1 if len(cell) * 2 > len(text) else Cost.GUESS
-        yield replace(match_fix(DOC, match, [cell], cost, match.pointed_at([cell]), message), advice=_KEYWORD_ADVICE)
+        yield match_fix(DOC, match, [cell], cost, message, advice=_KEYWORD_ADVICE)
 
 
 def _with_fewer_words(words: list[str], keys: dict[str, str]) -> list[str]:
@@ -106,12 +102,8 @@ def _in_other_forms(match: Match, words: list[str], keys: dict[str, str]) -> Ite
     cells = [cell for cell in islice(likely, _EXAMINED) if all(_has_form(keys[cell], each) for each in stems)]
     if cells:
         cells.sort(key=len)
-        message = (
-            f"{shown(match.text)} is not in `{match.column.name}`, but {shown(cells[0])} has the same words with "
-            f"other endings or shortened{place(match.column, cells)}."
-        )
-        fix = match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, match.pointed_at(cells), message)
-        yield replace(fix, advice=STEM_ADVICE)
+        message = phrase("sql-partial.other-endings", **_facts(match, cells))
+        yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=STEM_ADVICE)
 
 
 def _has_form(cell: str, wanted: str) -> bool:

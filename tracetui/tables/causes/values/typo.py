@@ -8,7 +8,8 @@ from dataclasses import replace
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from tracetui.model import RuleDoc, Severity, counted
+from tracetui.locale import Phrase, phrase
+from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import shown
@@ -16,12 +17,9 @@ from tracetui.text.dates import read_date
 from tracetui.text.likeness import Ignoring, fragment, has_word, respell, stem
 
 DOC = RuleDoc("sql-typo", Severity.ERROR)
-_COPY_ADVICE = "Tell the agent in the prompt to copy values exactly as the customer wrote them."
-STEM_ADVICE = "Tell the agent in the prompt to search for the stem of each word, without its ending: LIKE '%…%'."
-_LOOK_ALIKE_ADVICE = (
-    "Spell the column one plain way in the table (no ё, accents or mixed alphabets; plain dashes), and tell the "
-    "agent that way in the prompt."
-)
+STEM_ADVICE = phrase("sql-typo.use-stem")
+_ALPHABETS = {"LATIN": "sql-typo.latin", "CYRILLIC": "sql-typo.cyrillic"}
+_DASHES = {"-": "sql-typo.hyphen", "–": "sql-typo.en-dash", "—": "sql-typo.em-dash", "−": "sql-typo.minus"}
 _LATIN_KEYS, _CYRILLIC_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`", "йцукенгшщзхъфывапролджэячсмитьбюё"
 _OTHER_LAYOUT = str.maketrans(_LATIN_KEYS + _CYRILLIC_KEYS, _CYRILLIC_KEYS + _LATIN_KEYS)
 _LATIN_SOUNDS = "a,b,v,g,d,e,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"
@@ -43,9 +41,9 @@ def fixes(match: Match) -> Iterator[Fix]:
             meant = fragment(cells[0], match.text, level) if is_inside or match.is_like else cells[0]
             if (extra or (is_inside and level == Ignoring.PUNCTUATION)) and not has_word(cells[0], meant):
                 continue
-            detail = _look_alike(match.text, meant) if level == Ignoring.LOOK_ALIKES else "The punctuation differs."
+            detail = _look_alike(match.text, meant) if level == Ignoring.LOOK_ALIKES else phrase("sql-typo.punctuation")
             fix = _fix(match, cells, cost + extra, meant, is_inside, detail)
-            yield replace(fix, advice=_LOOK_ALIKE_ADVICE)
+            yield replace(fix, advice=phrase("sql-typo.spell-plainly"))
 
 
 def guesses(match: Match) -> Iterator[Fix]:
@@ -74,11 +72,11 @@ def _in_other_alphabet(match: Match) -> Iterator[Fix]:
     retyped = text.translate(_OTHER_LAYOUT)
     if cells := [cell for cell, key in zip(column.distinct, keys, strict=True) if retyped in key]:
         meant = fragment(cells[0], retyped, Ignoring.CASE)
-        yield _fix(match, cells, Cost.ONE_EDIT, meant, True, "It was typed in the wrong keyboard layout.")
+        yield _fix(match, cells, Cost.ONE_EDIT, meant, True, phrase("sql-typo.layout"))
     latin = "\0".join(keys).translate(_TO_LATIN).split("\0")
     found = process.extractOne(text.translate(_TO_LATIN), latin, scorer=OSA.distance, score_cutoff=len(text) // 6)
     if found and (cell := column.distinct[found[2]]).isascii() != text.isascii():
-        yield _fix(match, [cell], Cost.ONE_EDIT, cell, match.looks_inside, "It is written in another alphabet.")
+        yield _fix(match, [cell], Cost.ONE_EDIT, cell, match.looks_inside, phrase("sql-typo.alphabet"))
 
 
 def _allowed_edits(text: str) -> int:
@@ -137,10 +135,12 @@ def _is_renumbered(text: str, cell: str) -> bool:
 def _edited(match: Match, cells: list[str], distance: int, meant: str, is_inside: bool) -> Fix:
     cost = Cost.ONE_EDIT if distance == 1 else Cost.MORE_EDITS
     if _is_other_form(match.text, meant):
-        detail = f"It is another form of {shown(meant)}."
+        detail = phrase("sql-typo.other-form", meant=shown(meant))
         return replace(_fix(match, cells, cost, meant, is_inside, detail), advice=STEM_ADVICE, mistyped=None)
-    subject = "They are" if meant == cells[0] else f"It and {shown(meant)} are"
-    return _fix(match, cells, cost, meant, is_inside, f"{subject} {counted(distance, 'character')} apart.")
+    detail = phrase(
+        "sql-typo.apart" if meant == cells[0] else "sql-typo.apart-from", meant=shown(meant), count=distance
+    )
+    return _fix(match, cells, cost, meant, is_inside, detail)
 
 
 def _is_other_form(written: str, meant: str) -> bool:
@@ -148,35 +148,34 @@ def _is_other_form(written: str, meant: str) -> bool:
     return stem(written) == stem(meant) and " " not in written
 
 
-def _fix(match: Match, cells: list[str], cost: int, meant: str, is_inside: bool, detail: str) -> Fix:
+def _fix(match: Match, cells: list[str], cost: int, meant: str, is_inside: bool, detail: Phrase) -> Fix:
     edits = match.respelled_as(cells, meant, Ignoring.CASE, is_inside)
-    fix = match_fix(DOC, match, cells, cost, edits, f"{missed(match, cells)}. {detail}")
+    fix = match_fix(DOC, match, cells, cost, missed(match, cells, detail), edits=edits)
     return replace(fix, mistyped=(match.text, meant))
 
 
-def _look_alike(written: str, meant: str) -> str:
+def _look_alike(written: str, meant: str) -> Phrase:
     ours, theirs = (unicodedata.normalize("NFC", "".join(text.lower().split())) for text in (written, meant))
     pair = next(((a, b) for a, b in zip(ours, theirs, strict=False) if a != b), None)
     if pair is None:
-        return "They look alike but are stored as different characters."
-    return f"The query has {_character(pair[0], pair[1])} where the cell has {_character(pair[1], pair[0])}."
+        return phrase("sql-typo.look-alike")
+    return phrase("sql-typo.character", ours=_character(*pair), theirs=_character(*reversed(pair)))
 
 
-def _character(character: str, rival: str) -> str:
-    name, rival_name = (unicodedata.name(each, "? ") for each in (character, rival))
-    if not character.isalpha():
-        return f"'{character}' ({name.lower()})"
-    alphabet = name.split()[0]
-    return f"'{character}'" if alphabet == rival_name.split()[0] else f"{alphabet.title()} '{character}'"
+def _character(character: str, rival: str) -> Phrase | str:
+    alphabet, rival_alphabet = (unicodedata.name(each, "?").split()[0] for each in (character, rival))
+    if not character.isalpha() or alphabet not in _ALPHABETS:
+        return phrase(_DASHES[character]) if character in _DASHES else f"'{character}' (U+{ord(character):04X})"
+    return f"'{character}'" if alphabet == rival_alphabet else phrase(_ALPHABETS[alphabet], character=character)
 
 
-def origin(written: str, meant: str, said: Sequence[str]) -> tuple[str, str]:
+def origin(written: str, meant: str, said: Sequence[str]) -> tuple[Phrase, Phrase | None]:
     """Who made the typo, going by what the customer said before the call, and advice if that calls for other advice."""
     if not said:
-        return "No message of the customer's is recorded, so it is not known who made the typo.", ""
+        return phrase("sql-typo.by-unknown"), None
     text = "\n".join(said).lower()
     if has_word(text, written.lower().strip()):
-        return f"The customer typed {shown(written)}.", ""
+        return phrase("sql-typo.by-customer", written=shown(written)), None
     if has_word(text, meant.lower()):
-        return f"The agent introduced the typo: the customer wrote {shown(meant)}.", _COPY_ADVICE
-    return f"The agent introduced this spelling: the customer did not type {shown(written)}.", ""
+        return phrase("sql-typo.by-agent", meant=shown(meant)), phrase("sql-typo.copy-exactly")
+    return phrase("sql-typo.not-by-customer", written=shown(written)), None

@@ -1,8 +1,8 @@
 """The value differs from the cell only in spaces."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from tracetui.locale import phrase, sentences
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
@@ -10,7 +10,11 @@ from tracetui.tables.causes.quoting import with_spaces
 from tracetui.text.likeness import Ignoring, fragment
 
 DOC = RuleDoc("sql-whitespace", Severity.ERROR)
-_MARKS = {"␣": "␣ is a space", "⍽": "⍽ is a non-breaking or invisible space", "↵": "↵ is a line break"}
+_MARKS = {
+    "␣": phrase("sql-whitespace.space"),
+    "⍽": phrase("sql-whitespace.invisible"),
+    "↵": phrase("sql-whitespace.line-break"),
+}
 
 
 def fixes(match: Match) -> Iterator[Fix]:
@@ -18,16 +22,13 @@ def fixes(match: Match) -> Iterator[Fix]:
         cells = match.near.get(level)
         if not cells:
             continue
-        opening = missed(match, cells, with_spaces)
-        legend = ", ".join(meaning for mark, meaning in _MARKS.items() if mark in opening)
-        message = f"{opening}. The spaces differ{': ' if legend else ''}{legend}."
-        edits = match.respelled_as(cells, match.text, level, match.looks_inside)
-        fix = match_fix(DOC, match, cells, Cost.SPACES + (level == Ignoring.SPACES), edits, message)
+        marked = with_spaces(match.text) + with_spaces(cells[0])
+        legend = (meaning for mark, meaning in _MARKS.items() if mark in marked)
+        message = missed(match, cells, sentences(phrase("sql-whitespace.why"), *legend), with_spaces)
         part = fragment(cells[0], match.text, level) if match.looks_inside else cells[0]
-        if part != " ".join(part.replace("\u200b", "").split()):
-            advice = (
-                f"Clean the spaces in `{match.column.name}` (in Google Sheets: Data → Data cleanup → Trim "
-                "whitespace); retype a cell that has a non-breaking one."
-            )
-            fix = replace(fix, advice=advice)
-        yield fix
+        is_tidy = part == " ".join(part.replace("\u200b", "").split())
+        advice = None if is_tidy else phrase("sql-whitespace.clean", column=match.column.name)
+        edits = match.respelled_as(cells, match.text, level, match.looks_inside)
+        yield match_fix(
+            DOC, match, cells, Cost.SPACES + (level == Ignoring.SPACES), message, advice=advice, edits=edits
+        )

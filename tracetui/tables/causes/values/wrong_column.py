@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from tracetui.locale import phrase
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import place, shown, some_cells
+from tracetui.tables.causes.quoting import located, shown, some_cells
 from tracetui.tables.load.cells import Cells
 from tracetui.text.likeness import Ignoring, has_word
 
@@ -42,11 +43,8 @@ def guesses(match: Match) -> Iterator[Fix]:
 
 def _fix(match: Match, other: Cells, cells: list[str], cost: int, is_search: bool) -> Fix:
     edits = match.searching_for([match.text], other) if is_search else match.pointed_at(cells, other)
-    spelling = "" if cells[0] == match.text else f", as {shown(cells[0])}"
-    message = (
-        f"{shown(match.text)} is not in `{match.column.name}` but in `{other.name}`{spelling}{place(other, cells)}."
-    )
-    held = some_cells(match.column.distinct, 3) or "only empty cells"
-    return replace(
-        match_fix(DOC, match, cells, cost, edits, message), evidence=(f"`{match.column.name}` holds {held}.",)
-    )
+    asked, held = match.column.name, match.column.distinct
+    where = located(other, cells) | {"written": shown(match.text), "asked": asked}
+    message = phrase("sql-wrong-column.found" if cells[0] == match.text else "sql-wrong-column.found-as", **where)
+    contents = phrase("table.holds" if held else "sql-absent.empty-column", column=asked, cells=some_cells(held, 3))
+    return replace(match_fix(DOC, match, cells, cost, message, edits=edits), evidence=(contents,))
