@@ -6,6 +6,8 @@ import time
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from textual import events
+
 from tracetui.ui.app import Explorer
 from tracetui.workspace.live import LiveWorkspace
 
@@ -35,7 +37,24 @@ class Driver:
     async def press(self, *keys):
         for key in keys:
             await self.pilot.press(key)
-            await self.until(lambda: not self.app.session.is_opening)
+            await self.until(self._is_settled)
+
+    async def burst(self, *keys):
+        """Keys that arrive together, as from a paste or a slow connection."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await self.pilot.pause(0)
+        await self.until(self._is_settled)
+
+    def _is_settled(self):
+        """Whatever a key started has ended, however long the machine took over it."""
+        nodes = (self.app, *self.app.screen.walk_children(with_self=True))
+        search = self.app.explorer.browser.search
+        return (
+            all(worker.is_finished for worker in self.app.workers)
+            and not any(node.message_queue_size for node in nodes)
+            and (search is None or search.is_done)
+        )
 
     async def until(self, condition):
         """Wait for a text to show, or for a function to be true."""
@@ -47,7 +66,7 @@ class Driver:
 
     async def idle(self):
         session = self.app.session
-        await self.until(lambda: session.snapshot.progress is None and not session.is_opening)
+        await self.until(lambda: session.snapshot.progress is None and self._is_settled())
 
 
 @asynccontextmanager

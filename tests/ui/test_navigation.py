@@ -89,7 +89,7 @@ async def test_on_a_small_terminal_the_list_folds_away_and_stays_reachable(folde
         await ui.press("j", "enter")
         assert "Where do you deliver?" not in ui.text
         assert "cancel(all=true)" in ui.text
-        assert ui.text.rstrip().endswith("? help  q quit")
+        assert ui.text.rstrip().endswith("? help")
 
 
 async def test_zoom_shows_one_pane(folder):
@@ -145,19 +145,32 @@ async def test_survives_a_tiny_terminal(tmp_path, size):
         await ui.until("find_parts")
 
 
-async def test_the_command_palette_runs_the_screens_actions(folder):
+async def test_the_command_palette_runs_the_screens_actions_in_the_order_typed(folder):
     async with explore(folder) as ui:
-        await ui.press("ctrl+p", *"raw source")
-        await ui.until("Raw source of the step")
-        await ui.press("enter")
-        await ui.until('"role": "user"')
+        await ui.burst("ctrl+p", *"raw source", "enter")
+        assert '"role": "user"' in ui.text
+        await ui.burst("r", "ctrl+p", "down", "up", "enter", "enter")
+        assert "list_cities" in ui.cursor()
+        assert ui.app.focused.id == "detail"
 
 
-async def test_switches_theme(folder):
+@pytest.mark.parametrize("size", [(20, 3), (1, 1), (80, 24)])
+async def test_no_burst_of_keys_crashes_the_command_palette(folder, size):
+    async with explore(folder, size=size) as ui:
+        for keys in ("down enter enter", "pagedown pageup escape escape", "z z z pagedown enter escape", "f1 escape"):
+            await ui.burst("ctrl+p", *keys.split())
+            assert ui.app.is_running
+
+
+async def test_switches_to_any_of_textuals_themes(folder):
     async with explore(folder) as ui:
-        assert "#16181d" in ui.app.export_screenshot()
         await ui.press("T")
-        assert "#16181d" not in ui.app.export_screenshot()
+        assert not ui.app.current_theme.dark
+        for name in ("ansi-dark", "gruvbox"):
+            await ui.burst("ctrl+p", *f"theme {name}", "enter")
+            assert ui.app.theme == name
+        await ui.burst("ctrl+p", *"nord", "enter")
+        assert ui.app.explorer.steps.render_line(20)._segments[0].style.bgcolor.name == "#2e3440"
 
 
 async def test_no_color_leaves_only_greys_and_still_marks_the_cursor(folder, monkeypatch):

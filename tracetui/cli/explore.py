@@ -23,9 +23,7 @@ _THREAD_SWITCH_SECONDS = 0.0005
 @click.option("--listen", is_flag=True, help="Also receive OpenTelemetry spans into the folder.")
 @port_option
 @host_option
-@click.option(
-    "--theme", type=click.Choice(["dark", "light"]), default="dark", envvar="TRACETUI_THEME", show_envvar=True
-)
+@click.option("--theme", default="dark", envvar="TRACETUI_THEME", show_envvar=True, help="dark, light, nord, …")
 def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: int, host: str, theme: str) -> None:
     """Open files and folders, and watch them (the default)."""
     paths = paths or (Path(),)

@@ -5,37 +5,43 @@ import contextvars
 import gc
 import os
 import time
-from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from tracetui.ui.drawing.inks import DARK, LIGHT
+from tracetui.model.files import InputError
+from tracetui.ui.drawing.lines import Line
 from tracetui.ui.keys import bindings, keys_in
 from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.explorer import ExplorerScreen
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.screens.help import HelpScreen
+from tracetui.ui.screens.picker import PaletteScreen
+from tracetui.ui.state.session import Session
 from tracetui.workspace.live import LiveWorkspace
 from tracetui.workspace.snapshot import Snapshot
 
 _FIRST_FRAME_SECONDS = 0.3
+_USUAL_THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
 
 class Explorer(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "tracetui"
+    # The footer keeps this key in sight at any width, and help is the one to keep.
+    COMMAND_PALETTE_BINDING = "question_mark"
     BINDINGS: ClassVar[list[BindingType]] = bindings("Everywhere")
 
-    def __init__(self, workspace: LiveWorkspace, *, theme: str = DARK.name, address: str = "") -> None:
+    def __init__(self, workspace: LiveWorkspace, *, theme: str = "dark", address: str = "") -> None:
         super().__init__(ansi_color="NO_COLOR" in os.environ)
-        self.register_theme(DARK)
-        self.register_theme(LIGHT)
+        theme = _USUAL_THEMES.get(theme, theme)
+        if theme not in self.available_themes:
+            raise InputError(f"there is no theme {theme!r}. Choose dark, light, {', '.join(self.available_themes)}")
         self.theme = theme
-        self.session = ExplorerSession(workspace, address, on_status=self._refresh_status)
+        self.session = Session(workspace, address, on_status=self._refresh_status)
         self.explorer = ExplorerScreen(self.session)
         self._has_snapshot = False
 
@@ -78,27 +84,35 @@ class Explorer(App[None], inherit_bindings=False):
         self.explorer.browser.take_snapshot()
         self.explorer.announce_changes()
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        own = keys_in(screen.KEY_GROUPS) if isinstance(screen, BaseScreen) else []
-        for key, target in (*((key, screen) for key in own), *((key, self) for key in keys_in(["Everywhere"]))):
-            if key.action != "command_palette":
-                keys = " ".join(key.labels).replace("[", "\\[")
-                yield SystemCommand(key.description, keys, partial(self.run_action, key.action, target))
+    async def action_command_palette(self) -> None:  # type: ignore[override]
+        if isinstance(self.screen, PaletteScreen) or not isinstance(self.screen, BaseScreen):
+            return
+        commands = [
+            (key.description, " ".join(key.labels), scope + key.action)
+            for scope, groups in (("screen.", self.screen.KEY_GROUPS), ("app.", ["Everywhere"]))
+            for key in keys_in(groups)
+        ] + [(f"Theme: {name}", "", f"set_theme({name!r})") for name in self.available_themes]
+        options = [
+            (Line([(name, "")], right=[(keys, "accent")]), partial(self.run_action, action))
+            for name, keys, action in commands
+        ]
+        await self.push_screen(PaletteScreen(self.session, options))
 
     async def action_help(self) -> None:
-        from tracetui.ui.screens.help import HelpScreen
-
         if isinstance(self.screen, HelpScreen):
             self.pop_screen()
         elif isinstance(self.screen, BaseScreen):
             await self.push_screen(HelpScreen(self.session, (*self.screen.KEY_GROUPS, "Move", "Everywhere")))
 
     def action_toggle_theme(self) -> None:
-        self.theme = DARK.name if self.theme == LIGHT.name else LIGHT.name
+        self.theme = _USUAL_THEMES["light" if self.current_theme.dark else "dark"]
+
+    def action_set_theme(self, name: str) -> None:
+        self.theme = name
 
     def _refresh_status(self) -> None:
         if self.screen_stack and isinstance(self.screen, BaseScreen):
-            self.screen.footer.refresh()
+            self.screen.show_status()
 
 
 def _raise(error: Exception) -> None:

@@ -35,7 +35,7 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("N", "next_call(-1)", "Previous call, or previous search hit"),
         Shortcut("]", "next_finding(1)", "Next finding", "next finding"),
         Shortcut("[", "next_finding(-1)", "Previous finding"),
-        Shortcut("tab", "next_pane(1)", "Next pane", "pane"),
+        Shortcut("tab", "next_pane(1)", "Next pane"),
         Shortcut("shift+tab", "next_pane(-1)", "Previous pane"),
         Shortcut("escape", "back", "Back"),
         Shortcut("z", "zoom", "Zoom the pane"),
@@ -57,8 +57,8 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
     "Folder": (
         Shortcut("/ f3", "search", "Search and filter", "search"),
         Shortcut("o", "overview", "Overview of the folder's findings", "overview"),
-        Shortcut("f", "follow", "Follow the newest dialogue", "follow"),
-        Shortcut("c", "save_case", "Save the dialogue as a test case", "case"),
+        Shortcut("f", "follow", "Follow the newest dialogue"),
+        Shortcut("c", "save_case", "Save the dialogue as a test case"),
         Shortcut("d", "diff", "Mark the dialogue, then compare it with another"),
     ),
     "Sub-agent": (Shortcut("backspace", "back", "Back to the caller"),),
@@ -75,13 +75,19 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("n ]", "next_difference(1)", "Next difference", "next difference"),
         Shortcut("N [", "next_difference(-1)", "Previous difference"),
     ),
+    "Palette": (
+        Shortcut("down", "move(1)", "Down"),
+        Shortcut("up", "move(-1)", "Up"),
+        Shortcut("pagedown", "move(15)", "Page down"),
+        Shortcut("pageup", "move(-15)", "Page up"),
+    ),
     "Window": (
         Shortcut("escape", "close", "Close", "close"),
         Shortcut("tab", "next_pane(1)", "Next pane", "pane"),
         Shortcut("shift+tab", "next_pane(-1)", "Previous pane"),
     ),
     "Everywhere": (
-        Shortcut("? f1", "help", "Help", "help"),
+        Shortcut("? f1", "help", "Help"),
         Shortcut("ctrl+p", "command_palette", "Command palette"),
         Shortcut("T", "toggle_theme", "Light or dark theme"),
         Shortcut("q ctrl+c", "quit", "Quit", "quit"),
@@ -106,12 +112,16 @@ def keys_in(groups: Iterable[str]) -> list[Shortcut]:
 
 def bindings(*groups: str) -> list[BindingType]:
     # Priority makes fast typing act in the order typed. A text box still gets the characters first.
-    return [Binding(",".join(_spellings(key)), key.action, key.description, priority=True) for key in keys_in(groups)]
+    return [
+        Binding(spelling, key.action, key.hint or key.description.lower(), bool(key.hint), label, priority=True)
+        for key in keys_in(groups)
+        for name, label in zip(key.keys.split(), key.labels, strict=True)
+        for spelling in _spellings(name)
+    ]
 
 
-def _spellings(key: Shortcut) -> Iterable[str]:
-    for name in key.keys.split():
-        yield name
-        modifier, plus, character = name.rpartition("+")
-        if twin := _SAME_KEY.get(character):
-            yield modifier + plus + _NAMES.get(twin, twin)
+def _spellings(name: str) -> Iterable[str]:
+    yield name
+    modifier, plus, character = name.rpartition("+")
+    if twin := _SAME_KEY.get(character):
+        yield modifier + plus + _NAMES.get(twin, twin)

@@ -10,54 +10,42 @@ from typing import Any
 from rich.segment import Segment
 from rich.style import Style
 from textual.app import App
+from textual.color import Color
 from textual.strip import Strip
-from textual.theme import Theme
+from textual.theme import BUILTIN_THEMES, Theme
 
 from tracetui.ui.drawing.lines import Line, Part, flat, width_of
 
-# The dark look, then the light one.
+# Each ink's look, in the variables of a Textual theme.
 _INKS = {
-    "": ("#d7dae0 on #16181d", "#24292f on #ffffff"),
-    "muted": ("#8b93a1", "#656d76"),
-    "faint": ("#4b5263", "#afb8c1"),
-    "error": ("#ff7b72", "#cf222e"),
-    "warning": ("#e3b341", "#9a6700"),
-    "note": ("#79c0ff", "#0969da"),
-    "good": ("#7ee787", "#1a7f37"),
-    "accent": ("#79c0ff", "#0969da"),
-    "user": ("#56d4dd", "#0a7480"),
-    "agent": ("#7ee787", "#1a7f37"),
-    "operator": ("#f0a3e0", "#bf3989"),
-    "call": ("#d2a8ff", "#8250df"),
-    "key": ("#79c0ff", "#0550ae"),
-    "string": ("#a8d8a0", "#116329"),
-    "number": ("#ffa657", "#953800"),
-    "keyword": ("#d2a8ff", "#8250df"),
-    "bar": ("on #22262e", "on #eef1f4"),
-    "focused-bar": ("#ffffff on #264064", "#0a3069 on #cfe5ff"),
-    "cursor": ("on #2b3a55", "on #ddecff"),
-    "idle-cursor": ("on #23272f", "on #f0f2f5"),
-    "hit": ("#16181d on #e3b341", "#24292f on #ffe58f"),
+    "": "$foreground on $background",
+    "muted": "$foreground-muted",
+    "faint": "$foreground-disabled",
+    "error": "$text-error",
+    "warning": "$text-warning",
+    **dict.fromkeys(("good", "agent", "string"), "$text-success"),
+    **dict.fromkeys(("accent", "note", "user", "key"), "$text-primary"),
+    **dict.fromkeys(("call", "keyword"), "$text-secondary"),
+    **dict.fromkeys(("operator", "number"), "$text-accent"),
+    "bar": "on $panel",
+    "focused-bar": "on $block-cursor-blurred-background",
+    "cursor": "on $primary-muted",
+    "idle-cursor": "on $block-hover-background",
+    "hit": "$background on $text-warning",
 }
-_WITHOUT_COLOUR = {
-    "muted": "dim",
-    "faint": "dim",
-    "focused-bar": "reverse",
-    "cursor": "reverse",
-    "hit": "bold underline",
-}
-
-DARK = Theme("dark", "#79c0ff", foreground="#d7dae0", background="#16181d", surface="#22262e", panel="#4b5263")
-LIGHT = Theme(
-    "light", "#0969da", foreground="#24292f", background="#ffffff", surface="#eef1f4", panel="#afb8c1", dark=False
-)
+_WITHOUT_COLOUR = {"muted": "dim", "faint": "dim", "focused-bar": "reverse", "cursor": "reverse", "hit": "underline"}
 
 
 class Inks:
-    def __init__(self, *, is_dark: bool, has_colour: bool) -> None:
-        self._inks = {name: looks[not is_dark] for name, looks in _INKS.items()}
-        if not has_colour:
-            self._inks = {name: _WITHOUT_COLOUR.get(name, "none") for name in _INKS}
+    def __init__(self, theme: Theme, *, has_colour: bool) -> None:
+        self._inks = {name: _WITHOUT_COLOUR.get(name, "none") for name in _INKS}
+        if has_colour and not theme.ansi:
+            colours = theme.to_color_system().generate()
+            ground = Color.parse(colours["background"])
+            for name, look in _INKS.items():
+                self._inks[name] = re.sub(
+                    r"\$(\S+)", lambda found: (ground + Color.parse(colours[found[1]])).hex6, look
+                )
         self._styles: dict[str, Style] = {}
 
     def style(self, inks: str) -> Style:
@@ -93,12 +81,12 @@ class Inks:
 
 
 def inks_of(app: App[Any]) -> Inks:
-    return _palette(app.theme != LIGHT.name, not app.no_color)
+    return _inks(app.theme, not app.no_color)
 
 
 @cache
-def _palette(is_dark: bool, has_colour: bool) -> Inks:
-    return Inks(is_dark=is_dark, has_colour=has_colour)
+def _inks(theme: str, has_colour: bool) -> Inks:
+    return Inks(BUILTIN_THEMES[theme], has_colour=has_colour)
 
 
 def _marked(parts: Iterable[Part], hits: re.Pattern[str]) -> Iterator[Part]:

@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tracetui.model import printable
 
 Part = tuple[str, str]
-"""A text and its inks, such as `error bold`; the palette says what they look like."""
+"""A text and its inks, such as `error bold`; the theme says what they look like."""
 
 _BREAKS = str.maketrans("\n\r\t", "↵␍ ")
 

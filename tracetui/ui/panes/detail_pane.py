@@ -17,7 +17,7 @@ from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lin
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.panes.text_pane import Content, TextPane
 from tracetui.ui.state.open_dialogue import OpenDialogue
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
 from tracetui.workspace.setup import Setup
 
@@ -28,7 +28,7 @@ _REPLAY_DELAY_SECONDS = 0.03
 
 
 class DetailPane(TextPane):
-    def __init__(self, session: ExplorerSession) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(id="detail")
         self.mode: Mode = "step"
         self._session = session

@@ -8,7 +8,7 @@ from tracetui.model import counted, one_line
 from tracetui.model.files import InputError
 from tracetui.ui.panes.dialogue_list import DialogueList, Item, successor, with_problems
 from tracetui.ui.state.open_dialogue import OpenDialogue, open_dialogue
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import TreePlace
 from tracetui.workspace.loading import Loader
 from tracetui.workspace.problem import Problem
@@ -23,7 +23,7 @@ _HELD_KEY_SECONDS = 0.03
 
 class ListController:
     def __init__(
-        self, session: ExplorerSession, on_opened: Callable[[OpenDialogue | Problem | None, TreePlace], object]
+        self, session: Session, on_opened: Callable[[OpenDialogue | Problem | None, TreePlace], object]
     ) -> None:
         self.dialogues = DialogueList()
         self.dialogues.on_moved = self._take_cursor

@@ -37,9 +37,8 @@ class StepTree(CursorPane):
 
     def look_of(self, index: int) -> tuple[str, str]:
         mark, ground = super().look_of(index)
-        return "›" if index != self.cursor and self.nodes.all[
-            self._rows[index]
-        ].step.id in self.hit_steps else mark, ground
+        is_hit = self.nodes.all[self._rows[index]].step.id in self.hit_steps
+        return "›" if is_hit and index != self.cursor else mark, ground
 
     def show(self, nodes: StepNodes, place: TreePlace) -> None:
         is_reload = place is self.place

@@ -1,6 +1,7 @@
 """A one-line text box."""
 
 from collections.abc import Callable
+from inspect import isawaitable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
@@ -17,5 +18,6 @@ class TextBox(Input):
         self.cursor_blink = False
         self._on_finish = on_finish
 
-    def action_finish(self) -> None:
-        self._on_finish()
+    async def action_finish(self) -> None:
+        if isawaitable(result := self._on_finish()):
+            await result

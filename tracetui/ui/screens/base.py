@@ -1,18 +1,18 @@
 """The base of every screen, and of the windows that open over one."""
 
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 from textual.widget import Widget
+from textual.widgets import Footer
 
 from tracetui.model.files import InputError
 from tracetui.ui.keys import bindings
-from tracetui.ui.panes.footer import Footer
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.panes.caption import Caption
+from tracetui.ui.state.session import Session
 
 _WIDE_FROM = 110
 
@@ -22,15 +22,16 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
 
-    def __init__(self, session: ExplorerSession) -> None:
+    def __init_subclass__(cls) -> None:
+        cls.BINDINGS = bindings(*cls.KEY_GROUPS)
+        super().__init_subclass__(inherit_bindings=False)
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.footer = Footer(session, self.KEY_GROUPS)
-
-    @property
-    def panes(self) -> Sequence[Widget]:
+        self._status = Caption()
+        self.panes: list[Widget] = []
         """In the order in which Tab visits them."""
-        raise NotImplementedError
 
     @property
     def is_narrow(self) -> bool:
@@ -43,13 +44,18 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.set_class(self.is_narrow, "narrow", update=False)
         with Container(id="body"):
             yield from self.compose_body()
-        yield self.footer
+        yield self._status
+        yield Footer()
 
     def on_resize(self) -> None:
         self.set_class(self.is_narrow, "narrow")
+        self.show_status()
 
-    def on_descendant_focus(self) -> None:
-        self.footer.refresh()
+    def on_screen_resume(self) -> None:
+        self.show_status()
+
+    def show_status(self) -> None:
+        self._status.show(self.session.status(), wraps=True)
 
     def focus_on(self, pane: Widget) -> None:
         self.set_focus(pane, scroll_visible=False)
@@ -82,7 +88,6 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
 class Window(BaseScreen):
     KEY_GROUPS: ClassVar[tuple[str, ...]] = ("Window",)
-    BINDINGS: ClassVar[list[BindingType]] = bindings("Window")
 
     def on_mount(self) -> None:
         self.focus_on(self.panes[0])

@@ -3,24 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
-from textual.widget import Widget
 
 from tracetui.model.files import InputError, write_atomically
 from tracetui.regression.casefile.parse import is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
 from tracetui.ui.drawing.lines import Line, line, paragraph
-from tracetui.ui.keys import bindings
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.state.open_dialogue import OpenDialogue
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 
 _DIFF_INKS = {"+": "good", "-": "error", "@": "accent"}
 _WHAT_IS_FREE = (
@@ -31,9 +27,8 @@ _WHAT_IS_FREE = (
 
 class ChecklistScreen(Window):
     KEY_GROUPS = ("Checklist", "Window")
-    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
 
-    def __init__(self, session: ExplorerSession, opened: OpenDialogue, draft: Draft) -> None:
+    def __init__(self, session: Session, opened: OpenDialogue, draft: Draft) -> None:
         super().__init__(session)
         self._folder = opened.listed.setup.config.folder or Path()
         self._draft, self._items = draft, draft.items()
@@ -44,10 +39,7 @@ class ChecklistScreen(Window):
         self._checklist.on_chosen = self.action_tick
         self._notes = TextPane(id="notes")
         self._file = TextBox(f"cases/{draft.file_name}", "NAME.case.yaml", self.action_save)
-
-    @property
-    def panes(self) -> list[Widget]:
-        return [self._checklist, self._file, self._notes]
+        self.panes = [self._checklist, self._file, self._notes]
 
     def compose_body(self) -> ComposeResult:
         yield self._checklist
@@ -109,6 +101,6 @@ class ChecklistScreen(Window):
         yield line((_WHAT_IS_FREE, "muted"))
 
 
-async def checklist_for(session: ExplorerSession, opened: OpenDialogue) -> ChecklistScreen:
+async def checklist_for(session: Session, opened: OpenDialogue) -> ChecklistScreen:
     draft = await session.compute(partial(draft_case, [opened.dialogue], opened.listed.setup.config))
     return ChecklistScreen(session, opened, draft)

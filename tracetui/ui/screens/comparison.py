@@ -4,23 +4,19 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
-from textual.widget import Widget
 
 from tracetui.model import Dialogue, Step, ToolCall, counted
 from tracetui.regression.compare.align import Row, align, first_divergence
 from tracetui.ui.detail.steps import call_lines, step_lines
 from tracetui.ui.drawing.lines import Line, Part, line, padded
-from tracetui.ui.keys import bindings
 from tracetui.ui.panes.cursor_pane import CursorPane
 from tracetui.ui.panes.step_row import step_parts
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 
 _MARKS = {"same": ("│", "faint"), "changed": ("≠", "warning"), "left": ("<", "error"), "right": (">", "good")}
 
@@ -45,9 +41,8 @@ class _AlignedRows(CursorPane):
 
 class ComparisonScreen(Window):
     KEY_GROUPS = ("Comparison", "Window")
-    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
 
-    def __init__(self, session: ExplorerSession, left: Dialogue, right: Dialogue, rows: Sequence[Row]) -> None:
+    def __init__(self, session: Session, left: Dialogue, right: Dialogue, rows: Sequence[Row]) -> None:
         super().__init__(session)
         self._aligned = _AlignedRows(rows)
         self._aligned.cursor = first_divergence(rows) or 0
@@ -56,12 +51,9 @@ class ComparisonScreen(Window):
         count = f"{differing:,} of {counted(len(rows), 'row')} differ" if differing else "they are the same"
         self._aligned.heading = Line([("Comparison", "bold")], right=[(count, "")])
         self._left, self._right = TextPane(id="left"), TextPane(id="right")
+        self.panes = [self._aligned, self._left, self._right]
         for side, dialogue in ((self._left, left), (self._right, right)):
             side.heading = line((PurePath(dialogue.source).name, "bold"), (f"  {dialogue.title}", "muted"))
-
-    @property
-    def panes(self) -> list[Widget]:
-        return [self._aligned, self._left, self._right]
 
     def compose_body(self) -> ComposeResult:
         yield self._aligned
@@ -85,7 +77,7 @@ class ComparisonScreen(Window):
             self._right.show(partial(_side_lines, row.right, row.differences))
 
 
-async def comparison_of(session: ExplorerSession, left: Dialogue, right: Dialogue) -> ComparisonScreen:
+async def comparison_of(session: Session, left: Dialogue, right: Dialogue) -> ComparisonScreen:
     return ComparisonScreen(session, left, right, await asyncio.to_thread(align, left, right))
 
 

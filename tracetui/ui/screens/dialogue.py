@@ -9,27 +9,28 @@ from tracetui.model import Step
 from tracetui.ui.panes.detail_pane import DetailPane, Mode
 from tracetui.ui.panes.step_tree import StepTree
 from tracetui.ui.screens.base import BaseScreen
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode
 
 Wanted = Callable[[StepNode], object]
 
 
 class DialogueScreen(BaseScreen):
-    def __init__(self, session: ExplorerSession) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.root: Step | None = None
+        """The step whose inside is shown; None for the whole dialogue."""
         self.steps = StepTree(session.shows)
         self.detail = DetailPane(session)
         self.steps.on_moved = self.show_step
         self.steps.on_chosen = self._choose
 
-    @property
-    def root(self) -> Step | None:
-        """The step whose inside is shown; None for the whole dialogue."""
-        return None
-
     async def drill_into(self, step: Step) -> None:
         raise NotImplementedError
+
+    def jump_to(self, step_id: str) -> None:
+        if node := self.steps.nodes.by_id.get(step_id):
+            self.go_to_node(node)
 
     def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
         """Nothing wanted is left in this tree."""

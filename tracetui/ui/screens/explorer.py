@@ -1,9 +1,6 @@
 """The main screen: the list of dialogues, the open one's tree, and the detail."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Input
@@ -11,7 +8,6 @@ from textual.widgets import Input
 from tracetui.model import Step, one_line
 from tracetui.ui.detail.findings import problem_lines, welcome_lines
 from tracetui.ui.drawing.lines import Line, flat, line
-from tracetui.ui.keys import bindings
 from tracetui.ui.panes.list_controller import ListController
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import BaseScreen
@@ -19,7 +15,7 @@ from tracetui.ui.screens.dialogue import Wanted, has_findings
 from tracetui.ui.screens.step_actions import StepActions
 from tracetui.ui.screens.sub_agent import SubAgentScreen
 from tracetui.ui.state.open_dialogue import OpenDialogue
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNodes, TreePlace
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.query import Query
@@ -30,9 +26,8 @@ _SEARCH_EXAMPLES = 'Search: words, "a phrase", tool:NAME rule:NAME role:user is:
 
 class ExplorerScreen(StepActions):
     KEY_GROUPS = ("Dialogue", "Folder", "Step")
-    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
 
-    def __init__(self, session: ExplorerSession) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.browser = ListController(session, self._show_opened)
         self.dialogues = self.browser.dialogues
@@ -42,10 +37,7 @@ class ExplorerScreen(StepActions):
         self._arrival: tuple[int, Wanted] | None = None
         self._marked: OpenDialogue | None = None
         self._marked_place: TreePlace | None = None
-
-    @property
-    def panes(self) -> list[Widget]:
-        return [self.steps, self.detail, self.dialogues]
+        self.panes = [self.steps, self.detail, self.dialogues]
 
     def compose_body(self) -> ComposeResult:
         yield self.dialogues
@@ -73,10 +65,6 @@ class ExplorerScreen(StepActions):
     async def drill_into(self, step: Step) -> None:
         self.session.follows = False
         await self.app.push_screen(SubAgentScreen(self.session, step, self))
-
-    def jump_to(self, step_id: str) -> None:
-        if node := self.steps.nodes.by_id.get(step_id):
-            self.go_to_node(node)
 
     def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
         """Findings and search hits carry on into the next dialogue that has one."""

@@ -7,7 +7,7 @@ from tracetui.ui.drawing.values import INDENT, section
 from tracetui.ui.keys import KEYS
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 
 _FILTERS = {
     'words "a phrase"': "All of them in one step, in any letter case",
@@ -20,15 +20,12 @@ _FILTERS = {
 
 
 class HelpScreen(Window):
-    def __init__(self, session: ExplorerSession, groups: Sequence[str]) -> None:
+    def __init__(self, session: Session, groups: Sequence[str]) -> None:
         super().__init__(session)
         self._text = TextPane()
         self._text.heading = Line([("Keys", "bold")], right=[("they work on a Russian layout too", "")])
         self._text.show(lambda _: _help_lines(groups))
-
-    @property
-    def panes(self) -> list[TextPane]:
-        return [self._text]
+        self.panes = [self._text]
 
 
 def _help_lines(groups: Sequence[str]) -> Iterator[Line]:

@@ -6,24 +6,21 @@ from tracetui.model import counted
 from tracetui.ui.drawing.lines import Line, line, padded
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.screens.base import Window
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.workspace.overview import TOOL_COLUMNS, FindingGroup, Overview, ToolTotals, overview_of
 
 Row = FindingGroup | ToolTotals
 
 
 class OverviewScreen(Window):
-    def __init__(self, session: ExplorerSession, on_search: Callable[[str], object]) -> None:
+    def __init__(self, session: Session, on_search: Callable[[str], object]) -> None:
         super().__init__(session)
         self._on_search = on_search
         self._overview = Overview(0, 0, [], [])
         self._groups, self._tools = Choices(id="groups"), Choices(id="tools")
         self._groups.on_chosen = self._tools.on_chosen = self._choose
         self._tools.heading = Line([("Tools", "bold")], right=[(TOOL_COLUMNS, "")])
-
-    @property
-    def panes(self) -> list[Choices]:
-        return [self._groups, self._tools]
+        self.panes = [self._groups, self._tools]
 
     def on_mount(self) -> None:
         self.follow_changes()

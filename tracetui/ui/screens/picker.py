@@ -1,29 +1,56 @@
-"""A short list to choose from."""
+"""A list to choose from, and the command palette."""
 
 from collections.abc import Callable, Sequence
+from inspect import isawaitable
 
 from tracetui.ui.drawing.lines import Line
 from tracetui.ui.panes.cursor_pane import Choices
+from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import Window
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
+
+Option = tuple[Line, Callable[[], object]]
 
 
 class Picker(Window):
-    def __init__(
-        self, session: ExplorerSession, title: str, lines: Sequence[Line], on_pick: Callable[[int], object]
-    ) -> None:
+    def __init__(self, session: Session, title: str, options: Sequence[Option]) -> None:
         super().__init__(session)
-        self._on_pick = on_pick
+        self._options = self._shown = options
         self._choices = Choices()
         self._choices.heading = Line([(title, "bold")], right=[("Enter chooses", "")])
-        self._choices.styles.height = min(len(lines), 15) + 1
-        self._choices.show(lines)
+        self._choices.styles.height = max(2, min(len(options) + 1, 16, self.app.size.height - 5))
+        self._choices.show([text for text, _ in options])
         self._choices.on_chosen = self._pick
-
-    @property
-    def panes(self) -> list[Choices]:
-        return [self._choices]
+        self.panes = [self._choices]
 
     async def _pick(self) -> None:
-        self.action_close()
-        self._on_pick(self._choices.cursor)
+        if self._shown and self.is_active:
+            self.action_close()
+            if isawaitable(result := self._shown[self._choices.cursor][1]()):
+                await result
+
+
+class PaletteScreen(Picker):
+    """Textual's own passes keys through several queues, so those that arrive together act out of order, or twice."""
+
+    KEY_GROUPS = ("Palette", "Window")
+
+    def __init__(self, session: Session, options: Sequence[Option]) -> None:
+        super().__init__(session, "Commands", options)
+        self._box = TextBox("", "Type a part of the command's name", self._pick)
+        self.panes.insert(0, self._box)
+
+    def on_input_changed(self) -> None:
+        words = self._box.value.casefold().split()
+        found = [each for each in self._options if all(word in each[0].parts[0][0].casefold() for word in words)]
+        if found != self._shown:
+            self._shown, self._choices.cursor = found, 0
+            self._choices.show([text for text, _ in found])
+
+    def action_move(self, lines: int) -> None:
+        self.on_input_changed()  # this key may have overtaken the box's message about the last letter
+        self._choices.action_move(lines)
+
+    async def _pick(self) -> None:
+        self.on_input_changed()
+        await super()._pick()

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import click
+from textual import work
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
@@ -12,16 +14,14 @@ from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.dialogue import DialogueScreen
-from tracetui.ui.screens.picker import Picker
+from tracetui.ui.screens.picker import Option, Picker
 from tracetui.ui.state import clipboard
+from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.step_nodes import StepNode
 
 
 class StepActions(DialogueScreen):
     _last_copy: tuple[Step | None, int] = (None, 0)
-
-    def jump_to(self, step_id: str) -> None:
-        raise NotImplementedError
 
     def action_workbench(self) -> None:
         opened, node = self.session.opened, self.steps.node
@@ -44,46 +44,29 @@ class StepActions(DialogueScreen):
         if not opened or not node or not isinstance(node.step, ToolCall | Handoff):
             self.session.say("Put the cursor on a call, and v finds where its arguments came from.")
             return
-        from tracetui.analysis.sources import origins_of
+        from tracetui.analysis.sources import Origin, origins_of
 
         origins = await asyncio.to_thread(origins_of, opened.dialogue, node.step, opened.listed.setup.config)
 
-        def jump(index: int) -> None:
-            origin = origins[index]
+        def jump(origin: Origin) -> None:
             if origin.step:
                 self.jump_to(origin.step)
             self.session.say(origin.describe(), "accent" if origin.source else "warning")
 
-        if len(origins) > 1:
-            lines = [
-                Line(
-                    [(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")],
-                    right=[(f" {origin.source.label}", "muted") if origin.source else (" no source", "warning")],
-                )
-                for origin in origins
-            ]
-            await self.app.push_screen(Picker(self.session, "Where did it come from?", lines, jump))
-        elif origins:
-            jump(0)
-        else:
-            self.session.say("This call passes no values.")
+        def row(origin: Origin) -> Line:
+            source = (f" {origin.source.label}", "muted") if origin.source else (" no source", "warning")
+            return Line([(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")], right=[source])
+
+        options = [(row(origin), partial(jump, origin)) for origin in origins]
+        await self._offer("Where did it come from?", options, "This call passes no values.")
 
     async def action_open_outside(self) -> None:
         if not (opened := self.session.opened):
             return
         own: Sequence[Attachment] = getattr(self.steps.node.step, "attachments", ()) if self.steps.node else ()
         attachments = own or opened.dialogue.attachments
-
-        def launch(index: int) -> None:
-            self.run_worker(self._launch(attachments[index], Path(opened.dialogue.source)))
-
-        if len(attachments) > 1:
-            lines = [line(attachment_label(attachment)) for attachment in attachments]
-            await self.app.push_screen(Picker(self.session, "Open outside", lines, launch))
-        elif attachments:
-            launch(0)
-        else:
-            self.session.say("This step has no attachment, and the dialogue no recording.")
+        options = [(line(attachment_label(each)), partial(self._launch, each, opened)) for each in attachments]
+        await self._offer("Open outside", options, "This step has no attachment, and the dialogue no recording.")
 
     def action_copy_value(self) -> None:
         if not (node := self.steps.node):
@@ -94,7 +77,7 @@ class StepActions(DialogueScreen):
         self._last_copy = (node.step, turn)
         what, value = values[turn]
         again = f" (y again: {values[(turn + 1) % len(values)][0]})" if len(values) > 1 else ""
-        self._copy(as_text(value, indent=2), what + again)
+        clipboard.copy(self.app, self.session, as_text(value, indent=2), what + again)
 
     def action_copy_report(self) -> None:
         opened, node = self.session.opened, self.steps.node
@@ -107,22 +90,28 @@ class StepActions(DialogueScreen):
         if not findings and node.inner_findings:
             step_id = min(node.inner_findings, key=lambda finding: finding.severity.rank).step
             findings = opened.findings[step_id]
-        self._copy(markdown_report(opened.dialogue, step_id, findings), "a Markdown report")
+        clipboard.copy(self.app, self.session, markdown_report(opened.dialogue, step_id, findings), "a Markdown report")
 
     def action_save_copied(self) -> None:
         clipboard.save_copied(self.session)
 
-    def _copy(self, text: str, what: str) -> None:
-        self.run_worker(clipboard.copy(self.app, self.session, text, what), group="copy", exclusive=True)
+    async def _offer(self, title: str, options: Sequence[Option], if_none: str) -> None:
+        if len(options) > 1:
+            await self.app.push_screen(Picker(self.session, title, options))
+        elif options:
+            options[0][1]()
+        else:
+            self.session.say(if_none)
 
-    async def _launch(self, attachment: Attachment, export: Path) -> None:
+    @work
+    async def _launch(self, attachment: Attachment, opened: OpenDialogue) -> None:
         from tracetui.workspace.attachments import viewable
 
         label = attachment_label(attachment)
         try:
             if not attachment.location:
                 raise InputError("its content is not in the export")
-            target = await asyncio.to_thread(viewable, attachment, export)
+            target = await asyncio.to_thread(viewable, attachment, Path(opened.dialogue.source))
         except (InputError, OSError) as error:
             self.session.say(f"{label} was not opened: {error}.", "warning")
             return

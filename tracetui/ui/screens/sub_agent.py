@@ -1,18 +1,13 @@
 """A sub-agent's own dialogue, in a window over its caller's."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
-from textual.widget import Widget
 
 from tracetui.model import AgentRun, Step, ToolCall, one_line
 from tracetui.ui.drawing.lines import Line, Part, width_of
-from tracetui.ui.keys import bindings
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.screens.step_actions import StepActions
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
 
 _BACK = [("Esc", "accent bold"), (" back", "muted")]
@@ -20,23 +15,15 @@ _BACK = [("Esc", "accent bold"), (" back", "muted")]
 
 class SubAgentScreen(StepActions):
     KEY_GROUPS = ("Sub-agent", "Dialogue", "Step")
-    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
 
-    def __init__(self, session: ExplorerSession, step: Step, caller: StepActions) -> None:
+    def __init__(self, session: Session, step: Step, caller: StepActions) -> None:
         super().__init__(session)
-        self._root = step
+        self.root: Step = step
         self._caller = caller
         self._dialogue_place = session.place
         self._source: StepNodes | None = None
         self._breadcrumb = Caption()
-
-    @property
-    def root(self) -> Step:
-        return self._root
-
-    @property
-    def panes(self) -> list[Widget]:
-        return [self.steps, self.detail]
+        self.panes = [self.steps, self.detail]
 
     def compose_body(self) -> ComposeResult:
         yield self._breadcrumb
@@ -48,14 +35,14 @@ class SubAgentScreen(StepActions):
 
     def follow_changes(self) -> None:
         opened = self.session.opened
-        node = opened.nodes.by_id.get(self._root.id) if opened else None
+        node = opened.nodes.by_id.get(self.root.id) if opened else None
         if not opened or not node or self.session.place is not self._dialogue_place:
             while self in self.app.screen_stack:
                 self.app.pop_screen()
             self.session.say("The sub-agent's window has closed: its export is gone, or no longer holds it.", "warning")
             return
         if opened.nodes is not self._source:
-            self._root, self._source = node.step, opened.nodes
+            self.root, self._source = node.step, opened.nodes
             self.steps.show(StepNodes(node.step.steps, opened.findings), self.steps.place)
             self.steps.set_heading(Line([(_name_of(node.step), "bold")]))
             self._breadcrumb.show(Line(self._crumbs(opened.dialogue.title, node), right=_BACK))

@@ -3,12 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Container
-from textual.widget import Widget
 from textual.widgets import TextArea
 
 from tracetui.model import Config, TableSettings, ToolCall, counted, printable
@@ -19,22 +16,20 @@ from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
 from tracetui.ui.drawing.values import INDENT, section, table_lines
-from tracetui.ui.keys import bindings
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.state.open_dialogue import OpenDialogue
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 from tracetui.workspace.config import load_config
 from tracetui.workspace.save_settings import save_table_settings
 
 
 class WorkbenchScreen(Window):
     KEY_GROUPS = ("Workbench", "Window")
-    BINDINGS: ClassVar[list[BindingType]] = bindings(*KEY_GROUPS)
 
-    def __init__(self, session: ExplorerSession, call: ToolCall, opened: OpenDialogue, bench: Bench) -> None:
+    def __init__(self, session: Session, call: ToolCall, opened: OpenDialogue, bench: Bench) -> None:
         super().__init__(session)
         self._call, self._calls, self._bench = call, opened.calls_of(call.name), bench
         self._setup = opened.listed.setup
@@ -42,12 +37,9 @@ class WorkbenchScreen(Window):
         self._pre_query = _editor(bench.settings.pre_query, "pre-query", "none")
         self._switches = ColumnSwitches(bench.settings, self._try)
         self._outcome = TextPane(id="outcome")
+        self.panes = [self._editor, self._switches, self._outcome, self._pre_query]
         self._trial: Trial | None = None
         self._is_trying = self._is_outdated = False
-
-    @property
-    def panes(self) -> list[Widget]:
-        return [self._editor, self._switches, self._outcome, self._pre_query]
 
     def compose_body(self) -> ComposeResult:
         file = self._bench.settings.file
@@ -144,7 +136,7 @@ class WorkbenchScreen(Window):
         self._outcome.show(lambda _: paragraph(message, "error"))
 
 
-async def workbench_for(session: ExplorerSession, call: ToolCall, opened: OpenDialogue) -> WorkbenchScreen:
+async def workbench_for(session: Session, call: ToolCall, opened: OpenDialogue) -> WorkbenchScreen:
     """Raises `InputError` if the call has no table."""
     session.follows = False
     config = opened.listed.setup.config

@@ -7,18 +7,22 @@ from typing import Any
 from textual.app import App
 
 from tracetui.model import printable
-from tracetui.ui.state.session import ExplorerSession
+from tracetui.ui.state.session import Session
 
 # Terminals drop longer sequences, or stall on them.
 _LONGEST_FOR_TERMINAL = 100_000
 
 
-async def copy(app: App[Any], session: ExplorerSession, text: str, what: str) -> None:
+def copy(app: App[Any], session: Session, text: str, what: str) -> None:
     # Pasted into a shell, control characters would act.
     session.copied = text = printable(text)
     fits_terminal = len(text) <= _LONGEST_FOR_TERMINAL
     if fits_terminal:
         app.copy_to_clipboard(text)
+    app.run_worker(_confirm(session, text, what, fits_terminal), group="copy", exclusive=True)
+
+
+async def _confirm(session: Session, text: str, what: str, fits_terminal: bool) -> None:
     if await asyncio.to_thread(_copy_to_system, text):
         session.say(f"Copied {what}.", "good")
     elif fits_terminal:
@@ -27,7 +31,7 @@ async def copy(app: App[Any], session: ExplorerSession, text: str, what: str) ->
         session.say(f"The terminal's clipboard cannot take {what}: it is too long. S saves it to a file.", "warning")
 
 
-def save_copied(session: ExplorerSession) -> None:
+def save_copied(session: Session) -> None:
     if not session.copied:
         session.say("Copy something with y or Y first.")
         return

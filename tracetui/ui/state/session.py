@@ -23,7 +23,7 @@ _TYPE_AHEAD_SECONDS = 0.5
 
 
 @dataclass
-class ExplorerSession:
+class Session:
     workspace: LiveWorkspace
     address: str = ""
     """Where the receiver listens, if it does."""
@@ -77,7 +77,7 @@ class ExplorerSession:
 
     def status(self) -> Line:
         if self._message:
-            return Line([self._message], indent=1)
+            return Line([self._message])
         snapshot = self.snapshot
         unread = sum(problem.state != "skipped" for problem in snapshot.problems)
         facts = [
@@ -87,7 +87,7 @@ class ExplorerSession:
             ("following" * self.follows, "accent"),
             (self.address and f"listening at {self.address}", "accent"),
         ]
-        return Line([part for fact in facts if fact[0] for part in ((" · ", "faint"), fact)][1:], indent=1)
+        return Line([part for fact in facts if fact[0] for part in ((" · ", "faint"), fact)][1:])
 
     def _forget(self, message: Part) -> None:
         if self._message is message:
