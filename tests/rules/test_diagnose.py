@@ -1,11 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tests.rules.support import called, check, findings, said, verdicts
 from tests.support import call, records, run, user
 from tracetui import rules
-from tracetui.rules.rule import Rule
 
 ROOT = Path(__file__).parents[2]
 
@@ -34,7 +34,7 @@ def test_a_broken_query_is_reported_once(tmp_path):
 
 
 def test_a_crash_costs_one_rule(monkeypatch):
-    broken = Rule(rules.RULES[0].doc, lambda context: 1 / 0)
+    broken = SimpleNamespace(DOC=rules.RULES[0].DOC, check=lambda context: 1 / 0)
     monkeypatch.setattr(rules, "RULES", (broken, *rules.RULES[1:]))
     found = findings(said("user", "Go"), called("find", {}, []))
     assert verdicts(found) == ["rule-crashed warning", "result-empty note"]
@@ -47,8 +47,8 @@ def test_each_sample_shows_its_rule(sample):
 
 
 def test_every_module_is_listed():
-    modules = {path.stem for path in (ROOT / "tracetui" / "rules" / "checks").glob("[a-z]*.py")}
-    assert modules == {rule.doc.name.replace("-", "_") for rule in rules.RULES}
+    modules = {path.stem for path in (ROOT / "tracetui" / "rules").glob("*/[a-z]*.py")}
+    assert modules == {rule.DOC.name.replace("-", "_") for rule in rules.RULES}
 
 
 def test_the_rules_command():

@@ -34,9 +34,9 @@ FIRST, LATEST, INDEXED = 10, 100, 20
 UTTERANCES = 5
 LONGEST_PROSE = 5000
 
-Kind: TypeAlias = Literal["user", "operator", "result", "request", "notice", "prompt", "details", "own"]
+SourceKind: TypeAlias = Literal["user", "operator", "result", "request", "notice", "prompt", "details", "own"]
 
-_LABELS: dict[Kind, str] = {
+_LABELS: dict[SourceKind, str] = {
     "user": "the user's message",
     "operator": "the operator's message",
     "request": "the request to the sub-agent",
@@ -52,7 +52,7 @@ _NATIONAL_DIGITS = 10
 
 
 class Source(NamedTuple):
-    kind: Kind
+    kind: SourceKind
     step: str
     """Empty for what stands outside the steps: the config's prompt, the dialogue's details and tool list."""
     passage: SearchableText
@@ -224,7 +224,7 @@ class Sources:
         if isinstance(step, Message) and step.role == "system":
             self._add_prompt(step.id, step.text)
         elif isinstance(step, Message):
-            kind: Kind = "own" if step.role == "agent" else "request" if is_nested else "user"
+            kind: SourceKind = "own" if step.role == "agent" else "request" if is_nested else "user"
             self._texts.add(step.text)
             self._add("operator" if step.role == "operator" else kind, step.id, step.text)
         elif isinstance(step, (ToolCall, Handoff)):
@@ -258,7 +258,7 @@ class Sources:
             self._texts.add(text)
             self._sources.append(Source("prompt", step, shared_text(text)))
 
-    def _add(self, kind: Kind, step: str, content: Value) -> None:
+    def _add(self, kind: SourceKind, step: str, content: Value) -> None:
         self._sources.append(Source(kind, step, SearchableText(content)))
 
 

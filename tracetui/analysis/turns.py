@@ -16,7 +16,7 @@ MOST_PROMPT_PARTS = 10
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Setup:
+class AgentSetup:
     """The agent at work, and what it was given."""
 
     agent: str = ""
@@ -47,7 +47,7 @@ class Turn:
 @dataclass(slots=True, eq=False)
 class Place(Generic[S]):
     step: S
-    setup: Setup
+    setup: AgentSetup
     turn: Turn
     index: int
     """Its position in the turn."""
@@ -77,7 +77,7 @@ class Turns:
         """The steps of one kind, sub-agents included."""
         return self._by_kind.get(kind, [])
 
-    def _visit(self, steps: Iterable[Step], setup: Setup, turn: Turn) -> Turn:
+    def _visit(self, steps: Iterable[Step], setup: AgentSetup, turn: Turn) -> Turn:
         for step in steps:
             if opens_turn(step):
                 turn.next = self._new_turn(Turn(request=step, owner=turn.owner, outer=turn.outer, previous=turn))
@@ -93,7 +93,7 @@ class Turns:
                 turn = self._visit_inside(step, setup, turn)
         return turn
 
-    def _visit_inside(self, step: Step, setup: Setup, turn: Turn) -> Turn:
+    def _visit_inside(self, step: Step, setup: AgentSetup, turn: Turn) -> Turn:
         if isinstance(step, ToolCall):
             self._visit(
                 step.steps, self._setup_for(step.agent or step.name), self._new_turn(Turn(owner=step, outer=turn))
@@ -105,13 +105,13 @@ class Turns:
         self.turns.append(turn)
         return turn
 
-    def _setup_at(self, step: Step, setup: Setup, turn: Turn) -> Setup:
+    def _setup_at(self, step: Step, setup: AgentSetup, turn: Turn) -> AgentSetup:
         if isinstance(step, LlmCall):
             if step.agent and setup.agent and step.agent != setup.agent:
                 setup = self._setup_for(step.agent)
             agent = step.agent or setup.agent
             prompt = Prompt(text=step.system_prompt, agent=agent, step=step.id) if step.system_prompt else None
-            return Setup(
+            return AgentSetup(
                 agent=agent,
                 prompt=prompt or setup.prompt or self._setup_for(agent).prompt,
                 tools=tools_by_name(step.tools) or setup.tools,
@@ -125,9 +125,9 @@ class Turns:
             return replace(setup, prompt=replace(setup.prompt, text=f"{setup.prompt.text}\n\n{step.text}"))
         return setup
 
-    def _setup_for(self, agent: str) -> Setup:
+    def _setup_for(self, agent: str) -> AgentSetup:
         text = self._prompts.get(key_of(agent)) if self._prompts else None
-        return Setup(agent=agent, prompt=None if text is None else Prompt(text=text, agent=agent))
+        return AgentSetup(agent=agent, prompt=None if text is None else Prompt(text=text, agent=agent))
 
 
 def user_turns(steps: Iterable[Step]) -> Iterator[Message]:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity
-from tracetui.rules.checks import RULES
+from tracetui.rules import agents, answers, calls, prompts, stops, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.tables import diagnosis
 
+RULES = tuple(rule for family in (calls, answers, agents, prompts, stops, voice) for rule in family.RULES)
 RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
 
 
@@ -17,7 +18,7 @@ def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
     context = Context(dialogue, config)
     found = _guarded("sql-*", lambda _: diagnosis.diagnose_tables(dialogue, config), context)
     for rule in RULES:
-        found += _guarded(rule.doc.name, rule.check, context)
+        found += _guarded(rule.DOC.name, rule.check, context)
     findings = without_symptoms(list(_as_configured(found, config)), context) if found else []
     findings.sort(key=lambda finding: (context.order.get(finding.step, -1), finding.severity.rank))
     context.release()
@@ -26,7 +27,7 @@ def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
 
 def rule_docs() -> tuple[RuleDoc, ...]:
     """The text of every rule, the table rules included."""
-    return (*(rule.doc for rule in RULES), *diagnosis.docs(), RULE_CRASHED)
+    return (*(rule.DOC for rule in RULES), *diagnosis.docs(), RULE_CRASHED)
 
 
 def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: Context) -> list[Finding]:

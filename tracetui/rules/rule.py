@@ -1,7 +1,7 @@
 """What a rule is made of."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from typing import Protocol
 
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall, Value, as_text, one_line
 from tracetui.rules.context import Context
@@ -9,10 +9,12 @@ from tracetui.rules.context import Context
 SHORTFALLS: dict[str | None, str] = {"no-data": "found no data", "needs-detail": "asked for more detail"}
 
 
-@dataclass(frozen=True, slots=True)
-class Rule:
-    doc: RuleDoc
-    check: Callable[[Context], Iterable[Finding]]
+class Rule(Protocol):
+    """A rule is a module."""
+
+    DOC: RuleDoc
+
+    def check(self, context: Context) -> Iterable[Finding]: ...
 
 
 def report(

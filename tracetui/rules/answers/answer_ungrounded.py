@@ -1,0 +1,143 @@
+import re
+from collections.abc import Iterator
+from operator import itemgetter
+
+from tracetui.analysis.turns import Place
+from tracetui.model import Finding, Message, RuleDoc, Severity
+from tracetui.rules.context import Context
+from tracetui.rules.rule import listed, quoted, report
+from tracetui.rules.unsourced import caveat_for, judge_identifier
+from tracetui.text.arithmetic import follows_as_run, follows_as_total, follows_simply
+from tracetui.text.figures import Figure, figures_in, quantities_in
+from tracetui.text.identifiers import is_labelled, locate_identifiers
+
+DOC = RuleDoc("answer-ungrounded", Severity.WARNING)
+
+# Of each answer, this many unknown codes and as many unknown figures are looked into.
+MOST_JUDGED = 10
+LONGEST_ANSWER = 20_000
+# Figures are worked out from this many of the latest sources; one that is not worded as a total, from fewer.
+SOURCES_OF_TOTALS, SOURCES_AT_HAND = 30, 4
+# With more numbers than this, not every calculation can be tried.
+MANY_NUMBERS = 25
+
+_MAY_HOLD_CLAIMS = re.compile(r"[0-9@]")
+_NOT_CLAIMS = re.compile(r"```.*?(?:```|$)|https?://\S+", re.DOTALL)
+_EXAMPLE = re.compile(
+    r"(?:e\.g\.|for (?:example|instance)|such as|looks? like|format|например|в формате|вида)[^.!?\n]*$", re.IGNORECASE
+)
+_ENDING = re.compile(r"(?:end(?:ing|s)(?: in| with)?|digits|(?:за|о)канчива\w+ на)[\s:*•x.…-]*$", re.IGNORECASE)
+_WORKED_OUT = re.compile(
+    r"=|total|sum\b|differen|balance|remain|left\b|refund|sav(?:e|ing)|owe|due\b|altogether|together|combined|average"
+    r"|additional|extra|more\b|less\b|cheaper|comes to|amount|charge|pay|paid"
+    r"|credit|\bfor (?:all|both|the|\d|two|three)"
+    r"|итог|всего|сумм|разниц|оста[лтн]|возврат|верн[её]м|эконом|доплат|к оплате|вместе|выйдет|получится|средн",
+    re.IGNORECASE,
+)
+
+
+def check(context: Context) -> Iterator[Finding]:
+    seen: set[str | float] = set()
+    for place in context.all(Message):
+        if place.step.role == "agent" and _MAY_HOLD_CLAIMS.search(place.step.text):
+            text = place.step.text[:LONGEST_ANSWER]
+            if "`" in text or "://" in text:
+                text = _NOT_CLAIMS.sub(" ", text)
+            codes = list(locate_identifiers(text))
+            yield from _check_codes(context, place, text, codes, seen)
+            if context.has_content and (context.has_tools or place.setup.prompt):
+                yield from _check_figures(context, place, _without(codes, text), seen)
+
+
+def _check_codes(
+    context: Context, place: Place[Message], text: str, codes: list[tuple[str, int]], seen: set[str | float]
+) -> Iterator[Finding]:
+    judged = 0
+    for code, start in codes:
+        if code in seen or judged == MOST_JUDGED:
+            continue
+        seen.add(code)
+        if not (verdict := judge_identifier(context, place, code)) or _is_example(text, start):
+            continue
+        judged += 1
+        # With no label, a code may be general knowledge: a model of aircraft, a standard.
+        if verdict.near_miss or is_labelled(text, start) or (context.has_tools and _looks_generated(code)):
+            message = f"{quoted(code)} in the answer has no source.{verdict.hint}"
+            yield report(DOC, place.step, message, severity=verdict.severity, evidence=[verdict.caveat])
+
+
+def _check_figures(context: Context, place: Place[Message], text: str, seen: set[str | float]) -> Iterator[Finding]:
+    unknown: list[Figure] = []
+    for figure in figures_in(text):
+        if figure.value not in seen and len(unknown) < MOST_JUDGED:
+            seen.add(figure.value)
+            is_known = context.sources.is_known(place.step.id, f"{figure.value:.{figure.decimals}f}")
+            if not is_known and not _is_example(text, figure.start) and not _is_ending(text, figure.start):
+                unknown.append(figure)
+    if not unknown:
+        return
+    sources = [source for source in context.sources.before(place.step.id) if source.kind != "details"]
+    prompts = [source for source in sources if source.kind == "prompt"][-2:]
+    groups = [source.passage.quantities for source in (*sources[::-1][:SOURCES_OF_TOTALS], *prompts)]
+    if invented := _underived(unknown, text, groups):
+        has_many = len({number for group in groups for number in group[:1000]}) > MANY_NUMBERS
+        is_sure = any(figure.is_money and not (has_many and _is_worked_out(figure, text)) for figure in invented)
+        yield _report_figures(place.step, text, invented, is_sure and context.has_tools, context.unrecorded(place))
+
+
+def _underived(unknown: list[Figure], text: str, groups: list[list[float]]) -> list[Figure]:
+    """A figure that was worked out may go into the next: a subtotal, then a total."""
+    pending = {figure.value: figure for figure in unknown}
+    stated = [number for number in quantities_in(text) if number not in pending]
+    at_hand = [number for group in list(filter(None, groups))[:SOURCES_AT_HAND] for number in group[:1000]]
+    before = 0
+    while before != len(pending):
+        before = len(pending)
+        for figure in list(pending.values()):
+            if _is_worked_out(figure, text):
+                follows = follows_as_total(figure, [stated, *groups])
+            else:
+                follows = follows_as_total(figure, [stated]) or follows_simply(figure, [*stated, *at_hand])
+            if follows or follows_as_run(figure, groups):
+                stated.append(pending.pop(figure.value).value)
+    return list(pending.values())
+
+
+def _report_figures(answer: Message, text: str, figures: list[Figure], is_sure: bool, unrecorded: str) -> Finding:
+    verb = "has no source and does not" if len(figures) == 1 else "have no source and do not"
+    start = figures[0].start
+    line = text[max(0, start - 70) : start].rpartition("\n")[2] + text[start : start + 70].partition("\n")[0]
+    return report(
+        DOC,
+        answer,
+        f"{listed(figure.text for figure in figures)} in the answer {verb} follow from the known figures.",
+        severity=None if is_sure and not unrecorded else Severity.NOTE,
+        evidence=[f"It says: {quoted(line)}", caveat_for(unrecorded)],
+    )
+
+
+def _without(codes: list[tuple[str, int]], text: str) -> str:
+    """So that the digits of a phone or order number are not read as a figure."""
+    pieces, end = [], 0
+    for code, start in sorted(codes, key=itemgetter(1)):
+        pieces += [text[end:start], "…"]
+        end = max(end, start + len(code))
+    return "".join([*pieces, text[end:]])
+
+
+def _is_example(text: str, start: int) -> bool:
+    return bool(_EXAMPLE.search(text, max(0, start - 50), start))
+
+
+def _is_ending(text: str, start: int) -> bool:
+    """The last digits of a card are no figure."""
+    return bool(_ENDING.search(text, max(0, start - 30), start))
+
+
+def _is_worked_out(figure: Figure, text: str) -> bool:
+    return bool(_WORKED_OUT.search(text, max(0, figure.start - 100), figure.start + 50))
+
+
+def _looks_generated(code: str) -> bool:
+    """`QX4K92` goes from letters to digits and back, as generated codes do and names seldom do."""
+    return "@" in code or sum(map(str.isdigit, code)) > 3 or len(re.findall(r"\d+|[^\W\d]+", code)) > 2

@@ -1,0 +1,28 @@
+"""What the agent passed to its tools, and what came back."""
+
+from tracetui.rules.calls import (
+    argument_invalid,
+    argument_malformed,
+    argument_missing,
+    argument_ungrounded,
+    call_failed,
+    call_repeated,
+    call_skipped,
+    call_unanswered,
+    result_empty,
+    tool_not_offered,
+)
+from tracetui.rules.rule import Rule
+
+RULES: tuple[Rule, ...] = (
+    argument_missing,
+    argument_malformed,
+    argument_invalid,
+    argument_ungrounded,
+    tool_not_offered,
+    call_failed,
+    result_empty,
+    call_unanswered,
+    call_repeated,
+    call_skipped,
+)

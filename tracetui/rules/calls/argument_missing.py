@@ -1,0 +1,63 @@
+from collections.abc import Iterator
+
+from tracetui.analysis.arguments import is_blank
+from tracetui.analysis.outcomes import shortfall_of
+from tracetui.analysis.schemas import may_be_blank, properties_of, required_by, schema_at
+from tracetui.analysis.turns import Place
+from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value
+from tracetui.rules.context import Context
+from tracetui.rules.rule import listed, report
+from tracetui.text.identifiers import is_id_name
+
+DOC = RuleDoc("argument-missing", Severity.ERROR)
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for place in context.all(ToolCall):
+        if place.step.arguments_recorded and not place.step.malformed and (finding := _judge(place, context)):
+            yield finding
+
+
+def _judge(place: Place[ToolCall], context: Context) -> Finding | None:
+    call = place.step
+    settings = context.config.tools.get(call.name)
+    if settings and settings.required is not None:
+        missing = [name for name in settings.required if is_blank(call.arguments.get(name))]
+        return _report(call, missing, "Required by tracetui.toml.") if missing else None
+    if schema := schema_at(place):
+        return _judge_by_schema(context, call, schema)
+    if nulls := [name for name, value in call.arguments.items() if value is None and is_id_name(name)]:
+        basis = "The trace has no schema for this tool; an identifier is taken to be required."
+        return _report(call, nulls, basis, Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
+    if _is_all_blank(call):
+        message = f"Every argument of {call.name} is empty: {listed(call.arguments)}."
+        return report(DOC, call, message, severity=Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
+    return None
+
+
+def _judge_by_schema(context: Context, call: ToolCall, schema: dict[str, Value]) -> Finding | None:
+    properties = properties_of(schema)
+    required = [name for name in required_by(schema) if not may_be_blank(properties.get(name))]
+    missing = [name for name in required if is_blank(call.arguments.get(name))]
+    if not missing:
+        return None
+    # An empty text or list satisfies a schema, so the tool may have coped.
+    is_harmful = _went_badly(context, call) or any(call.arguments.get(name) is None for name in missing)
+    return _report(call, missing, "Required by the tool's schema.", None if is_harmful else Severity.WARNING)
+
+
+def _report(call: ToolCall, names: list[str], basis: str, severity: Severity | None = None) -> Finding:
+    states = [f"{name} is {_state(call.arguments, name)}" for name in names]
+    return report(DOC, call, f"In the call to {call.name}, {listed(states)}.", severity=severity, evidence=[basis])
+
+
+def _state(arguments: dict[str, Value], name: str) -> str:
+    return "absent" if name not in arguments else "null" if arguments[name] is None else "empty"
+
+
+def _is_all_blank(call: ToolCall) -> bool:
+    return bool(call.arguments) and all(map(is_blank, call.arguments.values()))
+
+
+def _went_badly(context: Context, call: ToolCall) -> bool:
+    return call.status == "error" or context.is_empty(call) or bool(shortfall_of(call))

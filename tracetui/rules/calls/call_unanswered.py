@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+
+from tracetui.model import Finding, LlmCall, Message, RuleDoc, Severity, ToolCall
+from tracetui.rules.context import Context
+from tracetui.rules.rule import report
+
+DOC = RuleDoc("call-unanswered", Severity.ERROR)
+
+
+def check(context: Context) -> Iterator[Finding]:
+    unanswered = [p for p in context.all(ToolCall) if p.step.status == "unanswered" and p.step.result_recorded]
+    if not unanswered:
+        return
+    # Where each agent's conversation last moved on. Calls made side by side do not pass each other over.
+    last_move = {
+        place.turn.owner and place.turn.owner.id: context.order[place.step.id]
+        for place in context.places.values()
+        if isinstance(place.step, Message | LlmCall)
+    }
+    for place in unanswered:
+        call, owner = place.step, place.turn.owner
+        is_passed_over = last_move.get(owner and owner.id, -1) > context.order[call.id]
+        if is_passed_over or (owner and owner.status == "ok" and owner.result is not None):
+            yield report(DOC, call, f"{call.name} got no result, and the dialogue went on without it.")
+        elif any(
+            isinstance(p.step, ToolCall) and p.step.status != "unanswered"
+            for p in place.turn.places[place.index + 1 : place.index + 2]
+        ):
+            yield report(DOC, call, f"{call.name} got no result, though a later call did.", severity=Severity.WARNING)
+        else:
+            advice = "If the dialogue is over, check why the tool never answered."
+            message = f"The log ends while {call.name} is waiting for its result."
+            yield report(DOC, call, message, severity=Severity.NOTE, advice=advice)

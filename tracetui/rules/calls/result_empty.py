@@ -1,0 +1,14 @@
+from collections.abc import Iterator
+
+from tracetui.model import Finding, RuleDoc, Severity, ToolCall
+from tracetui.rules.context import Context
+from tracetui.rules.rule import quoted, report
+
+DOC = RuleDoc("result-empty", Severity.NOTE)
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for place in context.all(ToolCall):
+        call = place.step
+        if not call.has_sub_agent and context.is_empty(call):
+            yield report(DOC, call, f"{call.name} found nothing: it returned {quoted(call.result)}.")

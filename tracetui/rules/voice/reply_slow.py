@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+
+from tracetui.analysis.turns import Place
+from tracetui.model import Finding, LlmCall, RuleDoc, Severity, Speech, ToolCall
+from tracetui.rules.context import Context
+from tracetui.rules.rule import report
+
+DOC = RuleDoc("reply-slow", Severity.WARNING)
+
+LONGEST_SILENCE = 3.0
+
+
+def check(context: Context) -> Iterator[Finding]:
+    heard: Speech | None = None
+    for place in context.all(Speech):
+        speech = place.step
+        if speech.direction == "heard":
+            heard = speech
+            continue
+        delay = speech.reply_delay
+        if delay is None and heard and heard.end is not None and speech.start is not None:
+            delay = speech.start - heard.end + (speech.first_byte or 0)
+        if delay is not None and delay > LONGEST_SILENCE:
+            yield report(DOC, speech, f"The caller waited {delay:.1f} s for the reply.", evidence=[_slowest(place)])
+        heard = None
+
+
+def _slowest(place: Place[Speech]) -> str:
+    work = [
+        p.step
+        for p in place.turn.places[max(0, place.index - 50) : place.index]
+        if isinstance(p.step, LlmCall | ToolCall)
+    ]
+    slowest = max(work, key=lambda step: step.duration or 0, default=None)
+    if not slowest or not slowest.duration:
+        return ""
+    name = slowest.name if isinstance(slowest, ToolCall) else "the model call"
+    return f"Slowest step: {name}, {slowest.duration:.1f} s."

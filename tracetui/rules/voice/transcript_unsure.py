@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+
+from tracetui.model import Finding, RuleDoc, Severity, Speech
+from tracetui.rules.context import Context
+from tracetui.rules.rule import quoted, report
+
+DOC = RuleDoc("transcript-unsure", Severity.WARNING)
+
+LEAST_CONFIDENCE = 0.6
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for place in context.all(Speech):
+        speech = place.step
+        # Recognisers that have no measure of confidence report zero.
+        if speech.text.strip() and speech.confidence and 0 < speech.confidence < LEAST_CONFIDENCE:
+            yield report(DOC, speech, f"{quoted(speech.text)} was recognised with {speech.confidence:.0%} confidence.")
