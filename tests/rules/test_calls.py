@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.rules.support import called, check, findings, said, step, tool, verdicts
@@ -76,7 +74,7 @@ def test_expected_calls(tmp_path):
 
 
 def test_an_expected_call_may_be_made_by_a_sub_agent():
-    config = Config(expected_calls=(ExpectedCall(when=re.compile("price"), tool="prices"),))
+    config = Config(expected_calls=(ExpectedCall(when="price", tool="prices"),))
     sub_agent = called("ask", {"item": "lamp"}, "5", called("prices", {"item": "lamp"}, "5"))
     assert findings(said("user", "price?"), sub_agent, said("agent", "5"), config=config) == ()
 

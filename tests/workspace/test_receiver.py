@@ -306,3 +306,53 @@ def test_a_malformed_span_is_read_or_gets_400(fields):
         assert otlp.read_batch(as_json(span(1) | fields), JSON, "").rejected == 0
     except otlp.Refusal as refusal:
         assert refusal.status == 400
+
+
+HEADER_VALUE = "made" + "up0123"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["http.request.header.x_api_key", "http.response.header.set-cookie", "metadata.headers.Api-Key", "llm.apiKey"],
+)
+def test_a_header_recorded_as_an_attribute_is_not_stored(receiver, tmp_path, name):
+    pair = {"key": name, "value": {"arrayValue": {"values": [{"stringValue": HEADER_VALUE}]}}}
+    nested = {"key": "request", "value": {"kvlistValue": {"values": [pair]}}}
+    post(receiver.address, as_json(span(1) | {"attributes": [pair, nested], "events": [{"attributes": [pair]}]}))
+    assert len(stored_spans(tmp_path)) == 1
+    assert HEADER_VALUE.encode() not in all_bytes(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"extra_headers": {"X-Api-Key": "@", "accept": "json"}}',
+        '{"headers": {"api-key": ["@"], "Cookie": "^"}}',
+        json.dumps({"body": json.dumps({"x_api_key": "@", "n": 1})}),
+        "Headers({'x-goog-api-key': '@'})",
+        "[(b'x-api-key', b'@')]",
+        '[{"name": "x-api-key", "value": "@"}]',
+        "POST /v1\r\nx-api-key: @\r\nCookie: ^\r\nAccept: */*",
+        "401 for Bearer @",
+    ],
+)
+def test_a_header_inside_a_text_loses_its_value(receiver, tmp_path, text):
+    def recorded(value, cookie):
+        filled = text.replace("@", value).replace("^", cookie)
+        return span(1, input=filled) | {"events": [span(1, message=filled)]}
+
+    sent = recorded(HEADER_VALUE, f"a=1; session={HEADER_VALUE}")
+    post(receiver.address, as_json(sent))
+    (stored,), expected = stored_spans(tmp_path), recorded("[key removed]", "[key removed]")
+    assert stored["attributes"] == expected["attributes"]
+    assert stored["events"] == [{"name": "step 1", "attributes": expected["events"][0]["attributes"]}]
+
+
+def test_what_only_sounds_like_a_header_is_stored(receiver, tmp_path):
+    texts = {
+        "order.cookie": "oatmeal",
+        "input": '{"cookie": "oatmeal", "authorization": "A-1042", "api_key": null} for the bearer of the ticket',
+        "schema": '{"properties": {"api_key": {"type": "string"}}, "required": ["api_key", "city"]}',
+    }
+    post(receiver.address, as_json(span(1, **texts)))
+    assert stored_spans(tmp_path) == [span(1, **texts)]

@@ -9,7 +9,8 @@ from tracetui.cli.output import json_option, print_json, report_problems, say, s
 from tracetui.model import Dialogue, Step, ToolCall, counted, printable
 from tracetui.model.files import InputError
 from tracetui.model.outline import headline, label_of
-from tracetui.regression.compare.align import Row, align, first_divergence
+from tracetui.regression.compare.align import Row, align, first_divergence, masked_row
+from tracetui.text.masking import Masker
 from tracetui.workspace.batch import read_dialogues
 
 CONTEXT = 2
@@ -31,7 +32,8 @@ def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | Non
     The output starts just before the first divergence. Exits with 1 if the dialogues differ.
     """
     (first, a_is_damaged), (second, b_is_damaged) = _dialogue(a, left, "--left"), _dialogue(b, right, "--right")
-    rows = align(first, second)
+    masker = Masker.of([first, second])
+    rows = [masked_row(row, masker) for row in align(first, second)]
     divergence = first_divergence(rows)
     if as_json:
         for row in rows:

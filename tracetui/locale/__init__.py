@@ -52,6 +52,8 @@ class _Template(Formatter):
     """
 
     def format_field(self, value: Any, format_spec: str) -> Any:
+        if isinstance(value, str):  # a number that was masked has no use for its format
+            return value
         if not isinstance(value, tuple):
             return super().format_field(value, format_spec)
         items = [str(item) for item in value]

@@ -1,6 +1,5 @@
 """What `tracetui.toml` says, and the files found around it."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -42,7 +41,7 @@ class ToolSettings:
 class ExpectedCall:
     """A user message that matches `when` needs a call to `tool`."""
 
-    when: re.Pattern[str]
+    when: str
     tool: str
 
 

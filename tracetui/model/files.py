@@ -1,6 +1,7 @@
 """What every layer needs in order to read and write users' files."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import rs_chardet
@@ -24,13 +25,16 @@ def decode_text(data: bytes) -> str:
     return text
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace the file, so that a crash or a full disk leaves either the old content or the new."""
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Replace the file, so that a crash or a full disk leaves either the old content or the new.
+
+    A private file can be read by its owner alone, from its first byte on.
+    """
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
-            if path.exists():
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+            if path.exists() and not private:
                 draft.chmod(path.stat().st_mode)
             file.write(data)
             file.flush()

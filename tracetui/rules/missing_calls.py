@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tracetui.analysis.turns import Place, Turn
 from tracetui.model import Handoff, LlmCall, Message, ToolCall, walk
 from tracetui.rules.context import Context
+from tracetui.text.patterns import UserPattern
 from tracetui.text.statements import asks_for_detail
 
 # How many times the agent may ask something back before it has to make the call.
@@ -28,7 +29,9 @@ def skipped_calls(context: Context) -> Iterator[SkippedCall]:
         if turn.request is None or turn.owner:
             continue
         matches = {
-            want.tool: match for want in context.config.expected_calls if (match := want.when.search(turn.request.text))
+            want.tool: match
+            for want in context.config.expected_calls
+            if (match := UserPattern(want.when).search(turn.request.text))
         }
         for tool, match in matches.items():
             if not _is_called_in_time(tool, turn, answers):

@@ -25,7 +25,7 @@ def read_all(
     with_rules: bool = True,
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> Snapshot:
-    index = Index(named_config, with_rules=with_rules, with_cases=False)
+    index = Index(named_config, with_rules=with_rules, for_explorer=False)
     index.refresh([path if isinstance(path, Listing) else scan(path) for path in paths])
     if index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)

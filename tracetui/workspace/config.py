@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from tracetui.model import ColumnSettings, Config, ExpectedCall, Severity, TableSettings, ToolKind, ToolSettings, Value
 from tracetui.model.files import InputError, decode_text, os_cause
+from tracetui.text.patterns import UserPattern
 from tracetui.workspace.scan import CONFIG_NAME, scan
 
 MAX_CONFIG_BYTES = 10**7
@@ -108,9 +109,9 @@ def _expected_call(value: Value) -> ExpectedCall:
     if len(fields) < 2:
         raise InputError("each [[expected_calls]] needs both `when` and `tool`")
     try:
-        return ExpectedCall(when=re.compile(fields["when"], re.IGNORECASE), tool=fields["tool"])
-    except (re.error, OverflowError) as error:
-        raise InputError(f"`when = {fields['when']!r}` in [[expected_calls]] is not a valid pattern: {error}") from None
+        return ExpectedCall(when=UserPattern(fields["when"]).source, tool=fields["tool"])
+    except InputError as error:
+        raise InputError(f"`when` in [[expected_calls]]: {error}") from None
 
 
 def _prompt(file: Path, agent: str) -> str:

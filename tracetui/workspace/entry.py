@@ -73,11 +73,15 @@ class Entry(NamedTuple):
 def summarise(dialogue: Dialogue, places: tuple[Place, ...], ordinal: int, setup: Setup | None) -> Entry:
     """Without a setup the rules are not run."""
     findings: tuple[Finding, ...] = ()
-    verdict = None
+    title, verdict = dialogue.title, None
     if setup:
         from tracetui.rules import diagnose
 
         findings = diagnose(dialogue, setup.config)
+    if setup and setup.masks_secrets and findings:
+        from tracetui.text.masking import Masker
+
+        title, findings = Masker.of([dialogue]).record((title, findings))
     if setup and setup.cases:
         from tracetui.workspace.judging import verdict_on
 
@@ -88,7 +92,7 @@ def summarise(dialogue: Dialogue, places: tuple[Place, ...], ordinal: int, setup
         id=dialogue.id,
         identity=dialogue.identity,
         traces=dialogue.traces,
-        title=dialogue.title,
+        title=title,
         format=dialogue.format,
         trail=_trail(dialogue),
         findings=findings,

@@ -35,10 +35,10 @@ class Job(NamedTuple):
 
 
 class Index:
-    def __init__(self, named_config: Path | None, *, with_rules: bool, with_cases: bool) -> None:
+    def __init__(self, named_config: Path | None, *, with_rules: bool, for_explorer: bool) -> None:
         self._with_rules = with_rules
         self._heeds_config = with_rules or named_config is not None
-        self._setups = Setups(named_config, with_cases=with_cases)
+        self._setups = Setups(named_config, for_explorer=for_explorer)
         self._case_setups: dict[Path, Setup] = {}
         self._unchecked_cases: list[Path] = []
         self._case_problems: dict[Path, list[Problem]] = {}

@@ -93,7 +93,7 @@ class LiveWorkspace:
         from tracetui.workspace.dispatch import Dispatcher
         from tracetui.workspace.index import Index
 
-        index = Index(self._named_config, with_rules=True, with_cases=True)
+        index = Index(self._named_config, with_rules=True, for_explorer=True)
         index.preview([listing.result() for listing in self._newest])
         on_snapshot(replace(index.snapshot(), progress=0))
         self._go_on.wait()

@@ -18,6 +18,8 @@ class Setup:
     cases: tuple[Path, ...]
     stamps: Stamps
     """Of the tables and cases, so that editing one makes a different setup."""
+    masks_secrets: bool
+    """What a command prints gets shared, while the explorer shows users their own traces."""
 
 
 @dataclass
@@ -31,8 +33,8 @@ class _LoadedConfig:
 class Setups:
     """Gives the same `Setup` object for a folder until one of the files behind it changes."""
 
-    def __init__(self, named_config: Path | None, *, with_cases: bool) -> None:
-        self._with_cases = with_cases
+    def __init__(self, named_config: Path | None, *, for_explorer: bool) -> None:
+        self._for_explorer = for_explorer
         self._named_config = named_config
         self._configs: dict[Path, _LoadedConfig] = {}
         self._setups: dict[tuple[Path, Path | None], Setup] = {}
@@ -54,9 +56,9 @@ class Setups:
             self._checked.add(key)
             loaded = self._load(file) if file else _LoadedConfig(Config(), [])
             tables = tuple(map(Path, sorted(listing.tables)))
-            cases = tuple(map(Path, sorted(listing.cases))) if self._with_cases else ()
+            cases = tuple(map(Path, sorted(listing.cases))) if self._for_explorer else ()
             config = replace(loaded.config, folder=listing.folder, table_files=tables)
-            setup = Setup(config, cases, _stamps([*loaded.named_files, *tables, *cases]))
+            setup = Setup(config, cases, _stamps([*loaded.named_files, *tables, *cases]), not self._for_explorer)
             if setup != self._setups.get(key):
                 self._setups[key] = setup
         return self._setups[key]

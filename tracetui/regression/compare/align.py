@@ -1,7 +1,7 @@
 """Two dialogues side by side."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal, TypeAlias
 
@@ -21,6 +21,7 @@ from tracetui.model import (
 from tracetui.model.outline import is_prompt
 from tracetui.regression.casefile.matchers import looks_like_sql
 from tracetui.tables.sql.same_query import same_query
+from tracetui.text.masking import MASK, Masker
 
 _WIDTH = 60
 _MOST_DIFFERENCES = 8
@@ -41,6 +42,13 @@ class Row:
 def align(left: Dialogue, right: Dialogue) -> list[Row]:
     """What was said and done, step by step. Model calls, speech and plumbing are left out, and so are ids and times."""
     return list(_rows(left.steps, right.steps, 0))
+
+
+def masked_row(row: Row, masker: Masker) -> Row:
+    """Steps that differ only in a secret still differ. Masking comes first, since differences are cut short."""
+    left, right = (masker.record(replace(step, steps=())) if step else None for step in (row.left, row.right))
+    differences = _differences(left, right) or (f"{MASK} → {MASK}",) if left and right and row.differences else ()
+    return replace(row, left=left, right=right, differences=differences)
 
 
 def first_divergence(rows: Sequence[Row]) -> int | None:

@@ -4,12 +4,21 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
+from functools import lru_cache
 from itertools import chain
 from typing import Self, TypeVar, cast
 
 from tracetui.locale import Phrase
 from tracetui.model import Dialogue, Message, Step, ToolCall, Value, walk
-from tracetui.text.masking.fields import assigned_secrets, embedded_json, kind_of_leaf, kind_under, leaves, words_in
+from tracetui.text.masking.fields import (
+    assigned_secrets,
+    embedded_json,
+    kind_of_field,
+    kind_of_leaf,
+    kind_under,
+    leaves,
+    words_in,
+)
 from tracetui.text.masking.known import KnownSecrets
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, placeholder_for
 from tracetui.text.masking.sentences import is_ordinary_word, replied_secrets, said_secrets
@@ -71,7 +80,7 @@ class Masker:
             parameters = ((name, part if name == "count" else self.record(part)) for name, part in item.parameters)
             return cast(_Record, replace(item, parameters=tuple(parameters)))
         if isinstance(item, tuple):
-            return cast(_Record, tuple(map(self.record, item)))
+            return cast(_Record, getattr(item, "_make", tuple)(map(self.record, item)))
         if is_dataclass(item) and not isinstance(item, type):
             masked = {name: self.record(part) for name, part in _contents(item)}
             return cast(_Record, replace(item, **masked, **({"raw": None} if hasattr(item, "raw") else {})))
@@ -120,9 +129,9 @@ def _masked(value: Value, name: str, kind: Kind | None, scalar: Callable[[str, K
     return scalar(name, kind_of_leaf(name, kind, value), value)
 
 
-def _given_away(text: str) -> Iterator[Found]:
-    if len(text) >= 7:
-        yield from chain(keys_in(text), accounts_in(text), assigned_secrets(text), said_secrets(text))
+@lru_cache(maxsize=512)  # dialogues share their prompts and their tools
+def _given_away(text: str) -> tuple[Found, ...]:
+    return (*keys_in(text), *accounts_in(text), *assigned_secrets(text), *said_secrets(text)) if len(text) > 6 else ()
 
 
 def _replaced(text: str, found: Iterable[Found]) -> str:
@@ -168,7 +177,9 @@ def _secrets_of(dialogue: Dialogue) -> Iterator[tuple[str, Kind]]:
     values = {item if isinstance(item, str) else id(item): item for item in _values_in(dialogue)}
     for name, kind, text in dict.fromkeys((name, kind, str(item)) for name, kind, item in leaves([*values.values()])):
         if kind:
-            yield text, kind
+            # A bare `token` or `signature` may hold an ordinary word; an `api_key` does not.
+            is_sure = kind == "key" and kind_of_field(name) and re.search(r"(?:key|secret|. token)s?$", words_in(name))
+            yield text, "password" if is_sure else kind
         if not _is_reference(name, text):
             yield from ((text[found.start : found.end], found.kind) for found in _given_away(text))
     yield from _implied_secrets(walk(dialogue.steps))

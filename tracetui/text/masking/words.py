@@ -29,7 +29,7 @@ WORDS = SimpleNamespace(
     clause_openers=r"and|but|so|please|can|could|if|thanks|и|но|а|пожалуйста|спасибо",
     requests=r"what(?:'s| is)|enter|provide|confirm|tell|give|share|read|type|say|send me|need|(?:have|get) your"
     r"|(?:назов|введ|укаж|сообщ|подтверд|скаж|подскаж|пришл|напиш|отправ)\w{1,3}|продиктуй\w{0,2}|какой|нужен",
-    password_states=r"\w{3,}(?:ed|ly|able|ible)|wrong|right|(?:in)?correct|(?:in)?valid|forgotten|lost|stolen|missing"
+    password_states=r"\w{3,}ed|(?:un)?(?:avail|accept)able|(?:in)?visible|wrong|right|(?:in)?correct|(?:in)?valid|forgotten|lost|stolen|missing"
     r"|weak|strong|short|long|old|new|fine|ok|okay|good|bad|safe|(?:in)?secure|empty|blank|null|none|true|false|set"
     r"|reset|sent|known|unknown|hidden|broken|gone|same|different|optional|mandatory|necessary|important|private"
     r"|confidential|temporary|active|ready|simple|easy|case-sensitive|(?:work|fail|expir|pend|chang)(?:s|es|ing)"

@@ -13,7 +13,7 @@ from tracetui.readers.times import parse_time
 from tracetui.workspace.langfuse.client import Observation
 from tracetui.workspace.langfuse.settings import Account, Selection
 from tracetui.workspace.receiver import prepare_folder
-from tracetui.workspace.receiver.credentials import is_credential_header
+from tracetui.workspace.receiver.credentials import is_credential_header, without_credential_headers
 
 # The version of the format, and the sign that a file is ours to replace.
 _MARK = {"tracetui": 1}
@@ -63,16 +63,15 @@ class Store:
         return path, []
 
     def _without_credentials(self, row: Observation) -> Observation:
-        if "metadata" in row:
-            row = row | {"metadata": _clean_metadata(row["metadata"], "")}
-        clean: Observation = json.loads(self._account.without_keys(json.dumps(row)))
+        clean: Observation = json.loads(self._account.without_keys(json.dumps(_cleaned(row, ""))))
         return clean
 
     def _write(self, path: Path, document: Value, modified: float) -> None:
         prepare_folder(path.parent)
         try:
-            write_atomically(path, json.dumps(document, ensure_ascii=False).encode(errors="backslashreplace"))
-            path.chmod(0o600)
+            write_atomically(
+                path, json.dumps(document, ensure_ascii=False).encode(errors="backslashreplace"), private=True
+            )
             os.utime(path, (modified, modified))
         except OSError as error:
             raise InputError(f"cannot write to {path.parent}: {error.strerror}") from None
@@ -102,10 +101,15 @@ def _is_observation(row: Value) -> bool:
     return isinstance(row, dict) and all(isinstance(row.get(key), str) for key in ("id", "startTime"))
 
 
-def _clean_metadata(metadata: dict[str, Value], prefix: str) -> dict[str, Value]:
+def _cleaned(value: Value, prefix: str) -> Value:
     """Span attributes arrive nested or under dotted names. The SDK's scope names the project by its key."""
-    return {
-        key: _clean_metadata(value, f"{prefix}{key}.") if isinstance(value, dict) else value
-        for key, value in metadata.items()
-        if prefix + key != "scope.attributes.public_key" and not is_credential_header(prefix + key)
-    }
+    if isinstance(value, dict):
+        return {
+            key: _cleaned(item, f"{prefix}{key}.")
+            for key, item in value.items()
+            if prefix + key != "metadata.scope.attributes.public_key"
+            and (isinstance(item, dict) or not is_credential_header(prefix + key, item))
+        }
+    if isinstance(value, list):
+        return [_cleaned(item, prefix) for item in value]
+    return without_credential_headers(value) if isinstance(value, str) else value

@@ -21,7 +21,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 
 from tracetui.model.text import Value, counted, one_line, printable
 from tracetui.workspace.receiver.counting import json_exceeds, protobuf_exceeds
-from tracetui.workspace.receiver.credentials import is_credential_header
+from tracetui.workspace.receiver.credentials import is_credential_header, without_credential_headers
 
 PROTOBUF = "application/x-protobuf"
 JSON = "application/json"
@@ -158,12 +158,13 @@ def _as_json(message: Message) -> dict[str, Value]:
     record: dict[str, Value] = {}
     for field, value in message.ListFields():
         name = field.json_name
-        if name == "attributes":
-            record[name] = [_as_json(item) for item in value if not is_credential_header(item.key)]
+        if field.message_type and field.message_type.name == "KeyValue":
+            pairs = map(_as_json, value)
+            record[name] = [pair for pair in pairs if not is_credential_header(pair.get("key", ""), pair.get("value"))]
         elif field.message_type:
             record[name] = _as_json(value) if isinstance(value, Message) else [_as_json(item) for item in value]
         elif isinstance(value, str):
-            record[name] = value
+            record[name] = without_credential_headers(value)
         elif isinstance(value, bytes):
             record[name] = value.hex() if name in _ID_BYTES else base64.b64encode(value).decode()
         elif field.cpp_type in _WIDE_INTEGERS or (isinstance(value, float) and not math.isfinite(value)):
