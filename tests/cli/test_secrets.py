@@ -60,4 +60,4 @@ def test_a_pattern_that_takes_too_long_is_named_and_is_no_pass(tmp_path):
         chat(tmp_path / f"{number}.json", user("b" * (200 + number) + "?"), agent("Hello"))
     result = run("check", ".")
     assert result.exit_code == 1
-    assert result.stdout.count("the pattern `(b|bb)+\\1$` takes too long") == 3
+    assert result.stdout.count("call-skipped could not run here: the pattern `(b|bb)+\\1$` takes too long") == 3

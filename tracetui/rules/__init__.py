@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity
 from tracetui.rules import agents, answers, calls, prompts, stops, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.tables import diagnosis
+from tracetui.text.patterns import SlowPattern
 
 RULES = tuple(rule for family in (calls, answers, agents, prompts, stops, voice) for rule in family.RULES)
 RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
@@ -33,6 +35,15 @@ def rule_docs() -> tuple[RuleDoc, ...]:
 def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: Context) -> list[Finding]:
     try:
         return list(check(context))
+    except SlowPattern as error:
+        message, advice = (
+            phrase("rule-crashed.slow-pattern", rule=name, cause=str(error)),
+            phrase("rule-crashed.rewrite"),
+        )
+        step = next(iter(context.places), "")
+        return [
+            Finding(rule=RULE_CRASHED.name, severity=RULE_CRASHED.severity, message=message, advice=advice, step=step)
+        ]
     except Exception as error:
         crash = Finding(
             rule=RULE_CRASHED.name,

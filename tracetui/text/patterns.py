@@ -25,6 +25,10 @@ _ESCAPE_OR_TEXT_BRACE = re.compile(r"(\\N\{[^}]*\}|\\.)|\{(?!\d*,?\d*\})", re.DO
 _seconds_left: dict[str, float] = {}
 
 
+class SlowPattern(InputError):
+    """Whether the text matches is not known."""
+
+
 @dataclass(frozen=True, slots=True)
 class UserPattern:
     """A pattern in the syntax of `re`. A mistake in it, or a search that takes too long, raises `InputError`."""
@@ -54,7 +58,7 @@ class UserPattern:
                 left = max(0, left - (time.thread_time() - started))
                 _seconds_left[self.source] = min(LIMIT_SECONDS, left + _ALLOWANCE_SECONDS)
                 return match
-        raise InputError(
+        raise SlowPattern(
             f"the pattern `{self.source}` takes too long to match; avoid a repeat inside a repeat, as in `(\\w+\\s*)+`"
         )
 

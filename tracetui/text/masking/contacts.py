@@ -3,16 +3,11 @@
 import re
 
 from tracetui.model.text import Value
+from tracetui.text.contacts import EMAIL, PHONE
 from tracetui.text.masking.fields import leaves
 from tracetui.text.masking.secret import MASK
 
-_EMAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[^\W\d_]{2,24}"
-# A bare run of digits is more often an id than a phone, so it takes a plus, a phone's grouping or a Russian prefix.
-_PHONE = (
-    r"(?<![\w+.-])(?:\+\d(?:[ ()-]{0,2}\d){8,14}|[78][ (-]{0,2}9\d\d(?:[ )-]{0,2}\d){7}"
-    r"|(?:[178][ -]?)?(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[ .-]\d\d[ -]?\d\d)(?![\w-])"
-)
-_CONTACT = f"{_EMAIL}|{_PHONE}"
+_CONTACT = f"{EMAIL.pattern}|{PHONE.pattern}"
 _CONTACT_FIELD = re.compile(r"(?:phone|mobile|e-?mail|телефон|почта)(?:[_ -]?(?:number|address))?$", re.IGNORECASE)
 
 

@@ -7,16 +7,16 @@ from functools import lru_cache
 
 from tracetui.model.text import Value
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, digits_of
-from tracetui.text.masking.words import WORDS
+from tracetui.text.words import either
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-zа-я\d])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _QUALIFIER = r"(?: ?(?:value|hash|confirm(?:ation)?|\d))?$"
-_NUMBERED = rf"(?:{WORDS.card_names}|{WORDS.account_names})"
+_NUMBERED = rf"(?:{either('CARD_NAME')}|{either('ACCOUNT_NAME')})"
 _NAMES: tuple[tuple[Kind, str], ...] = (
-    ("password", rf"(?:{WORDS.password_names}){_QUALIFIER}"),
-    ("code", rf"\b(?:{WORDS.code_names}){_QUALIFIER}"),
-    ("key", rf"(?:{WORDS.key_names}){_QUALIFIER}"),
-    ("account", rf"(?:{_NUMBERED}|\bcc)s? ?(?:{WORDS.number_names})s?$|\b(?:{WORDS.number_names}) {_NUMBERED}$"),
+    ("password", rf"{either('PASSWORD_NAME')}{_QUALIFIER}"),
+    ("code", rf"\b{either('CODE_NAME')}{_QUALIFIER}"),
+    ("key", rf"{either('KEY_NAME')}{_QUALIFIER}"),
+    ("account", rf"(?:{_NUMBERED}|\bcc)s? ?{either('NUMBER_NAME')}s?$|\b{either('NUMBER_NAME')} {_NUMBERED}$"),
 )
 # Cursors, a tokenizer's marks, and facts about a secret.
 _HARMLESS = r"\b(?:page|next|continuation|sync|first|per|[be]os|pad|stop) ?token$|^(?:has|is|needs|requires?|max|min) "

@@ -23,7 +23,7 @@ from tracetui.text.masking.known import KnownSecrets
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, placeholder_for
 from tracetui.text.masking.sentences import is_ordinary_word, replied_secrets, said_secrets
 from tracetui.text.masking.shapes import accounts_in, keys_in
-from tracetui.text.masking.words import WORDS
+from tracetui.text.words import wording
 
 _Record = TypeVar("_Record")
 
@@ -47,6 +47,7 @@ _STRUCTURE = frozenset(
 )
 # Masking one secret can lay bare the edge of the next.
 _MOST_PASSES = 4
+_REFERENCE = wording("REFERENCE_NAME", r"\b{}s?\b")
 _VERIFIES = r"verif|otp|sms|2fa|mfa|auth|login"
 
 
@@ -200,7 +201,7 @@ def _implied_secrets(steps: Iterable[Step]) -> Iterator[tuple[str, Kind]]:
 
 def _is_reference(name: str, text: str) -> bool:
     """An order's number may happen to look like a card's."""
-    return text.isdecimal() and bool(re.search(rf"\b(?:{WORDS.reference_names})s?\b", words_in(name)))
+    return text.isdecimal() and bool(_REFERENCE.search(words_in(name)))
 
 
 def _is_telling(secret: str, kind: Kind) -> bool:

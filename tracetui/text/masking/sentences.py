@@ -7,51 +7,55 @@ from itertools import pairwise
 
 from tracetui.text.masking.secret import Found, digits_of
 from tracetui.text.masking.shapes import DIGIT_RUN
-from tracetui.text.masking.words import WORDS
+from tracetui.text.words import either, numbered
 
 _LONGEST_REPLY = 300
+_DIGITS = {word: str(number) for word, number in numbered("UNITS", 0).items() if number < 10}
 
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
     """Each is compiled on first use, since most texts name no secret."""
     code, password, key = (
-        names.replace(" ", "[ -]") for names in (WORDS.code_names, WORDS.password_names, WORDS.key_names)
+        names.replace(" ", "[ -]") for names in (either("CODE_NAME"), either("PASSWORD_NAME"), either("KEY_NAME"))
     )
     mark = r"[ ,*]{0,3}(?:[:=—–]|(?<= )-)[\s*]{0,4}"
-    link = rf"(?:{mark}|[ ,*]{{1,3}}(?:{WORDS.copulas})\b)"
-    lead_in = rf"(?:{link}|[ ,]{{1,2}}(?:{WORDS.lead_ins})\b){{0,4}}[\s,*]{{0,4}}"
+    link = rf"(?:{mark}|[ ,*]{{1,3}}{either('SECRET_IS')}\b)"
+    lead_in = rf"(?:{link}|[ ,]{{1,2}}{either('SECRET_LEAD_IN')}\b){{0,4}}[\s,*]{{0,4}}"
     # "The PIN for my card is …": other words may come between, if a link follows them.
     aside = rf"(?:(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?={link}))??"
     end_of_number = r"(?![^\W_]|[.,:/-]\d| ?[%$€₽])"
-    digit = rf"(?:{WORDS.digit_names})"
+    digit = f"(?:{'|'.join(_DIGITS)})"
     digits = (
         rf"(?P<secret>(?:\d{{3,8}}(?<!\d{{4}})[ -]\d{{3}}|\d{{3,8}}|\d\d?(?:(?:, |[ .-])\d\d?){{1,7}}"
         rf"|{digit}(?:(?:, |[ -]){digit}){{2,7}})){end_of_number}"
     )
     word = r"""(?:["'«“`](?P<quoted>[^"'»”`\n]{3,64})["'»”`]"""
     word += r"""|(?P<secret>[^\s"'«“`\\*(\[{][^\s"'`\\]{1,63}[^\s"'`\\.,;:?)\]}*]))"""
-    filler = rf"(?:(?:{WORDS.reply_fillers}|{WORDS.copulas}|{WORDS.lead_ins})\b[ ,.!:—-]{{1,3}}){{0,5}}"
-    clause_end = rf"""(?=["']? ?(?:[.,;!?)\n]|$)| (?:{WORDS.clause_openers})\b)"""
-    numbered = rf"(?P<card>{WORDS.card_names})|{WORDS.account_names}"
+    filler = (
+        rf"(?:(?:{either('REPLY_FILLER')}|{either('SECRET_IS')}|{either('SECRET_LEAD_IN')})\b[ ,.!:—-]{{1,3}}){{0,5}}"
+    )
+    clause_end = rf"""(?=["']? ?(?:[.,;!?)\n]|$)| {either("AFTER_PASSWORD")}\b)"""
+    account = rf"(?P<card>{either('CARD_NAME')})|{either('ACCOUNT_NAME')}"
     sources = {
-        "name": rf"\b(?:(?P<code>(?:(?:{WORDS.determiners}) )?(?:{code}))"
-        rf"|(?P<own>(?:{WORDS.determiners}) (?:{WORDS.bare_code}))|"
-        rf"(?P<password>{password})|(?P<key>{key})|{numbered})\b",
+        "name": rf"\b(?:(?P<code>(?:{either('CODE_DETERMINER')} )?(?:{code}))"
+        rf"|(?P<own>{either('CODE_DETERMINER')} {either('BARE_CODE')})|"
+        rf"(?P<password>{password})|(?P<key>{key})|{account})\b",
         "code": rf"""{aside}{lead_in}["'«(`#]?{digits}(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?""",
         "code_before": rf"\b(?P<secret>\d{{3,8}}){link}{{1,2}} ?(?:\w+ ){{0,2}}$",
         "word": rf"(?P<link>{lead_in})(?<=[\s:=*]){word}",
         "word_further": rf"(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?P<link>{link}{lead_in})(?<=[\s:=*]){word}",
-        "number": rf"(?: (?:{WORDS.number_names})\b\.?)?{lead_in}[#№]? ?(?P<secret>{DIGIT_RUN})(?![^\W_]|[.,]\d)",
+        "number": rf"(?: {either('NUMBER_NAME')}\b\.?)?{lead_in}[#№]? ?(?P<secret>{DIGIT_RUN})(?![^\W_]|[.,]\d)",
+        "card_code": either("CARD_CODE"),
         "link": link,
         "clause_end": clause_end,
-        "own": rf"(?:^|[.,!?] )(?:{WORDS.possessives}) $",
-        "state": WORDS.password_states,
-        "request": rf"\b(?:{WORDS.requests})\b|^(?:[\w-]+,? ){{0,3}}[\w-]+\?",
-        "pronoun": rf"\b(?:{WORDS.pronouns})\b",
+        "own": rf"(?:^|[.,!?] ){either('OWN_PASSWORD')} $",
+        "state": either("PASSWORD_STATE"),
+        "request": rf"\b{either('SECRET_REQUEST')}\b|^(?:[\w-]+,? ){{0,3}}[\w-]+\?",
+        "pronoun": rf"\b{either('SECRET_PRONOUN')}\b",
         "code_reply": rf"(?:^|[,;.] |\n){filler}{digits}{clause_end}",
         "number_reply": rf"(?:^|[,;.] |\n){filler}(?P<secret>{DIGIT_RUN}){clause_end}",
-        "word_reply": rf"{filler}{word}[.,]?(?: (?:{WORDS.reply_fillers})[.!]?)?$",
+        "word_reply": rf"{filler}{word}[.,]?(?: {either('REPLY_FILLER')}[.!]?)?$",
     }
     return re.compile(sources[name], re.IGNORECASE)
 
@@ -78,7 +82,7 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
         elif name["password"] or name["key"]:
             if (word := _pattern("word_reply").match(reply)) and _is_secret_word(word, name, may_be_plain=True):
                 yield Found(*word.span(word.lastgroup or 0), "password")
-        elif re.search(rf"(?i)\b(?:{WORDS.number_names})\b", question[max(0, name.start() - 16) : name.end() + 8]):
+        elif re.search(rf"(?i)\b{either('NUMBER_NAME')}\b", question[max(0, name.start() - 16) : name.end() + 8]):
             numbers = _pattern("number_reply").finditer(reply)
             yield from (Found(*one.span("secret"), "account") for one in numbers if _is_account(one["secret"], name))
 
@@ -90,8 +94,7 @@ def is_ordinary_word(word: str) -> bool:
 
 def as_digits(code: str) -> str:
     """`4 8 2 1` and `four eight two one` are both `4821`."""
-    names = WORDS.digit_names.split("|")
-    return digits_of(code) or "".join(str(names.index(w) % 10) for w in re.findall(r"\w+", code.lower()) if w in names)
+    return digits_of(code) or "".join(_DIGITS.get(word, "") for word in re.findall(r"\w+", code.lower()))
 
 
 def _requests_in(message: str) -> str:
@@ -117,7 +120,7 @@ def _codes_at(text: str, name: re.Match[str]) -> Iterator[Found]:
 def _is_code(code: str, name: re.Match[str]) -> bool:
     """Only the code on the back of a card is as short as three digits."""
     is_date = re.fullmatch(r"\d\d\.\d\d(?:\.\d\d)?", code)
-    return not is_date and len(as_digits(code)) >= (3 if re.search(r"(?i)cv|secur|безопас|3|three", name[0]) else 4)
+    return not is_date and len(as_digits(code)) >= (3 if _pattern("card_code").search(name[0]) else 4)
 
 
 def _is_account(number: str, name: re.Match[str]) -> bool:

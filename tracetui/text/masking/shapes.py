@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from tracetui.text.masking.secret import Found, digits_of
-from tracetui.text.masking.words import WORDS
+from tracetui.text.words import either
 
 # Each pattern has one group, the secret. The look-behinds keep a long word from being scanned again at every letter.
 _KEYS = (
     r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=\\:,]*(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)",
-    r"(?<![\w-])((?:[spr]k[-_](?=[\w-]{0,60}\d)|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|gsk_|AIza|ya29\.)"
+    r"(?<![\w-])((?:[spr]k[-_](?=[\w-]{0,200}\d)|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|gsk_|AIza|ya29\.)"
     r"[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*)",
     r"(?<!\d)(\d{8,10}:AA[\w-]{30,})",  # a Telegram bot
     r"\b(?:[Bb]earer|Basic) ((?=[\w.~+/-]{0,60}[\d=]|[\w.~+/-]{24})[\w.~+/=-]{8,}(?<!\.))",
@@ -27,7 +27,7 @@ _LONG_RUN = r"\d(?:[ \u00a0\u2009\u202f\u2013-]{0,3}\d){13,}+|\d{4}(?:\.\d{4}){3
 # A tenth of all numbers pass Luhn's test, so the first digits and the length must be a card network's too.
 _CARD = r"4\d{15}(?:\d{3})?|(?:5\d|2[2-7]|35|86|98)\d{14}|3[47]\d{13}|3[068]\d{12}|6\d{15,18}|220\d{16}"
 _IBAN = r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b"
-_REFERENCE = rf"\b(?:{WORDS.reference_names})(?:[ _]?(?:id|{WORDS.number_names}))?[ :=#№\"'\\]{{0,6}}"
+_REFERENCE = rf"\b{either('REFERENCE_NAME')}(?:[ _]?(?:id|{either('NUMBER_NAME')}))?[ :=#№\"'\\]{{0,6}}"
 _PART_OF_AN_ID = rf"(?i)(?:[^\W_](?<!\\[nrt])[_-]?|\d\.|{_REFERENCE})\Z"
 
 

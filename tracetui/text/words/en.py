@@ -117,3 +117,44 @@ WORKED_OUT = (
 CALL_BEFORE = r"(?:call(?:ing)?|invoke|run)(?: the)?|tool|function"
 USE_BEFORE = r"us(?:e|ing)(?: the)?"
 CALL_AFTER = r"tool|function"
+
+# Secrets. A space in a name also stands for a hyphen, an underscore or a change of case.
+KEY_NAME = (
+    r"(?:api|access|private|secret|auth|license|subscription|signing|encryption) ?keys?|secrets?|token"
+    r"|(?:api|access|auth|refresh|bearer) ?tokens|authorization|credentials?|cookies?|signature"
+)
+PASSWORD_NAME = r"pass ?words?|passwd|pass ?phrase|pwd"
+CODE_NAME = (
+    r"(?:m|t)?pins?(?: ?(?:code|number))?|[th]?otps?(?: ?code)?|pass ?code|cv[vc]2?(?: ?code)?|(?:security"
+    r"|verification|one time|sms|2fa|mfa|two factor|auth|authentication|access|login|recovery|backup"
+    r"|\w{1,5} digit) ?codes?|code (?:from|in) (?:the |my |your )?(?:sms|text|message|app|e ?mail)"
+    r"|code (?:that )?(?:i|you|we) (?:just )?(?:got|received|sent|texted)"
+)
+# "My code is 4821" names a secret, and "error code 4821" does not.
+CODE_DETERMINER = r"my|your|the"
+BARE_CODE = r"code"
+CARD_CODE = r"cv[vc]|security|3|three"
+CARD_NAME = r"card|pan"
+ACCOUNT_NAME = r"account|acct|iban"
+NUMBER_NAME = r"number|num|no"
+# Long numbers that are no cards.
+REFERENCE_NAME = r"order|tracking|invoice|ticket|item|product|sku|barcode|imei|transaction|trace|span"
+# What may stand between a name and its secret, or around a secret in a reply.
+SECRET_IS = r"is|was|are|it's"
+SECRET_LEAD_IN = r"to|from|now|still|uh|um|just|actually"
+REPLY_FILLER = r"sure|yes|yeah|ok|okay|it|its|that's|that|should|be|i|think|here|thanks|please|and"
+SECRET_PRONOUN = r"it|that"
+# A plain word is a password only if it is announced, and ends a clause.
+OWN_PASSWORD = r"my"
+AFTER_PASSWORD = r"and|but|so|please|can|could|if|thanks"
+SECRET_REQUEST = r"what(?:'s| is)|enter|provide|confirm|tell|give|share|read|type|say|send me|need|(?:have|get) your"
+# What is said of a password, or in reply to a request for one, without being it.
+PASSWORD_STATE = (
+    r"\w{3,}ed|(?:un)?(?:avail|accept)able|(?:in)?visible|wrong|right|(?:in)?correct|(?:in)?valid|forgotten|lost"
+    r"|stolen|missing|weak|strong|short|long|old|new|fine|ok|okay|good|bad|safe|(?:in)?secure|empty|blank|null|none"
+    r"|true|false|set|reset|sent|known|unknown|hidden|broken|gone|same|different|optional|mandatory|necessary"
+    r"|important|private|confidential|temporary|active|ready|simple|easy|case-sensitive"
+    r"|(?:work|fail|expir|pend|chang)(?:s|es|ing)|string|str|passwords?|yes|no|not|now|here|there|below|above|this"
+    r"|that|it|what|why|again|too|please|sorry|thanks|sure|hello|hi|help|cancel|stop|operator|agent|human|change"
+    r"|recovery|manager|policy|something|nothing|anything|unique|useless"
+)
