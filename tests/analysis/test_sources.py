@@ -59,7 +59,7 @@ def test_misses(text, value, near):
     found = origin(text, value)
     assert found.source is None
     assert (found.near_miss and found.near_miss.value) == near
-    assert found.describe().startswith("No recorded message")
+    assert str(found.describe()).startswith("No recorded message")
 
 
 def test_a_code_dictated_across_utterances():

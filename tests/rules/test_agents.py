@@ -26,7 +26,7 @@ def test_a_deeper_failure_is_the_only_finding():
 
 def test_asking_for_detail():
     [found] = findings(ASKED, sub_agent({"q": "590FV"}, "Уточните дату.", called("get_invoice", {}, ["a", "b"])))
-    assert "asked for more detail" in found.message
+    assert "asked for more detail" in str(found.message)
 
 
 def test_answering_without_a_call():
@@ -52,13 +52,13 @@ def test_the_configs_prompt_is_checked_for_the_table():
 def test_unsuitable_arguments(extra, words):
     call = sub_agent({"number": "590FV", **extra}, NOTHING, called("get_invoice", {}, ["other"]))
     [found] = findings(ASKED, call)
-    assert (found.rule, words in found.message) == ("subagent-arguments", True)
+    assert (found.rule, words in str(found.message)) == ("subagent-arguments", True)
 
 
 def test_a_dropped_identifier():
     work = called("get_invoice", {}, ["all"])
     [found] = findings(ASKED, sub_agent({"q": "is it paid"}, "Please provide the number.", work))
-    assert (verdicts([found]), "'590FV'" in found.message) == (["identifier-dropped warning"], True)
+    assert (verdicts([found]), "'590FV'" in str(found.message)) == (["identifier-dropped warning"], True)
     assert findings(ASKED, sub_agent({"q": "invoice 590fv"}, "Paid.", work)) == ()
 
 
@@ -76,4 +76,4 @@ def test_an_empty_query_and_the_no_data_above_it_are_one_finding():
     query = called("invoices_table", {"sql_query": "SELECT * FROM data WHERE number = '590FV'"}, [])
     [found] = findings(ASKED, sub_agent({"q": "590FV"}, NOTHING, query))
     assert (found.rule, found.step) == ("subagent-no-data", query.id)
-    assert "`number`" in " ".join(found.evidence)
+    assert "`number`" in " ".join(map(str, found.evidence))

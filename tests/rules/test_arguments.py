@@ -111,7 +111,7 @@ def test_what_the_trace_lacks_is_no_alarm():
     booking = called("book", {"staff_id": 3310457}, "ok")
     [found] = findings(said("user", "Book me in"), booking)
     assert verdicts([found]) == ["argument-ungrounded note"]
-    assert "the prompt" in found.evidence[0]
+    assert "the prompt" in str(found.evidence[0])
     photo = said("user", "This one", attachments=(Attachment(type="image"),))
     assert verdicts(findings(said("system", "Help."), photo, booking)) == ["argument-ungrounded note"]
     assert findings(booking) == ()

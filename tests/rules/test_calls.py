@@ -112,7 +112,7 @@ def test_guardrails_stops_and_errors():
     assert findings(step(Guardrail, name="topic", triggered=False), step(Guardrail, name="tone")) == ()
     stop = step(Event, topic="stopped", text="control_phrase")
     [found] = findings(said("user", "Stop"), stop)
-    assert (found.severity, "control_phrase" in found.message) == ("note", True)
+    assert (found.severity, "control_phrase" in str(found.message)) == ("note", True)
     assert verdicts(findings(stop, said("user", "Hello?"))) == ["dialogue-stopped warning"]
     passed_up = step(LlmCall, error="429"), step(Event, topic="error", text="429")
     assert verdicts(findings(said("user", "Hi"), *passed_up)) == ["step-failed error"]
@@ -137,7 +137,7 @@ def test_a_stop_in_an_sdk_run():
     tripped = step(Guardrail, name="topic", triggered=True), step(Event, topic="stopped", text="Tripwire triggered")
     assert verdicts(findings(said("user", "Hi"), *tripped)) == ["guardrail-tripped warning"]
     [found] = findings(step(Event, topic="stopped", text="Max turns exceeded"), format="openai-agents")
-    assert "limit of turns" in found.advice
+    assert "limit of turns" in str(found.advice)
 
 
 def test_a_sub_agent_that_ran_was_on_offer():

@@ -38,7 +38,7 @@ def test_a_crash_costs_one_rule(monkeypatch):
     monkeypatch.setattr(rules, "RULES", (broken, *rules.RULES[1:]))
     found = findings(said("user", "Go"), called("find", {}, []))
     assert verdicts(found) == ["rule-crashed warning", "result-empty note"]
-    assert "argument-missing" in found[0].message
+    assert "argument-missing" in str(found[0].message)
 
 
 @pytest.mark.parametrize("sample", sorted((ROOT / "sample_exports" / "rules").glob("*.json")), ids=lambda p: p.stem)

@@ -37,6 +37,6 @@ def test_repeats(first, second, is_repeat):
 
 def test_silence_names_the_slowest_step():
     [found] = findings(heard("Hi", end=10), called("tables", {}, "ok", start=10, end=15), spoken(start=15.5))
-    assert (found.rule, found.evidence) == ("reply-slow", ("Slowest step: tables, 5.0 s.",))
+    assert (found.rule, *map(str, found.evidence)) == ("reply-slow", "Slowest step: tables, 5.0 s.")
     assert verdicts(findings(spoken(reply_delay=4))) == ["reply-slow warning"]
     assert findings(heard("Hi", end=10), spoken(start=11), spoken(start=20)) == ()

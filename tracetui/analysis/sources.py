@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from tracetui.analysis.arguments import Argument, is_blank, single_values
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import (
     ChatMessage,
     Config,
@@ -36,15 +37,6 @@ LONGEST_PROSE = 5000
 
 SourceKind: TypeAlias = Literal["user", "operator", "result", "request", "notice", "prompt", "details", "own"]
 
-_LABELS: dict[SourceKind, str] = {
-    "user": "the user's message",
-    "operator": "the operator's message",
-    "request": "the request to the sub-agent",
-    "notice": "a notice",
-    "prompt": "the prompt",
-    "details": "the dialogue's details",
-    "own": "the agent's own words",
-}
 _BACKGROUND = ("prompt", "details")
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _PREFIXED_NUMBER = re.compile(r"[^\W\d]+(\d{3,})")
@@ -59,14 +51,18 @@ class Source(NamedTuple):
     call: ToolCall | None = None
 
     @property
-    def label(self) -> str:
-        return f"the result of {self.call.name}" if self.call else _LABELS[self.kind]
+    def label(self) -> Phrase:
+        return phrase("source.result", tool=self.call.name) if self.call else phrase(f"source.{self.kind}")
 
 
 class NearMiss(NamedTuple):
     value: str
     source: Source
     distance: int
+
+    @property
+    def hint(self) -> Phrase:
+        return phrase("source.close-to", value=self.value, source=self.source.label)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -82,12 +78,11 @@ class Origin:
         source = self.source or (self.near_miss.source if self.near_miss else None)
         return source.step if source else ""
 
-    def describe(self) -> str:
-        shown = one_line(as_text(self.value), 60)
+    def describe(self) -> Phrase:
+        shown, near = one_line(as_text(self.value), 60), self.near_miss
         if self.source:
-            return f"'{shown}' came from {self.source.label}."
-        near = f" Nearest is '{self.near_miss.value}' in {self.near_miss.source.label}." if self.near_miss else ""
-        return f"No recorded message, prompt or earlier result supplied '{shown}'.{near}"
+            return phrase("source.found", value=shown, source=self.source.label)
+        return sentences(phrase("source.none", value=shown), near.hint if near else None)
 
 
 def origins_of(dialogue: Dialogue, call: ToolCall | Handoff, config: Config | None = None) -> list[Origin]:

@@ -8,6 +8,7 @@ from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity
 from tracetui.rules import agents, answers, calls, prompts, stops, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
+from tracetui.rules.rule import quoted
 from tracetui.tables import diagnosis
 from tracetui.text.patterns import SlowPattern
 
@@ -48,10 +49,10 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
         crash = Finding(
             rule=RULE_CRASHED.name,
             severity=RULE_CRASHED.severity,
-            message=f"The rule {name} failed here, so its findings are missing: {type(error).__name__}.",
-            advice=str(RULE_CRASHED.text("advice")),
+            message=phrase("rule-crashed.message", rule=name, error=type(error).__name__),
+            advice=RULE_CRASHED.text("advice"),
             step=next(iter(context.places), ""),
-            evidence=(str(error)[:200],) if str(error) else (),
+            evidence=(phrase("evidence.error", error=quoted(str(error))),) if str(error) else (),
         )
         return [crash]
 

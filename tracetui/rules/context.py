@@ -8,6 +8,7 @@ from tracetui.analysis.outcomes import holds_nothing, is_empty
 from tracetui.analysis.sources import Sources
 from tracetui.analysis.tool_kind import Kind, kind_of, kind_of_work
 from tracetui.analysis.turns import Place, Turns, tools_by_name, user_turns
+from tracetui.locale import Phrase, phrase
 from tracetui.model import LlmCall, Message, ToolCall, ToolSpec
 
 # A chat log is the model's own input, so a prompt that is not in it did not exist.
@@ -34,15 +35,19 @@ class Context(Turns):
         described = {name: tool.description for name, tool in self.offered.items()}
         return {name: kind_of(made, described.get(name, ""), self.config).kind for name, made in calls.items()}
 
-    def unrecorded(self, place: Place[Any]) -> str:
-        """What the agent knew at this step but the trace does not hold, such as "the prompt"; empty if nothing."""
-        step, reason = self._first_blind_spot
-        if reason and self.order[step] < self.order[place.step.id]:
-            return reason
+    def blind_spot(self, place: Place[Any]) -> Phrase | None:
+        """If the agent knew something at this step that the trace does not hold: that a value may come from there."""
+        step = self._first_unrecorded
+        if step and self.order[step.id] < self.order[place.step.id]:
+            return (
+                phrase("unrecorded.result", tool=step.name)
+                if isinstance(step, ToolCall)
+                else phrase("unrecorded.attachment")
+            )
         if not self.has_content:
-            return "a message or a result"
+            return phrase("unrecorded.content")
         is_whole_input = self.dialogue.format == _WHOLE_INPUT_FORMAT and not self.dialogue.gaps
-        return "" if place.setup.prompt or is_whole_input else "the prompt"
+        return None if place.setup.prompt or is_whole_input else phrase("unrecorded.prompt")
 
     @cached_property
     def order(self) -> dict[str, int]:
@@ -66,11 +71,11 @@ class Context(Turns):
         return bool(self.all(ToolCall) or self.offered)
 
     @cached_property
-    def _first_blind_spot(self) -> tuple[str, str]:
+    def _first_unrecorded(self) -> ToolCall | Message | None:
         for place in self.places.values():
             step = place.step
             if isinstance(step, ToolCall) and step.status == "unanswered":
-                return step.id, f"the result of {step.name}"
+                return step
             if isinstance(step, Message) and step.role != "agent" and step.attachments:
-                return step.id, "what an attachment shows"
-        return "", ""
+                return step
+        return None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from tracetui.analysis.outcomes import error_of
+from tracetui.locale import phrase
 from tracetui.model import Finding, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted
@@ -72,4 +73,4 @@ def _with_error(finding: Finding, context: Context) -> Finding:
     call = context.places[finding.step].step
     if not isinstance(call, ToolCall) or finding.rule.startswith(_TABLE) or not error_of(call):
         return finding
-    return replace(finding, evidence=(*finding.evidence, f"The call failed: {quoted(error_of(call))}"))
+    return replace(finding, evidence=(*finding.evidence, phrase("evidence.call-failed", error=quoted(error_of(call)))))

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Protocol
 
+from tracetui.locale import Phrase
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall, Value, as_text, one_line
 from tracetui.rules.context import Context
-
-SHORTFALLS: dict[str | None, str] = {"no-data": "found no data", "needs-detail": "asked for more detail"}
 
 
 class Rule(Protocol):
@@ -20,12 +19,12 @@ class Rule(Protocol):
 def report(
     doc: RuleDoc,
     step: Step,
-    message: str,
+    message: Phrase,
     *,
     severity: Severity | None = None,
     tool: str = "",
-    advice: str = "",
-    evidence: Iterable[str] = (),
+    advice: Phrase | None = None,
+    evidence: Iterable[Phrase | None] = (),
 ) -> Finding:
     """A finding with the rule's own severity and advice, about the step's own tool, unless told otherwise."""
     own_tool = step.name if isinstance(step, ToolCall) else step.tool if isinstance(step, Handoff) else ""
@@ -33,7 +32,7 @@ def report(
         rule=doc.name,
         severity=severity or doc.severity,
         message=message,
-        advice=advice or str(doc.text("advice")),
+        advice=advice or doc.text("advice"),
         step=step.id,
         tool=tool or own_tool,
         evidence=tuple(fact for fact in evidence if fact),
@@ -42,11 +41,3 @@ def report(
 
 def quoted(value: Value, width: int = 160) -> str:
     return f"'{one_line(value, width)}'" if isinstance(value, str) else one_line(as_text(value), width)
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    """`a, b and c`"""
-    shown = list(names)
-    if len(shown) > most:
-        shown[most - 1 :] = [f"{len(shown) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

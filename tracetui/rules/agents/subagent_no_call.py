@@ -1,12 +1,19 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.outcomes import reply_of, shortfall_of
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.missing_calls import idle_sub_agents
-from tracetui.rules.rule import SHORTFALLS, listed, quoted, report
+from tracetui.rules.rule import quoted, report
 
 DOC = RuleDoc("subagent-no-call", Severity.WARNING)
+
+_MESSAGES = {
+    None: "subagent-no-call.answered",
+    "no-data": "subagent-no-call.no-data",
+    "needs-detail": "subagent-no-call.asked",
+}
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -15,11 +22,10 @@ def check(context: Context) -> Iterator[Finding]:
         yield report(
             DOC,
             call,
-            f"The sub-agent {call.agent or call.name} {SHORTFALLS.get(shortfall, 'answered')} "
-            "without calling anything.",
+            phrase(_MESSAGES[shortfall], agent=call.agent or call.name),
             severity=None if shortfall or tools else Severity.NOTE,
             evidence=[
-                f"It said: {quoted(reply_of(call) or answer.step.text)}",
-                f"It had {listed(tools)}." if tools else "",
+                phrase("evidence.reply", reply=quoted(reply_of(call) or answer.step.text)),
+                phrase("subagent-no-call.tools", tools=[*tools]) if tools else None,
             ],
         )

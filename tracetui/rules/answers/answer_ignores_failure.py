@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.turns import Turn
+from tracetui.locale import phrase
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
@@ -35,8 +36,9 @@ def _check_turn(context: Context, turn: Turn) -> Iterator[Finding]:
                 failed.clear()
             elif blamed and (claim := claim_of_success(step.text)):
                 call = blamed[-1]
-                message = f"The answer says {quoted(claim)}, but {call.name} had failed."
-                yield report(DOC, step, message, tool=call.name, evidence=[f"The error: {quoted(error_of(call))}"])
+                message = phrase("answer-ignores-failure.message", claim=quoted(claim), tool=call.name)
+                error = phrase("evidence.error", error=quoted(error_of(call))) if error_of(call) else None
+                yield report(DOC, step, message, tool=call.name, evidence=[error])
                 failed.clear()
 
 

@@ -3,13 +3,16 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from tracetui.analysis.turns import Place
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
-from tracetui.rules.rule import listed, quoted, report
-from tracetui.rules.unsourced import caveat_for, judge_identifier
+from tracetui.rules.rule import quoted, report
+from tracetui.rules.unsourced import judge_identifier
 from tracetui.text.arithmetic import follows_as_run, follows_as_total, follows_simply
 from tracetui.text.figures import Figure, figures_in, quantities_in
 from tracetui.text.identifiers import is_labelled, locate_identifiers
+from tracetui.text.numbers import readings
+from tracetui.text.words import wording
 
 DOC = RuleDoc("answer-ungrounded", Severity.WARNING)
 
@@ -23,17 +26,9 @@ MANY_NUMBERS = 25
 
 _MAY_HOLD_CLAIMS = re.compile(r"[0-9@]")
 _NOT_CLAIMS = re.compile(r"```.*?(?:```|$)|https?://\S+", re.DOTALL)
-_EXAMPLE = re.compile(
-    r"(?:e\.g\.|for (?:example|instance)|such as|looks? like|format|например|в формате|вида)[^.!?\n]*$", re.IGNORECASE
-)
-_ENDING = re.compile(r"(?:end(?:ing|s)(?: in| with)?|digits|(?:за|о)канчива\w+ на)[\s:*•x.…-]*$", re.IGNORECASE)
-_WORKED_OUT = re.compile(
-    r"=|total|sum\b|differen|balance|remain|left\b|refund|sav(?:e|ing)|owe|due\b|altogether|together|combined|average"
-    r"|additional|extra|more\b|less\b|cheaper|comes to|amount|charge|pay|paid"
-    r"|credit|\bfor (?:all|both|the|\d|two|three)"
-    r"|итог|всего|сумм|разниц|оста[лтн]|возврат|верн[её]м|эконом|доплат|к оплате|вместе|выйдет|получится|средн",
-    re.IGNORECASE,
-)
+_EXAMPLE = wording("EXAMPLE", r"{}[^.!?\n]*$")
+_ENDING = wording("LAST_DIGITS", r"{}[\s:*•x.…-]*$")
+_WORKED_OUT = wording("WORKED_OUT", "=|{}")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -62,7 +57,7 @@ def _check_codes(
         judged += 1
         # With no label, a code may be general knowledge: a model of aircraft, a standard.
         if verdict.near_miss or is_labelled(text, start) or (context.has_tools and _looks_generated(code)):
-            message = f"{quoted(code)} in the answer has no source.{verdict.hint}"
+            message = sentences(phrase("answer-ungrounded.code", code=quoted(code)), verdict.hint)
             yield report(DOC, place.step, message, severity=verdict.severity, evidence=[verdict.caveat])
 
 
@@ -71,7 +66,8 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
     for figure in figures_in(text):
         if figure.value not in seen and len(unknown) < MOST_JUDGED:
             seen.add(figure.value)
-            is_known = context.sources.is_known(place.step.id, f"{figure.value:.{figure.decimals}f}")
+            spellings = (f"{value:f}".rstrip("0").rstrip(".") for value in readings(figure.text))
+            is_known = any(context.sources.is_known(place.step.id, spelling) for spelling in spellings)
             if not is_known and not _is_example(text, figure.start) and not _is_ending(text, figure.start):
                 unknown.append(figure)
     if not unknown:
@@ -82,7 +78,7 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
     if invented := _underived(unknown, text, groups):
         has_many = len({number for group in groups for number in group[:1000]}) > MANY_NUMBERS
         is_sure = any(figure.is_money and not (has_many and _is_worked_out(figure, text)) for figure in invented)
-        yield _report_figures(place.step, text, invented, is_sure and context.has_tools, context.unrecorded(place))
+        yield _report_figures(place.step, text, invented, is_sure and context.has_tools, context.blind_spot(place))
 
 
 def _underived(unknown: list[Figure], text: str, groups: list[list[float]]) -> list[Figure]:
@@ -103,16 +99,15 @@ def _underived(unknown: list[Figure], text: str, groups: list[list[float]]) -> l
     return list(pending.values())
 
 
-def _report_figures(answer: Message, text: str, figures: list[Figure], is_sure: bool, unrecorded: str) -> Finding:
-    verb = "has no source and does not" if len(figures) == 1 else "have no source and do not"
+def _report_figures(answer: Message, text: str, figures: list[Figure], is_sure: bool, caveat: Phrase | None) -> Finding:
     start = figures[0].start
     line = text[max(0, start - 70) : start].rpartition("\n")[2] + text[start : start + 70].partition("\n")[0]
     return report(
         DOC,
         answer,
-        f"{listed(figure.text for figure in figures)} in the answer {verb} follow from the known figures.",
-        severity=None if is_sure and not unrecorded else Severity.NOTE,
-        evidence=[f"It says: {quoted(line)}", caveat_for(unrecorded)],
+        phrase("answer-ungrounded.figures", figures=[figure.text for figure in figures], count=len(figures)),
+        severity=None if is_sure and not caveat else Severity.NOTE,
+        evidence=[phrase("answer-ungrounded.line", line=quoted(line)), caveat],
     )
 
 

@@ -3,9 +3,10 @@ from typing import TYPE_CHECKING
 
 from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.schemas import breaches, properties_of, required_by, schema_at
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value, as_text, one_line
 from tracetui.rules.context import Context
-from tracetui.rules.rule import listed, quoted, report
+from tracetui.rules.rule import quoted, report
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -17,27 +18,28 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
         schema = schema_at(place)
-        if schema and call.arguments and (faults := list(_faults(call.arguments, schema))):
+        if schema and call.arguments and (faults := list(_faults(call, schema))):
             severity = Severity.ERROR if call.status == "error" else Severity.WARNING
-            yield report(DOC, call, f"In the call to {call.name}, {faults[0]}.", severity=severity, evidence=faults[1:])
+            yield report(DOC, call, faults[0], severity=severity, evidence=faults[1:])
 
 
-def _faults(arguments: dict[str, Value], schema: dict[str, Value]) -> Iterator[str]:
-    properties = properties_of(schema)
+def _faults(call: ToolCall, schema: dict[str, Value]) -> Iterator[Phrase]:
+    arguments, properties = call.arguments, properties_of(schema)
     is_open = schema.get("additionalProperties") not in (None, False) or not schema.keys().isdisjoint(
         ("patternProperties", "allOf", "anyOf", "oneOf", "$ref")
     )
     is_listed = bool(properties) or schema.get("additionalProperties") is False
     extra = [name for name in arguments if name not in properties and name not in required_by(schema)]
     if extra and is_listed and not is_open:
-        yield f"the schema has no {listed(extra)} (it has {listed(properties) or 'no arguments'})"
+        key = "argument-invalid.unlisted" if properties else "argument-invalid.none-listed"
+        yield phrase(key, tool=call.name, names=extra, listed=[*properties])
     # What is absent or blank at the top is for argument-missing to judge.
     given = {name: value for name, value in arguments.items() if not is_blank(value)}
     for breach in breaches(schema, given):
         # The readers decode JSON that a text argument holds, so it looks mistyped here and was not.
         is_decoded = isinstance(breach.instance, dict | list) and _takes_text(breach.schema)
         if breach.absolute_path and not is_decoded:
-            yield _describe(breach)
+            yield _describe(call.name, breach)
 
 
 def _takes_text(schema: Value) -> bool:
@@ -46,11 +48,11 @@ def _takes_text(schema: Value) -> bool:
     )
 
 
-def _describe(breach: "ValidationError") -> str:
-    path = breach.json_path.removeprefix("$.")
+def _describe(tool: str, breach: "ValidationError") -> Phrase:
+    path, value = breach.json_path.removeprefix("$."), quoted(breach.instance, 60)
     wanted: Value = breach.validator_value
     if breach.validator == "type":
-        return f"{path} is {quoted(breach.instance, 60)}, but the schema asks for {' or '.join(wanted)}"
+        return phrase("argument-invalid.type", tool=tool, path=path, value=value, types=wanted)
     if breach.validator == "enum":
-        return f"{path} is {quoted(breach.instance, 60)}, but the schema allows only {listed(map(as_text, wanted))}"
-    return f"{path} breaks the schema: {one_line(breach.message, 160)}"
+        return phrase("argument-invalid.enum", tool=tool, path=path, value=value, allowed=[*map(as_text, wanted)])
+    return phrase("argument-invalid.other", tool=tool, path=path, reason=one_line(breach.message, 160))

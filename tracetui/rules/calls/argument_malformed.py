@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
@@ -11,4 +12,4 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
         if call.malformed:
-            yield report(DOC, call, f"The arguments of {call.name} are not a JSON object: {quoted(call.malformed)}.")
+            yield report(DOC, call, phrase("argument-malformed.message", tool=call.name, text=quoted(call.malformed)))

@@ -4,9 +4,10 @@ from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.outcomes import shortfall_of
 from tracetui.analysis.schemas import may_be_blank, properties_of, required_by, schema_at
 from tracetui.analysis.turns import Place
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value
 from tracetui.rules.context import Context
-from tracetui.rules.rule import listed, report
+from tracetui.rules.rule import report
 from tracetui.text.identifiers import is_id_name
 
 DOC = RuleDoc("argument-missing", Severity.ERROR)
@@ -23,14 +24,14 @@ def _judge(place: Place[ToolCall], context: Context) -> Finding | None:
     settings = context.config.tools.get(call.name)
     if settings and settings.required is not None:
         missing = [name for name in settings.required if is_blank(call.arguments.get(name))]
-        return _report(call, missing, "Required by tracetui.toml.") if missing else None
+        return _report(call, missing, phrase("argument-missing.by-config")) if missing else None
     if schema := schema_at(place):
         return _judge_by_schema(context, call, schema)
     if nulls := [name for name, value in call.arguments.items() if value is None and is_id_name(name)]:
-        basis = "The trace has no schema for this tool; an identifier is taken to be required."
+        basis = phrase("argument-missing.by-name")
         return _report(call, nulls, basis, Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
     if _is_all_blank(call):
-        message = f"Every argument of {call.name} is empty: {listed(call.arguments)}."
+        message = phrase("argument-missing.all", tool=call.name, names=[*call.arguments])
         return report(DOC, call, message, severity=Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
     return None
 
@@ -43,16 +44,19 @@ def _judge_by_schema(context: Context, call: ToolCall, schema: dict[str, Value])
         return None
     # An empty text or list satisfies a schema, so the tool may have coped.
     is_harmful = _went_badly(context, call) or any(call.arguments.get(name) is None for name in missing)
-    return _report(call, missing, "Required by the tool's schema.", None if is_harmful else Severity.WARNING)
+    return _report(call, missing, phrase("argument-missing.by-schema"), None if is_harmful else Severity.WARNING)
 
 
-def _report(call: ToolCall, names: list[str], basis: str, severity: Severity | None = None) -> Finding:
-    states = [f"{name} is {_state(call.arguments, name)}" for name in names]
-    return report(DOC, call, f"In the call to {call.name}, {listed(states)}.", severity=severity, evidence=[basis])
-
-
-def _state(arguments: dict[str, Value], name: str) -> str:
-    return "absent" if name not in arguments else "null" if arguments[name] is None else "empty"
+def _report(call: ToolCall, names: list[str], basis: Phrase, severity: Severity | None = None) -> Finding:
+    absent = [name for name in names if name not in call.arguments]
+    null = [name for name in names if call.arguments.get(name, "") is None]
+    empty = [name for name in names if call.arguments.get(name) is not None]
+    message = sentences(
+        phrase("argument-missing.absent", tool=call.name, names=absent, count=len(absent)) if absent else None,
+        phrase("argument-missing.null", tool=call.name, names=null, count=len(null)) if null else None,
+        phrase("argument-missing.empty", tool=call.name, names=empty, count=len(empty)) if empty else None,
+    )
+    return report(DOC, call, message, severity=severity, evidence=[basis])
 
 
 def _is_all_blank(call: ToolCall) -> bool:

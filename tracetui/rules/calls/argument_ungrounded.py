@@ -4,10 +4,11 @@ from itertools import islice
 from tracetui.analysis.arguments import single_values
 from tracetui.analysis.sources import embedded_identifiers
 from tracetui.analysis.turns import Place
+from tracetui.locale import phrase, sentences
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
-from tracetui.rules.unsourced import Verdict, judge_identifier
+from tracetui.rules.unsourced import Unsourced, judge_identifier
 from tracetui.text.identifiers import is_identifier
 
 DOC = RuleDoc("argument-ungrounded", Severity.WARNING)
@@ -42,6 +43,6 @@ def _identifiers(call: ToolCall | Handoff) -> Iterator[tuple[str, str, bool]]:
                 yield argument.path, found, True
 
 
-def _report(call: ToolCall | Handoff, path: str, identifier: str, verdict: Verdict) -> Finding:
-    message = f"{quoted(identifier)} in {path} has no source.{verdict.hint}"
+def _report(call: ToolCall | Handoff, path: str, identifier: str, verdict: Unsourced) -> Finding:
+    message = sentences(phrase("argument-ungrounded.message", value=quoted(identifier), path=path), verdict.hint)
     return report(DOC, call, message, severity=verdict.severity, evidence=[verdict.caveat])

@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Iterator
 
 from tracetui.analysis.outcomes import error_of
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, one_line
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
@@ -26,22 +27,24 @@ def check(context: Context) -> Iterator[Finding]:
         yield report(
             DOC,
             call,
-            f"{call.name} failed: {one_line(error, 300)}" if error else f"{call.name} failed; no reason is recorded.",
+            phrase(
+                "call-failed.message" if error else "call-failed.no-reason", tool=call.name, error=one_line(error, 300)
+            ),
             severity=Severity.WARNING if is_recovered or other_way else None,
             evidence=[
-                f"It failed this way {len(positions)} times." * (len(positions) > 1),
-                "A later call to it in this turn worked." * is_recovered,
-                other_way and f"{other_way} worked after it.",
+                phrase("call-failed.repeated", count=len(positions)) if len(positions) > 1 else None,
+                phrase("call-failed.recovered") if is_recovered else None,
+                phrase("call-failed.other-way", tool=other_way) if other_way else None,
             ],
         )
 
 
 def _other_way(context: Context, failed: ToolCall, later: Iterable[ToolCall]) -> str:
     """The tool that looked up the same thing by another key."""
-    words = name_words(failed.name)
-    if "by" not in words or not context.is_lookup(failed):
+    parts = name_words(failed.name)
+    if "by" not in parts or not context.is_lookup(failed):
         return ""
-    subject = words[: words.index("by") + 1]
+    subject = parts[: parts.index("by") + 1]
     worked = (
         call.name for call in later if call.status == "ok" and call.name != failed.name and not context.is_empty(call)
     )

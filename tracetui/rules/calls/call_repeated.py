@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.turns import Turn
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, as_text
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
@@ -18,14 +19,13 @@ def check(context: Context) -> Iterator[Finding]:
         has_failed = call.status == "error"
         if has_failed and len(calls) < LOOP:
             continue
-        outcome = "error" if has_failed else "result"
+        key = "call-repeated.same-error" if has_failed else "call-repeated.same-result"
         yield report(
             DOC,
             call,
-            f"{call.name} was called {len(calls)} times with the same arguments"
-            + (f" and the same {outcome}." if call.result_recorded else "; the results are not recorded."),
+            phrase(key if call.result_recorded else "call-repeated.unrecorded", tool=call.name, count=len(calls)),
             severity=None if len(calls) >= LOOP and call.result_recorded else Severity.NOTE,
-            evidence=[f"Arguments: {quoted(call.arguments)}"],
+            evidence=[phrase("evidence.arguments", arguments=quoted(call.arguments))],
         )
 
 

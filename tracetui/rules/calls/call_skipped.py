@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.missing_calls import skipped_calls
-from tracetui.rules.rule import listed, quoted, report
+from tracetui.rules.rule import quoted, report
 
 DOC = RuleDoc("call-skipped", Severity.ERROR)
 
@@ -15,10 +16,10 @@ def check(context: Context) -> Iterator[Finding]:
         yield report(
             DOC,
             answer.step,
-            f"The user said {quoted(skipped.words, 60)}, which needs {skipped.tool}, but it was not called.",
+            phrase("call-skipped.message", words=quoted(skipped.words, 60), tool=skipped.tool),
             tool=skipped.tool,
             evidence=[
-                f"Called instead: {listed(called)}." if called else "",
-                f"{skipped.tool} was not on offer." if tools and skipped.tool not in tools else "",
+                phrase("call-skipped.instead", tools=[*called]) if called else None,
+                phrase("tool-not-offered.message", tool=skipped.tool) if tools and skipped.tool not in tools else None,
             ],
         )

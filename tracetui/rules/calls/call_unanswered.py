@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, LlmCall, Message, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
@@ -21,13 +22,13 @@ def check(context: Context) -> Iterator[Finding]:
         call, owner = place.step, place.turn.owner
         is_passed_over = last_move.get(owner and owner.id, -1) > context.order[call.id]
         if is_passed_over or (owner and owner.status == "ok" and owner.result is not None):
-            yield report(DOC, call, f"{call.name} got no result, and the dialogue went on without it.")
+            yield report(DOC, call, phrase("call-unanswered.passed-over", tool=call.name))
         elif any(
             isinstance(p.step, ToolCall) and p.step.status != "unanswered"
             for p in place.turn.places[place.index + 1 : place.index + 2]
         ):
-            yield report(DOC, call, f"{call.name} got no result, though a later call did.", severity=Severity.WARNING)
+            yield report(DOC, call, phrase("call-unanswered.overtaken", tool=call.name), severity=Severity.WARNING)
         else:
-            advice = "If the dialogue is over, check why the tool never answered."
-            message = f"The log ends while {call.name} is waiting for its result."
+            advice = phrase("call-unanswered.waiting-advice")
+            message = phrase("call-unanswered.waiting", tool=call.name)
             yield report(DOC, call, message, severity=Severity.NOTE, advice=advice)

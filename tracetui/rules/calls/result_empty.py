@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
@@ -11,4 +12,4 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
         if not call.has_sub_agent and context.is_empty(call):
-            yield report(DOC, call, f"{call.name} found nothing: it returned {quoted(call.result)}.")
+            yield report(DOC, call, phrase("result-empty.message", tool=call.name, result=quoted(call.result)))

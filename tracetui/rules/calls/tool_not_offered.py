@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
-from tracetui.rules.rule import listed, report
+from tracetui.rules.rule import report
 from tracetui.text.likeness import nearest_name
 
 DOC = RuleDoc("tool-not-offered", Severity.ERROR)
@@ -20,10 +21,11 @@ def check(context: Context) -> Iterator[Finding]:
         if model_call and not any(asked.name == call.name for said in model_call.response for asked in said.calls):
             continue
         nearest = nearest_name(call.name, tools)
+        hint = phrase("evidence.nearest-tool", tool=nearest) if nearest else None
         yield report(
             DOC,
             call,
-            f"{call.name} was not on offer." + (f" The nearest is {nearest}." if nearest else ""),
+            sentences(phrase("tool-not-offered.message", tool=call.name), hint),
             severity=Severity.WARNING if call.status == "ok" else None,
-            evidence=[f"On offer: {listed(tools, 20)}."],
+            evidence=[phrase("evidence.on-offer", tools=[*tools])],
         )

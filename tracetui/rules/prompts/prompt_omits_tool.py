@@ -2,10 +2,11 @@ from collections.abc import Iterator
 
 from tracetui.analysis.outcomes import shortfall_of
 from tracetui.analysis.turns import Place
+from tracetui.locale import phrase
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.missing_calls import idle_sub_agents, skipped_calls
-from tracetui.rules.rule import listed, report
+from tracetui.rules.rule import report
 from tracetui.text.statements import says_no_data
 
 DOC = RuleDoc("prompt-omits-tool", Severity.WARNING)
@@ -19,8 +20,8 @@ def check(context: Context) -> Iterator[Finding]:
             continue
         judged.add((prompt.text, tools))
         if not any(prompt.lines_naming(tool) for tool in tools):
-            whose = f"The prompt of {prompt.agent}" if prompt.agent else "The prompt"
-            message = f"{whose} never mentions {listed(tools)}, which went uncalled."
+            key = "prompt-omits-tool.of-agent" if prompt.agent else "prompt-omits-tool.message"
+            message = phrase(key, agent=prompt.agent, tools=tools)
             yield report(DOC, answer.step, message, tool=tools[0])
 
 

@@ -4,23 +4,21 @@ from functools import lru_cache
 
 from tracetui.analysis.schemas import properties_of
 from tracetui.analysis.turns import Place
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall
 from tracetui.rules.context import Context
-from tracetui.rules.rule import listed, quoted, report
+from tracetui.rules.rule import quoted, report
 from tracetui.text.likeness import nearest_name
+from tracetui.text.words import wording
 
 DOC = RuleDoc("prompt-unknown-tool", Severity.WARNING)
 
 _NAME = re.compile(
     r"(?<![\w./{$<-])(?:[a-z][a-z0-9]*+(?:_[a-z0-9]++)++|[a-z]++(?:[A-Z][a-z0-9]++)++)(?![\w/}>=-]|\.\w)"
 )
-_CALL_BEFORE = re.compile(
-    r"\b(?:(?:call(?:ing)?|invoke|run)(?: the)?|(?:tool|function)|вы(?:зов|зыв|зв)\w*|функци\w+|инструмент\w*)"
-    r"[\s:`'\"«*]+$",
-    re.IGNORECASE,
-)
-_USE_BEFORE = re.compile(r"\b(?:us(?:e|ing)(?: the)?|использу\w+|через|с помощью)[\s`'\"«*]+$", re.IGNORECASE)
-_CALL_AFTER = re.compile(r"[`'\"»*]*(?:\(| (?:tool|function)\b)")
+_CALL_BEFORE = wording("CALL_BEFORE", r"\b{}[\s:`'\"«*]+$")
+_USE_BEFORE = wording("USE_BEFORE", r"\b{}[\s`'\"«*]+$")
+_CALL_AFTER = wording("CALL_AFTER", r"[`'\"»*]*(?:\(| {}\b)")
 _VERBS = ("get_", "find_", "search_", "check_", "create_", "update_", "send_", "book_", "cancel_", "lookup_", "list_")
 
 
@@ -42,32 +40,25 @@ def check(context: Context) -> Iterator[Finding]:
                 continue
             known.add(name)
             nearest = nearest_name(name, offered or called)
-            evidence = [line]
             if place.setup.tools:
-                message = f"The prompt names {name}, which is not on offer." + (
-                    f" The nearest is {nearest}." if nearest else ""
-                )
-                yield report(
-                    DOC,
-                    place.step,
-                    message,
-                    tool=name,
-                    evidence=[*evidence, f"On offer: {listed(place.setup.tools, 20)}."],
-                )
+                hint = phrase("evidence.nearest-tool", tool=nearest) if nearest else None
+                message = sentences(phrase("prompt-unknown-tool.message", name=name), hint)
+                evidence = [line, phrase("evidence.on-offer", tools=[*place.setup.tools])]
+                yield report(DOC, place.step, message, tool=name, evidence=evidence)
             elif nearest:
-                message = f"The prompt names {name}, but the tool that was called is {nearest}."
-                yield report(DOC, place.step, message, tool=name, severity=Severity.NOTE, evidence=evidence)
+                message = phrase("prompt-unknown-tool.other-called", name=name, tool=nearest)
+                yield report(DOC, place.step, message, tool=name, severity=Severity.NOTE, evidence=[line])
 
 
 @lru_cache(maxsize=64)
-def _named_tools(prompt: str) -> dict[str, str]:
+def _named_tools(prompt: str) -> dict[str, Phrase]:
     """The names that the prompt uses as tools, each with its first line."""
-    named: dict[str, str] = {}
+    named: dict[str, Phrase] = {}
     for number, line in enumerate(prompt.split("\n"), 1):
         for match in _NAME.finditer(line):
             name, start = match.group(), match.start()
             lead = line[max(0, start - 30) : start]
             is_used = _USE_BEFORE.search(lead) and (name.startswith(_VERBS) or name.endswith(("_table", "_search")))
             if is_used or _CALL_BEFORE.search(lead) or _CALL_AFTER.match(line, match.end()):
-                named.setdefault(name, f"Line {number}: {quoted(line)}")
+                named.setdefault(name, phrase("prompt-unknown-tool.line", number=number, line=quoted(line)))
     return named

@@ -1,20 +1,17 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Event, Finding, Guardrail, Message, RuleDoc, Severity, one_line
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
 
 DOC = RuleDoc("dialogue-stopped", Severity.WARNING)
 
-_ADVICE_FOR_SDKS = (
-    "If the run reached its limit of turns, look for a loop in the calls before the stop, and raise the limit only if "
-    "there is none. If a guardrail stopped it, check the guardrail's condition."
-)
 _MEANINGS = {
-    "control_phrase": "A message held one of the stop phrases.",
-    "intercepted_by_employee": "An employee wrote in the chat.",
-    "stop_file_triggered": "The agent opened a file that is set to stop the dialogue.",
-    "bot_kicked_from_chat": "The bot was removed from the chat.",
+    "control_phrase": phrase("dialogue-stopped.by-phrase"),
+    "intercepted_by_employee": phrase("dialogue-stopped.by-employee"),
+    "stop_file_triggered": phrase("dialogue-stopped.by-file"),
+    "bot_kicked_from_chat": phrase("dialogue-stopped.by-removal"),
 }
 
 
@@ -29,14 +26,15 @@ def check(context: Context) -> Iterator[Finding]:
             (p.step for p in reversed(context.all(Message)) if p.step.role != "system" and not p.turn.owner), None
         )
         is_waiting = last is not None and last.role == "user" and context.order[last.id] > context.order[event.id]
+        reason = one_line(event.text, 200)
         yield report(
             DOC,
             event,
-            f"The dialogue was stopped: {one_line(event.text, 200) or 'no reason is recorded'}",
+            phrase("dialogue-stopped.message" if reason else "dialogue-stopped.no-reason", reason=reason),
             severity=None if is_waiting or "bot_kicked" in event.text else Severity.NOTE,
-            advice="" if context.dialogue.format.startswith("suvvy") else _ADVICE_FOR_SDKS,
+            advice=None if context.dialogue.format.startswith("suvvy") else phrase("dialogue-stopped.sdk-advice"),
             evidence=[
-                *(meaning for reason, meaning in _MEANINGS.items() if reason in event.text),
-                "The user wrote after that and got no reply." * is_waiting,
+                *(meaning for code, meaning in _MEANINGS.items() if code in event.text),
+                phrase("dialogue-stopped.waiting") if is_waiting else None,
             ],
         )

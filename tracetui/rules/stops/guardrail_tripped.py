@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, Guardrail, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
@@ -11,5 +12,6 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(Guardrail):
         guardrail = place.step
         if guardrail.triggered:
-            details = f"Details: {quoted(guardrail.details)}" if guardrail.details else ""
-            yield report(DOC, guardrail, f"The guardrail {guardrail.name} tripped.", evidence=[details])
+            message = phrase("guardrail-tripped.message", name=guardrail.name)
+            details = phrase("guardrail-tripped.details", details=quoted(guardrail.details))
+            yield report(DOC, guardrail, message, evidence=[details] if guardrail.details else [])

@@ -1,22 +1,19 @@
-import re
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.likeness import words_of
+from tracetui.text.words import wording, words
 
 DOC = RuleDoc("caller-repeated", Severity.WARNING)
 
 FEWEST_WORDS = 3
 
-_SMALL_WORDS = frozenset({"a", "the", "um", "uh", "so", "well", "please", "hi", "hello", "ну", "а", "алло"})
+_SMALL_WORDS = words("SMALL_WORDS")
 _VOICE_FORMATS = ("dograh", "pipecat")
-_PROTEST = re.compile(
-    r"\b(?:I (?:already|just) (?:said|told)|I['’]ve (?:already|just) (?:said|told)|^(?:no,? )?I said"
-    r"|я (?:же|уже|ведь) (?:вам )?(?:сказал|говор|назвал)|повторяю)",
-    re.IGNORECASE,
-)
+_PROTEST = wording("PROTEST", r"\b{}")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -25,8 +22,8 @@ def check(context: Context) -> Iterator[Finding]:
     for turn in context.turns:
         said, before = turn.request, turn.previous.request if turn.previous else None
         if said and before and not turn.owner and (_PROTEST.search(said.text) or _is_same(said.text, before.text)):
-            message = f"The caller repeated themselves: {quoted(said.text)}"
-            yield report(DOC, said, message, evidence=[f"Before: {quoted(before.text)}"])
+            message = phrase("caller-repeated.message", words=quoted(said.text))
+            yield report(DOC, said, message, evidence=[phrase("caller-repeated.before", words=quoted(before.text))])
 
 
 def _is_same(first: str, second: str) -> bool:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.turns import Place
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, LlmCall, RuleDoc, Severity, Speech, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
@@ -21,11 +22,11 @@ def check(context: Context) -> Iterator[Finding]:
         if delay is None and heard and heard.end is not None and speech.start is not None:
             delay = speech.start - heard.end + (speech.first_byte or 0)
         if delay is not None and delay > LONGEST_SILENCE:
-            yield report(DOC, speech, f"The caller waited {delay:.1f} s for the reply.", evidence=[_slowest(place)])
+            yield report(DOC, speech, phrase("reply-slow.message", seconds=delay), evidence=[_slowest(place)])
         heard = None
 
 
-def _slowest(place: Place[Speech]) -> str:
+def _slowest(place: Place[Speech]) -> Phrase | None:
     work = [
         p.step
         for p in place.turn.places[max(0, place.index - 50) : place.index]
@@ -33,6 +34,7 @@ def _slowest(place: Place[Speech]) -> str:
     ]
     slowest = max(work, key=lambda step: step.duration or 0, default=None)
     if not slowest or not slowest.duration:
-        return ""
-    name = slowest.name if isinstance(slowest, ToolCall) else "the model call"
-    return f"Slowest step: {name}, {slowest.duration:.1f} s."
+        return None
+    if isinstance(slowest, ToolCall):
+        return phrase("reply-slow.slowest-tool", tool=slowest.name, seconds=slowest.duration)
+    return phrase("reply-slow.slowest-model", seconds=slowest.duration)

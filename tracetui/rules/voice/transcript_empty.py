@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
@@ -13,4 +14,4 @@ def check(context: Context) -> Iterator[Finding]:
         if speech.direction == "heard" and not speech.text.strip() and not speech.received:
             is_made_good = following is not None and following.direction == "heard" and following.text.strip()
             severity = Severity.NOTE if is_made_good else None
-            yield report(DOC, speech, "Speech recognition returned no words.", severity=severity)
+            yield report(DOC, speech, phrase("transcript-empty.message"), severity=severity)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
@@ -14,4 +15,5 @@ def check(context: Context) -> Iterator[Finding]:
         speech = place.step
         # Recognisers that have no measure of confidence report zero.
         if speech.text.strip() and speech.confidence and 0 < speech.confidence < LEAST_CONFIDENCE:
-            yield report(DOC, speech, f"{quoted(speech.text)} was recognised with {speech.confidence:.0%} confidence.")
+            message = phrase("transcript-unsure.message", words=quoted(speech.text), confidence=speech.confidence)
+            yield report(DOC, speech, message)

@@ -51,7 +51,7 @@ class StepActions(DialogueScreen):
         def jump(origin: Origin) -> None:
             if origin.step:
                 self.jump_to(origin.step)
-            self.session.say(origin.describe(), "accent" if origin.source else "warning")
+            self.session.say(str(origin.describe()), "accent" if origin.source else "warning")
 
         def row(origin: Origin) -> Line:
             source = (f" {origin.source.label}", "muted") if origin.source else (" no source", "warning")
