@@ -23,7 +23,7 @@ def canonical(sql: str) -> Hashable:
 def _shape(node: object) -> Hashable:
     if isinstance(node, list):
         return tuple(map(_shape, node))
-    if not isinstance(node, exp.Expr):
+    if not isinstance(node, SqlNode):
         return str(node).lower()
     if isinstance(node, exp.Paren):
         return _shape(node.this)

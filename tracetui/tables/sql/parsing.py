@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import sqlglot
 from sqlglot import exp
@@ -14,7 +14,10 @@ from sqlglot.errors import SqlglotError
 from tracetui.analysis.sql_text import QUOTED
 from tracetui.tables.sql.engine import MAX_QUERY_LENGTH, is_bare_name
 
-SqlNode: TypeAlias = exp.Expr
+if TYPE_CHECKING:
+    SqlNode: TypeAlias = exp.Expr
+else:
+    SqlNode = exp.Expression  # sqlglot has `Expr` only from version 30; every node is also one of these
 Edit: TypeAlias = tuple[SqlNode, SqlNode | list[SqlNode]]
 """A node of a query, and what takes its place."""
 

@@ -12,7 +12,7 @@ from tracetui.tables.causes.clauses import pre_query, syntax
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.quoting import names, shown
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import SqlQuery, column_node, unknown_columns
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery, column_node, unknown_columns
 from tracetui.text.likeness import Ignoring, respell
 
 DOC = RuleDoc("sql-unknown-column", Severity.ERROR)
@@ -37,7 +37,7 @@ def explain(query: SqlQuery, replay: Replay) -> tuple[list[Finding], SqlQuery | 
     return findings, query.edit(edits) if len(edits) == len(nodes) else None
 
 
-def _explain_name(uses: list[exp.Column], replay: Replay) -> tuple[Finding, exp.Expr | None]:
+def _explain_name(uses: list[exp.Column], replay: Replay) -> tuple[Finding, SqlNode | None]:
     name = uses[0].name
     for own_name, column in replay.settings.columns.items():
         if own_name.lower() == name.lower() and column.hidden:
