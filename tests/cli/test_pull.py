@@ -252,7 +252,7 @@ def test_the_host_is_required_and_may_come_from_the_older_variable(server, tmp_p
 
 def test_without_the_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "langfuse", None)
-    assert "pip install 'tracetui[langfuse]'" in pull(tmp_path, status=2)
+    assert "pip install 'langfuse>=5.4,<6'" in pull(tmp_path, status=2)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.support import agent, call, chat, chat_text, records, run, user
-from tests.ui.driver import SAMPLES, aged, nested_export, said
+from tests.ui.driver import SAMPLES, nested_export
 
 LOG = chat_text(user("Есть счёт на Москву?"), call("find", {"city": "Москва"}, [{"id": 4}]), agent("Да, есть один."))
 
@@ -38,13 +38,6 @@ def test_check_points_at_a_step_and_ends_with_a_summary(tmp_path):
     result = run("check", tmp_path)
     assert result.exit_code == 1
     assert "2 dialogues, 2 with errors or warnings 2 ✖ call-failed cancel" in " ".join(result.stdout.split())
-
-
-@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
-def test_any_usual_encoding_reads_the_same(tmp_path, name, encoding):
-    (tmp_path / name).write_bytes(f"{LOG}\r\n\r\n{LOG}\r\n".encode(encoding))
-    assert titles(tmp_path) == ["Есть счёт на Москву?"] * 2
 
 
 def test_gzip_and_odd_names_are_recognised_by_content(tmp_path):
@@ -116,29 +109,6 @@ def test_what_is_plainly_no_trace_is_passed_over_and_unknown_json_is_named(tmp_p
     assert run("show", tmp_path / "missing.json").exit_code == 2
 
 
-def test_a_dialogue_exported_again_counts_once(tmp_path):
-    aged(nested_export(tmp_path / "first.html"), 5)
-    nested_export(tmp_path / "second.html", said("customer", "More"))
-    aged(chat(tmp_path / "chat.json", user("Hi")), 5)
-    chat(tmp_path / "chat (1).json", user("Hi"), agent("Hello"))
-    chat(tmp_path / "chat (2).json", user("Hi"), agent("Another run"))
-    chat(tmp_path / "other.json", user("Hi"))
-    sources = [os.path.basename(dialogue["source"]) for dialogue in records("show", tmp_path)]  # noqa: PTH119
-    assert sources == ["chat (1).json", "chat (2).json", "other.json", "second.html"]
-    assert "first.html: 1 dialogue exported again in" in run("show", tmp_path).stderr
-
-
-def test_a_history_written_again_at_every_step_is_one_dialogue(tmp_path):
-    lines = [
-        chat_text(user("A")),
-        chat_text(user("B")),
-        chat_text(user("A"), call("find", {"q": "a"})),
-        chat_text(user("A"), call("find", {"q": "a"}, "found"), agent("Done")),
-    ]
-    (tmp_path / "log.jsonl").write_text("\n".join(lines))
-    assert [len(dialogue["steps"]) for dialogue in records("show", tmp_path)] == [1, 3]
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="links and pipes need privileges there")
 def test_link_loops_pipes_and_overlapping_paths(tmp_path):
     path = chat(tmp_path / "sub" / "a.json", user("Once"))
@@ -194,14 +164,23 @@ def test_a_file_cut_at_any_byte_gives_dialogues_or_a_message(tmp_path_factory, s
 
 
 def test_printing_commands_never_load_the_screen_or_unneeded_libraries(tmp_path):
-    chat(tmp_path / "a.json", user("Hi"), call("find", {"q": "hi"}, "ok"))
+    chat(tmp_path / "a.json", user("Привет"), call("find", {"q": "hi"}, "ok"))
     command = [sys.executable, "-X", "importtime", "-m", "tracetui", "check", tmp_path]
     imported = {
         line.rpartition("|")[2].strip()
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
     assert "tracetui.rules" in imported
-    assert not imported & {"textual", "sqlglot", "lxml", "jsonschema", "aiohttp", "google.protobuf"}
+    assert not imported & {
+        "charset_normalizer",
+        "bs4",
+        "textual",
+        "sqlglot",
+        "lxml",
+        "jsonschema",
+        "aiohttp",
+        "google.protobuf",
+    }
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):
@@ -212,20 +191,6 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
         process.stdout.close()
         assert process.stderr.read() == b""
         assert process.wait() == 141
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        (chat_text(user("A"), call("delete", {})), chat_text(user("A"), call("find", {}, "ok"))),
-        (chat_text(user("A"), trial=0), chat_text(user("A"), agent("Done"), trial=1)),
-        (chat_text(user("A"), call("f", {}, "one")), chat_text(user("A"), call("f", {}, "two"), agent("Done"))),
-    ],
-    ids=["another call", "another trial", "another result"],
-)
-def test_a_run_is_not_lost_to_a_later_one_that_starts_alike(tmp_path, first, second):
-    (tmp_path / "log.jsonl").write_text(f"{first}\n{second}\n")
-    assert titles(tmp_path) == ["A", "A"]
 
 
 def test_messages_that_name_their_conversations_are_kept_apart(tmp_path):

@@ -162,3 +162,16 @@ async def test_under_a_search_the_open_dialogue_stays_open_when_it_changes(tmp_p
         aged(chat(tmp_path / "draft", user("Apple pie"), agent("Baked")), 5).replace(older)
         await ui.until("Baked")
         assert "Apple pie" in ui.cursor("list")
+
+
+async def test_what_was_folded_or_not_understood_is_marked(tmp_path):
+    lines = chat_text(user("Hi"), id="a"), chat_text(user("Hi"), agent("Hello"), id="a")
+    (tmp_path / "log.jsonl").write_text("\n".join(lines))
+    aged(tmp_path / "log.jsonl", 5)
+    chat(tmp_path / "odd.json", user("Cancel"), [{"type": "robot"}] * 3)
+    async with explore(tmp_path) as ui:
+        assert "? Cancel" in ui.cursor("list")
+        assert "unread" in ui.cursor("list")
+        await ui.until("1 earlier version folded")
+        await ui.press("g")
+        await ui.until(lambda: "Most of odd.json was not understood" in ui.pane("detail"))

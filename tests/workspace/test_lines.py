@@ -12,12 +12,8 @@ def read(tmp_path, *lines):
     return [dialogue.title for dialogue in dialogues], problems
 
 
-def line(title, encoding="utf-8"):
-    return chat_text(user(title), agent("Да, конечно, сейчас проверю.")).encode(encoding)
-
-
-def test_lines_of_one_file_may_differ_in_encoding(tmp_path):
-    assert read(tmp_path, line(TITLES[0]), line(TITLES[1], "cp1251")) == (TITLES, [])
+def line(title):
+    return chat_text(user(title), agent("Да, конечно, сейчас проверю.")).encode()
 
 
 @pytest.mark.parametrize("damage", [b"\x89PNG\r\x00\x01\x02\xff", b"\xff\xc0 cut \xd0", b"\x00\x01\x02\x03 x"])

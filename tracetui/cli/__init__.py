@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tracetui.model import printable
+from tracetui.cli.output import send_warnings_to, tell
 from tracetui.model.files import InputError
 
 COMMANDS = ("explore", "show", "check", "query", "rules", "case", "test", "diff", "listen", "pull")
@@ -41,7 +41,7 @@ class _Commands(click.Group):
             ctx.exit(130)
         except (InputError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) and not error.filename else None
-            click.echo(printable(f"error: {cause or error}"), err=True)
+            tell(f"error: {cause or error}")
             ctx.exit(2)
         return result
 
@@ -58,6 +58,7 @@ def main() -> None:
 
     `tracetui ./exports` opens the explorer on a folder and watches it. The other commands print.
     """
+    send_warnings_to(tell)
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows would otherwise get the ANSI code page.
         if isinstance(stream, io.TextIOWrapper):

@@ -28,7 +28,8 @@ from tracetui.workspace.overview import TOOL_COLUMNS, Overview, overview_of
 def command(paths: tuple[Path, ...], config: Path | None, as_json: bool) -> None:
     """Print what went wrong and what to change.
 
-    Exits with 1 if there are errors or warnings, and with 2 if an input could not be read.
+    Exits with 1 if there are errors or warnings, and with 2 if an input could not be read or understood, or if there
+    is no dialogue to check.
     """
     snapshot = read_paths(paths, config, with_rules=True)
     dialogues = in_path_order(snapshot)
@@ -45,11 +46,13 @@ def command(paths: tuple[Path, ...], config: Path | None, as_json: bool) -> None
     overview = overview_of(dialogues)
     if dialogues and not as_json:
         _print_summary(overview)
-    click.get_current_context().exit(2 if report_left_out(snapshot) else int(overview.alarmed > 0))
+    click.get_current_context().exit(
+        2 if report_left_out(snapshot, needs_content=True) or not dialogues else int(overview.alarmed > 0)
+    )
 
 
 def _print_summary(overview: Overview) -> None:
-    say(styled(overview.headline, bold=True))
+    say(styled(str(overview.headline), bold=True))
     rule_width = max((len(group.rule) for group in overview.groups), default=0)
     for group in overview.groups:
         rule = styled(f"{group.severity.symbol} {group.rule:<{rule_width}}", COLOURS[group.severity])

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from tracetui.cli.listen import host_option, port_option
-from tracetui.cli.output import config_option
+from tracetui.cli.output import config_option, send_warnings_to
 from tracetui.model.files import InputError
 from tracetui.workspace.live import LiveWorkspace
 from tracetui.workspace.receiver import Receiver
@@ -38,6 +38,7 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
         from tracetui.ui.app import Explorer
 
         app = Explorer(workspace, theme=theme)
+        send_warnings_to(app.warn)
         if listen:
             receiver = stack.enter_context(Receiver(paths[0], port=port, host=host, on_problem=app.warn))
             app.session.address = receiver.endpoint

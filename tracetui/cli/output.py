@@ -1,11 +1,13 @@
 """The options and the printing that commands share. Results go to stdout, all else to stderr."""
 
 import json
+import logging
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import click
@@ -43,6 +45,20 @@ def say(line: str = "") -> None:
 def tell(message: str) -> None:
     """Print something that is not the result."""
     click.echo(printable(message), err=True)
+
+
+class _EachOnce(logging.Handler):
+    def __init__(self, show: Callable[[str], object]) -> None:
+        super().__init__()
+        self._show = cache(show)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._show(f"warning: {record.getMessage()}")
+
+
+def send_warnings_to(show: Callable[[str], object]) -> None:
+    """Those about damaged tables, cases and configs, which are read far from where anything is printed."""
+    logging.getLogger("tracetui").handlers = [_EachOnce(show)]
 
 
 def print_json(record: Value) -> None:

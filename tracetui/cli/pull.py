@@ -54,7 +54,7 @@ def langfuse(
     selection = Selection(None if since is None else parse_since(since), _ids(sessions), _ids(traces))
     account = account_from_environment()
     if not importlib.util.find_spec("langfuse"):
-        raise InputError("this needs the Langfuse SDK: pip install 'tracetui[langfuse]'")
+        raise InputError("this needs the Langfuse SDK: pip install 'langfuse>=5.4,<6'")
     from tracetui.workspace.langfuse.client import Client
     from tracetui.workspace.langfuse.pull import Puller
     from tracetui.workspace.langfuse.store import Store

@@ -43,7 +43,7 @@ def command(paths: tuple[Path, ...], full: bool, config: Path | None, as_json: b
             print_json({**_record(loaded[1]), "title": loaded[1].title})
         else:
             _print_dialogue(loaded[1], full)
-    if report_left_out(snapshot) | report_problems(vanished):
+    if report_left_out(snapshot, needs_content=False) | report_problems(vanished):
         click.get_current_context().exit(2)
 
 

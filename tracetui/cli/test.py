@@ -101,7 +101,10 @@ def command(
     for run in report.unjudged:
         tell(f"{'ambiguous' if run.cases else 'unmatched'}: {run.source} {run.reason}")
     if junit:
-        save(junit, junit_bytes(report, [(found.path, found.cause) for found in problems if found.state != "skipped"]))
+        save(
+            junit,
+            junit_bytes(report, [(found.path, str(found.cause)) for found in problems if found.state != "skipped"]),
+        )
     if save_to:
         _save_baseline(save_to, report, is_whole=not (is_unreadable or report.was_cut_short) and bool(report.verdicts))
     click.get_current_context().exit(2 if is_unreadable else int(not report.passed))

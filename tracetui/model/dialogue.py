@@ -1,12 +1,15 @@
 """One conversation, whatever format it came in."""
 
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from tracetui.model.chat import Attachment, ToolSpec
-from tracetui.model.steps import Message, Step, ToolCall, walk
+from tracetui.model.steps import Event, Handoff, Message, Step, ToolCall, walk
 from tracetui.model.text import Value, one_line
 
 TITLE_WIDTH = 100
+
+Doubt: TypeAlias = Literal["unread", "empty"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,6 +36,16 @@ class Dialogue:
     """What the trace leaves out, each with the switch that would record it."""
     unread: int = field(default=0, repr=False)
     """How many of its source's entries (messages, parts, spans) were not understood."""
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """Why finding nothing in it proves nothing: half or more was not understood, or nothing was said or called."""
+        if self.unread and self.unread >= sum(not isinstance(step, Event) for step in walk(self.steps)):
+            return "unread"
+        for step in walk(self.steps):
+            if isinstance(step, ToolCall | Handoff) or (isinstance(step, Message) and step.role != "system"):
+                return None
+        return "empty"
 
     @property
     def title(self) -> str:

@@ -4,9 +4,6 @@ import os
 from functools import partial
 from pathlib import Path
 
-import rs_chardet
-import webencodings
-
 
 class InputError(Exception):
     """A file cannot be used. The message gives the cause in the user's terms."""
@@ -15,14 +12,6 @@ class InputError(Exception):
 def os_cause(error: OSError) -> str:
     """The system's reason without its number or path, to follow a colon: `permission denied`."""
     return (error.strerror or str(error)).lower()
-
-
-def decode_text(data: bytes) -> str:
-    """As Firefox does it, which never misreads UTF-8 and, unlike chardet, loads no 40 MB of models first."""
-    text: str = webencodings.decode(data, rs_chardet.detect_rs_enc_name(data))[0]
-    if text.count("\0", 0, 1024) > 2:
-        raise InputError("it is not a text file")
-    return text
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:

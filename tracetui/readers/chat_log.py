@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Step, ToolSpec, Value, as_text, one_line
+from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Step, ToolSpec, Value, as_text
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.messages import is_message, parse_messages, parse_tools, separate_prompt
 from tracetui.readers.messages.usage import Usage, parse_usage
@@ -23,7 +23,6 @@ _ID_KEYS = (*_CONVERSATION_KEYS, "custom_id", "id")
 _TIME_KEYS = ("timestamp", "created_at", "createdAt", "created", "time")
 _NOT_DETAILS = frozenset({*_LIST_KEYS, *_RESPONSE_KEYS, "input", "system", "instructions", "system_prompt", "object"})
 _PLAIN_KEYS = frozenset({"role", "content", "name", "tool_calls", "tool_call_id", "function_call", "refusal"})
-_LABEL_WIDTH = 100
 _LONGEST_DETAIL = 500
 
 # With these, tau-bench's simulated user signals the end of a run.
@@ -140,6 +139,7 @@ def _dialogue(log: _Log) -> Dialogue:
         steps=steps,
         model=(usage.model if usage else "") or text_of(log.request, "model") or _first_model(steps),
         meta=_meta(log.record),
+        unread=transcript.unread,
         tools=tuple(parse_tools(_offered(log.request) or _offered(log.response)) or _posing_tools(log.items)),
     )
 
@@ -147,7 +147,7 @@ def _dialogue(log: _Log) -> Dialogue:
 def _add_item(transcript: Transcript, key: str, item: Value) -> list[ChatMessage]:
     messages = parse_messages(item)
     if not messages and not parse_tools(item if is_message(item) else None):
-        transcript.add_step(_unplaced(key, item))
+        transcript.add_unread(key, item)
     has_details = not (isinstance(item, dict) and item.keys() <= _PLAIN_KEYS)
     time = parse_time(first_of(item, *_TIME_KEYS)) if has_details else None
     for number, message in enumerate(messages):
@@ -188,14 +188,9 @@ def _add_response(transcript: Transcript, log: _Log, history: list[ChatMessage],
             )
         )
     if not messages and log.response and not usage and not first_of(response, "error"):
-        transcript.add_step(_unplaced(str(first), log.response))
+        transcript.add_unread(str(first), log.response)
     for place, message in enumerate(unseen, first):
         transcript.add_message(str(place), message)
-
-
-def _unplaced(key: str, item: Value) -> Event:
-    label = text_of(item, "type") or one_line(as_text(item), _LABEL_WIDTH)
-    return Event(id=key, text=f"Not a message: {label}", details=item, raw=item)
 
 
 def _llm_call(key: str, response: list[ChatMessage], usage: Usage | None, raw: Value, time: float | None) -> LlmCall:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from tracetui.model import Value, one_line
-from tracetui.model.files import InputError, decode_text, os_cause
+from tracetui.model.decoding import DAMAGED, UTF_8, decode
+from tracetui.model.files import InputError, os_cause
 from tracetui.readers.format import BinaryFormat, Format, IncompleteError, Item, JsonFormat, TextFormat
 from tracetui.readers.formats import FORMATS
 from tracetui.readers.json_records import json_records
@@ -43,7 +44,7 @@ class Reading:
     recognised: bool = False
 
 
-def read_document(data: bytes, *, among_other_output: bool = False) -> Reading:
+def read_document(data: bytes, encoding: str = "", *, among_other_output: bool = False) -> Reading:
     """Whatever can be read, and why the rest cannot. `among_other_output` is for logs, where JSON is mixed in."""
     reading = Reading()
     try:
@@ -53,12 +54,21 @@ def read_document(data: bytes, *, among_other_output: bool = False) -> Reading:
             raise InputError("it is an archive: unpack it first")
         if _offer(_BINARY, data, reading):
             return reading
-        text = decode_text(data)
+        text, damaged_line = decode(data, encoding)
         if not text or text.isspace():
             raise IncompleteError("the file is empty")
     except InputError as error:
         return Reading(faults=[_fault(error)])
+    reading = _read_text(text, among_other_output)
+    # A file that stops short often does so in mid-character.
+    if damaged_line and reading.recognised and "\ufffd" in text[:-1]:
+        reading.faults.insert(0, Fault(DAMAGED, damaged_line))
+    return reading
+
+
+def _read_text(text: str, among_other_output: bool) -> Reading:
     if not _JSON_START.match(text):
+        reading = Reading()
         if _offer(_TEXT, text, reading):
             return reading
         if not _RECORD_LINE.search(text):
@@ -85,7 +95,7 @@ def read_json(text: str, *, among_other_output: bool = False) -> Reading:
 def stands_alone(line: bytes) -> bool:
     """Whether this line of a file is a whole record, so that the file can be read a few lines at a time."""
     try:
-        records = [record for _, record in json_records(decode_text(line))]
+        records = [record for _, record in json_records(decode(line, UTF_8).text)]
         is_sound = bool(records) and not any(isinstance(record, InputError) for record in records)
         return is_sound and _format_of(_JSON, records[0]) is not None
     except Exception:  # reading the whole file will report it
@@ -97,7 +107,7 @@ def may_hold_traces(head: bytes) -> bool:
     if head.startswith(_GZIP) or _format_of(_BINARY, head):
         return True
     try:
-        text = decode_text(head)
+        text = decode(head, UTF_8).text
     except InputError:
         return False
     return bool(_JSON_START.match(text) or _RECORD_LINE.search(text) or _format_of(_TEXT, text))

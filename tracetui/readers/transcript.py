@@ -5,9 +5,24 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 from tracetui.analysis.failures import error_in, error_text
-from tracetui.model import CallRequest, CallResult, ChatMessage, Event, Handoff, Message, Role, Step, ToolCall, Value
+from tracetui.model import (
+    CallRequest,
+    CallResult,
+    ChatMessage,
+    Event,
+    Handoff,
+    Message,
+    Role,
+    Step,
+    ToolCall,
+    Value,
+    as_text,
+    one_line,
+)
 from tracetui.readers import pseudo_tools
+from tracetui.readers.values import text_of
 
+_LABEL_WIDTH = 100
 _ROLES: dict[str, Role] = {"system": "system", "user": "user"}
 
 
@@ -70,9 +85,16 @@ class Transcript:
         self._answered: dict[str, _Call] = {}
         self._authors: set[str] = set()
         self._has_strays = False
+        self.unread = 0
 
     def add_step(self, step: Step) -> None:
         self._entries.append(step)
+
+    def add_unread(self, key: str, item: Value) -> None:
+        """An entry that was not understood is shown as it is, and counted."""
+        label = text_of(item, "type") or one_line(as_text(item), _LABEL_WIDTH)
+        self._entries.append(Event(id=key, text=f"Not a message: {label}", details=item, raw=item))
+        self.unread += 1
 
     def add_message(
         self,
@@ -82,6 +104,7 @@ class Transcript:
         sub_agents: Mapping[str, tuple[Step, ...]] | None = None,
     ) -> None:
         """`key` is the message's place in its file. `sub_agents` has the work that its calls started, by call id."""
+        self.unread += sum(attachment.is_unread for attachment in message.attachments)
         if message.name:
             self._authors.add(message.name)
         if message.attachments or (message.text and not message.text.isspace()):

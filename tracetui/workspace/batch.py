@@ -50,9 +50,9 @@ def load_each(snapshot: Snapshot) -> Iterator[tuple[Listed, Dialogue] | Problem]
 
 
 def read_dialogues(paths: Sequence[Path | Listing]) -> tuple[list[Dialogue], list[Problem]]:
-    """Every dialogue, in path order, and what could not be read. The config plays no part."""
+    """Every dialogue, in path order, and what was left out. The config plays no part."""
     snapshot = read_all(paths, with_rules=False)
-    dialogues, problems = [], list(snapshot.problems)
+    dialogues, problems = [], snapshot.left_out()
     for loaded in load_each(snapshot):
         if isinstance(loaded, Problem):
             problems.append(loaded)

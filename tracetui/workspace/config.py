@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from tracetui.model import ColumnSettings, Config, ExpectedCall, Severity, TableSettings, ToolKind, ToolSettings, Value
-from tracetui.model.files import InputError, decode_text, os_cause
+from tracetui.model.decoding import decode_file
+from tracetui.model.files import InputError, os_cause
 from tracetui.text.patterns import UserPattern
 from tracetui.workspace.scan import CONFIG_NAME, scan
 
@@ -127,7 +128,7 @@ def _text_of(file: Path) -> str:
         data = stream.read(MAX_CONFIG_BYTES + 1)
     if len(data) > MAX_CONFIG_BYTES:
         raise InputError(f"it is larger than the limit of {MAX_CONFIG_BYTES // 10**6} MB")
-    return re.sub("\r\n?", "\n", decode_text(data))
+    return re.sub("\r\n?", "\n", decode_file(data, file))
 
 
 def _beside(config: Path, name: str) -> Path:

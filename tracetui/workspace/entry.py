@@ -1,16 +1,14 @@
 """What is remembered of a dialogue: enough to list it, count its findings and find it again on disk."""
 
-import re
 import sys
-import zlib
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
+from tracetui.model import Dialogue, Finding, Severity, ToolCall, walk
+from tracetui.model.dialogue import Doubt
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.workspace.setup import Setup
-
-_NAMES_A_RUN = re.compile(r"^(task|trial|run|episode|attempt|seed|user|model)(_?id)?$", re.IGNORECASE)
+from tracetui.workspace.trail import Trail, trail_of
 
 
 class Place(NamedTuple):
@@ -20,21 +18,8 @@ class Place(NamedTuple):
     start: int
     end: int
     checksum: int
-
-
-class Trail(NamedTuple):
-    """A checksum of each step, by which a later version of a dialogue is known."""
-
-    said: bytes
-    """Of the utterances and calls."""
-    results: bytes
-    run: str
-    """The details that tell one run from another that went the same way."""
-
-    def continues(self, earlier: "Trail") -> bool:
-        return (
-            self.run == earlier.run and self.said.startswith(earlier.said) and self.results.startswith(earlier.results)
-        )
+    encoding: str = ""
+    """Of the file, for a line that is not plain ASCII."""
 
 
 class ToolUse(NamedTuple):
@@ -54,6 +39,8 @@ class Entry(NamedTuple):
     title: str
     format: str
     trail: Trail
+    unread: int
+    doubt: Doubt | None
     findings: tuple[Finding, ...]
     severity: Severity | None
     tools: tuple[ToolUse, ...]
@@ -94,29 +81,14 @@ def summarise(dialogue: Dialogue, places: tuple[Place, ...], ordinal: int, setup
         traces=dialogue.traces,
         title=title,
         format=dialogue.format,
-        trail=_trail(dialogue),
+        trail=trail_of(dialogue),
+        unread=dialogue.unread,
+        doubt=dialogue.doubt,
         findings=findings,
         severity=min((finding.severity for finding in findings), key=lambda level: level.rank, default=None),
         tools=_tool_uses(dialogue),
         verdict=verdict,
     )
-
-
-def _trail(dialogue: Dialogue) -> Trail:
-    said, results = [], []
-    for step in dialogue.steps:
-        if isinstance(step, Message):
-            said.append(step.role + step.text)
-        elif isinstance(step, ToolCall):
-            said.append(f"{step.name}{step.arguments}")
-            if step.status != "unanswered":
-                results.append(step.result_text or str(step.result))
-    run = [f"{name}={value}" for name, value in dialogue.meta.items() if _NAMES_A_RUN.search(name)]
-    return Trail(_checksums(said), _checksums(results), " ".join(run))
-
-
-def _checksums(texts: list[str]) -> bytes:
-    return b"".join([zlib.crc32(text.encode(errors="replace")).to_bytes(4) for text in texts])
 
 
 def _tool_uses(dialogue: Dialogue) -> tuple[ToolUse, ...]:

@@ -24,6 +24,7 @@ class FileState:
     opened_stamp: Stamp | None = None
     is_opening: bool = False
     bookmark: Bookmark | None = None
+    encoding: str = ""
     has_unfinished_line: bool = False
     awaited: set[Piece] = field(default_factory=set)
     latest: dict[Piece, Portion] = field(default_factory=dict)
@@ -52,7 +53,7 @@ class FileState:
         self.is_opening = False
         self.bookmark, self.has_unfinished_line = cut.bookmark, cut.has_unfinished_line
         if not cut.is_append:
-            self.latest, self.awaited = {}, set()
+            self.latest, self.awaited, self.encoding = {}, set(), ""
             if not _size(self.shown):
                 self.shown = self.latest
         self.awaited.update(cut.pieces)
@@ -60,6 +61,7 @@ class FileState:
     def add(self, portion: Portion) -> None:
         self.awaited.discard(portion.piece)
         self.latest[portion.piece] = portion
+        self.encoding = self.encoding or portion.encoding
         if portion.was_unreadable:
             self.retry_at = time.monotonic() + _RETRY_SECONDS
 

@@ -111,10 +111,11 @@ class Index:
         problems = [*self._scan_problems, *self._conversations.problems()]
         problems += [problem for found in self._case_problems.values() for problem in found]
         problems += [file.problem for file in files.values() if file.problem]
-        dialogues = newest_first(files, self._conversations.entries())
+        dialogues, folded = newest_first(files, self._conversations.entries())
         return Snapshot(
             dialogues=dialogues,
             count=sum(not listed.replaced_by for listed in dialogues),
+            folded=folded,
             problems=tuple(sorted(set(problems), key=str)),
             file_times={each.path: files[each.path].stamp.modified_ns for each in problems if each.path in files},
             progress=self.progress,
@@ -160,7 +161,7 @@ class Index:
     def _task(self, due: Due) -> ReadTask:
         file = due.file
         bookmark = None if due.piece else file.start_opening()
-        return ReadTask(file.path, file.certainty, self._rules_for(file), due.piece, bookmark)
+        return ReadTask(file.path, file.certainty, self._rules_for(file), due.piece, bookmark, file.encoding)
 
     def _rules_for(self, file: FileState) -> Setup | None:
         return file.setup if self._with_rules else None

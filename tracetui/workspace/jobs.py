@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tracetui.model import Dialogue
-from tracetui.model.files import InputError, decode_text
+from tracetui.model.decoding import DAMAGED, decode
+from tracetui.model.files import InputError
 from tracetui.readers.files import (
     MAX_DOCUMENT_BYTES,
     TOO_LARGE,
@@ -22,7 +23,7 @@ from tracetui.readers.spans import threads
 from tracetui.readers.spans.span import Span, Thread
 from tracetui.workspace.entry import Entry, Place, summarise
 from tracetui.workspace.loading import Loader
-from tracetui.workspace.pieces import PIECE_BYTES, Bookmark, Cut, Piece, cut_file, is_log, read_bytes
+from tracetui.workspace.pieces import PIECE_BYTES, Bookmark, Cut, Piece, cut_file, file_encoding, is_log, read_bytes
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Certainty
 from tracetui.workspace.setup import Setup
@@ -49,6 +50,8 @@ class Portion:
     faults: list[Fault] = field(default_factory=list)
     """Their lines count from the start of the piece."""
     lines: int = 0
+    encoding: str = ""
+    """Of its file of lines. It is left open while all is ASCII."""
     recognised: bool = False
     was_unreadable: bool = False
     """A lock or a permission may change though the file does not, so it is worth trying again."""
@@ -61,6 +64,8 @@ class ReadTask(NamedTuple):
     piece: Piece | None
     """None to open the file: cut it, and read its last piece."""
     bookmark: Bookmark | None
+    encoding: str
+    """Of the file, if an earlier piece has settled it."""
 
 
 class Outcome(NamedTuple):
@@ -113,6 +118,7 @@ def _attempt(task: ReadTask) -> Outcome:
         if task.certainty is Certainty.POSSIBLE and not may_hold_traces(read_bytes(task.path, 0, _HEAD_BYTES)):
             return Outcome(Cut([]), None)
         cut = cut_file(task.path, task.bookmark)
+        task = task if cut.is_append else task._replace(encoding="")
         return Outcome(cut, _read_piece(task, cut.pieces[0]) if cut.pieces else None)
     except Exception as error:  # one file's failure costs it alone
         return failed(task, cause_of(error), may_pass=isinstance(error, OSError))
@@ -131,22 +137,29 @@ def _read_piece(task: ReadTask, piece: Piece) -> Portion:
         return portion
     lines = data.split(b"\n")
     portion.lines, portion.recognised = len(lines) - 1, True
+    portion.encoding = task.encoding or ("" if data.isascii() else file_encoding(task.path))
     start = piece.start
     for number, line in enumerate(lines, 1):
         if line.strip():
-            reading = _read_line(line)
+            reading = _read_line(line, portion.encoding)
             portion.faults += [Fault(fault.cause, number) for fault in reading.faults]
-            _add(portion, reading, Place(task.path, start, start + len(line), zlib.crc32(line)), task.setup)
+            place = Place(
+                task.path, start, start + len(line), zlib.crc32(line), "" if line.isascii() else portion.encoding
+            )
+            _add(portion, reading, place, task.setup)
         start += len(line) + 1
     return portion
 
 
-def _read_line(line: bytes) -> Reading:
+def _read_line(line: bytes, encoding: str) -> Reading:
     try:
-        reading = read_json(decode_text(line))
+        text, damaged_line = decode(line, encoding)
     except InputError:
         return Reading(faults=[Fault("this line is not text")])
-    return reading if reading.recognised or reading.faults else Reading(faults=[Fault(UNKNOWN_RECORD)])
+    reading = read_json(text)
+    if not reading.faults and (damaged_line or not reading.recognised):
+        reading.faults.append(Fault(DAMAGED if reading.recognised else UNKNOWN_RECORD))
+    return reading
 
 
 def _add(portion: Portion, reading: Reading, place: Place, setup: Setup | None) -> None:

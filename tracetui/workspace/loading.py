@@ -66,7 +66,7 @@ def _read(place: Place) -> _Content:
     if zlib.crc32(data) != place.checksum:
         raise InputError("it has changed since it was read")
     content = _Content([], {})
-    for item in read_document(data, among_other_output=is_log(place.path)).items:
+    for item in read_document(data, place.encoding, among_other_output=is_log(place.path)).items:
         if isinstance(item, Span):
             content.spans_by_trace.setdefault(item.trace_id, []).append(item)
         else:

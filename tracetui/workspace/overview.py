@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tracetui.locale import Phrase, phrase
-from tracetui.model import Severity, counted
+from tracetui.model import Severity
 from tracetui.model.outline import duration_label
 from tracetui.workspace.query import exact_filter
 from tracetui.workspace.snapshot import Listed
@@ -67,11 +67,15 @@ class Overview:
     groups: list[FindingGroup]
     """Most frequent first, with the notes last."""
     tools: list[ToolTotals]
+    unchecked: int = 0
+    """Dialogues that are empty or mostly not understood."""
 
     @property
-    def headline(self) -> str:
-        alarms = f"{self.alarmed:,} with errors or warnings" if self.alarmed else "no errors or warnings"
-        return f"{counted(self.dialogues, 'dialogue')}, {alarms}"
+    def headline(self) -> Phrase:
+        alarmed = [phrase("overview.alarmed", count=self.alarmed)] if self.alarmed else []
+        unchecked = [phrase("overview.unchecked", count=self.unchecked)] if self.unchecked else []
+        counts = alarmed + unchecked or [phrase("overview.clean")]
+        return phrase("overview.headline", counts=[phrase("overview.dialogues", count=self.dialogues), *counts])
 
 
 def overview_of(dialogues: Sequence[Listed]) -> Overview:
@@ -87,6 +91,7 @@ def overview_of(dialogues: Sequence[Listed]) -> Overview:
     return Overview(
         dialogues=len(dialogues),
         alarmed=sum(listed.entry.severity in (Severity.ERROR, Severity.WARNING) for listed in dialogues),
+        unchecked=sum(bool(listed.entry.doubt) for listed in dialogues),
         groups=sorted(
             groups.values(),
             key=lambda group: (group.severity is Severity.NOTE, -group.dialogues, group.severity.rank, group.search),

@@ -6,7 +6,8 @@ import zlib
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from tracetui.model.files import InputError, decode_text
+from tracetui.model.decoding import UTF_8, decode, encoding_of
+from tracetui.model.files import InputError
 from tracetui.readers.files import MAX_DOCUMENT_BYTES, stands_alone
 from tracetui.readers.json_records import json_records
 
@@ -67,6 +68,11 @@ def is_quick_to_open(path: str, size: int) -> bool:
     return name.endswith(_LINE_ENDINGS) or (size < PIECE_BYTES and not name.endswith(".gz"))
 
 
+def file_encoding(path: str) -> str:
+    with Path(path).open("rb") as file:
+        return encoding_of(iter(lambda: file.readline(_LONGEST_SAMPLE), b""))
+
+
 def read_bytes(path: str, start: int, end: int) -> bytes:
     with Path(path).open("rb") as file:
         return _read(file, start, end)
@@ -89,7 +95,7 @@ def _is_finished(file: BinaryIO, start: int, end: int) -> bool:
     if end - start > MAX_DOCUMENT_BYTES:
         return True  # reading it will refuse it
     try:
-        records = json_records(decode_text(_read(file, start, end)))
+        records = json_records(decode(_read(file, start, end), UTF_8).text)
     except InputError:
         return False
     return not any(isinstance(record, InputError) for _, record in records)

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tracetui.locale import Phrase
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
     path: str
-    cause: str
+    cause: str | Phrase
     state: Literal["broken", "incomplete", "skipped"] = "broken"
-    """`incomplete` may mend itself as the file grows. `skipped` is sound but no trace: it is named, and no error."""
+    """`incomplete` may mend itself as the file grows. `skipped` was left out for good reason, and is no error."""
 
     @classmethod
     def from_error(cls, path: str, error: Exception) -> "Problem":

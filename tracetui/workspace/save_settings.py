@@ -12,7 +12,8 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from tracetui.model import ColumnSettings, Config, TableSettings, Value
-from tracetui.model.files import InputError, decode_text, os_cause, write_atomically
+from tracetui.model.decoding import decode_file
+from tracetui.model.files import InputError, os_cause, write_atomically
 from tracetui.workspace.scan import CONFIG_NAME
 
 _Section: TypeAlias = MutableMapping[str, Value]
@@ -22,7 +23,7 @@ def save_table_settings(config: Config, tool: str, settings: TableSettings) -> P
     """Returns the file written. Raises InputError, naming it, and then nothing has changed."""
     path = config.path or (config.folder or Path()) / CONFIG_NAME
     try:
-        text = decode_text(path.read_bytes()) if path.exists() else ""
+        text = decode_file(path.read_bytes(), path) if path.exists() else ""
         saved = _with_settings(text.replace("\r\n", "\n"), tool, settings, path.parent)
         write_atomically(path, saved.replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
     except OSError as error:

@@ -1,13 +1,18 @@
 """The opened folders at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from tracetui.locale import phrase
+from tracetui.model.dialogue import Doubt
 from tracetui.workspace.entry import Entry
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.setup import Setup
+
+Folded: TypeAlias = Mapping[tuple[str, str], int]
+"""How many earlier versions there are, by their file and the file of the last version."""
 
 
 class Listed(NamedTuple):
@@ -34,6 +39,7 @@ class Snapshot:
     """Newest first."""
     count: int = 0
     """Without earlier versions."""
+    folded: Folded = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
     file_times: Mapping[str, int] = field(default_factory=dict)
     """Of the files with problems."""
@@ -44,3 +50,37 @@ class Snapshot:
     def current(self) -> list[Listed]:
         """Without earlier versions."""
         return [listed for listed in self.dialogues if not listed.replaced_by]
+
+    def left_out(self, *, needs_content: bool = True) -> list[Problem]:
+        """All that was folded, not understood or unreadable."""
+        folded = [
+            Problem(
+                path,
+                phrase("folded.within", count=count)
+                if later == path
+                else phrase("folded.across", count=count, later=later),
+                "skipped",
+            )
+            for (path, later), count in sorted(self.folded.items())
+        ]
+        doubted = (listed for listed in self.current if needs_content or listed.entry.doubt != "empty")
+        return [*folded, *sorted(not_understood(doubted), key=lambda each: each.path), *self.problems]
+
+
+def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:
+    """A problem for each file and kind of doubt."""
+    groups: dict[tuple[str, Doubt | None], list[Listed]] = {}
+    for listed in dialogues:
+        if listed.entry.doubt or listed.entry.unread:
+            groups.setdefault((listed.entry.path, listed.entry.doubt), []).append(listed)
+    problems = []
+    for (path, doubt), group in groups.items():
+        names = [listed.id for listed in sorted(group, key=lambda each: each.entry.position)]
+        unread = sum(listed.entry.unread for listed in group)
+        if doubt == "empty":
+            problems.append(Problem(path, phrase("unread.empty", dialogues=names, count=len(names))))
+        elif doubt:
+            problems.append(Problem(path, phrase("unread.most", dialogues=names, count=unread)))
+        else:
+            problems.append(Problem(path, phrase("unread.some", dialogues=names, count=unread), "skipped"))
+    return problems

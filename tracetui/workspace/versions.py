@@ -1,10 +1,9 @@
-"""Telling when a dialogue is an earlier version of another, so that it counts once."""
+"""Telling when a dialogue is an earlier version of another, so that it counts once. In doubt, it is not."""
 
-import bisect
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from tracetui.workspace.entry import Entry, Trail
+from tracetui.workspace.entry import Entry
 
 Position = tuple[str, int, int]
 
@@ -14,56 +13,47 @@ _COPY_MARK = re.compile(r" ?\(\d{1,3}\)(?=(\.\w+)+$)")
 
 
 def later_versions(entries: Iterable[Entry], modified: Mapping[str, int]) -> dict[Position, Entry]:
-    """For each entry that was exported again or continued on a later line, the entry that replaces it."""
-    by_identity: dict[tuple[str, str], list[Entry]] = {}
-    by_name: dict[tuple[str, str, str], list[Entry]] = {}
+    """For each entry that was exported again or continued on a later line, its last version."""
+    groups: dict[tuple[str, ...], list[Entry]] = {}
     for entry in entries:
         if entry.identity:
-            by_identity.setdefault((entry.format, entry.identity), []).append(entry)
-        elif entry.trail.said and not entry.traces:
+            groups.setdefault((entry.format, entry.identity), []).append(entry)
+        elif entry.trail.said and not entry.traces and (entry.id or entry.trail.witnesses):
             name = _COPY_MARK.sub("", entry.path) if "(" in entry.path else entry.path
-            by_name.setdefault((name, entry.id, entry.trail.run), []).append(entry)
+            groups.setdefault((entry.format, name, entry.id), []).append(entry)
     later: dict[Position, Entry] = {}
-    for exports in by_identity.values():
-        if len(exports) > 1:
-            latest = _latest_export(exports, modified)
-            later.update((entry.position, latest) for entry in exports if entry is not latest)
-    for namesakes in by_name.values():
-        if len(namesakes) > 1:
-            later.update(_continued(namesakes, modified))
+    for group in groups.values():
+        if len(group) > 1:
+            for entry, successor in reversed(list(_successions(group, modified))):
+                later[entry.position] = later.get(successor.position, successor)
     return later
 
 
-def _age(entry: Entry, modified: Mapping[str, int]) -> tuple[int, int, Position]:
-    return modified.get(entry.path, 0), len(entry.path), entry.position
-
-
-def _latest_export(exports: list[Entry], modified: Mapping[str, int]) -> Entry:
-    newest = max(exports, key=lambda entry: _age(entry, modified))
-    # Copying a folder scrambles file times, but an export that goes further is certainly later.
-    continuations = [entry for entry in exports if entry.trail.continues(newest.trail)]
-    return max(continuations, key=lambda entry: (len(entry.trail.said), _age(entry, modified)))
-
-
-def _continued(entries: list[Entry], modified: Mapping[str, int]) -> Iterator[tuple[Position, Entry]]:
-    newest: dict[Trail, Entry] = {}
-    for entry in entries:
-        rival = newest.setdefault(entry.trail, entry)
-        if rival is not entry and _age(entry, modified) > _age(rival, modified):
-            newest[entry.trail] = entry
-    trails = sorted(newest)
-    for entry in entries:
-        # In sorted order, the trails that start with this one come right after it.
-        first = bisect.bisect_left(trails, entry.trail)
-        for index in range(first, min(first + _MOST_COMPARED, len(trails))):
-            other = newest[trails[index]]
+def _successions(entries: list[Entry], modified: Mapping[str, int]) -> Iterator[tuple[Entry, Entry]]:
+    """Each dialogue grew from one other at most, so one that went on cannot hide many that stopped."""
+    # In this order, the trails that start with one come right after it.
+    entries.sort(key=lambda e: (e.trail.said, e.trail.results, modified.get(e.path, 0), len(e.path), e.position))
+    taken = set()
+    for index, entry in enumerate(entries, 1):
+        for other in entries[index : index + _MOST_COMPARED]:
             if not other.trail.said.startswith(entry.trail.said):
                 break
-            # Equal lines of one file are runs that really were repeated.
-            is_later = other.path != entry.path or (other.trail != entry.trail and other.position > entry.position)
-            if is_later and other.trail.continues(entry.trail):
-                yield entry.position, other
+            if other.position not in taken and _has_become(entry, other):
+                taken.add(other.position)
+                yield entry, other
                 break
+
+
+def _has_become(old: Entry, new: Entry) -> bool:
+    if not (new.trail.continues(old.trail) and set(old.trail.details) <= set(new.trail.details)):
+        return False
+    if old.identity:
+        return True
+    # Equal lines of one file are runs that really were repeated.
+    has_grown = (new.trail.said, new.trail.results) != (old.trail.said, old.trail.results)
+    is_later = new.path != old.path or (has_grown and new.position > old.position)
+    shared = set(old.trail.witnesses) & set(new.trail.witnesses)
+    return is_later and bool(old.id or (shared and has_grown))
 
 
 def kinship(old: Entry, new: Entry) -> int:

@@ -4,6 +4,7 @@
 """
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -13,6 +14,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from logging.handlers import BufferingHandler
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
@@ -21,6 +23,7 @@ from tracetui.model.files import InputError
 
 Result = TypeVar("Result")
 
+_LOG = logging.getLogger("tracetui")
 _SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -60,9 +63,11 @@ class _Worker:
         self._start()
         try:
             self._pipe.send(work)
-            result, error = self._pipe.recv()
+            result, error, warnings = self._pipe.recv()
         except (EOFError, OSError):
             raise InputError("the process that was working on it died, perhaps for lack of memory") from None
+        for warning in warnings:
+            _LOG.warning("%s", warning)
         if error:
             raise error
         return result
@@ -113,11 +118,13 @@ def _serve(pipe: Any) -> None:
     # Parsing makes many objects that die young, and looking through them for cycles is wasted on most.
     gc.set_threshold(10_000, 5, 10)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _LOG.addHandler(log := BufferingHandler(capacity=sys.maxsize))
     while True:
         try:
-            pipe.send((pipe.recv()(), None))
+            pipe.send((pipe.recv()(), None, [record.getMessage() for record in log.buffer]))
         except Exception as error:
-            pipe.send((None, error))
+            pipe.send((None, error, []))
+        log.flush()
 
 
 def _exit_with_parent() -> None:

@@ -146,7 +146,7 @@ def _content_pieces(content: Value) -> Iterator[Piece]:
     elif "parts" in content:
         yield from _content_pieces(content["parts"])
     elif "type" in content and not text_of(content, "content"):
-        yield Attachment(type="file", name=text_of(content, "type"))
+        yield Attachment(type="file", name=text_of(content, "type"), is_unread=True)
     else:
         yield text_of(content, "content") or as_text(content)
 

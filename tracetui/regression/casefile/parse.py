@@ -8,7 +8,8 @@ from typing import cast, get_args
 
 from tracetui.analysis.tool_kind import Guess, Kind
 from tracetui.model import ToolKind, ToolSpec, Value
-from tracetui.model.files import InputError, decode_text
+from tracetui.model.decoding import decode_file
+from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import (
     SUFFIXES,
     VERSION,
@@ -45,7 +46,7 @@ def read_case(path: Path) -> Case:
     """Raises `InputError`, whose message starts with the line."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"it is larger than {MAX_BYTES // 2**20} MB, the limit for a case")
-    return parse_case(decode_text(path.read_bytes()), path)
+    return parse_case(decode_file(path.read_bytes(), path), path)
 
 
 def parse_case(text: str, path: Path) -> Case:

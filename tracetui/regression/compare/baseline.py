@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracetui.model import Value
-from tracetui.model.files import InputError, decode_text
+from tracetui.model.decoding import decode_file
+from tracetui.model.files import InputError
 from tracetui.regression.compare.stats import Tally, is_worse
 
 VERSION = 1
@@ -42,7 +43,7 @@ def is_baseline(path: Path) -> bool:
 
 def read_baseline(path: Path) -> dict[str, Tally]:
     try:
-        return _tallies(json.loads(decode_text(path.read_bytes())))
+        return _tallies(json.loads(decode_file(path.read_bytes(), path)))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracetui.model import Config, Dialogue, Severity, Value, counted, one_line, scalars
-from tracetui.model.files import decode_text
+from tracetui.model.decoding import decode_file
 from tracetui.regression.casefile.case import SUFFIXES, CallPattern, Case, flattened
 from tracetui.regression.casefile.matchers import describe
 from tracetui.regression.casefile.parse import id_from_name
@@ -99,7 +99,7 @@ def shared_case(dialogues: Sequence[Dialogue], config: Config) -> Case:
 
 def changes(path: Path, text: str) -> str:
     """How saving the text would change an existing file, as a unified diff; empty if not at all."""
-    old = decode_text(path.read_bytes()).splitlines()
+    old = decode_file(path.read_bytes(), path).splitlines()
     return "\n".join(difflib.unified_diff(old, text.splitlines(), str(path), f"{path} (new)", lineterm="", n=2))
 
 

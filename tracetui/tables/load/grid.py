@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracetui.locale import phrase
-from tracetui.model.files import InputError, decode_text
+from tracetui.model.decoding import decode_file
+from tracetui.model.files import InputError
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -45,7 +46,7 @@ def read_grid(path: Path, sheet: str | int | None) -> Grid:
         return _read_workbook(data, sheet)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         raise InputError(phrase("table.file.not-a-workbook"))
-    grid = _read_csv(decode_text(data) if data else "")
+    grid = _read_csv(decode_file(data, path) if data else "")
     if len(grid.rows) * max(map(len, grid.rows), default=0) > MAX_CELLS:
         raise InputError(_TOO_MANY_CELLS)
     return grid

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from tracetui.model import LlmCall, Message, Step, ToolCall, Value, counted, walk
 from tracetui.model.outline import duration_label
+from tracetui.ui.detail.findings import unread_lines
 from tracetui.ui.detail.model_call import tool_lines
 from tracetui.ui.detail.steps import attachment_lines
 from tracetui.ui.drawing.code import text_lines
@@ -28,6 +29,7 @@ def info_lines(opened: OpenDialogue, root: Step | None, prompt: str, width: int)
         }
         yield from field_lines({name: fact for name, fact in facts.items() if fact}, width, 0)
     yield from field_lines(_totals(steps), width, 0)
+    yield from unread_lines(listed)
     yield from gap_lines(dialogue.gaps)
     if meta := (dialogue.meta if root is None else root.agent_meta if isinstance(root, ToolCall) else {}):
         yield from section("Details")

@@ -8,6 +8,7 @@ from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
 from tracetui.ui.drawing.values import INDENT
 from tracetui.workspace.problem import Problem
+from tracetui.workspace.snapshot import Listed, not_understood
 
 _INNER_SHOWN = 3
 _WHAT_HAPPENS_NEXT = {
@@ -41,11 +42,22 @@ def inner_finding_lines(findings: Sequence[Finding]) -> Iterator[Line]:
         yield line((words, "muted"), ("]", "accent bold"), (" goes to the step.", "muted"), indent=INDENT)
 
 
+def unread_lines(listed: Listed) -> Iterator[Line]:
+    for problem in not_understood([listed]):
+        yield BLANK
+        yield from paragraph(_as_sentence(problem), "warning")
+
+
+def _as_sentence(problem: Problem) -> str:
+    cause = str(problem.cause)
+    return f"{cause[:1].upper()}{cause[1:]}."
+
+
 def problem_lines(problem: Problem) -> Iterator[Line]:
     yield line((problem.path, "bold"))
     yield BLANK
     ink = {"broken": "error", "incomplete": "warning", "skipped": ""}[problem.state]
-    yield from paragraph(problem.cause[:1].upper() + problem.cause[1:] + ".", ink)
+    yield from paragraph(_as_sentence(problem), ink)
     yield BLANK
     yield line((_WHAT_HAPPENS_NEXT[problem.state], "muted"))
 

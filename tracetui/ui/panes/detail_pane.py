@@ -10,7 +10,7 @@ from tracetui.analysis.sql_text import sql_of
 from tracetui.model import LlmCall, Step, ToolCall
 from tracetui.model.files import InputError
 from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
-from tracetui.ui.detail.findings import finding_lines, inner_finding_lines
+from tracetui.ui.detail.findings import finding_lines, inner_finding_lines, unread_lines
 from tracetui.ui.detail.model_call import llm_lines
 from tracetui.ui.detail.replay import replay_lines
 from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lines
@@ -89,6 +89,7 @@ class DetailPane(TextPane):
 
     def _sections(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
         step = node.step
+        yield from unread_lines(opened.listed) if node.index == 0 else ()
         yield from finding_lines(node.findings)
         if isinstance(step, ToolCall):
             yield from inner_finding_lines(node.inner_findings)

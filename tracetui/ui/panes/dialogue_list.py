@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from tracetui.locale import phrase
 from tracetui.model import one_line
 from tracetui.ui.drawing.lines import Line, Part
 from tracetui.ui.drawing.times import age_label
@@ -16,6 +17,7 @@ from tracetui.workspace.versions import kinship
 Item = Listed | Problem
 
 _NEARBY_ROWS = 20
+_DOUBTS = {"unread": phrase("unread.mark.most"), "empty": phrase("unread.mark.empty")}
 _PROBLEM_MARKS = {"broken": ("✖ ", "error"), "incomplete": ("… ", "warning"), "skipped": ("– ", "muted")}
 
 
@@ -54,7 +56,11 @@ class DialogueList(CursorPane):
         entry = item.entry
         if item.replaced_by:
             return Line([("  ", ""), (entry.title, "muted")], right=[(" earlier", "muted")])
-        symbol = (f"{entry.severity.symbol} ", entry.severity) if entry.severity else ("  ", "")
+        symbol = (
+            (f"{entry.severity.symbol} ", entry.severity)
+            if entry.severity
+            else ("? " if entry.doubt else "  ", "warning")
+        )
         return Line(
             [symbol, (self._distinction(index, item), "accent"), (entry.title, "")],
             right=[*self._tags(item), (f" {age_label(item.modified_ns / 1e9)}", "muted")],
@@ -62,7 +68,9 @@ class DialogueList(CursorPane):
 
     def _tags(self, listed: Listed) -> list[Part]:
         tags = [(" ◆", "accent")] if self.marked and self.marked.position == listed.entry.position else []
-        if verdict := listed.entry.verdict:
+        if listed.entry.doubt:
+            tags.append((f" {_DOUBTS[listed.entry.doubt]}", "warning"))
+        elif verdict := listed.entry.verdict:
             tags.append((" pass", "good") if verdict.passed else (" FAIL", "error bold"))
         return [*tags, (" stale" * listed.is_stale, "warning")]
 

@@ -182,12 +182,14 @@ class ExplorerScreen(StepActions):
 
 def _is_faulty(listed: Listed) -> bool:
     entry = listed.entry
-    return not listed.replaced_by and bool(entry.findings or (entry.verdict and not entry.verdict.passed))
+    return not listed.replaced_by and bool(
+        entry.findings or entry.doubt or (entry.verdict and not entry.verdict.passed)
+    )
 
 
 def _heading(opened: OpenDialogue) -> Line:
     dialogue, listed = opened.dialogue, opened.listed
-    verdict = listed.entry.verdict
+    verdict = None if listed.entry.doubt else listed.entry.verdict
     judged = f"{'passes' if verdict.passed else 'fails'} {one_line(verdict.case, 24)}" if verdict else ""
     facts = judged or " · ".join(filter(None, (dialogue.format, dialogue.model)))
     state = "last good view" if listed.is_stale else "earlier version" if listed.replaced_by else ""

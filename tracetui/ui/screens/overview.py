@@ -34,10 +34,10 @@ class OverviewScreen(Window):
     def _show(self, overview: Overview) -> None:
         group_row, tool_row = self._groups.cursor, self._tools.cursor
         before, self._overview = self._overview, overview
-        self._groups.set_heading(Line([("Findings", "bold")], right=[(overview.headline, "")]))
+        self._groups.set_heading(Line([("Findings", "bold")], right=[(str(overview.headline), "")]))
         rule_width = max((len(group.rule) for group in overview.groups), default=0)
         rows = [_group_line(group, rule_width, self.is_narrow) for group in overview.groups]
-        self._groups.show(rows or [line(("Nothing was found.", "good"))])
+        self._groups.show(rows or [line(("Nothing was found.", "warning" if overview.unchecked else "good"))])
         self._tools.show([_tool_line(totals) for totals in overview.tools])
         _keep_row(self._groups, group_row, before.groups, overview.groups)
         _keep_row(self._tools, tool_row, before.tools, overview.tools)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from textual.worker import Worker
 
+from tracetui.locale import phrase
 from tracetui.model import counted
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line, Part
@@ -80,9 +81,11 @@ class Session:
             return Line([self._message])
         snapshot = self.snapshot
         unread = sum(problem.state != "skipped" for problem in snapshot.problems)
+        folded = sum(snapshot.folded.values())
         facts = [
             ("● live", "good") if snapshot.progress is None else (f"◌ reading {snapshot.progress:.0%}", "warning"),
             (self.search_status, "accent") if self.search_status else (counted(snapshot.count, "dialogue"), "muted"),
+            (str(phrase("folded.total", count=folded)) if folded else "", "muted"),
             (f"{counted(unread, 'file')} not fully read" if unread else "", "error"),
             ("following" * self.follows, "accent"),
             (self.address and f"listening at {self.address}", "accent"),

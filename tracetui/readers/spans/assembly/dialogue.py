@@ -1,5 +1,6 @@
 """A conversation's traces become a dialogue, with its details and what it leaves out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -28,6 +29,7 @@ _DETAILS = {
     "tag.tags": "tags",
 }
 _RESOURCE_DETAILS = {"service.name": "service", "service.version": "version", "deployment.environment": "environment"}
+_CONTENT = re.compile(r"(?:inputs?|outputs?|prompts?|completions?|messages|arguments)$", re.IGNORECASE)
 _METADATA_PREFIXES = ("langfuse.trace.metadata.", "ai.telemetry.metadata.")
 
 
@@ -51,7 +53,13 @@ def build_dialogue(traces: list[Trace]) -> Dialogue:
         model=_commonest(call.model for call in calls),
         meta=meta,
         gaps=tuple(_gaps(nodes, steps)),
+        unread=sum(map(_is_unread, nodes)),
     )
+
+
+def _is_unread(node: Node) -> bool:
+    """It has content under names that no vocabulary knows. A span without any, such as an HTTP request, is plumbing."""
+    return not (node.meaning.kind or node.meaning.vocabulary) and any(map(_CONTENT.search, node.span.attributes))
 
 
 def _with_something_to_see(steps: tuple[Step, ...]) -> tuple[Step, ...]:
