@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from opentelemetry.proto.trace.v1.trace_pb2 import Span
 
-from tracetui.workspace.receiver import Receiver
+from tracetui.ingest.receiver import Receiver
 
 SPANS = 50_000
 SENDERS = 4

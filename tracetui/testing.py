@@ -5,9 +5,9 @@ from pathlib import Path
 
 from tracetui.model.files import InputError
 from tracetui.regression.judge.verdict import Difference, Verdict
-from tracetui.workspace.cases import suite_at
-from tracetui.workspace.config import config_for
-from tracetui.workspace.runs import judge_recorded
+from tracetui.workspace.index.setup import config_for
+from tracetui.workspace.suites.cases import suite_at
+from tracetui.workspace.suites.runs import judge_recorded
 
 __all__ = ["Difference", "InputError", "Verdict", "assert_passes", "judge"]
 

@@ -124,7 +124,7 @@ def test_link_loops_pipes_and_overlapping_paths(tmp_path):
 def test_a_readers_exception_costs_that_file_alone(tmp_path, monkeypatch):
     nested_export(tmp_path / "a.html")
     chat(tmp_path / "b.json", user("Fine"))
-    monkeypatch.setattr("tracetui.workspace.jobs.cut_file", _failing_on_html)
+    monkeypatch.setattr("tracetui.workspace.index.jobs.cut_file", _failing_on_html)
     result = run("show", tmp_path)
     assert "a.html: " in result.stderr
     assert "KeyError" in result.stderr
@@ -132,7 +132,7 @@ def test_a_readers_exception_costs_that_file_alone(tmp_path, monkeypatch):
 
 
 def _failing_on_html(path, bookmark):
-    from tracetui.workspace.pieces import cut_file
+    from tracetui.workspace.index.pieces import cut_file
 
     return {}[path] if path.endswith(".html") else cut_file(path, bookmark)
 

@@ -14,7 +14,7 @@ from tracetui.regression.compare.align import align, first_divergence
 from tracetui.regression.derive.draft import draft_case
 from tracetui.regression.judge.judging import judge
 from tracetui.workspace.batch import read_dialogues
-from tracetui.workspace.cases import load_suite
+from tracetui.workspace.suites.cases import load_suite
 
 IDS = map(str, count())
 

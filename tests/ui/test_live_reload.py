@@ -129,7 +129,7 @@ async def test_a_storm_of_writes_ends_with_every_dialogue_once(tmp_path):
                     await ui.pilot.pause(0.03)
         expected = {f"Line {n}" for n in range(200)} | {f"File {n}" for n in range(180, 200)}
         await ui.until(
-            lambda: sorted(each.entry.title for each in ui.app.session.snapshot.dialogues) == sorted(expected)
+            lambda: sorted(each.summary.title for each in ui.app.session.snapshot.dialogues) == sorted(expected)
         )
         await ui.until(lambda: not ui.app.session.snapshot.problems)
 

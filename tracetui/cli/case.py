@@ -11,10 +11,10 @@ from tracetui.model.files import InputError
 from tracetui.regression.casefile.eval_set import eval_set_text
 from tracetui.regression.casefile.parse import id_from_name, is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
-from tracetui.workspace.cases import is_eval_set, load_suite
-from tracetui.workspace.config import config_for
+from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.runs import read_runs
+from tracetui.workspace.suites.cases import is_eval_set, load_suite
+from tracetui.workspace.suites.runs import read_runs
 
 _MOST_ITEMS_SHOWN = 40
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

@@ -34,13 +34,13 @@ def command(paths: tuple[Path, ...], config: Path | None, as_json: bool) -> None
     snapshot = read_paths(paths, config, with_rules=True)
     dialogues = in_path_order(snapshot)
     for listed in dialogues:
-        entry = listed.entry
+        summary = listed.summary
         if as_json:
-            for finding in entry.findings:
-                print_json({**finding_record(finding), "source": entry.path, "dialogue": listed.id})
-        elif entry.findings:
-            say(f"{styled(entry.path, bold=True)}  {styled(entry.title)}")
-            for finding in entry.findings:
+            for finding in summary.findings:
+                print_json({**finding_record(finding), "source": summary.path, "dialogue": listed.id})
+        elif summary.findings:
+            say(f"{styled(summary.path, bold=True)}  {styled(summary.title)}")
+            for finding in summary.findings:
                 print_finding(finding, "  ")
             say()
     overview = overview_of(dialogues)

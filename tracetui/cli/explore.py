@@ -9,9 +9,9 @@ import click
 
 from tracetui.cli.listen import host_option, port_option
 from tracetui.cli.output import config_option, send_warnings_to
+from tracetui.ingest.receiver import Receiver
 from tracetui.model.files import InputError
 from tracetui.workspace.live import LiveWorkspace
-from tracetui.workspace.receiver import Receiver
 
 # With Python's 5 ms, a key press waits that long for a reading thread at each of its many hand-overs.
 _THREAD_SWITCH_SECONDS = 0.0005

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from tracetui.cli.output import tell
+from tracetui.ingest.receiver import DEFAULT_HOST, DEFAULT_PORT, Receiver
 from tracetui.model.text import counted
-from tracetui.workspace.receiver import DEFAULT_HOST, DEFAULT_PORT, Receiver
 
 REPORT_SECONDS = 1
 

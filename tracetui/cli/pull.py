@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 import click
 
 from tracetui.cli.output import tell
+from tracetui.ingest.langfuse.settings import Selection, account_from_environment, parse_since
 from tracetui.model.files import InputError
 from tracetui.model.text import counted
-from tracetui.workspace.langfuse.settings import Selection, account_from_environment, parse_since
 
 if TYPE_CHECKING:
-    from tracetui.workspace.langfuse.pull import Puller
+    from tracetui.ingest.langfuse.pull import Puller
 
 DEFAULT_PERIOD = "24h"
 LOG_SECONDS = 10
@@ -55,9 +55,9 @@ def langfuse(
     account = account_from_environment()
     if not importlib.util.find_spec("langfuse"):
         raise InputError("this needs the Langfuse SDK: pip install 'langfuse>=5.4,<6'")
-    from tracetui.workspace.langfuse.client import Client
-    from tracetui.workspace.langfuse.pull import Puller
-    from tracetui.workspace.langfuse.store import Store
+    from tracetui.ingest.langfuse.client import Client
+    from tracetui.ingest.langfuse.pull import Puller
+    from tracetui.ingest.langfuse.store import Store
 
     store = Store(folder, account, selection)
     tell(account.without_keys(f"Pulling {_describe(selection)} from {account.url} into {store.folder}"))
@@ -77,7 +77,7 @@ def langfuse(
 
 
 def _follow(puller: "Puller", interval: int) -> None:
-    from tracetui.workspace.langfuse.client import UnavailableError
+    from tracetui.ingest.langfuse.client import UnavailableError
 
     tell(f"Checking every {interval} s. Press Ctrl+C to stop.")
     try:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tracetui.cli.output import progress_bar, report_problems, tell
 from tracetui.workspace.batch import read_all
-from tracetui.workspace.snapshot import Snapshot
+from tracetui.workspace.index.snapshot import Snapshot
 
 
 def read_paths(paths: Sequence[Path], config: Path | None, *, with_rules: bool) -> Snapshot:

@@ -17,9 +17,9 @@ from tracetui.regression.compare.baseline import baseline_text, change, read_bas
 from tracetui.regression.judge.results import Report
 from tracetui.regression.judge.suite import Suite
 from tracetui.regression.junit import junit_bytes
-from tracetui.workspace.cases import suite_at
-from tracetui.workspace.config import config_for
-from tracetui.workspace.runs import Driver, judge_recorded
+from tracetui.workspace.index.setup import config_for
+from tracetui.workspace.suites.cases import suite_at
+from tracetui.workspace.suites.runs import Driver, judge_recorded
 
 DEFAULT_TIMEOUT = 120
 _FILE = click.Path(dir_okay=False, path_type=Path)

@@ -6,7 +6,7 @@ from typing import Generic, TypeAlias, TypeVar
 
 from tracetui.model import Dialogue, Value
 from tracetui.model.files import InputError
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 
 Item: TypeAlias = Dialogue | Span
 """A whole dialogue, or a span that still has to be joined with the others of its conversation."""

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from tracetui.readers import adk, chat_log, dograh_run, dograh_transcript
+from tracetui.readers import adk
+from tracetui.readers.chat import log as chat_log
+from tracetui.readers.dograh import run as dograh_run
+from tracetui.readers.dograh import transcript as dograh_transcript
 from tracetui.readers.format import Format
 from tracetui.readers.spans.formats import FORMATS as SPAN_CONTAINERS
 from tracetui.readers.suvvy import api as suvvy_api

@@ -21,8 +21,8 @@ from tracetui.ui.screens.explorer import ExplorerScreen
 from tracetui.ui.screens.help import HelpScreen
 from tracetui.ui.screens.picker import PaletteScreen
 from tracetui.ui.state.session import Session
+from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.live import LiveWorkspace
-from tracetui.workspace.snapshot import Snapshot
 
 _FIRST_FRAME_SECONDS = 0.3
 _USUAL_THEMES = {"dark": "textual-dark", "light": "textual-light"}

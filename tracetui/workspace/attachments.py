@@ -47,7 +47,7 @@ def _unpacked(attachment: Attachment) -> str:
 def _copy(data: bytes, ending: str) -> str:
     """A private copy has a name of our making and no execute bit."""
     if not _VIEWABLE.fullmatch(ending) or data.startswith(
-        (b"MZ", b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"[Desktop Entry]")
+        (b"MZ", b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"[Desktop DialogueSummary]")
     ):
         raise InputError("only pictures, sound, video, PDF and plain text are opened, since other files can run code")
     with tempfile.NamedTemporaryFile(prefix="tracetui-", suffix=ending, delete=False) as file:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tracetui.model import Dialogue
 from tracetui.model.files import InputError
-from tracetui.workspace.index import Index
-from tracetui.workspace.loading import Loader
+from tracetui.workspace.index.index import Index
+from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing, scan
-from tracetui.workspace.snapshot import Listed, Snapshot
 
 # Below this, starting processes takes longer than the reading that they would share.
 _PARALLEL_FROM_BYTES = 6 * 2**20
@@ -37,16 +37,16 @@ def read_all(
 
 def in_path_order(snapshot: Snapshot) -> list[Listed]:
     """The dialogues that count, by path and then by their place in the file."""
-    return sorted(snapshot.current, key=lambda listed: listed.entry.position)
+    return sorted(snapshot.current, key=lambda listed: listed.summary.position)
 
 
 def load_each(snapshot: Snapshot) -> Iterator[tuple[Listed, Dialogue] | Problem]:
     loader = Loader()
     for listed in in_path_order(snapshot):
         try:
-            yield listed, loader.load(listed.entry, listed.id)
+            yield listed, loader.load(listed.summary, listed.id)
         except InputError as error:
-            yield Problem.from_error(listed.entry.path, error)
+            yield Problem.from_error(listed.summary.path, error)
 
 
 def read_dialogues(paths: Sequence[Path | Listing]) -> tuple[list[Dialogue], list[Problem]]:
@@ -62,7 +62,7 @@ def read_dialogues(paths: Sequence[Path | Listing]) -> tuple[list[Dialogue], lis
 
 
 def _read_in_parallel(index: Index, on_progress: Callable[[float], None]) -> None:
-    from tracetui.workspace.dispatch import Dispatcher
+    from tracetui.workspace.index.dispatch import Dispatcher
     from tracetui.workspace.workers import Workers
 
     done = threading.Event()

@@ -15,7 +15,7 @@ from tracetui.workspace.scan import scan, scan_newest
 from tracetui.workspace.workers import Workers
 
 if TYPE_CHECKING:
-    from tracetui.workspace.snapshot import Snapshot
+    from tracetui.workspace.index.snapshot import Snapshot
 
 Result = TypeVar("Result")
 
@@ -90,8 +90,8 @@ class LiveWorkspace:
         self._wake.set()
 
     def _keep_up(self, on_snapshot: Callable[["Snapshot"], object]) -> None:
-        from tracetui.workspace.dispatch import Dispatcher
-        from tracetui.workspace.index import Index
+        from tracetui.workspace.index.dispatch import Dispatcher
+        from tracetui.workspace.index.index import Index
 
         index = Index(self._named_config, with_rules=True, for_explorer=True)
         index.preview([listing.result() for listing in self._newest])

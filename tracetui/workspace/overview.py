@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Severity
 from tracetui.model.outline import duration_label
-from tracetui.workspace.query import exact_filter
-from tracetui.workspace.snapshot import Listed
+from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.search.query import exact_filter
 
 TOOL_COLUMNS = f"{'calls':>8}{'failed':>8}{'median':>9}{'slowest':>9}"
 
@@ -83,15 +83,15 @@ def overview_of(dialogues: Sequence[Listed]) -> Overview:
     tools: dict[str, ToolTotals] = {}
     for listed in dialogues:
         _count_findings(listed, groups)
-        for use in listed.entry.tools:
+        for use in listed.summary.tools:
             totals = tools.get(use.name) or tools.setdefault(use.name, ToolTotals(use.name))
             totals.calls += use.calls
             totals.failures += use.failures
             totals.durations += use.durations
     return Overview(
         dialogues=len(dialogues),
-        alarmed=sum(listed.entry.severity in (Severity.ERROR, Severity.WARNING) for listed in dialogues),
-        unchecked=sum(bool(listed.entry.doubt) for listed in dialogues),
+        alarmed=sum(listed.summary.severity in (Severity.ERROR, Severity.WARNING) for listed in dialogues),
+        unchecked=sum(bool(listed.summary.doubt) for listed in dialogues),
         groups=sorted(
             groups.values(),
             key=lambda group: (group.severity is Severity.NOTE, -group.dialogues, group.severity.rank, group.search),
@@ -102,7 +102,7 @@ def overview_of(dialogues: Sequence[Listed]) -> Overview:
 
 def _count_findings(listed: Listed, groups: dict[tuple[str, str, str], FindingGroup]) -> None:
     cures: dict[tuple[str, str, str], set[Phrase | None]] = {}
-    for finding in listed.entry.findings:
+    for finding in listed.summary.findings:
         key = (finding.rule, finding.tool, finding.column or "")
         group = groups.get(key) or groups.setdefault(key, FindingGroup(*key, finding.severity))
         group.severity = min(group.severity, finding.severity, key=lambda severity: severity.rank)

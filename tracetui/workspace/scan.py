@@ -12,8 +12,6 @@ from typing import NamedTuple
 from tracetui.model.files import os_cause
 from tracetui.workspace.problem import Problem
 
-CONFIG_NAME = "tracetui.toml"
-
 # Archives and single-file saved pages cannot be read, but people do put traces in them, so they get named.
 _UNREADABLE_ENDINGS = (".zip", ".zst", ".bz2", ".xz", ".mhtml")
 _TRACE_ENDINGS = (".json", ".jsonl", ".ndjson", ".html", ".htm", ".pb", ".binpb", ".otlp", ".gz")

@@ -7,8 +7,8 @@ from tracetui.model import Dialogue, Event, Message, Step, Value
 from tracetui.readers.adk.eval_set import turns_dialogue
 from tracetui.readers.adk.fields import field, objects_field, text_field
 from tracetui.readers.adk.session import NO_AGENT_TOOLS, NO_INTERNALS, events_dialogue, session_meta
+from tracetui.readers.chat.messages import parse_tools
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.messages import parse_tools
 from tracetui.readers.values import objects_in, parse_container
 
 _FORMAT_NAME = "adk-eval-result"

@@ -8,11 +8,11 @@ from typing import Literal
 from tracetui.model import ChatMessage, Event, Handoff, LlmCall, Message, Role, Speech, Step, Value
 from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
-from tracetui.readers.messages import parse_messages
-from tracetui.readers.messages.usage import parse_usage
+from tracetui.readers.chat.messages import parse_messages
+from tracetui.readers.chat.messages.usage import parse_usage
+from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.pseudo_tools import handoff_target
 from tracetui.readers.times import parse_time
-from tracetui.readers.transcript import Transcript
 from tracetui.text.masking import without_credentials
 
 # ADK itself makes these calls, to ask something of the client.

@@ -6,7 +6,7 @@ Every reader imports this package for `Span`, so the rest is loaded only when sp
 from collections.abc import Iterable
 
 from tracetui.model import Dialogue
-from tracetui.readers.spans.span import Span, Thread
+from tracetui.readers.span import Span, Thread
 
 
 def threads(spans: Iterable[Span]) -> dict[str, Thread]:

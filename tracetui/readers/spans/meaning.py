@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tracetui.model import ChatMessage, ToolSpec, Value
-from tracetui.readers.messages import parse_tools
+from tracetui.readers.chat.messages import parse_tools
+from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import read_count
 from tracetui.readers.spans.prompts import read_prompt, read_response, system_text
-from tracetui.readers.spans.span import Span
 from tracetui.readers.spans.vocabularies import VOCABULARIES
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
 from tracetui.readers.values import parse_container, text_of

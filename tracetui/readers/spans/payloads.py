@@ -1,7 +1,7 @@
 """Arguments, results and verdicts, without what a tracing decorator or a framework wrapped them in."""
 
 from tracetui.model import CallResult, Value
-from tracetui.readers.messages import parse_messages
+from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.spans.vocabularies.facts import flag, unquoted
 from tracetui.readers.values import decode_value, first_of, parse_container, text_of
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracetui.model import CallRequest, CallResult, ChatMessage, Value, as_text
-from tracetui.readers.messages import parse_messages
-from tracetui.readers.messages.dialect import call_request, joined_text
+from tracetui.readers.chat.messages import parse_messages
+from tracetui.readers.chat.messages.dialect import call_request, joined_text
 from tracetui.readers.spans.payloads import QUESTION_KEYS, tool_arguments, words_in
 from tracetui.readers.spans.vocabularies.facts import unquoted
 from tracetui.readers.values import decode_value, first_of, objects_in, parse_container, text_of

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Dialogue, Event, Message, Role, Step, Value
+from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
-from tracetui.readers.transcript import Transcript
 from tracetui.readers.values import decode_value, first_of, objects_in, text_of
 from tracetui.text.masking import without_credentials
 

@@ -21,7 +21,7 @@ def info_lines(opened: OpenDialogue, root: Step | None, prompt: str, width: int)
     yield BLANK
     if root is None:
         facts = {"id": dialogue.id, "format": dialogue.format, "agent": dialogue.agent, "model": dialogue.model}
-        files = dict.fromkeys(place.path for place in listed.entry.places)
+        files = dict.fromkeys(place.path for place in listed.summary.places)
         facts |= {
             "file": "\n".join(files),
             "config": str(listed.setup.config.path or ""),

@@ -7,8 +7,8 @@ from tracetui.model import Finding, counted
 from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
 from tracetui.ui.drawing.values import INDENT
+from tracetui.workspace.index.snapshot import Listed, not_understood
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.snapshot import Listed, not_understood
 
 _INNER_SHOWN = 3
 _WHAT_HAPPENS_NEXT = {

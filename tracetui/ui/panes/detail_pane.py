@@ -19,7 +19,7 @@ from tracetui.ui.panes.text_pane import Content, TextPane
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
-from tracetui.workspace.setup import Setup
+from tracetui.workspace.index.setup import Setup
 
 Mode = Literal["step", "raw", "info", "prompt"]
 

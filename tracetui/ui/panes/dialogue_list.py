@@ -9,10 +9,10 @@ from tracetui.model import one_line
 from tracetui.ui.drawing.lines import Line, Part
 from tracetui.ui.drawing.times import age_label
 from tracetui.ui.panes.cursor_pane import CursorPane
-from tracetui.workspace.entry import Entry
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.snapshot import Listed, Snapshot
+from tracetui.workspace.index.versions import kinship
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.snapshot import Listed, Snapshot
-from tracetui.workspace.versions import kinship
 
 Item = Listed | Problem
 
@@ -25,7 +25,7 @@ class DialogueList(CursorPane):
     def __init__(self) -> None:
         super().__init__(id="list")
         self.items: list[Item] = []
-        self.marked: Entry | None = None
+        self.marked: DialogueSummary | None = None
 
     @property
     def length(self) -> int:
@@ -53,35 +53,37 @@ class DialogueList(CursorPane):
         if isinstance(item, Problem):
             mark, ink = _PROBLEM_MARKS[item.state]
             return Line([(mark, ink), (PurePath(item.path).name, "muted italic")], right=[(f" {item.state}", ink)])
-        entry = item.entry
+        summary = item.summary
         if item.replaced_by:
-            return Line([("  ", ""), (entry.title, "muted")], right=[(" earlier", "muted")])
+            return Line([("  ", ""), (summary.title, "muted")], right=[(" earlier", "muted")])
         symbol = (
-            (f"{entry.severity.symbol} ", entry.severity)
-            if entry.severity
-            else ("? " if entry.doubt else "  ", "warning")
+            (f"{summary.severity.symbol} ", summary.severity)
+            if summary.severity
+            else ("? " if summary.doubt else "  ", "warning")
         )
         return Line(
-            [symbol, (self._distinction(index, item), "accent"), (entry.title, "")],
+            [symbol, (self._distinction(index, item), "accent"), (summary.title, "")],
             right=[*self._tags(item), (f" {age_label(item.modified_ns / 1e9)}", "muted")],
         )
 
     def _tags(self, listed: Listed) -> list[Part]:
-        tags = [(" ◆", "accent")] if self.marked and self.marked.position == listed.entry.position else []
-        if listed.entry.doubt:
-            tags.append((f" {_DOUBTS[listed.entry.doubt]}", "warning"))
-        elif verdict := listed.entry.verdict:
+        tags = [(" ◆", "accent")] if self.marked and self.marked.position == listed.summary.position else []
+        if listed.summary.doubt:
+            tags.append((f" {_DOUBTS[listed.summary.doubt]}", "warning"))
+        elif verdict := listed.summary.verdict:
             tags.append((" pass", "good") if verdict.passed else (" FAIL", "error bold"))
         return [*tags, (" stale" * listed.is_stale, "warning")]
 
     def _distinction(self, index: int, listed: Listed) -> str:
         """Test runs often share their first message, and then only the file tells them apart."""
         nearby = self.items[max(0, index - _NEARBY_ROWS) : index + _NEARBY_ROWS]
-        entry = listed.entry
-        paths = [each.entry.path for each in nearby if isinstance(each, Listed) and each.entry.title == entry.title]
+        summary = listed.summary
+        paths = [
+            each.summary.path for each in nearby if isinstance(each, Listed) and each.summary.title == summary.title
+        ]
         if len(paths) < 2:
             return ""
-        name = one_line(PurePath(entry.path).name.partition(".")[0], self.room // 2) if len(set(paths)) > 1 else ""
+        name = one_line(PurePath(summary.path).name.partition(".")[0], self.room // 2) if len(set(paths)) > 1 else ""
         return name + (f"#{listed.number} " if listed.number else " ")
 
 
@@ -89,15 +91,17 @@ def successor(current: Item | None, items: Sequence[Item]) -> Item | None:
     """What has become of an item in a newer list."""
     if isinstance(current, Problem):
         # Once mended, the file's place is taken by its dialogue.
-        namesakes = [item for item in items if (item if isinstance(item, Problem) else item.entry).path == current.path]
+        namesakes = [
+            item for item in items if (item if isinstance(item, Problem) else item.summary).path == current.path
+        ]
         return min(namesakes, key=lambda item: isinstance(item, Listed), default=None)
     if current is None:
         return None
     listed = [item for item in items if isinstance(item, Listed)]
-    if unchanged := next((item for item in listed if item.entry is current.entry), None):
+    if unchanged := next((item for item in listed if item.summary is current.summary), None):
         return unchanged
-    closest = max(listed, key=lambda item: kinship(current.entry, item.entry), default=None)
-    return closest if closest and kinship(current.entry, closest.entry) else None
+    closest = max(listed, key=lambda item: kinship(current.summary, item.summary), default=None)
+    return closest if closest and kinship(current.summary, closest.summary) else None
 
 
 def with_problems(snapshot: Snapshot) -> list[Item]:

@@ -10,12 +10,12 @@ from tracetui.ui.panes.dialogue_list import DialogueList, Item, successor, with_
 from tracetui.ui.state.open_dialogue import OpenDialogue, open_dialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import TreePlace
-from tracetui.workspace.loading import Loader
+from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.index.versions import Position
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.query import Query
-from tracetui.workspace.search import Search
-from tracetui.workspace.snapshot import Listed
-from tracetui.workspace.versions import Position
+from tracetui.workspace.search.query import Query
+from tracetui.workspace.search.search import Search
 
 # A key typed ahead should act on the new dialogue, but a held key must not crawl through big ones.
 _HELD_KEY_SECONDS = 0.03
@@ -102,7 +102,7 @@ class ListController:
             is_news = is_news and self.dialogues.screen.is_active
             self._newest_ns = newest.modified_ns
             if is_news:
-                self._session.say(f"New: {one_line(newest.entry.title, 40)} (f follows, Esc lists)")
+                self._session.say(f"New: {one_line(newest.summary.title, 40)} (f follows, Esc lists)")
 
     def _take_cursor(self) -> None:
         self._session.follows = False
@@ -114,9 +114,9 @@ class ListController:
         self._wanted = item
         if isinstance(item, Listed):
             if not is_same:
-                self._place = self._places.get(item.entry.position) or TreePlace()
-            self._places[item.entry.position] = self._place
-            self._session.workspace.favourite = item.entry.path
+                self._place = self._places.get(item.summary.position) or TreePlace()
+            self._places[item.summary.position] = self._place
+            self._session.workspace.favourite = item.summary.path
         if not self._is_opening and self._request() != self._shown:
             self._is_opening = True
             self._session.opening = self.dialogues.run_worker(self._open())
@@ -124,7 +124,7 @@ class ListController:
     def _request(self) -> tuple[object, ...]:
         item = self._wanted
         if isinstance(item, Listed):
-            return item.entry, item.id, id(item.setup), item.replaced_by, item.is_stale, self.query
+            return item.summary, item.id, id(item.setup), item.replaced_by, item.is_stale, self.query
         return item, self._session.snapshot.progress is None
 
     async def _open(self) -> None:
@@ -143,9 +143,9 @@ class ListController:
         except InputError as error:
             self._session.workspace.look_again()
             opened = self._session.opened
-            if opened and opened.listed.entry.position == listed.entry.position:
+            if opened and opened.listed.summary.position == listed.summary.position:
                 return replace(opened, listed=listed)
-            return replace(Problem.from_error(listed.entry.path, error), state="incomplete")
+            return replace(Problem.from_error(listed.summary.path, error), state="incomplete")
 
     def _search_status(self, found: list[Listed] | None) -> str:
         if not self.search or found is None:

@@ -17,9 +17,9 @@ from tracetui.ui.screens.sub_agent import SubAgentScreen
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNodes, TreePlace
+from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.query import Query
-from tracetui.workspace.snapshot import Listed
+from tracetui.workspace.search.query import Query
 
 _SEARCH_EXAMPLES = 'Search: words, "a phrase", tool:NAME rule:NAME role:user is:error'
 
@@ -115,7 +115,7 @@ class ExplorerScreen(StepActions):
         if not opened:
             return
         self._marked = None if marked else opened
-        self.dialogues.marked = None if marked else opened.listed.entry
+        self.dialogues.marked = None if marked else opened.listed.summary
         self.dialogues.redraw()
         if not marked:
             self._marked_place = self.session.place
@@ -181,15 +181,15 @@ class ExplorerScreen(StepActions):
 
 
 def _is_faulty(listed: Listed) -> bool:
-    entry = listed.entry
+    summary = listed.summary
     return not listed.replaced_by and bool(
-        entry.findings or entry.doubt or (entry.verdict and not entry.verdict.passed)
+        summary.findings or summary.doubt or (summary.verdict and not summary.verdict.passed)
     )
 
 
 def _heading(opened: OpenDialogue) -> Line:
     dialogue, listed = opened.dialogue, opened.listed
-    verdict = None if listed.entry.doubt else listed.entry.verdict
+    verdict = None if listed.summary.doubt else listed.summary.verdict
     judged = f"{'passes' if verdict.passed else 'fails'} {one_line(verdict.case, 24)}" if verdict else ""
     facts = judged or " · ".join(filter(None, (dialogue.format, dialogue.model)))
     state = "last good view" if listed.is_stale else "earlier version" if listed.replaced_by else ""

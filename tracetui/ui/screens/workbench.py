@@ -8,6 +8,8 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import TextArea
 
+from tracetui.config.load import load_config
+from tracetui.config.save import save_table_settings
 from tracetui.model import Config, TableSettings, ToolCall, counted, printable
 from tracetui.model.files import InputError
 from tracetui.tables.bench import Bench, Trial, bench_for_call, try_query
@@ -22,8 +24,6 @@ from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
-from tracetui.workspace.config import load_config
-from tracetui.workspace.save_settings import save_table_settings
 
 
 class WorkbenchScreen(Window):

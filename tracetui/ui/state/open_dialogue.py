@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from tracetui.model import Dialogue, Finding, Severity, ToolCall
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.ui.state.step_nodes import StepNodes
-from tracetui.workspace.loading import Loader
-from tracetui.workspace.query import Query
-from tracetui.workspace.snapshot import Listed
+from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.search.query import Query
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class OpenDialogue:
 
 
 def open_dialogue(loader: Loader, listed: Listed, query: Query) -> OpenDialogue:
-    dialogue = loader.load(listed.entry, listed.id)
+    dialogue = loader.load(listed.summary, listed.id)
     findings: dict[str, list[Finding]] = {}
     first = dialogue.steps[0].id if dialogue.steps else ""
-    for finding in (*_differences(listed.entry.verdict), *listed.entry.findings):
+    for finding in (*_differences(listed.summary.verdict), *listed.summary.findings):
         findings.setdefault(finding.step or first, []).append(finding)
-    hits = frozenset(query.hits(dialogue, listed.entry.findings) if query.is_about_steps else ())
+    hits = frozenset(query.hits(dialogue, listed.summary.findings) if query.is_about_steps else ())
     return OpenDialogue(listed, dialogue, findings, StepNodes(dialogue.steps, findings), query, hits)
 
 

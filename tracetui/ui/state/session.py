@@ -14,8 +14,8 @@ from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line, Part
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.step_nodes import TreeFilter, TreePlace
+from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.live import LiveWorkspace
-from tracetui.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
 

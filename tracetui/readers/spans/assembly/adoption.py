@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from math import inf
 
-from tracetui.readers.spans.assembly.tree import Node, descend
+from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.text.likeness import gist
 
 # Langfuse rounds times to milliseconds.
@@ -12,7 +12,7 @@ _PARALLEL_CALLS = 16
 _MAX_LEVELS = 100
 
 
-def adopt_sub_agents(roots: list[Node]) -> list[Node]:
+def adopt_sub_agents(roots: list[SpanNode]) -> list[SpanNode]:
     """Returns the roots that remain."""
     nodes = descend(roots)
     hosts = sorted((node for node in nodes if node.meaning.kind == "tool"), key=lambda node: node.start)
@@ -38,15 +38,15 @@ def adopt_sub_agents(roots: list[Node]) -> list[Node]:
     return [root for root in roots if root.parent is None]
 
 
-def _first_model_calls(nodes: list[Node]) -> dict[Node, float]:
+def _first_model_calls(nodes: list[SpanNode]) -> dict[SpanNode, float]:
     """When the first model call at or below each node began."""
-    times: dict[Node, float] = {}
+    times: dict[SpanNode, float] = {}
     for node in reversed(nodes):
         times[node] = min((node.start if node.meaning.kind == "llm" else inf, *map(times.__getitem__, node.children)))
     return times
 
 
-def _may_have_run(host: Node, node: Node, is_idle: bool, first_model: dict[Node, float]) -> bool:
+def _may_have_run(host: SpanNode, node: SpanNode, is_idle: bool, first_model: dict[SpanNode, float]) -> bool:
     if node.orphan is node and node.span.trace_id == host.span.trace_id:
         # A call that starts before any model call inside the host, or has the same parent, is only parallel.
         has_own_model = node.meaning.kind != "tool" and first_model[node] < inf
@@ -56,20 +56,20 @@ def _may_have_run(host: Node, node: Node, is_idle: bool, first_model: dict[Node,
     return is_idle and node.meaning.kind != "tool" and (fills_it or _is_named_after(host, node))
 
 
-def _is_during(node: Node, host: Node) -> bool:
+def _is_during(node: SpanNode, host: SpanNode) -> bool:
     return node.start < host.end and node.end <= host.end + _SLACK and _length(node) <= _length(host) + _SLACK
 
 
-def _is_named_after(host: Node, node: Node) -> bool:
+def _is_named_after(host: SpanNode, node: SpanNode) -> bool:
     return (
         node.meaning.kind == "agent" and bool(node.meaning.name) and gist(node.meaning.name) in gist(host.meaning.name)
     )
 
 
-def _are_apart(one: Node, other: Node) -> bool:
+def _are_apart(one: SpanNode, other: SpanNode) -> bool:
     """Whether neither is inside the other. Too deep to tell counts as no."""
     for lower, upper in ((one, other), (other, one)):
-        above: Node | None = lower
+        above: SpanNode | None = lower
         for _ in range(_MAX_LEVELS):
             if above is None or above is upper:
                 break
@@ -79,5 +79,5 @@ def _are_apart(one: Node, other: Node) -> bool:
     return True
 
 
-def _length(node: Node) -> float:
+def _length(node: SpanNode) -> float:
     return node.end - node.start

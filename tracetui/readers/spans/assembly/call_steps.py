@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracetui.analysis.failures import error_in, error_text
 from tracetui.model import AgentRun, Event, Handoff, LlmCall, Message, Status, Step, ToolCall, Value
 from tracetui.readers import pseudo_tools
-from tracetui.readers.spans.assembly.calls import Call
+from tracetui.readers.spans.assembly.calls import LedgerCall
 from tracetui.readers.spans.assembly.timeline import always_hands_off
 from tracetui.readers.values import digest
 from tracetui.text.likeness import gist, signature
@@ -28,7 +28,7 @@ class Evidence(NamedTuple):
         return self.arrivals[index][1] if index < len(self.arrivals) else "another agent"
 
 
-def call_step(call: Call, inner: tuple[Step, ...], evidence: Evidence, next_words: str) -> Step:
+def call_step(call: LedgerCall, inner: tuple[Step, ...], evidence: Evidence, next_words: str) -> Step:
     """`next_words` is what the agent says next, if it speaks before the user does."""
     arguments, run, asker = call.arguments or {}, call.run, call.run or call.asked_by
     result = call.result.value if call.result else None
@@ -75,7 +75,7 @@ def call_step(call: Call, inner: tuple[Step, ...], evidence: Evidence, next_word
     )
 
 
-def _error(call: Call, result: Value) -> str:
+def _error(call: LedgerCall, result: Value) -> str:
     flagged = call.run.meaning.error if call.run else None
     if flagged is None:
         return error_text(result) if call.result and call.result.is_error else error_in(result)
@@ -83,7 +83,7 @@ def _error(call: Call, result: Value) -> str:
     return flagged if " " in flagged or (flagged and not result) else error_text(result)
 
 
-def _route(call: Call, result: Value, evidence: Evidence, *, has_failed: bool) -> tuple[str, str] | None:
+def _route(call: LedgerCall, result: Value, evidence: Evidence, *, has_failed: bool) -> tuple[str, str] | None:
     """Who hands over, if that is stated, and to whom."""
     if call.leads_to:
         return call.leads_to
@@ -104,7 +104,7 @@ def _has_sub_agent(inner: tuple[Step, ...]) -> bool:
     return any(isinstance(step, LlmCall | Message | ToolCall | AgentRun) for step in inner)
 
 
-def _sub_agent(call: Call, inner: tuple[Step, ...]) -> str:
+def _sub_agent(call: LedgerCall, inner: tuple[Step, ...]) -> str:
     pending = list(reversed(call.run.children)) if call.run and inner else []
     while pending:
         node = pending.pop()
@@ -115,14 +115,14 @@ def _sub_agent(call: Call, inner: tuple[Step, ...]) -> str:
     return call.name if any(isinstance(step, LlmCall) for step in inner) else ""
 
 
-def _is_unanswered(call: Call, evidence: Evidence) -> bool:
+def _is_unanswered(call: LedgerCall, evidence: Evidence) -> bool:
     """Only where the trace would have shown a result: else it is just not recorded, or not yet."""
     if call.run or call.result or call.work:
         return False
     return call.is_in_history or (evidence.has_tool_spans and call.asked_by is not None and not call.asked_by.orphan)
 
 
-def _is_structured_output(call: Call) -> bool:
+def _is_structured_output(call: LedgerCall) -> bool:
     """A schema that was offered as a tool: nothing runs, and the arguments are what the chain around it returns."""
     node = call.asked_by if call.arguments and not call.run and not call.result else None
     for _ in range(_PARSER_LEVELS):

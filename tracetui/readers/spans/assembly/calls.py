@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tracetui.model import CallRequest, CallResult, Value
 from tracetui.readers import pseudo_tools
-from tracetui.readers.spans.assembly.tree import Node
+from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.payloads import tool_arguments, tool_result
 from tracetui.text.likeness import gist, signature
 
@@ -15,22 +15,22 @@ _UNIQUE_ID_LENGTH = 20
 
 
 @dataclass(slots=True, eq=False)
-class Call:
+class LedgerCall:
     name: str
     arguments: dict[str, Value] | None
     """None if they were not recorded."""
     call_id: str = ""
     malformed: str = ""
-    asked_by: Node | None = None
+    asked_by: SpanNode | None = None
     """The model call whose response has it."""
-    run: Node | None = None
+    run: SpanNode | None = None
     """The span of its execution."""
     result: CallResult | None = None
     raw: Value = None
     is_requested: bool = False
     is_in_history: bool = False
     """Whether a prompt has repeated it under its own id."""
-    work: list[Node] = field(default_factory=list)
+    work: list[SpanNode] = field(default_factory=list)
     """Spans that must be its sub-agent's, though no span of its own holds them."""
     leads_to: tuple[str, str] | None = None
     """The voice nodes between which it moved the conversation."""
@@ -38,26 +38,26 @@ class Call:
 
 class Ledger:
     def __init__(self) -> None:
-        self._known: dict[Hashable, list[Call]] = {}
-        self._waiting: dict[Hashable, deque[Call]] = {}
-        self._unrequested: dict[Hashable, deque[Call]] = {}
-        self._runs: dict[tuple[str, str], Call] = {}
-        self._unanswered: deque[Call] = deque()
+        self._known: dict[Hashable, list[LedgerCall]] = {}
+        self._waiting: dict[Hashable, deque[LedgerCall]] = {}
+        self._unrequested: dict[Hashable, deque[LedgerCall]] = {}
+        self._runs: dict[tuple[str, str], LedgerCall] = {}
+        self._unanswered: deque[LedgerCall] = deque()
         self._batch_is_stale = False
 
     @property
-    def awaited(self) -> Call | None:
+    def awaited(self) -> LedgerCall | None:
         """The first call of the latest response that has neither run nor been answered."""
         return self._awaiting(("any",))
 
     def begin_response(self) -> None:
         self._batch_is_stale = True
 
-    def request(self, request: CallRequest, asked_by: Node, raw: Value) -> Call | None:
+    def request(self, request: CallRequest, asked_by: SpanNode, raw: Value) -> LedgerCall | None:
         """A call in a response. None if its span came first."""
         self._drop_stale_batch()
         early = self._runs.get((request.call_id, gist(request.name))) if request.call_id else None
-        call = early if early and not early.is_requested else Call(request.name, None)
+        call = early if early and not early.is_requested else LedgerCall(request.name, None)
         self._register(call, request, raw)
         call.asked_by = asked_by
         if call is early:
@@ -70,7 +70,7 @@ class Ledger:
         self._unanswered.append(call)
         return call
 
-    def run(self, node: Node) -> Call | None:
+    def run(self, node: SpanNode) -> LedgerCall | None:
         """A tool's span. None if the call is already known."""
         meaning = node.meaning
         arguments = None if meaning.input is None else tool_arguments(meaning.input, meaning.parameters)
@@ -82,7 +82,7 @@ class Ledger:
         if twin and (call_id or not known) and _is_same_run(twin, node, arguments):
             twin.result = twin.result or result
             return None
-        call = known or Call(meaning.name, arguments, call_id)
+        call = known or LedgerCall(meaning.name, arguments, call_id)
         call.run, call.result = node, result
         if arguments and not call.arguments:
             call.arguments = arguments
@@ -95,17 +95,17 @@ class Ledger:
         self._unanswered.append(call)
         return call
 
-    def hand_off(self, node: Node) -> Call | None:
+    def hand_off(self, node: SpanNode) -> LedgerCall | None:
         """A handoff's span. None if the call that asked for it is known."""
         # The tool can be given any name.
         if known := self._awaiting((("handoff", gist(node.meaning.name)), ("handoff",), "any")):
             known.run = node
             return None
-        call = Call("", None, run=node)
+        call = LedgerCall("", None, run=node)
         self._unrequested.setdefault(("handoff",), deque()).append(call)
         return call
 
-    def recall(self, request: CallRequest, raw: Value, repeats: Counter[Hashable]) -> tuple[Call, bool]:
+    def recall(self, request: CallRequest, raw: Value, repeats: Counter[Hashable]) -> tuple[LedgerCall, bool]:
         """A call in a prompt, and whether it is news. `repeats` counts the calls earlier in that prompt."""
         with_id, without_id, id_alone = _history_keys(request)
         repeats.update((with_id, without_id))
@@ -119,7 +119,7 @@ class Ledger:
         if same and not (request.call_id and same[0].is_in_history):
             return same[0], False
         ran = self._ran_unrequested(request)
-        call = ran or Call(request.name, None)
+        call = ran or LedgerCall(request.name, None)
         self._register(call, request, raw)
         call.is_in_history = bool(request.call_id)
         return call, ran is None
@@ -142,7 +142,7 @@ class Ledger:
             self._unanswered.clear()
             self._waiting.pop("any", None)
 
-    def _await(self, key: Hashable, call: Call) -> None:
+    def _await(self, key: Hashable, call: LedgerCall) -> None:
         calls = self._waiting.setdefault(key, deque())
         # A request that was never run must not take the span of a later one like it.
         earlier, asker = calls[-1].asked_by if calls else None, call.asked_by
@@ -150,7 +150,7 @@ class Ledger:
             calls.clear()
         calls.append(call)
 
-    def _awaiting(self, keys: Iterable[Hashable]) -> Call | None:
+    def _awaiting(self, keys: Iterable[Hashable]) -> LedgerCall | None:
         for key in keys:
             calls = self._waiting.get(key)
             while calls and (calls[0].run or calls[0].result):
@@ -159,7 +159,7 @@ class Ledger:
                 return calls[0]
         return None
 
-    def _ran_unrequested(self, request: CallRequest) -> Call | None:
+    def _ran_unrequested(self, request: CallRequest) -> LedgerCall | None:
         keys = _run_keys(request.call_id, request.name, request.arguments)
         for key in (*keys, *((("handoff",),) if pseudo_tools.named_agent(request.name) else ())):
             calls = self._unrequested.get(key)
@@ -168,7 +168,7 @@ class Ledger:
                     return call
         return None
 
-    def _register(self, call: Call, request: CallRequest, raw: Value) -> None:
+    def _register(self, call: LedgerCall, request: CallRequest, raw: Value) -> None:
         call.name, call.arguments = request.name, request.arguments or call.arguments or {}
         call.call_id, call.malformed = request.call_id or call.call_id, request.malformed
         call.raw, call.is_requested = raw, True
@@ -176,14 +176,14 @@ class Ledger:
             self._known.setdefault(key, []).append(call)
 
 
-class Batch:
+class CallBatch:
     """The calls of one message or a run of them, which the results after it answer."""
 
     def __init__(self) -> None:
-        self._calls: dict[Hashable, deque[Call]] = {}
-        self._answered: set[Call] = set()
+        self._calls: dict[Hashable, deque[LedgerCall]] = {}
+        self._answered: set[LedgerCall] = set()
 
-    def add(self, request: CallRequest, call: Call) -> None:
+    def add(self, request: CallRequest, call: LedgerCall) -> None:
         if self._answered:
             self._answered.clear()
             self._calls.clear()
@@ -204,13 +204,13 @@ class Batch:
         return False
 
 
-def answer(call: Call, result: CallResult) -> None:
+def answer(call: LedgerCall, result: CallResult) -> None:
     """What the tool's own span recorded comes first, unless that is only an empty shell."""
     if call.result is None or call.result.value in (None, {}):
         call.result = result
 
 
-def _is_same_run(call: Call, node: Node, arguments: dict[str, Value] | None) -> bool:
+def _is_same_run(call: LedgerCall, node: SpanNode, arguments: dict[str, Value] | None) -> bool:
     """A second instrumentation, or an event of the same call, has a span of another name during it."""
     if not call.run or node.start >= call.run.end or call.run.span.name == node.span.name:
         return False

@@ -8,19 +8,19 @@ from typing import TypeAlias
 
 from tracetui.model import ChatMessage, Message, Role, Step
 from tracetui.readers import pseudo_tools
-from tracetui.readers.spans.assembly.calls import Batch, Call, Ledger
-from tracetui.readers.spans.assembly.statements import Answer, Question
+from tracetui.readers.spans.assembly.calls import CallBatch, Ledger, LedgerCall
+from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion
 from tracetui.readers.spans.assembly.timeline import is_outermost
-from tracetui.readers.spans.assembly.tree import Node
+from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.values import digest
 from tracetui.text.likeness import gist, squeezed
 
-Entry: TypeAlias = Step | Call | Node
+TimelineEntry: TypeAlias = Step | LedgerCall | SpanNode
 """A node stands for a step that has a level below it, which is read last."""
 
 # ADK replays another agent's work this way.
 _REPLAYED = "For context:"
-_TASK_LABEL = re.compile(r"\s*(?:New task|Task|Question):\s*")
+_TASK_LABEL = re.compile(r"\s*(?:New task|Task|StatedQuestion):\s*")
 _SENTENCE_WORDS = 3
 _LOOK_BACK = 64
 
@@ -45,7 +45,7 @@ class _Turn:
 class _Prompt:
     """A prompt while it is being read."""
 
-    node: Node
+    node: SpanNode
     turn: _Turn
     messages: list[ChatMessage]
     is_first: bool
@@ -53,14 +53,14 @@ class _Prompt:
     last_reply_at: int
     is_catching_up: bool
     """Whether replies that no response showed are news, rather than a framework's rewording of known ones."""
-    earlier: list[Entry] = field(default_factory=list)
+    earlier: list[TimelineEntry] = field(default_factory=list)
     repeats: Counter[Hashable] = field(default_factory=Counter)
 
 
-class Conversation:
+class ConversationSoFar:
     def __init__(self, ledger: Ledger, *, is_inner: bool) -> None:
-        self.entries: list[Entry] = []
-        self.transcribed: Callable[[str, Node], bool] | None = None
+        self.entries: list[TimelineEntry] = []
+        self.transcribed: Callable[[str, SpanNode], bool] | None = None
         """In a voice call: takes what a model received, and says whether it is already there as speech."""
         self.is_spoken = False
         """Whether the agent's replies are there as speech."""
@@ -74,13 +74,13 @@ class Conversation:
         self._has_missed_replies = True
         self._last_system = ""
 
-    def enter(self, node: Node) -> _Turn:
+    def enter(self, node: SpanNode) -> _Turn:
         return self._turns.setdefault(node.span.trace_id, _Turn(len(self.entries), node.span.start))
 
     def knows(self, message: ChatMessage) -> bool:
         return self._counted[_key(message)] > 0
 
-    def ask(self, node: Node, question: Question, *, has_prompts: bool) -> None:
+    def ask(self, node: SpanNode, question: StatedQuestion, *, has_prompts: bool) -> None:
         turn, asked = self.enter(node), question.messages[-1]
         if question.is_guess and has_prompts:
             return
@@ -94,7 +94,7 @@ class Conversation:
             if not has_prompts and len(question.messages) > 1:
                 self.read_prompt(node, question.messages)
 
-    def respond(self, node: Node) -> None:
+    def respond(self, node: SpanNode) -> None:
         self._ledger.begin_response()
         self._has_missed_replies = not node.meaning.response
         self.enter(node).replies = self._replies
@@ -108,7 +108,7 @@ class Conversation:
             for result in message.results:
                 self._ledger.answer_latest(result)
 
-    def add_call(self, call: Call) -> None:
+    def add_call(self, call: LedgerCall) -> None:
         if pseudo_tools.is_final_answer(call.name) and call.arguments:
             self._last = Message(id="", role="agent", text=pseudo_tools.final_answer_text(call.arguments))
             self._replies.append(gist(self._last.text))
@@ -117,7 +117,7 @@ class Conversation:
         is_before_reply = isinstance(last, Message) and last.role == "agent" and (last.start or 0) > _end_of(call)
         self.entries.insert(len(self.entries) - is_before_reply, call)
 
-    def conclude(self, node: Node, answer: Answer) -> None:
+    def conclude(self, node: SpanNode, answer: StatedAnswer) -> None:
         turn = self.enter(node)
         if len(answer.messages) > 1 and (turn.first_system is None or self._has_missed_replies):
             self._has_missed_replies = True
@@ -132,7 +132,7 @@ class Conversation:
             self._counted[_key(reply)] += 1
             self.entries.append(self.say("agent", reply, node, node.span.end))
 
-    def say(self, role: Role, message: ChatMessage, node: Node, time: float | None) -> Message:
+    def say(self, role: Role, message: ChatMessage, node: SpanNode, time: float | None) -> Message:
         """The step for an utterance, which the caller places. Its id comes from its words, whichever span had them."""
         said = Message(
             id=f"{role}-{digest(squeezed(message.text))}",
@@ -151,13 +151,13 @@ class Conversation:
             self._last = said
         return said
 
-    def read_prompt(self, node: Node, messages: list[ChatMessage]) -> None:
+    def read_prompt(self, node: SpanNode, messages: list[ChatMessage]) -> None:
         turn = self.enter(node)
         is_first = turn.first_system is None
         replied = max((index for index, message in enumerate(messages) if message.role == "assistant"), default=-1)
         question_at = self._find_question(messages, turn, replied) if is_first else -1
         prompt = _Prompt(node, turn, messages, is_first, question_at, replied, self._has_missed_replies)
-        batch = Batch()
+        batch = CallBatch()
         for index, message in enumerate(messages):
             if message.role == "user":
                 self._read_user(prompt, index)
@@ -232,7 +232,7 @@ class Conversation:
         is_asked_afresh = prompt.last_reply_at < 0 and system == turn.first_system and not turn.is_stated
         return "user" if is_asked_afresh or not turn.question else "system"
 
-    def _read_assistant(self, prompt: _Prompt, index: int, batch: Batch) -> None:
+    def _read_assistant(self, prompt: _Prompt, index: int, batch: CallBatch) -> None:
         message = prompt.messages[index]
         if _has_words(message) and self._count(prompt, message) and prompt.is_catching_up and not self.is_spoken:
             self._place(prompt, index, "agent")
@@ -294,5 +294,5 @@ def _is_from_user(message: ChatMessage) -> bool:
     return message.role == "user" and _has_words(message) and not message.text.startswith(_REPLAYED)
 
 
-def _end_of(call: Call) -> float:
+def _end_of(call: LedgerCall) -> float:
     return call.run.end if call.run and not call.asked_by else float("inf")

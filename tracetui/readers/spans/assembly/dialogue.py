@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tracetui.model import Dialogue, Event, LlmCall, Message, Step, ToolCall, Value, walk
+from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.adoption import adopt_sub_agents
 from tracetui.readers.spans.assembly.call_steps import Evidence
 from tracetui.readers.spans.assembly.folding import mark_work
 from tracetui.readers.spans.assembly.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
-from tracetui.readers.spans.assembly.tree import Node, descend
-from tracetui.readers.spans.span import HEADER_ID
+from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.values import parse_container, text_of
 from tracetui.text.likeness import gist
 from tracetui.text.masking import without_credentials
@@ -57,7 +57,7 @@ def build_dialogue(traces: list[Trace]) -> Dialogue:
     )
 
 
-def _is_unread(node: Node) -> bool:
+def _is_unread(node: SpanNode) -> bool:
     """It has content under names that no vocabulary knows. A span without any, such as an HTTP request, is plumbing."""
     return not (node.meaning.kind or node.meaning.vocabulary) and any(map(_CONTENT.search, node.span.attributes))
 
@@ -72,7 +72,7 @@ def _commonest(values: Iterable[str]) -> str:
     return max(counts, key=counts.__getitem__, default="")
 
 
-def _format(nodes: list[Node]) -> str:
+def _format(nodes: list[SpanNode]) -> str:
     container = _commonest(node.span.container for node in nodes)
     vocabulary = _commonest(node.meaning.vocabulary for node in nodes if node.holds_work)
     return container if vocabulary in ("", container) else f"{container}/{vocabulary}"
@@ -103,7 +103,7 @@ def _grants_access(key: str) -> bool:
     )
 
 
-def _gaps(nodes: list[Node], steps: tuple[Step, ...]) -> Iterator[str]:
+def _gaps(nodes: list[SpanNode], steps: tuple[Step, ...]) -> Iterator[str]:
     everything = list(walk(steps))
     model_calls = [step for step in everything if isinstance(step, LlmCall) and not step.error]
     calls = [step for step in everything if isinstance(step, ToolCall)]

@@ -1,13 +1,13 @@
 """Leaves one node for each real model call and tool call, however many spans the instrumentation made of it."""
 
-from tracetui.readers.spans.assembly.tree import Node, descend
+from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.prompts import read_prompt
 
 STEP_KINDS = frozenset({"llm", "tool", "handoff", "guardrail", "retrieval", "heard", "spoken"})
 
 
-def fold(roots: list[Node]) -> None:
+def fold(roots: list[SpanNode]) -> None:
     nodes = descend(roots)
     _fold_model_calls(nodes)
     _fold_tool_calls(nodes)
@@ -18,14 +18,14 @@ def fold(roots: list[Node]) -> None:
         node.agent = meaning.name or above if meaning.kind == "agent" else above or meaning.agent
 
 
-def mark_work(nodes: list[Node]) -> None:
+def mark_work(nodes: list[SpanNode]) -> None:
     for node in reversed(nodes):
         node.holds_work = node.meaning.kind in STEP_KINDS or any(child.holds_work for child in node.children)
 
 
-def _fold_model_calls(nodes: list[Node]) -> None:
+def _fold_model_calls(nodes: list[SpanNode]) -> None:
     """The innermost span is the request. It ends first, so its step is there from the start of a live trace."""
-    ends: dict[Node, tuple[Node, Node]] = {}
+    ends: dict[SpanNode, tuple[SpanNode, SpanNode]] = {}
     for node in reversed(nodes):
         meaning = node.meaning
         inner = [call for child in node.children if child in ends for call in ends.pop(child)]
@@ -60,9 +60,9 @@ def _hand_down(outer: Meaning, first: Meaning, last: Meaning) -> None:
         outer.input = outer.output = None
 
 
-def _fold_tool_calls(nodes: list[Node]) -> None:
+def _fold_tool_calls(nodes: list[SpanNode]) -> None:
     """Two instrumentations, or a client and its server, record one call as two spans of one name."""
-    around: dict[Node, Node] = {}
+    around: dict[SpanNode, SpanNode] = {}
     for node in nodes:
         outer = around.get(node.parent) if node.parent else None
         inner = node.meaning

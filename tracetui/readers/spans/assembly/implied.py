@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from tracetui.readers.spans.assembly.tree import Node
+from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
 
@@ -12,14 +12,14 @@ _WRITTEN_CALL = re.compile(r"\b(\w+)\(")
 _TRIPWIRE = re.compile(r"guardrail tripwire triggered: \{'guardrail': '([^']+)'", re.IGNORECASE)
 
 
-def add_implied(nodes: list[Node]) -> None:
+def add_implied(nodes: list[SpanNode]) -> None:
     _recognise_tools(nodes)
     _gather_under_agents(nodes)
     _add_calls_of_agents(nodes)
     _recognise_tripped(nodes)
 
 
-def _recognise_tools(nodes: list[Node]) -> None:
+def _recognise_tools(nodes: list[SpanNode]) -> None:
     """A span of no stated kind is a tool's if the model asked for a tool of its name."""
     requested = {
         call.name
@@ -33,7 +33,7 @@ def _recognise_tools(nodes: list[Node]) -> None:
             node.meaning.kind = "tool"
 
 
-def _gather_under_agents(nodes: list[Node]) -> None:
+def _gather_under_agents(nodes: list[SpanNode]) -> None:
     """OpenLLMetry records a nested graph as an empty agent and, right beside it, a task of the same name."""
     for node in nodes:
         for agent, task in pairwise(node.children):
@@ -44,11 +44,11 @@ def _gather_under_agents(nodes: list[Node]) -> None:
         node.children = [child for child in node.children if child.parent is node]
 
 
-def _add_calls_of_agents(nodes: list[Node]) -> None:
+def _add_calls_of_agents(nodes: list[SpanNode]) -> None:
     """An agent that the model has just called by its name, in a request or in code, may have no tool's span."""
     tools = {node.meaning.name for node in nodes if node.meaning.kind == "tool"}
     for node in nodes:
-        asker: Node | None = None
+        asker: SpanNode | None = None
         called: set[str] | None = None
         for place, child in enumerate(node.children):
             meaning = child.meaning
@@ -60,13 +60,13 @@ def _add_calls_of_agents(nodes: list[Node]) -> None:
                     node.children[place] = _call_around(child)
 
 
-def _names_called(asker: Node) -> set[str]:
+def _names_called(asker: SpanNode) -> set[str]:
     response = asker.meaning.response
     written = {name for message in response for name in _WRITTEN_CALL.findall(message.text)}
     return written | {call.name for message in response for call in message.calls}
 
 
-def _call_around(agent: Node) -> Node:
+def _call_around(agent: SpanNode) -> SpanNode:
     inner = agent.meaning
     task = words_in(inner.input, QUESTION_KEYS)
     meaning = Meaning(kind="tool", name=inner.name, input=task or inner.input, output=inner.output, error=inner.error)
@@ -75,7 +75,7 @@ def _call_around(agent: Node) -> Node:
     return call
 
 
-def _recognise_tripped(nodes: list[Node]) -> None:
+def _recognise_tripped(nodes: list[SpanNode]) -> None:
     """OpenInference leaves a guardrail's outcome to the error of a span around it."""
     errors = (_TRIPWIRE.search(node.meaning.error) for node in nodes if node.meaning.error)
     tripped = {error[1] for error in errors if error}

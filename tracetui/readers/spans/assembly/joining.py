@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from tracetui.model import ChatMessage
 from tracetui.readers.spans.assembly.trace import Trace
-from tracetui.readers.spans.assembly.tree import Node, descend
+from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.values import text_of
 from tracetui.text.likeness import signature, squeezed
 
@@ -48,7 +48,7 @@ def _is_housekeeping(trace: Trace) -> bool:
     )
 
 
-def _is_chore(root: Node) -> bool:
+def _is_chore(root: SpanNode) -> bool:
     """An agent's construction, or a server's health check or page. A POST may be a run that lacks instrumentation."""
     attributes = root.span.attributes
     if route := text_of(attributes, "http.route"):

@@ -4,7 +4,7 @@ import re
 
 from tracetui.model import AgentRun, Event, LlmCall, Step, one_line
 from tracetui.readers.spans.assembly.timeline import is_outermost
-from tracetui.readers.spans.assembly.tree import Node, descend
+from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
 from tracetui.readers.values import decode_value, text_of
 
@@ -14,7 +14,7 @@ _CONTROL_FLOW = re.compile(r"GraphInterrupt|ParentCommand|GeneratorExit|Cancelle
 _QUERY_WIDTH = 200
 
 
-def model_call(node: Node) -> LlmCall:
+def model_call(node: SpanNode) -> LlmCall:
     meaning, span = node.meaning, node.span
     return LlmCall(
         id=node.step_id,
@@ -34,7 +34,7 @@ def model_call(node: Node) -> LlmCall:
     )
 
 
-def retrieval(node: Node) -> Event:
+def retrieval(node: SpanNode) -> Event:
     """The application searched, not the model, so it is no tool call."""
     meaning, span = node.meaning, node.span
     query = one_line(words_in(meaning.input, QUESTION_KEYS), _QUERY_WIDTH)
@@ -43,13 +43,13 @@ def retrieval(node: Node) -> Event:
     return Event(id=node.step_id, text=text, details=details, start=span.start, end=span.end, raw=span.raw)
 
 
-def agent_run(node: Node) -> AgentRun:
+def agent_run(node: SpanNode) -> AgentRun:
     """An agent of whose work nothing is recorded, such as a remote one."""
     span, below = node.span, _listed_flat(node)
     return AgentRun(id=node.step_id, name=node.meaning.name, steps=below, start=span.start, end=span.end, raw=span.raw)
 
 
-def plumbing(node: Node, *, alone: bool = False) -> Event:
+def plumbing(node: SpanNode, *, alone: bool = False) -> Event:
     """One step for a span with no part in the conversation, with all the spans below it inside."""
     span, below = node.span, () if alone else _listed_flat(node)
     text = span.name or "unnamed span"
@@ -58,7 +58,7 @@ def plumbing(node: Node, *, alone: bool = False) -> Event:
     )
 
 
-def failure(node: Node) -> Event:
+def failure(node: SpanNode) -> Event:
     """A side request that failed while the run went on is worth seeing, but is not the run's error."""
     error, name = node.meaning.error or "", node.meaning.name or node.span.name
     step_id, time, raw = f"{node.step_id}.error", node.span.end, node.span.raw
@@ -72,5 +72,5 @@ def failure(node: Node) -> Event:
     return Event(id=step_id, text=text, topic="error" if is_error else "notice", start=time, raw=raw)
 
 
-def _listed_flat(node: Node) -> tuple[Step, ...]:
+def _listed_flat(node: SpanNode) -> tuple[Step, ...]:
     return tuple(plumbing(inner, alone=True) for inner in descend(node.children))

@@ -7,10 +7,10 @@ from tracetui.model import Guardrail, LlmCall, Message, Step
 from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly import node_steps
 from tracetui.readers.spans.assembly.call_steps import Evidence, call_step
-from tracetui.readers.spans.assembly.calls import Call, Ledger
-from tracetui.readers.spans.assembly.conversation import Conversation, Entry
+from tracetui.readers.spans.assembly.calls import Ledger, LedgerCall
+from tracetui.readers.spans.assembly.conversation import ConversationSoFar, TimelineEntry
 from tracetui.readers.spans.assembly.timeline import Moment, encloses, timeline
-from tracetui.readers.spans.assembly.tree import Node
+from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.assembly.voice import Voice, grouped_tools
 from tracetui.readers.spans.payloads import has_tripped
 from tracetui.readers.values import decode_value
@@ -25,7 +25,7 @@ class _Shared:
     ids: Counter[str] = field(default_factory=Counter)
 
 
-def read_steps(roots: list[Node], evidence: Evidence) -> tuple[Step, ...]:
+def read_steps(roots: list[SpanNode], evidence: Evidence) -> tuple[Step, ...]:
     return _Scope(timeline(roots, is_inner=False), _Shared(evidence), 0).steps()
 
 
@@ -33,20 +33,20 @@ class _Scope:
     def __init__(self, moments: list[Moment], shared: _Shared, depth: int) -> None:
         self._moments, self._shared, self._depth = moments, shared, depth
         self._ledger = Ledger()
-        self._conversation = Conversation(self._ledger, is_inner=depth > 0)
+        self._conversation = ConversationSoFar(self._ledger, is_inner=depth > 0)
         nodes = [moment.node for moment in moments if moment.what == "step"]
         self._voice = Voice(self._conversation, nodes)
         self._prompted = {node.span.trace_id for node in nodes if node.meaning.prompt}
         self._voice_traces = {node.span.trace_id for node in nodes if node.meaning.is_voice}
         self._has_orphans = any(node.orphan for node in nodes)
-        self._last_model_call: Node | None = None
-        self._delegated_to: Call | None = None
+        self._last_model_call: SpanNode | None = None
+        self._delegated_to: LedgerCall | None = None
 
     def steps(self) -> tuple[Step, ...]:
         for moment in self._moments:
             self._read(moment)
         entries = self._conversation.entries
-        calls = [entry for entry in entries if isinstance(entry, Call)]
+        calls = [entry for entry in entries if isinstance(entry, LedgerCall)]
         pathways = {call.name for call in calls if call.leads_to}
         ordinary = {call.name for call in calls if call.result} - pathways
         steps = []
@@ -76,7 +76,7 @@ class _Scope:
         elif moment.answer:
             conversation.conclude(node, moment.answer)
 
-    def _read_step(self, node: Node) -> None:
+    def _read_step(self, node: SpanNode) -> None:
         match node.meaning.kind:
             case "llm":
                 self._read_model_call(node)
@@ -92,7 +92,7 @@ class _Scope:
             case "guardrail":
                 self._conversation.entries.append(node)
 
-    def _read_model_call(self, node: Node) -> None:
+    def _read_model_call(self, node: SpanNode) -> None:
         meaning, conversation = node.meaning, self._conversation
         if self._last_model_call and _is_second_record(self._last_model_call, node):
             conversation.entries.append(node_steps.plumbing(node, alone=True))
@@ -108,7 +108,7 @@ class _Scope:
         conversation.entries.append(node_steps.model_call(node))
         conversation.respond(node)
 
-    def _delegate(self, node: Node) -> bool:
+    def _delegate(self, node: SpanNode) -> bool:
         """While a trace is arriving, a sub-agent's spans come before the span of the call that holds them."""
         if node.meaning.kind == "llm":
             call = self._ledger.awaited
@@ -121,7 +121,7 @@ class _Scope:
             self._delegated_to.work.append(node)
         return self._delegated_to is not None
 
-    def _is_sub_agent(self, node: Node, call: Call) -> bool:
+    def _is_sub_agent(self, node: SpanNode, call: LedgerCall) -> bool:
         caller, prompt = call.asked_by, node.meaning.prompt
         if not caller or not node.orphan or node.orphan is caller.orphan or node.span.trace_id != caller.span.trace_id:
             return False
@@ -130,11 +130,11 @@ class _Scope:
         is_stranger = not any(message.role == "user" and self._conversation.knows(message) for message in prompt)
         return bool(prompt) and is_stranger and node.meaning.system != caller.meaning.system
 
-    def _finished(self, entry: Entry, next_words: str) -> Step:
-        if isinstance(entry, Call):
+    def _finished(self, entry: TimelineEntry, next_words: str) -> Step:
+        if isinstance(entry, LedgerCall):
             inner = self._inside(entry.run, entry.work)
             return call_step(entry, inner, self._shared.evidence, next_words)
-        if not isinstance(entry, Node):
+        if not isinstance(entry, SpanNode):
             return entry
         meaning, span = entry.meaning, entry.span
         return Guardrail(
@@ -148,7 +148,7 @@ class _Scope:
             raw=span.raw,
         )
 
-    def _inside(self, node: Node | None, strays: list[Node]) -> tuple[Step, ...]:
+    def _inside(self, node: SpanNode | None, strays: list[SpanNode]) -> tuple[Step, ...]:
         moments = [Moment("step", stray) for stray in strays]
         if node and node.children and encloses(node) and self._depth < MAX_DEPTH:
             moments += timeline(node.children, is_inner=True, is_flat=self._depth + 1 == MAX_DEPTH)
@@ -161,7 +161,7 @@ class _Scope:
         return step if count == 1 else replace(step, id=f"{step.id}-{count}")
 
 
-def _next_replies(entries: list[Entry]) -> list[str]:
+def _next_replies(entries: list[TimelineEntry]) -> list[str]:
     replies, reply = [], ""
     for entry in reversed(entries):
         replies.append(reply)
@@ -170,7 +170,7 @@ def _next_replies(entries: list[Entry]) -> list[str]:
     return replies[::-1]
 
 
-def _is_second_record(first: Node, second: Node) -> bool:
+def _is_second_record(first: SpanNode, second: SpanNode) -> bool:
     """Whether two instrumentations recorded one request side by side."""
     if second.start >= first.end or first.span.name == second.span.name:
         return False

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tracetui.model import ChatMessage, Value, as_text
-from tracetui.readers.messages import parse_messages
+from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.spans.payloads import ANSWER_KEYS, QUESTION_KEYS, words_in
 from tracetui.readers.spans.prompts import read_prompt
 from tracetui.readers.spans.vocabularies.facts import unquoted
@@ -14,7 +14,7 @@ _SENTENCE_WORDS = 3
 _OBJECT_REPR = re.compile(r"[A-Z]\w*\(\w+=|<[\w.]+ object at 0x")
 
 
-class Question(NamedTuple):
+class StatedQuestion(NamedTuple):
     messages: list[ChatMessage]
     """The last is the user's; any others are the conversation so far."""
     is_guess: bool
@@ -25,7 +25,7 @@ class Question(NamedTuple):
         return next(message.text for message in self.messages if message.role == "user")
 
 
-class Answer(NamedTuple):
+class StatedAnswer(NamedTuple):
     text: str
     is_data: bool
     """It is the run's return value rather than words, and stands in for a reply only if there is none."""
@@ -33,22 +33,22 @@ class Answer(NamedTuple):
     """The whole conversation, if the run returns it."""
 
 
-def question_in(value: Value) -> Question | None:
+def question_in(value: Value) -> StatedQuestion | None:
     value = parse_container(unquoted(value))
     messages = [message for message in read_prompt([], [value]) if message.role != "system"] if value else []
     if not messages or messages[-1].role != "user":
         return None
     is_argument = first_of(value, "args") and messages[-1].text == words_in(value, QUESTION_KEYS[-1:])
-    return Question(messages, bool(is_argument) and len(messages[-1].text.split(maxsplit=3)) < _SENTENCE_WORDS)
+    return StatedQuestion(messages, bool(is_argument) and len(messages[-1].text.split(maxsplit=3)) < _SENTENCE_WORDS)
 
 
-def answer_in(value: Value) -> Answer | None:
+def answer_in(value: Value) -> StatedAnswer | None:
     value = parse_container(unquoted(value))
     if messages := parse_messages(value):
         last = messages[-1]
-        return Answer(last.text if last.role == "assistant" else "", False, messages)
+        return StatedAnswer(last.text if last.role == "assistant" else "", False, messages)
     if isinstance(blocks := first_of(value, "content"), list):
         return answer_in({"role": "assistant", "content": blocks})
     if text := words_in(value, ANSWER_KEYS):
-        return Answer(text, bool(_OBJECT_REPR.match(text)), [])
-    return Answer(as_text(value), True, []) if value and not isinstance(value, str) else None
+        return StatedAnswer(text, bool(_OBJECT_REPR.match(text)), [])
+    return StatedAnswer(as_text(value), True, []) if value and not isinstance(value, str) else None

@@ -3,9 +3,9 @@
 import re
 from math import inf
 
+from tracetui.readers.span import HEADER_ID, Span, Thread
 from tracetui.readers.spans.assembly.statements import question_in
 from tracetui.readers.spans.meaning import meaning_of
-from tracetui.readers.spans.span import HEADER_ID, Span, Thread
 from tracetui.readers.values import digest, first_of, text_of
 from tracetui.text.likeness import squeezed
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from tracetui.readers import pseudo_tools
+from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.folding import STEP_KINDS
-from tracetui.readers.spans.assembly.statements import Answer, Question, answer_in, question_in
-from tracetui.readers.spans.assembly.tree import Node
-from tracetui.readers.spans.span import HEADER_ID
+from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion, answer_in, question_in
+from tracetui.readers.spans.assembly.tree import SpanNode
 
 
 class Moment(NamedTuple):
     what: Literal["question", "step", "plumbing", "failure", "answer"]
-    node: Node
-    question: Question | None = None
-    answer: Answer | None = None
+    node: SpanNode
+    question: StatedQuestion | None = None
+    answer: StatedAnswer | None = None
 
 
 class _Extent(NamedTuple):
@@ -25,7 +25,7 @@ class _Extent(NamedTuple):
     end: float
 
 
-def encloses(node: Node) -> bool:
+def encloses(node: SpanNode) -> bool:
     """Whether what is below it is a level of its own. What is below a handoff carries the conversation on."""
     meaning = node.meaning
     if meaning.kind != "tool":
@@ -39,11 +39,11 @@ def always_hands_off(tool: str) -> bool:
     return bool(pseudo_tools.handoff_target(tool, {"agent_name": "any"}))
 
 
-def is_outermost(node: Node) -> bool:
+def is_outermost(node: SpanNode) -> bool:
     return node.parent is None or node.parent.span.id == HEADER_ID
 
 
-def timeline(roots: list[Node], *, is_inner: bool, is_flat: bool = False) -> list[Moment]:
+def timeline(roots: list[SpanNode], *, is_inner: bool, is_flat: bool = False) -> list[Moment]:
     """`is_flat` takes in the levels below too."""
     nodes = _level(roots, is_flat)
     extents = _extents(nodes)
@@ -51,9 +51,9 @@ def timeline(roots: list[Node], *, is_inner: bool, is_flat: bool = False) -> lis
     # Where the work is linked to its roots, a root without any is only a step on the way.
     linked = {node.span.trace_id for node in nodes if node.meaning.kind in STEP_KINDS and not node.orphan}
     placed: list[tuple[tuple[float, ...], Moment]] = []
-    asked: set[Node | None] = set()
-    answered: set[Node | None] = set()
-    folded: set[Node | None] = set()
+    asked: set[SpanNode | None] = set()
+    answered: set[SpanNode | None] = set()
+    folded: set[SpanNode | None] = set()
     for order, node in enumerate(nodes):
         kind, extent = node.meaning.kind, extents[node]
         may_state = _may_state(node, linked, is_inner=is_inner, has_model=has_model) and node.parent not in folded
@@ -78,12 +78,12 @@ def timeline(roots: list[Node], *, is_inner: bool, is_flat: bool = False) -> lis
     return [moment for _, moment in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _agents_below(node: Node) -> Iterator[str]:
+def _agents_below(node: SpanNode) -> Iterator[str]:
     for child in node.children:
         yield from (below.meaning.name for below in (child, *child.children) if below.meaning.kind == "agent")
 
 
-def _level(roots: list[Node], is_flat: bool) -> list[Node]:
+def _level(roots: list[SpanNode], is_flat: bool) -> list[SpanNode]:
     found, pending = [], roots[::-1]
     while pending:
         found.append(node := pending.pop())
@@ -92,7 +92,7 @@ def _level(roots: list[Node], is_flat: bool) -> list[Node]:
     return found
 
 
-def _may_state(node: Node, linked: set[str], *, is_inner: bool, has_model: bool) -> bool:
+def _may_state(node: SpanNode, linked: set[str], *, is_inner: bool, has_model: bool) -> bool:
     """Whether its input and output can be the conversation's, rather than those of some step on the way."""
     if node.meaning.kind not in ("", "wrapper"):
         # Some instrumentations call any step with "agent" in its name an agent.
@@ -103,8 +103,8 @@ def _may_state(node: Node, linked: set[str], *, is_inner: bool, has_model: bool)
     return node.holds_work or is_root or node.meaning.kind == "wrapper"
 
 
-def _extents(nodes: list[Node]) -> dict[Node, _Extent]:
-    extents: dict[Node, _Extent] = {}
+def _extents(nodes: list[SpanNode]) -> dict[SpanNode, _Extent]:
+    extents: dict[SpanNode, _Extent] = {}
     for node in reversed(nodes):
         below = [extents[child] for child in node.children if child in extents]
         extents[node] = _Extent(
@@ -115,7 +115,7 @@ def _extents(nodes: list[Node]) -> dict[Node, _Extent]:
     return extents
 
 
-def _length(node: Node) -> float:
+def _length(node: SpanNode) -> float:
     """Of two steps that start together, one that took no time came first, unless it is the other's tool."""
     is_child = node.parent and node.parent.meaning.kind in STEP_KINDS and node.parent.start == node.start
     return max(node.end, node.parent.end) if node.parent and is_child else node.end
@@ -126,9 +126,9 @@ def _closing(extent: _Extent, order: int) -> tuple[float, ...]:
     return extent.end, -1 if extent.end > extent.last_start else 2, -order
 
 
-def _unexplained_failures(nodes: list[Node]) -> Iterator[tuple[int, Node]]:
+def _unexplained_failures(nodes: list[SpanNode]) -> Iterator[tuple[int, SpanNode]]:
     """An exception marks every span that it passes through; calls show their own errors."""
-    errors_below: dict[Node | None, set[str]] = {}
+    errors_below: dict[SpanNode | None, set[str]] = {}
     for order, node in reversed(list(enumerate(nodes))):
         error, below = node.meaning.error, errors_below.pop(node, set())
         if error is not None:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from itertools import chain
 
 from tracetui.model import ChatMessage
+from tracetui.readers.span import Span
 from tracetui.readers.spans.assembly.folding import fold
 from tracetui.readers.spans.assembly.implied import add_implied
 from tracetui.readers.spans.assembly.statements import answer_in, question_in
 from tracetui.readers.spans.assembly.threads import outermost_session
-from tracetui.readers.spans.assembly.tree import Node, descend, grow
-from tracetui.readers.spans.span import Span
+from tracetui.readers.spans.assembly.tree import SpanNode, descend, grow
 from tracetui.readers.values import text_of
 
 USER_KEYS = ("user.id", "langfuse.user.id", "enduser.id", "traceloop.association.properties.user_id")
@@ -18,7 +18,7 @@ USER_KEYS = ("user.id", "langfuse.user.id", "enduser.id", "traceloop.association
 @dataclass(frozen=True, slots=True, eq=False)
 class Trace:
     id: str
-    roots: list[Node]
+    roots: list[SpanNode]
     start: float
     end: float
     session: str

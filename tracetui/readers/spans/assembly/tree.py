@@ -5,21 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tracetui.model import Value
+from tracetui.readers.span import HEADER_ID, Span
 from tracetui.readers.spans.meaning import Meaning, meaning_of
-from tracetui.readers.spans.span import HEADER_ID, Span
 from tracetui.readers.values import decode_value
 
 
 @dataclass(eq=False)
-class Node:
+class SpanNode:
     span: Span
     meaning: Meaning
     start: float = 0.0
     """Like `end`, for ordering only: it is there even if the span has no times."""
     end: float = 0.0
-    parent: "Node | None" = field(default=None, repr=False)
-    children: "list[Node]" = field(default_factory=list, repr=False)
-    orphan: "Node | None" = field(default=None, repr=False)
+    parent: "SpanNode | None" = field(default=None, repr=False)
+    children: "list[SpanNode]" = field(default_factory=list, repr=False)
+    orphan: "SpanNode | None" = field(default=None, repr=False)
     """The span at or above it whose parent is missing."""
     agent: str = ""
     """The agent that it belongs to."""
@@ -34,14 +34,14 @@ class Node:
     def returned(self) -> Value:
         return decode_value(self.meaning.output)
 
-    def move_under(self, parent: "Node") -> None:
+    def move_under(self, parent: "SpanNode") -> None:
         self.parent = parent
         parent.children.append(self)
 
 
-def grow(spans: list[Span]) -> list[Node]:
+def grow(spans: list[Span]) -> list[SpanNode]:
     """The roots."""
-    nodes = {span.id: Node(span, meaning_of(span)) for span in _distinct(spans)}
+    nodes = {span.id: SpanNode(span, meaning_of(span)) for span in _distinct(spans)}
     header = nodes.get(HEADER_ID)
     for node in nodes.values():
         node.parent = nodes.get(node.span.parent_id or "")
@@ -61,7 +61,7 @@ def grow(spans: list[Span]) -> list[Node]:
     return roots
 
 
-def descend(roots: Iterable[Node]) -> list[Node]:
+def descend(roots: Iterable[SpanNode]) -> list[SpanNode]:
     """Every node, each before its children."""
     found, pending = [], list(roots)[::-1]
     while pending:
@@ -85,10 +85,10 @@ def _fullness(span: Span) -> tuple[bool, int, str]:
     return span.end is not None, len(span.attributes), span.container
 
 
-def _cut_cycles(nodes: Iterable[Node]) -> None:
-    walked_from: dict[Node, Node] = {}
+def _cut_cycles(nodes: Iterable[SpanNode]) -> None:
+    walked_from: dict[SpanNode, SpanNode] = {}
     for first in nodes:
-        node: Node | None = first
+        node: SpanNode | None = first
         while node and node not in walked_from:
             walked_from[node] = first
             node = node.parent

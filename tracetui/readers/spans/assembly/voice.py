@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from tracetui.model import Attachment, ChatMessage, Handoff, Speech, ToolSpec, Value
-from tracetui.readers.messages.dialect import attachment
-from tracetui.readers.spans.assembly.calls import Call
-from tracetui.readers.spans.assembly.conversation import Conversation
-from tracetui.readers.spans.assembly.tree import Node
+from tracetui.readers.chat.messages.dialect import attachment
+from tracetui.readers.spans.assembly.calls import LedgerCall
+from tracetui.readers.spans.assembly.conversation import ConversationSoFar
+from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.vocabularies.facts import unquoted
 from tracetui.readers.values import first_of, text_of
 from tracetui.text.likeness import gist
@@ -18,7 +18,7 @@ _WORD = re.compile(r"\w+")
 
 
 class Voice:
-    def __init__(self, conversation: Conversation, steps: list[Node]) -> None:
+    def __init__(self, conversation: ConversationSoFar, steps: list[SpanNode]) -> None:
         self._conversation = conversation
         self._unreceived: list[tuple[int, Speech]] = []
         self._written: set[str] = set()
@@ -26,8 +26,8 @@ class Voice:
         self._heard_until: float | None = None
         self._node = ""
         self._node_began = 0
-        self._first_spoken: dict[Node | None, Node] = {}
-        self._last_spoken: dict[Node | None, Node] = {}
+        self._first_spoken: dict[SpanNode | None, SpanNode] = {}
+        self._last_spoken: dict[SpanNode | None, SpanNode] = {}
         for node in steps:
             if node.meaning.kind == "spoken":
                 self._first_spoken.setdefault(node.parent, node)
@@ -37,7 +37,7 @@ class Voice:
         if any(node.meaning.kind == "heard" for node in steps):
             conversation.transcribed = self._receive
 
-    def hear(self, node: Node) -> None:
+    def hear(self, node: SpanNode) -> None:
         speech, entries = _speech(node), self._conversation.entries
         self._unreceived.append((len(entries), speech))
         entries.append(speech)
@@ -46,7 +46,7 @@ class Voice:
             entries.append(self._conversation.say("user", said, node, node.span.start))
             self._written, self._heard_until = set(), node.span.end
 
-    def speak(self, node: Node) -> None:
+    def speak(self, node: SpanNode) -> None:
         speech, turn = _speech(node), node.parent if _is_in_turn(node) else None
         # Pipecat marks a call's last turn as interrupted whenever the line closes during it.
         was_cut = turn and turn.meaning.interrupted and turn is not self._last_turn and self._last_spoken[turn] is node
@@ -62,7 +62,7 @@ class Voice:
         interrupted = bool(was_cut) or node.meaning.interrupted
         self._conversation.entries.append(replace(speech, interrupted=interrupted, reply_delay=delay))
 
-    def follow(self, node: Node) -> None:
+    def follow(self, node: SpanNode) -> None:
         """Notes a model call, after its prompt has been read and before it is listed."""
         for message in node.meaning.response:
             self._written.update(_WORD.findall(message.text.casefold()))
@@ -70,7 +70,7 @@ class Voice:
             return
         entries = self._conversation.entries
         if self._node and target != self._node:
-            calls = (entry for entry in reversed(entries[self._node_began :]) if isinstance(entry, Call))
+            calls = (entry for entry in reversed(entries[self._node_began :]) if isinstance(entry, LedgerCall))
             if cause := next((call for call in calls if not call.result or call.result.value == _PATHWAY_RESULT), None):
                 cause.leads_to = self._node, target
             else:
@@ -80,7 +80,7 @@ class Voice:
                 )
         self._node, self._node_began = target, len(entries)
 
-    def _receive(self, text: str, model_call: Node) -> bool:
+    def _receive(self, text: str, model_call: SpanNode) -> bool:
         words, later = gist(text), []
         is_transcribed = False
         for index, speech in self._unreceived:
@@ -110,11 +110,11 @@ def grouped_tools(tools: list[ToolSpec], pathways: set[str], ordinary: set[str])
     return [grouped(tool) for tool in tools]
 
 
-def _is_in_turn(node: Node) -> bool:
+def _is_in_turn(node: SpanNode) -> bool:
     return node.parent is not None and node.parent.meaning.kind == "turn"
 
 
-def _speech(node: Node) -> Speech:
+def _speech(node: SpanNode) -> Speech:
     meaning, text = node.meaning, unquoted(node.meaning.output)
     return Speech(
         id=node.step_id,

@@ -1,6 +1,7 @@
 """Rows of the table that the Collector's ClickHouse exporter fills."""
 
 from tracetui.model import Value
+from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.containers.fields import (
     SPAN_DIGITS,
     TRACE_DIGITS,
@@ -10,7 +11,6 @@ from tracetui.readers.spans.containers.fields import (
     read_id,
 )
 from tracetui.readers.spans.containers.rows import rows_format
-from tracetui.readers.spans.span import Span, SpanEvent
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import parse_container, text_of
 

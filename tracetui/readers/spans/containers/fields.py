@@ -4,7 +4,7 @@ import base64
 import re
 
 from tracetui.model import Value, as_text
-from tracetui.readers.spans.span import SpanEvent
+from tracetui.readers.span import SpanEvent
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
 TRACE_DIGITS, SPAN_DIGITS = 32, 16

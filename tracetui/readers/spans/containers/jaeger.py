@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tracetui.model import Value
 from tracetui.readers.format import JsonFormat
+from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.containers.fields import SPAN_DIGITS, TRACE_DIGITS, read_attributes, read_count, read_id
-from tracetui.readers.spans.span import Span, SpanEvent
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, text_of
 

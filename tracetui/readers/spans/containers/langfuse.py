@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tracetui.model import Value
+from tracetui.readers.span import HEADER_ID, Span
 from tracetui.readers.spans.containers.fields import read_attributes
 from tracetui.readers.spans.containers.rows import Row, rows_format
-from tracetui.readers.spans.span import HEADER_ID, Span
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from tracetui.model import Value, counted
 from tracetui.model.files import InputError
 from tracetui.readers.format import TextFormat
+from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.langfuse import is_observation, is_trace, read_row
-from tracetui.readers.spans.span import Span
 
 _SEPARATORS = ",;\t|"
 _HEAD_LENGTH = 16_384

@@ -1,8 +1,8 @@
 """The records that a trace processor of the OpenAI Agents SDK exports."""
 
 from tracetui.model import as_text
+from tracetui.readers.span import HEADER_ID, Span
 from tracetui.readers.spans.containers.rows import Row, rows_format
-from tracetui.readers.spans.span import HEADER_ID, Span
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, text_of
 

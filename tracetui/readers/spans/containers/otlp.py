@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tracetui.model import Value
 from tracetui.readers.format import JsonFormat
+from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import (
     SPAN_DIGITS,
     TRACE_DIGITS,
@@ -13,7 +14,6 @@ from tracetui.readers.spans.containers.fields import (
     read_failure,
     read_id,
 )
-from tracetui.readers.spans.span import Span
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, text_of
 

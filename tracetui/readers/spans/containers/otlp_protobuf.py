@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from tracetui.model.files import InputError
 from tracetui.readers.format import BinaryFormat
+from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.otlp import read_request
-from tracetui.readers.spans.span import Span
 
 # A batch, its length, then its resource or its spans. The first byte is also a newline, so text can start this way.
 _OPENING = re.compile(rb"\n[\x80-\xff]{0,4}[\x01-\x7f][\n\x12]")

@@ -1,5 +1,6 @@
 """Phoenix's dataframe of spans, saved a row at a time. Its API's spans are read as an SDK dump."""
 
+from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import (
     SPAN_DIGITS,
     TRACE_DIGITS,
@@ -9,7 +10,6 @@ from tracetui.readers.spans.containers.fields import (
     read_id,
 )
 from tracetui.readers.spans.containers.rows import Row, rows_format
-from tracetui.readers.spans.span import Span
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import text_of
 

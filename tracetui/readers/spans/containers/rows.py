@@ -7,7 +7,7 @@ from typing import TypeAlias
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 
 Row: TypeAlias = dict[str, Value]
 

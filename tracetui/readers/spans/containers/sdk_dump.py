@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tracetui.model import Value
+from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import (
     SPAN_DIGITS,
     TRACE_DIGITS,
@@ -14,7 +15,6 @@ from tracetui.readers.spans.containers.fields import (
     read_id,
 )
 from tracetui.readers.spans.containers.rows import Row, rows_format
-from tracetui.readers.spans.span import Span
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, text_of
 

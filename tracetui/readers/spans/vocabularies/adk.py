@@ -3,7 +3,7 @@
 import re
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
 from tracetui.readers.values import parse_container, text_of
 

@@ -1,6 +1,6 @@
 """Mozilla's any-agent, which has names of its own beside the GenAI ones."""
 
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
 from tracetui.readers.values import objects_in, parse_container
 

@@ -1,7 +1,7 @@
 """OpenTelemetry's conventions for generative AI, with the messages in attributes or in events."""
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span, SpanEvent
+from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, number
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 

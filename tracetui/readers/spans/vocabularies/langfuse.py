@@ -1,7 +1,7 @@
 """The attributes of Langfuse's SDK, which its exports are turned into as well."""
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, number, unquoted
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, parse_container, text_of

@@ -1,7 +1,7 @@
 """The `span_data` of the OpenAI Agents SDK."""
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, flag
 from tracetui.readers.values import first_of, text_of
 

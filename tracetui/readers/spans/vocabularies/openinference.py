@@ -1,7 +1,7 @@
 """OpenInference, the vocabulary of Arize Phoenix."""
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, flag, numbered
 from tracetui.readers.values import first_of, parse_container, text_of
 

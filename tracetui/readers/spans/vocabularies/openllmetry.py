@@ -1,7 +1,7 @@
 """OpenLLMetry, Traceloop's vocabulary. Its newer releases use the GenAI conventions beside it."""
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered, unquoted
 from tracetui.readers.values import first_of, parse_container, text_of
 

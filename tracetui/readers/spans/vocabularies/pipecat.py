@@ -3,7 +3,7 @@
 import re
 
 from tracetui.model import Value
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, flag, number
 from tracetui.readers.values import first_of, text_of
 

@@ -1,6 +1,6 @@
 """What pydantic-ai and Logfire record beside the GenAI conventions, or recorded before them."""
 
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 

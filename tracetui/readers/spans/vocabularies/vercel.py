@@ -1,6 +1,6 @@
 """The Vercel AI SDK's telemetry."""
 
-from tracetui.readers.spans.span import Span
+from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, number
 from tracetui.readers.values import first_of, text_of
 

@@ -1,0 +1,1 @@
+"""`tracetui.toml`: reading, validating and saving it."""

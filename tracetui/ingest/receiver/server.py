@@ -1,0 +1,142 @@
+"""The HTTP side of the receiver: who may send, and what they are told."""
+
+import asyncio
+import ipaddress
+import logging
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from tracetui.ingest.credentials import without_langfuse_keys
+from tracetui.ingest.receiver import otlp
+from tracetui.ingest.receiver.journal import Journal, StorageError
+from tracetui.ingest.receiver.otlp import Refusal, SpanBatch
+from tracetui.model.text import one_line
+
+PATHS = ("/v1/traces", "/api/public/otel/v1/traces")
+MAX_WAITING_BYTES = 4 * otlp.MAX_BODY_BYTES
+BODY_SECONDS = 60
+
+# No web page can be served under these names. The last two are how a container reaches its host's loopback.
+_LOCAL_NAMES = ("localhost", "host.docker.internal", "host.containers.internal")
+
+# aiohttp logs a malformed request with its bytes, which may hold a key, and would print over the explorer.
+_SILENT = logging.Logger(__name__, level=logging.CRITICAL + 1)
+
+
+class Server:
+    def __init__(
+        self,
+        journal: Journal,
+        is_loopback: bool,
+        on_stored: Callable[[int], object],
+        on_problem: Callable[[str], object],
+    ) -> None:
+        self._journal = journal
+        self._is_loopback = is_loopback
+        self._on_stored = on_stored
+        self._on_problem = on_problem
+        self._waiting_bytes = 0
+        # One batch at a time is unpacked and written, which bounds memory and keeps lines whole.
+        self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="receiver-writer")
+
+    def serve(self, listener: socket.socket, until: threading.Event) -> None:
+        with self._writer:
+            asyncio.run(self._serve(listener, until))
+
+    async def _serve(self, listener: socket.socket, until: threading.Event) -> None:
+        server = web.Server(self._answer, logger=_SILENT, access_log=None, auto_decompress=False)
+        runner = web.ServerRunner(server, shutdown_timeout=1)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, listener).start()
+            await asyncio.to_thread(until.wait)
+        finally:
+            await runner.cleanup()
+
+    async def _answer(self, request: web.BaseRequest) -> web.Response:
+        content_type = otlp.JSON if request.content_type == otlp.JSON else otlp.PROTOBUF
+        try:
+            self._admit(request)
+            batch = await self._receive(request)
+        except Refusal as refusal:
+            return self._refuse(refusal, content_type)
+        except Exception as error:  # aiohttp would tell only its log, which is off
+            return self._refuse(Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, one_line(repr(error), 200)), content_type)
+        if batch.rejected:
+            self._on_problem(f"left out part of a batch: {batch.rejection}")
+        return web.Response(body=otlp.success_body(batch, content_type), content_type=content_type)
+
+    def _admit(self, request: web.BaseRequest) -> None:
+        if "Origin" in request.headers or request.headers.get("Sec-Fetch-Site", "none") != "none":
+            raise Refusal(HTTPStatus.FORBIDDEN, "requests from web pages are not accepted")
+        if self._is_loopback and not _is_local(request.headers.get("Host", "localhost")):
+            raise Refusal(HTTPStatus.FORBIDDEN, "the receiver must be addressed as localhost or by its IP address")
+        if request.path.rstrip("/") not in PATHS:
+            raise Refusal(HTTPStatus.NOT_FOUND, "only traces are received here, at /v1/traces")
+        if request.method != "POST":
+            raise Refusal(HTTPStatus.METHOD_NOT_ALLOWED, "traces are sent with POST")
+        if request.content_type not in (otlp.PROTOBUF, otlp.JSON):
+            raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, f"Content-Type must be {otlp.PROTOBUF} or {otlp.JSON}")
+        otlp.check_size(request.content_length or 0)
+
+    async def _receive(self, request: web.BaseRequest) -> SpanBatch:
+        if request.headers.get("Expect", "").lower() == "100-continue":
+            await request.writer.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        body = bytearray()
+        try:
+            await self._read_into(body, request)
+            encoding = request.headers.get("Content-Encoding", "")
+            return await asyncio.wrap_future(self._writer.submit(self._store, body, request.content_type, encoding))
+        finally:
+            self._waiting_bytes -= len(body)
+
+    async def _read_into(self, body: bytearray, request: web.BaseRequest) -> None:
+        try:
+            async with asyncio.timeout(BODY_SECONDS):
+                async for chunk in request.content.iter_any():
+                    body += chunk
+                    self._waiting_bytes += len(chunk)
+                    otlp.check_size(len(body))
+                    if self._waiting_bytes > MAX_WAITING_BYTES:
+                        raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, "too many batches are waiting to be written")
+        except TimeoutError:
+            raise Refusal(HTTPStatus.REQUEST_TIMEOUT, f"the body took over {BODY_SECONDS} s to arrive") from None
+        except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
+            raise Refusal(HTTPStatus.BAD_REQUEST, "the body was cut short") from None
+
+    def _store(self, body: bytearray, content_type: str, encoding: str) -> SpanBatch:
+        batch = otlp.read_batch(bytes(body), content_type, encoding)
+        try:
+            self._on_stored(self._journal.append(batch.request))
+        except StorageError as error:
+            raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error)) from error
+        return batch
+
+    def _refuse(self, refusal: Refusal, content_type: str) -> web.Response:
+        reason = without_langfuse_keys(str(refusal))
+        self._on_problem(f"refused a request ({refusal.status.value}): {reason}")
+        response = web.Response(status=refusal.status, body=otlp.failure_body(reason, content_type))
+        response.content_type = content_type
+        if refusal.status == HTTPStatus.METHOD_NOT_ALLOWED:
+            response.headers["Allow"] = "POST"
+        elif refusal.status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+            response.headers["Retry-After"] = "1"
+        return response
+
+
+def _is_local(host_header: str) -> bool:
+    """A page that has pointed its own domain at 127.0.0.1 (DNS rebinding) still sends that domain as the host."""
+    try:
+        name = urlsplit(f"//{host_header}").hostname or ""
+        if name not in _LOCAL_NAMES:
+            ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,242 @@
+"""Logs that applications and benchmarks write themselves: a list of messages, or a request and its response."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Step, ToolSpec, Value, as_text
+from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
+from tracetui.readers.chat.messages.usage import Usage, parse_usage
+from tracetui.readers.chat.transcript import Transcript
+from tracetui.readers.format import JsonFormat
+from tracetui.readers.times import parse_time
+from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, parse_container, text_of
+from tracetui.text.masking import without_credentials
+
+_LIST_KEYS = ("messages", "traj", "trajectory", "contents", "conversation", "history", "chat_history", "items")
+_REQUEST_KEYS = ("responses_create_params", "request", "request_body", "body", "params")
+_RESPONSE_KEYS = ("response", "response_body", "completion")
+_COLLECTION_KEYS = ("simulations", "results", "conversations", "dialogues", "runs", "data")
+_CONVERSATION_KEYS = ("conversation_id", "dialogue_id", "session_id", "thread_id")
+_ID_KEYS = (*_CONVERSATION_KEYS, "custom_id", "id")
+_TIME_KEYS = ("timestamp", "created_at", "createdAt", "created", "time")
+_NOT_DETAILS = frozenset({*_LIST_KEYS, *_RESPONSE_KEYS, "input", "system", "instructions", "system_prompt", "object"})
+_PLAIN_KEYS = frozenset({"role", "content", "name", "tool_calls", "tool_call_id", "function_call", "refusal"})
+_LONGEST_DETAIL = 500
+
+# With these, tau-bench's simulated user signals the end of a run.
+_END_MARK = re.compile(r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###")
+
+
+class _Log(NamedTuple):
+    record: dict[str, Value]
+    request: dict[str, Value]
+    items: list[Value]
+    response: Value
+
+
+def _recognises(value: Value) -> bool:
+    return _find_log(value) is not None or bool(_collected_logs(value))
+
+
+def _read(value: Value) -> Iterator[Dialogue]:
+    log = _find_log(value)
+    return map(_dialogue, _by_conversation(log) if log else _collected_logs(value))
+
+
+def _by_conversation(log: _Log) -> list[_Log]:
+    """A bare list of messages may hold several conversations, if every message names its own."""
+    groups: dict[str, list[Value]] = {}
+    for item in log.items:
+        if log.record or not (name := text_of(item, *_CONVERSATION_KEYS)):
+            return [log]
+        groups.setdefault(name, []).append(item)
+    return [_Log({"id": name}, {}, items, None) for name, items in groups.items()] or [log]
+
+
+def _find_log(value: Value) -> _Log | None:
+    if isinstance(value, list):
+        return _Log({}, {}, value, None) if _holds_messages(value) else None
+    # A lone message is a line of a longer log.
+    if not isinstance(value, dict) or "role" in value:
+        return None
+    response = _find_response(value)
+    for request in (value, *(parse_container(value[key]) for key in _REQUEST_KEYS if key in value)):
+        if isinstance(request, dict) and (items := _request_items(request)) is not None:
+            return _Log(value, request, items, response)
+    if _is_provider_response(response):
+        return _Log(value, response, [], response)
+    return None
+
+
+def _collected_logs(value: Value) -> list[_Log]:
+    records = first_of(value, *_COLLECTION_KEYS)
+    if not isinstance(records, list) or not all(map(_find_log, records)):
+        return []
+    return [log for record in records if (log := _find_log(record))]
+
+
+def _holds_messages(items: Value) -> bool:
+    return isinstance(items, list) and any(map(is_message, items[:ITEMS_TO_SAMPLE]))
+
+
+def _request_items(request: dict[str, Value]) -> list[Value] | None:
+    for key in _LIST_KEYS:
+        if key in request and _holds_messages(items := parse_container(request[key])):
+            return list(items)
+    # Spans and observations have an `input` too.
+    if request.keys().isdisjoint(("traceId", "trace_id", "observations")):
+        asked = request.get("input")
+        if _holds_messages(asked):
+            return list(request["input"])
+        if isinstance(asked, str) and text_of(request, "model"):
+            return [{"role": "user", "content": asked}]
+    if request.get("object") == "list" and _holds_messages(request.get("data")):
+        return list(request["data"])
+    return [] if first_of(request, "messages", "traj") == [] else None
+
+
+def _find_response(record: dict[str, Value]) -> Value:
+    response = first_of(record, *_RESPONSE_KEYS)
+    if response is None:
+        return record if _is_provider_response(record) else record.get("output")
+    # A batch's output file keeps it in `response.body`.
+    return parse_container(first_of(response, "body")) or response
+
+
+def _is_provider_response(value: Value) -> bool:
+    if text_of(value, "object") == "response":
+        return True
+    match first_of(value, "choices", "candidates"):
+        case [{"message": dict()} | {"content": {"parts": list()}}, *_]:
+            return True
+    return False
+
+
+def _dialogue(log: _Log) -> Dialogue:
+    transcript = Transcript()
+    history = separate_prompt(log.request, log.items)
+    for message in history:
+        transcript.add_message("system", message)
+    for place, item in enumerate(log.items):
+        history += _add_item(transcript, str(place), item)
+    usage = parse_usage(log.response)
+    if log.response is not None:
+        _add_response(transcript, log, history, usage)
+    errors = (first_of(holder, "error") for holder in (log.response, log.record.get("info"), log.record))
+    if error := next(filter(None, errors), None):
+        transcript.add_step(
+            Event(id="error", text=text_of(error, "message") or as_text(error), topic="error", raw=error)
+        )
+    # Not in the details, which count as known to the agent: it never saw the benchmark's answer.
+    if task := first_of(log.record.get("info"), "task"):
+        transcript.add_step(Event(id="task", text="The benchmark's task and expected actions", details=task, raw=task))
+    steps = transcript.steps()
+    return Dialogue(
+        format=_format_name(log),
+        id=text_of(log.record, *_ID_KEYS),
+        steps=steps,
+        model=(usage.model if usage else "") or text_of(log.request, "model") or _first_model(steps),
+        meta=_meta(log.record),
+        unread=transcript.unread,
+        tools=tuple(parse_tools(_offered(log.request) or _offered(log.response)) or _posing_tools(log.items)),
+    )
+
+
+def _add_item(transcript: Transcript, key: str, item: Value) -> list[ChatMessage]:
+    messages = parse_messages(item)
+    if not messages and not parse_tools(item if is_message(item) else None):
+        transcript.add_unread(key, item)
+    has_details = not (isinstance(item, dict) and item.keys() <= _PLAIN_KEYS)
+    time = parse_time(first_of(item, *_TIME_KEYS)) if has_details else None
+    for number, message in enumerate(messages):
+        place = f"{key}.{number}" if number else key
+        if message.role == "assistant":
+            usage = parse_usage(message.raw) if has_details and not number else None
+            if usage or message.reasoning:
+                transcript.add_step(_llm_call(place, [message], usage, message.raw, time))
+        if message.role == "user" and "###" in message.text and (mark := _END_MARK.search(message.text)):
+            transcript.add_message(place, replace(message, text=_END_MARK.sub("", message.text).strip()), time)
+            transcript.add_step(Event(id=f"{place}.end", text=f"The simulated user ended the run: {mark[0]}", raw=item))
+        else:
+            transcript.add_message(place, message, time)
+    return messages
+
+
+def _add_response(transcript: Transcript, log: _Log, history: list[ChatMessage], usage: Usage | None) -> None:
+    response = log.response
+    if isinstance(response, str):
+        response = {"role": "assistant", "content": response}
+    elif isinstance(response, dict) and "role" not in response:
+        response = {key: value for key, value in response.items() if key not in ("messages", "contents", "input")}
+    messages = parse_messages(response)
+    # Some recorders append the response to the history as well.
+    if messages and history[-len(messages) :] == messages:
+        del history[-len(messages) :]
+        unseen = []
+    else:
+        unseen = messages
+    time = parse_time(first_of(response, *_TIME_KEYS))
+    first = len(log.items)
+    if usage or any(message.reasoning for message in messages):
+        transcript.add_step(
+            replace(
+                _llm_call(str(first), messages, usage, log.response, time),
+                system_prompt="\n\n".join(message.text for message in history if message.role == "system"),
+                history=tuple(message for message in history if message.role != "system"),
+            )
+        )
+    if not messages and log.response and not usage and not first_of(response, "error"):
+        transcript.add_unread(str(first), log.response)
+    for place, message in enumerate(unseen, first):
+        transcript.add_message(str(place), message)
+
+
+def _llm_call(key: str, response: list[ChatMessage], usage: Usage | None, raw: Value, time: float | None) -> LlmCall:
+    model, sent, received = usage or ("", None, None)
+    return LlmCall(
+        id=f"{key}.llm",
+        model=model,
+        response=tuple(response),
+        input_tokens=sent,
+        output_tokens=received,
+        start=time,
+        raw=raw,
+    )
+
+
+def _offered(record: Value) -> Value:
+    return first_of(record, "tools", "functions") or first_of(first_of(record, "config", "toolConfig"), "tools")
+
+
+def _posing_tools(items: list[Value]) -> list[ToolSpec]:
+    return parse_tools({"messages": items}) if items and first_of(items[-1], "role") == "tool" else []
+
+
+def _first_model(steps: tuple[Step, ...]) -> str:
+    return next((step.model for step in steps if isinstance(step, LlmCall) and step.model), "")
+
+
+def _format_name(log: _Log) -> str:
+    if "traj" in log.record or "reward_info" in log.record:
+        return "tau-bench"
+    return "responses" if "input" in log.request or text_of(log.response, "object") == "response" else "chat-log"
+
+
+def _meta(record: dict[str, Value]) -> dict[str, Value]:
+    """The record's short fields, such as a benchmark's task, trial and reward."""
+    meta = {
+        "task" if key == "task_id" else key: value
+        for key, value in record.items()
+        if key not in _NOT_DETAILS
+        and (isinstance(value, int | float) or (isinstance(value, str) and 0 < len(value) <= _LONGEST_DETAIL))
+    }
+    further = {
+        "reward": first_of(record.get("reward_info"), "reward"),
+        "metadata": first_of(record, "metadata", "meta") or None,
+    }
+    return dict(without_credentials(meta | {key: value for key, value in further.items() if value is not None}))
+
+
+FORMAT = JsonFormat(recognises=_recognises, read=_read)

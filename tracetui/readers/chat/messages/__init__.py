@@ -1,0 +1,199 @@
+"""Message dialects: each provider's way of writing a prompt, reduced to `ChatMessage`s."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
+from typing import Literal, TypeAlias
+
+from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Value, as_text
+from tracetui.readers.chat.messages import (
+    anthropic,
+    gemini,
+    genai,
+    langchain,
+    llamaindex,
+    openai_chat,
+    responses,
+    vercel,
+)
+from tracetui.readers.chat.messages.dialect import Piece, Reasoning, Record, call_result, prompt_before, read_reasoning
+from tracetui.readers.chat.messages.tools import is_definition, parse_tools
+from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+
+__all__ = ["is_message", "parse_messages", "parse_tools", "separate_prompt"]
+
+DIALECTS = (
+    langchain.DIALECT,
+    openai_chat.DIALECT,
+    responses.DIALECT,
+    anthropic.DIALECT,
+    gemini.DIALECT,
+    genai.DIALECT,
+    vercel.DIALECT,
+)
+
+_Role: TypeAlias = Literal["system", "user", "assistant", "tool"]
+_ROLES: dict[str, _Role] = {
+    **dict.fromkeys(("system", "developer"), "system"),
+    **dict.fromkeys(("user", "human", "customer"), "user"),
+    **dict.fromkeys(("assistant", "model", "ai", "agent", "bot", "chatbot", "tool-call"), "assistant"),
+    **dict.fromkeys(("tool", "function", "ipython", "tool-response", "tool_result", "observation"), "tool"),
+}
+_CONTENT_KEYS = ("content", "parts", "tool_calls", "function_call", "text", "message")
+_SIGNATURE_KEYS = frozenset({"thought", "thought_signature", "thoughtSignature", "cachePoint"})
+_PARTS = {kind: reader for dialect in DIALECTS for kind, reader in dialect.parts.items()}
+_FIELDS = {key: reader for dialect in DIALECTS for key, reader in dialect.fields.items()}
+_OTHER_FIELDS = frozenset({*_FIELDS, "parts", "contents", "message"} - {"tool_calls"})
+
+
+def parse_messages(value: Value) -> list[ChatMessage]:
+    """The messages in a list, a single message, a request body or a response, in any dialect, or in JSON text of one.
+
+    A request's separate system prompt comes first, as a `system` message. Anything else gives no messages.
+    Results are decoded, and always come in messages of their own with the role `tool`.
+    """
+    value = parse_container(value)
+    if isinstance(value, list):
+        return [message for item in value for message in parse_messages(item)]
+    if not isinstance(value, dict):
+        return []
+    if (role := value.get("role")) and isinstance(role, str):
+        if "blocks" in value and llamaindex.has_blocks(value):
+            value = llamaindex.with_parts(value)
+        return _read_message(value, role)
+    for dialect in DIALECTS:
+        if (inside := dialect.unwrap(value)) is not None:
+            return parse_messages(inside)
+    if reader := _PARTS.get(text_of(value, "type")):
+        return _grouped("assistant", reader(value), "", value)
+    # Gemini lets the user's role go unsaid.
+    if objects_in(value.get("parts")):
+        return _read_message(value, "user")
+    return []
+
+
+def is_message(value: Value) -> bool:
+    """Whether a value is plainly one message or one Responses item, and not other data that has a `role`."""
+    if not isinstance(value, dict):
+        return False
+    if role := text_of(value, "role"):
+        return _role(role) is not None and (not value.keys().isdisjoint(_CONTENT_KEYS) or llamaindex.has_blocks(value))
+    if isinstance(message := value.get("message"), dict):
+        return "role" in message and is_message(message)
+    if text_of(value, "type") in ("function_call", "function_call_output"):
+        return "call_id" in value
+    if "parts" in value:
+        return any(not part.keys().isdisjoint(_FIELDS) for part in objects_in(value["parts"]))
+    return any(map(is_message, langchain.DIALECT.unwrap(value) or ()))
+
+
+def separate_prompt(request: Record, messages: list[Value]) -> list[ChatMessage]:
+    """The system prompt that a request keeps apart from these, its messages: a list of one message or none."""
+    return parse_messages(prompt_before(messages, request))
+
+
+def _role(written: str) -> _Role | None:
+    """An enum may have been printed, as in `MessageRole.USER`."""
+    return _ROLES.get(written) or _ROLES.get(written.lower().rpartition(".")[2])
+
+
+def _read_message(record: Record, written_role: str) -> list[ChatMessage]:
+    role = _role(written_role)
+    content = record.get("content")
+    if role == "tool":
+        return [] if is_definition(record) else _read_results(record)
+    name = text_of(record, "name") if role else written_role
+    role = role or "assistant"
+    # Most messages of most logs are OpenAI's plain text or calls, which need none of the general work below.
+    if (content is None or isinstance(content, str)) and not _has_other_fields(record):
+        calls = openai_chat.tool_calls(record) if record.get("tool_calls") else ()
+        return [ChatMessage(role=role, text=content or "", calls=calls, name=name, raw=record)]
+    pieces = list(_content_pieces(record.get("parts") or content or first_of(record, "contents", "message")))
+    # LangChain, among others, keeps a call or a text both in the content and beside it.
+    known = set(map(_identity, pieces)) - {None}
+    for piece in _field_pieces(record):
+        if (identity := _identity(piece)) not in known:
+            pieces.append(piece)
+            if isinstance(piece, Reasoning):
+                known.add(identity)
+    return _grouped(role, pieces, name, record)
+
+
+def _has_other_fields(record: Record) -> bool:
+    return not _OTHER_FIELDS.isdisjoint(record) and any(map(record.get, _OTHER_FIELDS))
+
+
+def _identity(piece: Piece) -> Hashable:
+    if isinstance(piece, CallRequest):
+        return (piece.call_id, piece.name) if piece.call_id else None
+    return piece if isinstance(piece, str | Reasoning) else None
+
+
+def _read_results(record: Record) -> list[ChatMessage]:
+    content = first_of(record, "parts", "content", "output", "result")
+    results: tuple[CallResult, ...] = ()
+    if isinstance(content, list):
+        results = tuple(piece for piece in _content_pieces(content) if isinstance(piece, CallResult))
+    if not results and "parts" in record:
+        content = "\n".join(piece for piece in _content_pieces(content) if isinstance(piece, str))
+    results = results or (call_result(record, content, is_error=record.get("error") is True),)
+    return [ChatMessage(role="tool", results=results, raw=record)]
+
+
+def _content_pieces(content: Value) -> Iterator[Piece]:
+    if isinstance(content, list):
+        for part in content:
+            yield from _content_pieces(part)
+    elif not isinstance(content, dict):
+        yield "" if content is None else as_text(content)
+    elif reader := _PARTS.get(text_of(content, "type")):
+        yield from reader(content)
+    # Microsoft.Extensions.AI gives the name of the class, with or without its namespace.
+    elif text_of(content, "type").endswith("TextReasoningContent"):
+        yield from read_reasoning(content)
+    elif not _FIELDS.keys().isdisjoint(content) or content.keys() <= _SIGNATURE_KEYS:
+        yield from _field_pieces(content)
+    elif "parts" in content:
+        yield from _content_pieces(content["parts"])
+    elif "type" in content and not text_of(content, "content"):
+        yield Attachment(type="file", name=text_of(content, "type"), is_unread=True)
+    else:
+        yield text_of(content, "content") or as_text(content)
+
+
+def _field_pieces(record: Record) -> Iterator[Piece]:
+    for key, value in record.items():
+        if value and (reader := _FIELDS.get(key)):
+            yield from reader(record)
+
+
+def _grouped(role: _Role, pieces: Iterable[Piece], name: str, raw: Record) -> list[ChatMessage]:
+    """One message, unless results split it: what follows a result was said after the call."""
+    messages = []
+    for are_results, group in groupby(filter(None, pieces), key=lambda piece: isinstance(piece, CallResult)):
+        messages.append(_message("tool" if are_results else role, group, name, raw))
+    return messages or [ChatMessage(role=role, name=name, raw=raw)]
+
+
+def _message(role: _Role, pieces: Iterable[Piece], name: str, raw: Record) -> ChatMessage:
+    texts, thoughts, calls, results, attachments = [], [], [], [], []
+    for piece in pieces:
+        if isinstance(piece, str):
+            texts.append(piece)
+        elif isinstance(piece, CallRequest):
+            calls.append(piece)
+        elif isinstance(piece, CallResult):
+            results.append(piece)
+        elif isinstance(piece, Reasoning):
+            thoughts.append(piece.text)
+        else:
+            attachments.append(piece)
+    return ChatMessage(
+        role=role,
+        text="\n".join(texts),
+        reasoning="\n".join(filter(None, thoughts)),
+        calls=tuple(calls),
+        results=tuple(results),
+        attachments=tuple(attachments),
+        name=name,
+        raw=raw,
+    )

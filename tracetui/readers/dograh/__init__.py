@@ -1,0 +1,1 @@
+"""Dograh's run JSON and its plain transcript."""

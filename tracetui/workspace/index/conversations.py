@@ -1,0 +1,91 @@
+"""Joining spans across files: which traces make a conversation, and which conversations need assembling."""
+
+from collections.abc import Iterable
+
+from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
+from tracetui.workspace.index.jobs import Sighting
+from tracetui.workspace.index.pieces import PIECE_BYTES
+from tracetui.workspace.problem import Problem
+
+
+class Conversations:
+    def __init__(self) -> None:
+        self._sightings: dict[str, set[Sighting]] = {}
+        self._key_of: dict[str, str] = {}
+        self._traces: dict[str, set[str]] = {}
+        self._results: dict[str, list[DialogueSummary] | Problem] = {}
+        self._changed: dict[str, None] = {}
+        self._assembling: set[str] = set()
+
+    def update(self, *, added: Iterable[Sighting] = (), removed: Iterable[Sighting] = ()) -> None:
+        touched: dict[str, None] = {}
+        for sighting in removed:
+            self._sightings.get(sighting.trace, set()).discard(sighting)
+            touched[sighting.trace] = None
+        for sighting in added:
+            self._sightings.setdefault(sighting.trace, set()).add(sighting)
+            touched[sighting.trace] = None
+        for trace in touched:
+            self._regroup(trace)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._changed) + len(self._assembling)
+
+    @property
+    def is_assembling(self) -> bool:
+        return bool(self._assembling)
+
+    def take(self) -> list[tuple[str, tuple[Sighting, ...]]]:
+        """A job's worth of changed conversations. Those that share places go together, to parse each place once."""
+        taken: list[tuple[str, tuple[Sighting, ...]]] = []
+        places: set[FilePlace] = set()
+        size = 0
+        for key in self._changed:
+            if key in self._assembling:
+                continue
+            sightings = tuple(sorted(seen for trace in self._traces.get(key, ()) for seen in self._sightings[trace]))
+            new_places = {sighting.place for sighting in sightings} - places
+            if new_places and size > PIECE_BYTES:
+                break
+            size += sum(place.end - place.start for place in new_places)
+            places |= new_places
+            taken.append((key, sightings))
+        for key, _ in taken:
+            del self._changed[key]
+            self._assembling.add(key)
+        return taken
+
+    def finish(self, key: str, result: list[DialogueSummary] | Problem) -> None:
+        self._assembling.remove(key)
+        if not self._traces.get(key):
+            self._results.pop(key, None)
+        elif not (isinstance(result, Problem) and key in self._changed):
+            self._results[key] = result
+
+    def summaries(self) -> list[DialogueSummary]:
+        results = ((key, result) for key, result in self._results.items() if isinstance(result, list))
+        # A trace moves to another key when its root arrives; its old summary goes once the new one is there.
+        return [summary for key, summaries in results for summary in summaries if not self._has_moved(summary, key)]
+
+    def problems(self) -> list[Problem]:
+        return [result for result in self._results.values() if isinstance(result, Problem)]
+
+    def _has_moved(self, summary: DialogueSummary, key: str) -> bool:
+        now = self._key_of.get(summary.traces[0], key)
+        if now == key:
+            return False
+        there = self._results.get(now)
+        return isinstance(there, list) and any(summary.traces[0] in other.traces for other in there)
+
+    def _regroup(self, trace: str) -> None:
+        old = self._key_of.pop(trace, None)
+        if sightings := self._sightings.get(trace):
+            key = self._key_of[trace] = min(sighting.thread for sighting in sightings).key
+            self._traces.setdefault(key, set()).add(trace)
+            self._changed[key] = None
+        else:
+            self._sightings.pop(trace, None)
+        if old is not None and old != self._key_of.get(trace):
+            self._traces[old].discard(trace)
+            self._changed[old] = None

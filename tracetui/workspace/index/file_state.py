@@ -1,0 +1,114 @@
+"""What is known of one file, through appends, rewrites and half-written states."""
+
+import time
+from dataclasses import dataclass, field
+
+from tracetui.readers.files import Fault
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.jobs import Portion, Sighting
+from tracetui.workspace.index.pieces import Bookmark, Cut, Piece
+from tracetui.workspace.index.setup import Setup
+from tracetui.workspace.problem import Problem
+from tracetui.workspace.scan import Certainty, Stamp
+
+_FAULTS_NAMED = 5
+_RETRY_SECONDS = 3
+
+
+@dataclass(eq=False, slots=True)
+class FileState:
+    path: str
+    certainty: Certainty
+    stamp: Stamp
+    setup: Setup
+    opened_stamp: Stamp | None = None
+    is_opening: bool = False
+    bookmark: Bookmark | None = None
+    encoding: str = ""
+    has_unfinished_line: bool = False
+    awaited: set[Piece] = field(default_factory=set)
+    latest: dict[Piece, Portion] = field(default_factory=dict)
+    shown: dict[Piece, Portion] = field(default_factory=dict)
+    """The same dict as `latest`, except while a rewritten file is being read or is half-written."""
+    problem: Problem | None = None
+    retry_at: float = 0
+
+    def claim_opening(self) -> bool:
+        """True once for each change on disk, and not while the file is being opened."""
+        if self.retry_at and time.monotonic() > self.retry_at:
+            self.retry_at, self.opened_stamp = 0, None
+        if self.is_opening or self.stamp == self.opened_stamp:
+            return False
+        self.is_opening = True
+        return True
+
+    def start_opening(self) -> Bookmark | None:
+        """Where to carry on from, if the file may have merely grown."""
+        before, self.opened_stamp = self.opened_stamp, self.stamp
+        has_grown = before and before.inode == self.stamp.inode and before.size < self.stamp.size
+        return self.bookmark if has_grown else None
+
+    def begin(self, cut: Cut) -> None:
+        """The file has been opened."""
+        self.is_opening = False
+        self.bookmark, self.has_unfinished_line = cut.bookmark, cut.has_unfinished_line
+        if not cut.is_append:
+            self.latest, self.awaited, self.encoding = {}, set(), ""
+            if not _size(self.shown):
+                self.shown = self.latest
+        self.awaited.update(cut.pieces)
+
+    def add(self, portion: Portion) -> None:
+        self.awaited.discard(portion.piece)
+        self.latest[portion.piece] = portion
+        self.encoding = self.encoding or portion.encoding
+        if portion.was_unreadable:
+            self.retry_at = time.monotonic() + _RETRY_SECONDS
+
+    def settle(self) -> None:
+        """Once every piece is in, show the new content, unless it is only the start of what was there."""
+        if self.awaited:
+            return
+        self.problem = self._find_problem()
+        is_half_written = self.problem and (self.problem.state == "incomplete" or not _size(self.latest))
+        if not (is_half_written and _size(self.latest) < _size(self.shown)):
+            self.shown = self.latest
+
+    @property
+    def is_stale(self) -> bool:
+        return self.shown is not self.latest and not self.awaited
+
+    def summaries(self) -> list[DialogueSummary]:
+        """In file order."""
+        return [summary for piece in sorted(self.shown) for summary in self.shown[piece].summaries]
+
+    def sightings(self) -> list[Sighting]:
+        return [sighting for portion in self.shown.values() for sighting in portion.sightings]
+
+    def _find_problem(self) -> Problem | None:
+        recognised = any(portion.recognised for portion in self.latest.values())
+        if self.certainty is Certainty.POSSIBLE and not recognised:
+            return None
+        if faults := self._faults():
+            causes = [f"line {fault.line}: {fault.cause}" if fault.line else fault.cause for fault in faults]
+            if len(causes) > _FAULTS_NAMED:
+                causes[_FAULTS_NAMED:] = [f"and {len(causes) - _FAULTS_NAMED:,} more"]
+            return Problem(self.path, "; ".join(causes), "incomplete" if faults[-1].incomplete else "broken")
+        is_named = self.certainty is Certainty.NAMED
+        if not recognised:
+            return Problem(self.path, "it is in no known trace format", "broken" if is_named else "skipped")
+        return Problem(self.path, "it holds no dialogue", "skipped") if is_named and not _size(self.latest) else None
+
+    def _faults(self) -> list[Fault]:
+        faults, lines = [], 0
+        for piece in sorted(self.latest):
+            portion = self.latest[piece]
+            faults += [fault._replace(line=fault.line and fault.line + lines) for fault in portion.faults]
+            lines += portion.lines
+        if self.has_unfinished_line:
+            faults.append(Fault("the last line is unfinished or invalid", lines + 1, incomplete=True))
+        return faults
+
+
+def _size(portions: dict[Piece, Portion]) -> int:
+    return sum(len(portion.summaries) + len(portion.sightings) for portion in portions.values())

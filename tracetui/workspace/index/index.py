@@ -1,0 +1,232 @@
+"""The index of the opened folders: it notices what changed, hands out jobs and takes in their results."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracetui.workspace.index.conversations import Conversations
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.file_state import FileState
+from tracetui.workspace.index.jobs import (
+    AssemblyTask,
+    Outcome,
+    ReadTask,
+    assemble_conversations,
+    check_cases,
+    failed,
+    read_tasks,
+)
+from tracetui.workspace.index.ordering import newest_first
+from tracetui.workspace.index.pieces import is_quick_to_open
+from tracetui.workspace.index.read_queue import Due, ReadQueue
+from tracetui.workspace.index.setup import Setup, Setups
+from tracetui.workspace.index.snapshot import Snapshot
+from tracetui.workspace.problem import Problem
+from tracetui.workspace.scan import Listing
+
+
+class Job(NamedTuple):
+    run: Callable[[], Any]
+    """Can be pickled, to run in another process."""
+    finish: Callable[[Any], None]
+    fail: Callable[[str], None]
+
+
+class Index:
+    def __init__(self, named_config: Path | None, *, with_rules: bool, for_explorer: bool) -> None:
+        self._with_rules = with_rules
+        self._heeds_config = with_rules or named_config is not None
+        self._setups = Setups(named_config, for_explorer=for_explorer)
+        self._case_setups: dict[Path, Setup] = {}
+        self._unchecked_cases: list[Path] = []
+        self._case_problems: dict[Path, list[Problem]] = {}
+        self._files: dict[str, FileState] = {}
+        self._conversations = Conversations()
+        self._scan_problems: list[Problem] = []
+        self._queue = ReadQueue()
+        self._reading = 0
+        self.has_changed = True
+        self.favourite = ""
+        """The file that the user is looking at: it is judged again first."""
+
+    def preview(self, listings: Sequence[Listing]) -> None:
+        """Read the newest bit here and without rules, so that the first content waits for no table or queue."""
+        self.refresh(listings)
+        if not self._queue or not is_quick_to_open(self._queue.first.file.path, self._queue.first.file.stamp.size):
+            return
+        with_rules, self._with_rules = self._with_rules, False
+        for make_job in (self._reading_job, self._assembly_job):
+            if job := make_job():
+                job.finish(job.run())
+        self._with_rules = with_rules
+        self._queue.put_in_front([each for file in self._files.values() for each in self._judge_again(file)])
+
+    def refresh(self, listings: Sequence[Listing]) -> None:
+        """Take in what is on disk, and queue whatever is new or has to be judged again."""
+        self._setups.expire()
+        present: set[str] = set()
+        opened: set[str] = set()
+        due: list[Due] = []
+        for listing in listings:
+            due += self._take_listing(listing, present, opened if len(listings) > 1 else None)
+        for path in self._files.keys() - present:
+            self._conversations.update(removed=self._files.pop(path).sightings())
+            self.has_changed = True
+        due.sort(key=lambda each: (each.file.path == self.favourite, each.file.stamp.modified_ns))
+        self._queue.put_in_front(due)
+        problems = [problem for listing in listings for problem in listing.problems]
+        problems += self._setups.problems if self._heeds_config else []
+        self.has_changed |= problems != self._scan_problems
+        self._scan_problems = problems
+
+    def next_job(self, *, eagerly: bool = False) -> Job | None:
+        """`eagerly` assembles spans before all files have been read, at the price of doing some twice."""
+        if self._unchecked_cases and not self._queue:
+            return self._cases_job(self._unchecked_cases.pop())
+        is_reading = bool(self._queue or self._reading)
+        may_assemble = not is_reading or (eagerly and not self._conversations.is_assembling)
+        if may_assemble and (job := self._assembly_job()):
+            return job
+        return self._reading_job() if self._queue else None
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._queue or self._reading or self._conversations.waiting)
+
+    @property
+    def progress(self) -> float | None:
+        return self._queue.progress if self.is_busy else None
+
+    @property
+    def bytes_waiting(self) -> int:
+        return self._queue.bytes_waiting
+
+    def snapshot(self) -> Snapshot:
+        self.has_changed = False
+        if not self.is_busy:
+            self._queue.restart_progress()
+        files = self._files
+        problems = [*self._scan_problems, *self._conversations.problems()]
+        problems += [problem for found in self._case_problems.values() for problem in found]
+        problems += [file.problem for file in files.values() if file.problem]
+        dialogues, folded = newest_first(files, self._conversations.summaries())
+        return Snapshot(
+            dialogues=dialogues,
+            count=sum(not listed.replaced_by for listed in dialogues),
+            folded=folded,
+            problems=tuple(sorted(set(problems), key=str)),
+            file_times={each.path: files[each.path].stamp.modified_ns for each in problems if each.path in files},
+            progress=self.progress,
+        )
+
+    def _take_listing(self, listing: Listing, present: set[str], real_paths: set[str] | None) -> list[Due]:
+        due: list[Due] = []
+        own = self._setups.for_folder(listing.folder, listing)
+        if own is not self._case_setups.get(listing.folder) and (own.cases or listing.folder in self._case_setups):
+            self._case_setups[listing.folder] = own
+            self._unchecked_cases.append(listing.folder)
+        setups: dict[str, Setup] = {}
+        for path, (stamp, certainty) in listing.traces.items():
+            if real_paths is not None:  # the opened paths may overlap
+                if (real := os.path.realpath(path)) in real_paths:
+                    continue
+                real_paths.add(real)
+            present.add(path)
+            folder = path[: path.rfind(os.sep) + 1]
+            if folder not in setups:
+                setups[folder] = self._setups.for_folder(Path(folder), listing)
+            file = self._files.get(path) or self._files.setdefault(
+                path, FileState(path, certainty, stamp, setups[folder])
+            )
+            file.stamp = stamp
+            if file.setup is not setups[folder]:
+                file.setup = setups[folder]
+                due += self._judge_again(file)
+            if file.claim_opening():
+                due.append(Due(file, None))
+        return due
+
+    def _judge_again(self, file: FileState) -> list[Due]:
+        self._conversations.update(added=file.sightings())
+        return [Due(file, piece) for piece, portion in sorted(file.latest.items()) if portion.summaries]
+
+    def _reading_job(self) -> Job:
+        batch = self._queue.take()
+        tasks = [self._task(each) for each in batch]
+        self._reading += 1
+        return Job(partial(read_tasks, tasks), partial(self._take_in, batch, tasks), partial(self._retry, batch, tasks))
+
+    def _task(self, due: Due) -> ReadTask:
+        file = due.file
+        bookmark = None if due.piece else file.start_opening()
+        return ReadTask(file.path, file.certainty, self._rules_for(file), due.piece, bookmark, file.encoding)
+
+    def _rules_for(self, file: FileState) -> Setup | None:
+        return file.setup if self._with_rules else None
+
+    def _take_in(self, batch: list[Due], tasks: list[ReadTask], outcomes: list[Outcome]) -> None:
+        self._reading -= 1
+        self.has_changed = True
+        due: list[Due] = []
+        for each, task, outcome in zip(batch, tasks, outcomes, strict=True):
+            if self._files.get(task.path) is each.file:
+                due[:0] = self._take_outcome(each.file, task, outcome)
+        self._queue.put_in_front(due)
+
+    def _take_outcome(self, file: FileState, task: ReadTask, outcome: Outcome) -> list[Due]:
+        cut, portion = outcome
+        due: list[Due] = []
+        shown = file.shown
+        if cut:
+            file.begin(cut)
+            due += [Due(file, piece) for piece in reversed(cut.pieces[1:])]
+        if portion and (portion.piece in file.awaited or portion.piece in file.latest):
+            replaced = file.latest.get(portion.piece)
+            file.add(portion)
+            if file.shown is file.latest:
+                self._conversations.update(added=portion.sightings, removed=replaced.sightings if replaced else ())
+            if portion.summaries and task.setup is not self._rules_for(file):
+                due.append(Due(file, portion.piece))
+        file.settle()
+        if file.shown is not shown:
+            gone = [sighting for old in shown.values() for sighting in old.sightings]
+            self._conversations.update(added=file.sightings(), removed=gone)
+        if file.claim_opening():
+            due.append(Due(file, None))
+        return due
+
+    def _retry(self, batch: list[Due], tasks: list[ReadTask], cause: str) -> None:
+        """A worker died. Find the file that killed it by reading each one alone."""
+        if batch[0].alone:
+            self._take_in(batch, tasks, [failed(tasks[0], cause)])
+        else:
+            self._reading -= 1
+            self._queue.put_in_front(each._replace(alone=True) for each in batch)
+
+    def _cases_job(self, folder: Path) -> Job:
+        def finish(problems: list[Problem]) -> None:
+            self._case_problems[folder], self.has_changed = problems, True
+
+        return Job(
+            partial(check_cases, self._case_setups[folder]), finish, lambda why: finish([Problem(str(folder), why)])
+        )
+
+    def _assembly_job(self) -> Job | None:
+        conversations = []
+        for key, sightings in self._conversations.take():
+            file = self._files[min(sighting.place.path for sighting in sightings)] if sightings else None
+            conversations.append(AssemblyTask(key, sightings, self._rules_for(file) if file else None))
+        if not conversations:
+            return None
+        finish = partial(self._take_assembled, conversations)
+        return Job(
+            partial(assemble_conversations, conversations), finish, lambda why: finish([why] * len(conversations))
+        )
+
+    def _take_assembled(self, conversations: list[AssemblyTask], results: list[list[DialogueSummary] | str]) -> None:
+        self.has_changed = True
+        for (key, sightings, _), result in zip(conversations, results, strict=True):
+            path = sightings[0].place.path if sightings else ""
+            self._conversations.finish(key, Problem(path, result) if isinstance(result, str) else result)

@@ -1,0 +1,74 @@
+"""Reading a listed dialogue back from disk."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tracetui.model import Dialogue
+from tracetui.model.files import InputError
+from tracetui.readers.files import cause_of, read_document
+from tracetui.readers.span import Span
+from tracetui.readers.spans import assemble
+from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
+from tracetui.workspace.index.pieces import is_log, read_bytes
+
+_KEPT_BYTES = 4 * 2**20
+
+
+class _Content(NamedTuple):
+    dialogues: list[Dialogue]
+    spans_by_trace: dict[str, list[Span]]
+
+
+class Loader:
+    """Remembers the last few places, since one file or line often holds many dialogues."""
+
+    def __init__(self) -> None:
+        self._kept: dict[FilePlace, _Content] = {}
+
+    def load(self, summary: DialogueSummary, name: str = "") -> Dialogue:
+        """The dialogue, with `name` as its id. Raises `InputError`."""
+        try:
+            return replace(self._find(summary), id=name, source=summary.path)
+        except Exception as error:
+            raise InputError(f"{summary.path}: {cause_of(error)}") from error
+
+    def assemble(self, places: Sequence[FilePlace], traces: Iterable[str]) -> list[Dialogue]:
+        wanted = set(traces)
+        found = (content.spans_by_trace for content in self._contents(places))
+        return assemble(span for spans in found for trace in _among(wanted, spans) for span in spans[trace])
+
+    def _find(self, summary: DialogueSummary) -> Dialogue:
+        if not summary.traces:
+            return self._contents(summary.places)[0].dialogues[summary.ordinal]
+        dialogues = self.assemble(summary.places, summary.traces)
+        return next((dialogue for dialogue in dialogues if dialogue.id == summary.id), dialogues[0])
+
+    def _contents(self, places: Sequence[FilePlace]) -> list[_Content]:
+        contents = {place: self._kept.pop(place) if place in self._kept else _read(place) for place in places}
+        spare = 0
+        for place in reversed(list(self._kept)):
+            spare += max(place.end - place.start, _KEPT_BYTES // 200)
+            if spare > _KEPT_BYTES:
+                del self._kept[place]
+        self._kept |= contents
+        return list(contents.values())
+
+
+def _among(wanted: set[str], spans_by_trace: dict[str, list[Span]]) -> Iterable[str]:
+    """In file order. One trace, the usual case, is found without going through a big file's others."""
+    return wanted & spans_by_trace.keys() if len(wanted) == 1 else filter(wanted.__contains__, spans_by_trace)
+
+
+def _read(place: FilePlace) -> _Content:
+    data = read_bytes(place.path, place.start, place.end)
+    if zlib.crc32(data) != place.checksum:
+        raise InputError("it has changed since it was read")
+    content = _Content([], {})
+    for item in read_document(data, place.encoding, among_other_output=is_log(place.path)).items:
+        if isinstance(item, Span):
+            content.spans_by_trace.setdefault(item.trace_id, []).append(item)
+        else:
+            content.dialogues.append(item)
+    return content

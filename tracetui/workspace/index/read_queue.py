@@ -1,0 +1,63 @@
+"""The files and pieces that wait to be read, and how far the reading has come."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tracetui.workspace.index.file_state import FileState
+from tracetui.workspace.index.pieces import PIECE_BYTES, Piece
+
+_FILES_PER_JOB = 40
+
+
+class Due(NamedTuple):
+    file: FileState
+    piece: Piece | None
+    """None to open the file."""
+    alone: bool = False
+
+
+class ReadQueue:
+    def __init__(self) -> None:
+        self._order: deque[Due] = deque()
+        self._sizes: dict[Due, int] = {}
+        self._bytes_taken = 0
+        self.bytes_waiting = 0
+
+    def __bool__(self) -> bool:
+        return bool(self._order)
+
+    @property
+    def first(self) -> Due:
+        return self._order[0]
+
+    @property
+    def progress(self) -> float:
+        return self._bytes_taken / (self._bytes_taken + self.bytes_waiting + 1)
+
+    def put_in_front(self, dues: Iterable[Due]) -> None:
+        """The last goes first. What is already waiting keeps its place, so a storm of edits piles nothing up."""
+        for due in dues:
+            if due not in self._sizes:
+                size = self._sizes[due] = due.piece.end - due.piece.start if due.piece else due.file.stamp.size
+                self.bytes_waiting += size
+                self._order.appendleft(due)
+
+    def take(self) -> list[Due]:
+        """A job's worth."""
+        batch: list[Due] = []
+        total = 0
+        while self._order and len(batch) < _FILES_PER_JOB:
+            size = self._sizes[self.first]
+            if batch and (batch[0].alone or self.first.alone or total + size > PIECE_BYTES // 2):
+                break
+            total += size
+            del self._sizes[self.first]
+            batch.append(self._order.popleft())
+        self.bytes_waiting -= total
+        # Opening a big file reads one piece of it, and puts the others back.
+        self._bytes_taken += min(total, PIECE_BYTES)
+        return batch
+
+    def restart_progress(self) -> None:
+        self._bytes_taken = 0

@@ -1,0 +1,96 @@
+"""What a dialogue is judged by: the config, tables and cases around its file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tracetui.config.load import load_config, nearest_config
+from tracetui.model import Config
+from tracetui.model.files import InputError
+from tracetui.workspace.problem import Problem
+from tracetui.workspace.scan import Listing, Stamp, scan
+
+Stamps = tuple[Stamp | None, ...]
+
+
+@dataclass(frozen=True)
+class Setup:
+    config: Config
+    cases: tuple[Path, ...]
+    stamps: Stamps
+    """Of the tables and cases, so that editing one makes a different setup."""
+    masks_secrets: bool
+    """What a command prints gets shared, while the explorer shows users their own traces."""
+
+
+@dataclass
+class _LoadedConfig:
+    config: Config
+    named_files: list[Path]
+    stamps: Stamps = ()
+    problem: Problem | None = None
+
+
+class Setups:
+    """Gives the same `Setup` object for a folder until one of the files behind it changes."""
+
+    def __init__(self, named_config: Path | None, *, for_explorer: bool) -> None:
+        self._for_explorer = for_explorer
+        self._named_config = named_config
+        self._configs: dict[Path, _LoadedConfig] = {}
+        self._setups: dict[tuple[Path, Path | None], Setup] = {}
+        self._checked: set[tuple[Path, Path | None]] = set()
+
+    def expire(self) -> None:
+        """Look at the disk again the next time that each setup is asked for."""
+        self._checked.clear()
+
+    @property
+    def problems(self) -> list[Problem]:
+        in_use = sorted({file for _, file in self._checked if file})
+        return [problem for file in in_use if (problem := self._configs[file].problem)]
+
+    def for_folder(self, folder: Path, listing: Listing) -> Setup:
+        file = self._named_config or nearest_config(folder)
+        key = (listing.folder, file)
+        if key not in self._checked:
+            self._checked.add(key)
+            loaded = self._load(file) if file else _LoadedConfig(Config(), [])
+            tables = tuple(map(Path, sorted(listing.tables)))
+            cases = tuple(map(Path, sorted(listing.cases))) if self._for_explorer else ()
+            config = replace(loaded.config, folder=listing.folder, table_files=tables)
+            setup = Setup(config, cases, _stamps([*loaded.named_files, *tables, *cases]), not self._for_explorer)
+            if setup != self._setups.get(key):
+                self._setups[key] = setup
+        return self._setups[key]
+
+    def _load(self, file: Path) -> _LoadedConfig:
+        loaded = self._configs.setdefault(file, _LoadedConfig(Config(path=file), []))
+        stamps = _stamps([file, *loaded.named_files])
+        if loaded.problem or stamps != loaded.stamps:
+            loaded.stamps = stamps
+            try:
+                loaded.config, loaded.named_files = load_config(file)
+                loaded.problem = None
+            except InputError as error:
+                # The last good config stays in force while the file is being edited.
+                loaded.problem = Problem.from_error(str(file), error)
+        return loaded
+
+
+def config_for(path: Path, named: Path | None = None) -> Config:
+    """The config that applies to a file or folder, with the tables found there."""
+    listing = scan(path)
+    file = named or nearest_config(listing.folder)
+    config = load_config(file)[0] if file else Config()
+    return replace(config, folder=listing.folder, table_files=tuple(map(Path, sorted(listing.tables))))
+
+
+def _stamps(files: list[Path]) -> Stamps:
+    return tuple(map(_stamp, files))
+
+
+def _stamp(file: Path) -> Stamp | None:
+    try:
+        return Stamp.of(file.stat())
+    except OSError:
+        return None

@@ -1,0 +1,86 @@
+"""The opened folders at one moment."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from tracetui.locale import phrase
+from tracetui.model.dialogue import Doubt
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.setup import Setup
+from tracetui.workspace.problem import Problem
+
+Folded: TypeAlias = Mapping[tuple[str, str], int]
+"""How many earlier versions there are, by their file and the file of the last version."""
+
+
+class Listed(NamedTuple):
+    """A summary with what only the whole folder can tell about it."""
+
+    summary: DialogueSummary
+    number: int
+    """Its place among the dialogues of its file; 0 if it is the only one."""
+    modified_ns: int
+    setup: Setup
+    replaced_by: str = ""
+    """The file that holds a later export of it."""
+    is_stale: bool = False
+    """Its file is now half-written or broken; this is the last good view."""
+
+    @property
+    def id(self) -> str:
+        return self.summary.id or Path(self.summary.path).name + (f"#{self.number}" if self.number else "")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    dialogues: tuple[Listed, ...] = ()
+    """Newest first."""
+    count: int = 0
+    """Without earlier versions."""
+    folded: Folded = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+    file_times: Mapping[str, int] = field(default_factory=dict)
+    """Of the files with problems."""
+    progress: float | None = 0.0
+    """The share that has been read; None when nothing is waiting."""
+
+    @property
+    def current(self) -> list[Listed]:
+        """Without earlier versions."""
+        return [listed for listed in self.dialogues if not listed.replaced_by]
+
+    def left_out(self, *, needs_content: bool = True) -> list[Problem]:
+        """All that was folded, not understood or unreadable."""
+        folded = [
+            Problem(
+                path,
+                phrase("folded.within", count=count)
+                if later == path
+                else phrase("folded.across", count=count, later=later),
+                "skipped",
+            )
+            for (path, later), count in sorted(self.folded.items())
+        ]
+        doubted = (listed for listed in self.current if needs_content or listed.summary.doubt != "empty")
+        return [*folded, *sorted(not_understood(doubted), key=lambda each: each.path), *self.problems]
+
+
+def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:
+    """A problem for each file and kind of doubt."""
+    groups: dict[tuple[str, Doubt | None], list[Listed]] = {}
+    for listed in dialogues:
+        if listed.summary.doubt or listed.summary.unread:
+            groups.setdefault((listed.summary.path, listed.summary.doubt), []).append(listed)
+    problems = []
+    for (path, doubt), group in groups.items():
+        names = [listed.id for listed in sorted(group, key=lambda each: each.summary.position)]
+        unread = sum(listed.summary.unread for listed in group)
+        if doubt == "empty":
+            problems.append(Problem(path, phrase("unread.empty", dialogues=names, count=len(names))))
+        elif doubt:
+            problems.append(Problem(path, phrase("unread.most", dialogues=names, count=unread)))
+        else:
+            problems.append(Problem(path, phrase("unread.some", dialogues=names, count=unread), "skipped"))
+    return problems

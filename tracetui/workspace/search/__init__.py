@@ -1,0 +1,1 @@
+"""Finding dialogues and steps."""

@@ -1,0 +1,1 @@
+"""Cases and runs on disk, brought together to be judged."""

@@ -1,0 +1,30 @@
+"""Judging dialogues by the cases that lie in the opened folder."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from tracetui.model import Dialogue
+from tracetui.regression.judge.judging import judge
+from tracetui.regression.judge.suite import Suite
+from tracetui.regression.judge.verdict import Difference, Verdict
+from tracetui.workspace.index.setup import Setup, Stamps
+from tracetui.workspace.problem import Problem
+from tracetui.workspace.suites.cases import load_suite
+
+
+def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
+    try:
+        cases = _suite(setup.cases, setup.stamps)[0].cases_for(dialogue)
+        # Where several cases fit, a failure of any is worth seeing.
+        return min((judge(case, dialogue, setup.config) for case in cases), key=lambda each: each.passed, default=None)
+    except Exception as error:  # it costs this verdict alone
+        return Verdict(case="cases", differences=(Difference("run", f"tracetui failed to judge it: {error!r}"),))
+
+
+def case_problems(setup: Setup) -> list[Problem]:
+    return _suite(setup.cases, setup.stamps)[1]
+
+
+@lru_cache(maxsize=4)
+def _suite(cases: tuple[Path, ...], _stamps: Stamps) -> tuple[Suite, list[Problem]]:
+    return load_suite(cases)
