@@ -11,9 +11,12 @@ MAX_ERROR_LENGTH = 2000
 _FROM_PROGRAMS = (
     r"(?-i:\(?(?:[a-z_]\w{0,40}\.){0,5}[A-Z]\w{0,60}(?:Error|Exception)) *[:()]|\d+ validation errors?\b"
     r"|traceback \(most recent call last\)|(?:the function|invoking) `[^`]{1,200}` failed"
-    r"|near \S{1,100} syntax error|syntax error at or near|no such (?:column|table|function):|sqlite_error\b"
+    r"|sqlite_error\b|sql logic error|you have an error in your sql syntax"
+    r"|(?:(?:\w+ failed|could not|unable to)\b[^\n]{1,300}: )?(?:near \S{1,100} syntax error|syntax error at or near"
+    r"""|no such (?:column|table|function):|unknown column '|(?:column|relation) "[^"]{1,100}" does not exist)"""
 )
-_FAILURE = wording("FAILURE", rf"\s*(?:[❌⛔🚫⚠\ufe0f]+\s*)?(?:{{}}|{_FROM_PROGRAMS})")
+_LEAD = r"\s*(?:<(?:result|response|output)>\s*)?(?:[❌⛔🚫⚠\ufe0f]+\s*)?"
+_FAILURE = wording("FAILURE", rf"{_LEAD}(?:{{}}|{_FROM_PROGRAMS})")
 # An article about an error code starts just as the error itself would.
 _ARTICLE = wording("EXPLAINS", r"[^:.\n]{0,40} {}\b")
 _NO_ERROR = wording("NO_ERROR", r"\s*(?:{}|0|-)\s*")
@@ -28,7 +31,7 @@ _XML_FAILURE = re.compile(
 _XML_ERROR_END = re.compile(f"</{_XML_ERROR}>", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _DETAIL_KEYS = ("message", "error_message", "errorMessage", "detail", "details", "reason", "description", "content")
-_WRAPPER_KEYS = frozenset({"result", "output", "response", "content", "text"})
+_WRAPPER_KEYS = frozenset({"result", "output", "response", "content", "text", "message"})
 
 
 def error_in(result: Value) -> str:

@@ -66,7 +66,7 @@ def shortfall_of(call: ToolCall) -> Shortfall | None:
 
 def _is_void(result: Value) -> bool:
     """A program that prints its result turns null into a word."""
-    return is_blank(result) or result in ("None", "none", "null", "NULL")
+    return is_blank(result) or result in ("None", "none", "null", "NULL", "()", "-")
 
 
 def _says_only_no_data(result: Value) -> bool:

@@ -9,7 +9,7 @@ from tracetui.rules import agents, answers, calls, prompts, stops, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.rules.rule import quoted
-from tracetui.tables import diagnosis
+from tracetui.tables import dialogue_findings
 from tracetui.text.patterns import SlowPattern
 
 RULES = tuple(rule for family in (calls, answers, agents, prompts, stops, voice) for rule in family.RULES)
@@ -19,7 +19,7 @@ RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
 def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
     """The findings in step order, worst first within a step."""
     context = Context(dialogue, config)
-    found = _guarded("sql-*", lambda _: diagnosis.diagnose_tables(dialogue, config), context)
+    found = _guarded("sql-*", lambda _: dialogue_findings.diagnose_tables(dialogue, config), context)
     for rule in RULES:
         found += _guarded(rule.DOC.name, rule.check, context)
     findings = without_symptoms(list(_as_configured(found, config)), context) if found else []
@@ -30,7 +30,7 @@ def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
 
 def rule_docs() -> tuple[RuleDoc, ...]:
     """The text of every rule, the table rules included."""
-    return (*(rule.DOC for rule in RULES), *diagnosis.docs(), RULE_CRASHED)
+    return (*(rule.DOC for rule in RULES), *dialogue_findings.docs(), RULE_CRASHED)
 
 
 def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: Context) -> list[Finding]:

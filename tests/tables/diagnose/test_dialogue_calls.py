@@ -10,7 +10,7 @@ from tests.tables.support import INVOICES, TOOL, check, rules, table, where, wor
 from tracetui.analysis.sql_text import sql_of
 from tracetui.model import ColumnSettings, Config, Dialogue, Message, TableSettings, ToolCall
 from tracetui.tables.bench import bench_for_call, describe_call, try_query
-from tracetui.tables.diagnosis import diagnose_tables, docs
+from tracetui.tables.dialogue_findings import diagnose_tables, docs
 
 FILE = 'file = "price.csv"\n'
 LOWER_CASE = where("number = '664fv'")
@@ -39,6 +39,10 @@ def folder(tmp_path):
         {"columns": ["number"], "data": []},
         "No records found",
         "<rows/>",
+        "<result>No rows</result>",
+        {"message": "No rows found"},
+        {"status": "ok", "data": None},
+        "()",
     ],
 )
 def test_an_empty_result_is_explained_however_it_is_written(folder, nothing):
@@ -61,6 +65,8 @@ def test_an_empty_result_is_explained_however_it_is_written(folder, nothing):
         [{"json": {"row_number": 4, "number": "664FV", "amount": 920}}],
         {"warnings": [], "table": [["664FV", 920]], "count": 1},
         {"ok": True, "rowCount": 1},
+        {"success": True, "error": "none", "rows": [{"number": "664FV", "amount": 920}]},
+        "No 664XX was found, but 664FV is for 920 and 627FV for 7010.",
         "<table><tr><th>number</th><th>amount</th></tr><tr><td>664FV</td><td>920</td></tr></table>",
     ],
 )
@@ -161,6 +167,21 @@ def test_hidden_renamed_and_misnamed_columns(folder):
     assert check(folder, where("amount = 80"), "Error: no such column", config)[0]["repair"] == where("total = 80")
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        "Execution failed on sql 'SELECT cost FROM data': no such column: cost",
+        "Unknown column 'cost' in 'field list'",
+        'column "cost" does not exist',
+        {"message": "Error: no such column: cost"},
+        "<result>Error: no such column: cost</result>",
+    ],
+)
+def test_a_complaint_of_the_database_is_a_failure_however_it_is_wrapped(tmp_path, error):
+    [found] = check(tmp_path, "SELECT cost FROM data", error)
+    assert (found["rule"], found["column"]) == ("sql-unknown-column", "cost")
+
+
 def test_a_query_on_the_schema_or_on_a_named_table_is_replayed(folder):
     assert check(folder, "SELECT name FROM sqlite_master", [{"name": "data"}], FILE) == []
     [found] = check(folder, "SELECT number FROM invoices WHERE city = 'madrid'", [], FILE)
@@ -240,7 +261,7 @@ def test_sql_is_told_from_prose(arguments, is_sql):
 
 def test_a_dialogue_without_sql_does_not_load_the_parser():
     code = (
-        "import sys; from tracetui.model import *; from tracetui.tables.diagnosis import diagnose_tables;"
+        "import sys; from tracetui.model import *; from tracetui.tables.dialogue_findings import diagnose_tables;"
         "diagnose_tables(Dialogue(format='t', steps=(ToolCall(id='1', name='t', arguments={'a': 'b'}),)), Config());"
         "print('sqlglot' in sys.modules)"
     )

@@ -11,6 +11,7 @@ from tracetui.tables.causes.quoting import listed, names, shown
 from tracetui.tables.load.table import Column, Table
 from tracetui.text.dates import read_date
 from tracetui.text.numbers import decimal_marks
+from tracetui.text.words import wording
 
 MERGED = RuleDoc("table-merged-cells", Severity.NOTE)
 HEADER = RuleDoc("table-header", Severity.NOTE)
@@ -24,9 +25,7 @@ DOCS = (MERGED, HEADER, DUPLICATES, SCATTERED, TOTAL, WORDS, AMBIGUOUS, SETTINGS
 
 _LABEL_COLUMNS = 3
 _WORD = re.compile(r"[^\d\s.,+\-−'’]|^\D+$")
-_TOTAL = re.compile(
-    r"\s*(?:(?:итого?|всего|подытог|общий итог)(?: (?:по|за|к) .*)?|(?:grand |sub)?totals?|sum)[: ]*", re.I
-)
+_TOTAL = wording("TOTAL_LABEL", r"\s*{}[: ]*")
 
 
 @lru_cache(maxsize=4)

@@ -9,8 +9,8 @@ from tracetui.tables.causes.fix import Cost, Fix
 from tracetui.tables.causes.formats import date_format, text_number, time_format
 from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wrong_column
-from tracetui.tables.replay.recorded import same_rows
-from tracetui.tables.replay.replayer import Replay, Replayed, is_blank
+from tracetui.tables.replay.recorded import is_blank_row, same_rows
+from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
 
 _FIXES = (
@@ -81,7 +81,7 @@ class RepairSearch:
         fixes = list(self.column_fixes)
         for match, found in self._fixes.items():
             most = Cost.SURE if match.is_dead and not match.is_negated else Cost.DATE
-            if match.is_dead and is_blank(original.rows) and not found:
+            if match.is_dead and is_blank_row(original.rows) and not found:
                 found, most = _cheapest_first([typo.guesses], match), Cost.MORE_EDITS
             fixes += [fix for fix in found[:1] if fix.cost <= most]
         outcome = self.outcome(fixes)

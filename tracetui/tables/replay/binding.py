@@ -18,9 +18,10 @@ from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
 from tracetui.tables.suvvy_settings import TABLE_NAME
 from tracetui.text.likeness import has_word
+from tracetui.text.words import words
 
-_PLUMBING = {"get", "query", "search", "find", "read", "lookup", "table", "tables", "sql", "append", "edit", "csv"}
-_IN_ANY_TABLE = {"id", "name"}
+_PLUMBING = words("TABLE_TOOL_WORDS")
+_IN_ANY_TABLE = words("USUAL_COLUMNS")
 _REASONS = {
     "config": phrase("table.bound.config"),
     "name": phrase("table.bound.name"),

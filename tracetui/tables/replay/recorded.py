@@ -1,30 +1,22 @@
 """What the trace says that a query returned."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 from xml.etree import ElementTree
 
+from tracetui.analysis.outcomes import error_of, is_empty
 from tracetui.model import ToolCall, Value, as_text, one_line
 from tracetui.text.dates import read_date
 from tracetui.text.numbers import number_in
+from tracetui.text.words import wording
 
 COMPARED_ROWS = 200
 _LONGEST_TEXT = 1_000_000
 _ROW_KEYS = ("rows", "data", "result", "results", "records", "items", "values", "output", "response", "content")
-_ERROR = re.compile(
-    r"\W*(?:\w+[ .]){0,2}\w*(?:error|exception|ошибка)\b|.*(?:syntax error|no such (?:column|table))", re.I
-)
-_COMPLAINT = re.compile(r"syntax|синтакс|pars|near |no such|unrecognized|unknown|not exist|sql|column|table", re.I)
-_TALLY = re.compile("count|total|found|rows")
-_NOTHING = re.compile(
-    r"\W*$|(?:none|null)$|.*\b(?:(?:no|0) (?!more|other|further)(?:\w+ )?(?:rows?|records?|results?|data|matches)\b"
-    r"|(?:not|nothing) found|empty (?:result|set|dataframe)|не найден|ничего не|пустой результат|данные отсутствуют"
-    r"|нет (?:данных|строк|записей|результатов|совпадений)|0 (?:строк|записей|результатов))",
-    re.IGNORECASE | re.DOTALL,
-)
+_COMPLAINT = wording("SQL_COMPLAINT")
+_TALLY = wording("TALLY_NAME")
 _SHORT = 200
 _KEPT_TEXT = 2000
 
@@ -41,8 +33,7 @@ class Recorded:
 
     @property
     def is_blank(self) -> bool:
-        """No rows, or one row of 0 and NULL."""
-        return self.kind == "rows" and self.count <= 1 and all(c in (0, None, "", "0") for r in self.rows for c in r)
+        return self.kind == "rows" and (not self.count or is_blank_row(self.rows))
 
     @property
     def has_rows(self) -> bool:
@@ -67,16 +58,23 @@ class Recorded:
         if self.count == 1 and own and is_unlike and set(own).isdisjoint(wanted):
             fields = dict(zip(own, self.rows[0], strict=False))
             is_nothing = any(_TALLY.search(name) and cell == 0 for name, cell in fields.items())
-            return Recorded(kind="rows") if is_nothing else Recorded(kind="text", text=str(fields)[:_KEPT_TEXT])
+            return Recorded(kind="rows") if is_nothing else _prose(str(fields))
         return self
 
 
 def recorded_of(call: ToolCall) -> Recorded:
     if call.status == "error":
-        return Recorded(kind="error", text=one_line(call.error or as_text(call.result), _SHORT))
+        return Recorded(kind="error", text=one_line(error_of(call), _SHORT))
     if call.status == "unanswered" or not call.result_recorded or call.result is None:
         return Recorded()
-    return _read(call.result)
+    recorded = _read(call.result)
+    in_words = (call, replace(call, result=recorded.text)) if recorded.kind == "text" else ()
+    return Recorded(kind="rows") if any(is_empty(each, "lookup") for each in in_words) else recorded
+
+
+def is_blank_row(rows: Sequence[Sequence[object]]) -> bool:
+    """One row of nothing but 0 and NULL, as an aggregate over no rows gives."""
+    return len(rows) == 1 and all(cell in (0, None, "", "0") for cell in rows[0])
 
 
 def _read(value: Value, columns: tuple[str, ...] = ()) -> Recorded:
@@ -87,8 +85,6 @@ def _read(value: Value, columns: tuple[str, ...] = ()) -> Recorded:
     if not isinstance(value, dict):
         return _read_rows([value] if value is not None else [], columns)
     fields = {str(key).lower(): item for key, item in value.items()}
-    if fields.get("error"):
-        return Recorded(kind="error", text=one_line(as_text(fields["error"]), _SHORT))
     if isinstance(names := fields.get("columns"), list):
         columns = tuple(map(as_text, names))
     lists = [item for key, item in fields.items() if isinstance(item, list) and key != "columns"]
@@ -100,10 +96,8 @@ def _read(value: Value, columns: tuple[str, ...] = ()) -> Recorded:
     if inner:
         return _read(inner[0], columns)
     if fields.keys() & {*_ROW_KEYS, "message", "status", "text"} and len(fields) <= 3:
-        texts = [_read_text(item) for item in fields.values() if isinstance(item, str)]
-        return next(
-            (text for text in texts if text.kind != "text"), Recorded(kind="text", text=as_text(value)[:_KEPT_TEXT])
-        )
+        texts = (_read_text(item) for item in fields.values() if isinstance(item, str))
+        return next((text for text in texts if text.kind == "rows"), _prose(as_text(value)))
     return _read_rows([value] if value else [], columns)
 
 
@@ -129,10 +123,10 @@ def _read_text(text: str) -> Recorded:
     if len(lines) > 1 and not lines[1].strip("|-: ") and len(text) < _LONGEST_TEXT:
         header, _, *rows = ([cell.strip() for cell in line.strip().strip("|").split("|")] for line in lines)
         return _read_rows(rows, tuple(header))
-    if _ERROR.match(text[:_SHORT]):
-        return Recorded(kind="error", text=one_line(text, _SHORT))
-    if len(text) < _SHORT and _NOTHING.match(text):
-        return Recorded(kind="rows")
+    return _prose(text)
+
+
+def _prose(text: str) -> Recorded:
     return Recorded(kind="text", text=text[:_KEPT_TEXT])
 
 
@@ -140,15 +134,14 @@ def _read_xml(text: str) -> Recorded:
     try:
         element = ElementTree.fromstring(text)
     except (ElementTree.ParseError, ValueError):
-        return Recorded(kind="text", text=text[:_KEPT_TEXT])
+        return _prose(text)
     while len(element) == 1 and len(element[0]) and len(element[0][0]):
         element = element[0]
     if rows := [[cell.text for cell in row] for row in element.iter("tr")]:
         return _read_rows(rows, ())
     if all(len(row) or row.attrib for row in element) and not (element.text or "").strip():
         return _read_rows([row.attrib | {cell.tag: cell.text for cell in row} for row in element], ())
-    words = _read_text(" ".join(element.itertext()).strip().lstrip("<"))
-    return words if words.kind != "text" else Recorded(kind="text", text=text[:_KEPT_TEXT])
+    return _read_text(" ".join(element.itertext()).strip().lstrip("<"))
 
 
 def same_rows(a: Sequence[Sequence[Hashable]], b: Sequence[Sequence[Hashable]], is_ordered: bool = True) -> bool:

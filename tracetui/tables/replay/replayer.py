@@ -13,6 +13,7 @@ from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.load.table import Column, Table
+from tracetui.tables.replay.recorded import is_blank_row
 from tracetui.tables.sql.engine import KEPT_ROWS, Database, SqlResult
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, name_key, query_of
 from tracetui.tables.suvvy_settings import TABLE_NAME, Switches, rewrite, switched
@@ -144,7 +145,7 @@ class Replay:
             rows=result.rows,
             count=min(result.count, limit or result.count),
             total=result.count,
-            is_empty=not result.count or (is_blank(result.rows) and self._aggregates_nothing(query.tree)),
+            is_empty=not result.count or (is_blank_row(result.rows) and self._aggregates_nothing(query.tree)),
         )
 
     def probe(self, tree: SqlNode) -> SqlResult:
@@ -167,11 +168,6 @@ class Replay:
             return False
         result = self.probe(rows_of(tree).limit(1))
         return not (result.count or result.has_failed)
-
-
-def is_blank(rows: Sequence[Sequence[object]]) -> bool:
-    """One row of nothing but 0 and NULL."""
-    return len(rows) == 1 and all(cell in (0, None, "", "0") for cell in rows[0])
 
 
 def rows_of(select: exp.Select, *dropped: str) -> exp.Select:

@@ -73,6 +73,18 @@ RECEIPT = r"ok|done|success(?:ful(?:ly)?)?|created|updated|deleted|sent|saved|bo
 VERDICT_NAME = r"(?:is_?)?(?:eligible|valid|verified|allowed|authori[sz]ed|authenticated|permitted)"
 FILLER = r"unknown|n/a|null|undefined|string|not specified"
 
+# Tables
+TOTAL_LABEL = r"(?:grand |sub)?totals?|sum"
+EMPTY_CELL = "none null nan n/a empty"
+YES_CELL = "1 + true t yes y"
+NO_CELL = "0 - false f no n"
+USUAL_COLUMNS = "id name"
+COLUMN_FILLERS = "of is the"
+TABLE_TOOL_WORDS = "get query search find read lookup table tables sql append edit csv"
+TALLY_NAME = r"count|total|found|rows"
+# An error that is about the query itself, and not about the connection.
+SQL_COMPLAINT = r"syntax|pars|near |no such|unrecognized|unknown|not exist|sql|column|table"
+
 # What a message says
 NO_DATA = (
     r"no (?!(?:more|other|further|errors?)\b)"

@@ -13,11 +13,13 @@ from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.quoting import names, shown
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, column_node, unknown_columns
-from tracetui.text.likeness import Ignoring, respell
+from tracetui.text.likeness import Ignoring, respell, words_of
+from tracetui.text.words import words
 
 DOC = RuleDoc("sql-unknown-column", Severity.ERROR)
 _LEAST_LIKENESS = 70
 _MOST_NAMES = 5
+_FILLERS = words("COLUMN_FILLERS")
 
 
 def explain(query: SqlQuery, replay: Replay) -> tuple[list[Finding], SqlQuery | None]:
@@ -99,5 +101,4 @@ def _likeness(written: str, name: str) -> float:
 
 
 def _words(name: str) -> list[str]:
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    return [word for word in words if word not in ("of", "is", "the")]
+    return [word for word in words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)) if word not in _FILLERS]

@@ -10,8 +10,8 @@ from tracetui.tables import suvvy_settings
 from tracetui.tables.causes.fix import as_note, finding
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.quoting import names, shown_row
-from tracetui.tables.replay.recorded import Recorded, same_rows
-from tracetui.tables.replay.replayer import Replay, Replayed, is_blank
+from tracetui.tables.replay.recorded import Recorded, is_blank_row, same_rows
+from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
 from tracetui.tables.suvvy_settings import Switches, described, equalities
 
@@ -113,7 +113,7 @@ def _ours(outcome: Replayed, recorded: Recorded) -> Phrase:
             if not same_rows([ours], [theirs]):
                 return phrase("sql-mismatch.gives-row", ours=shown_row(ours), theirs=shown_row(theirs))
         return phrase("sql-mismatch.gives-others")
-    if is_blank(outcome.rows):
+    if is_blank_row(outcome.rows):
         return phrase("sql-mismatch.gives-blank")
     return phrase("sql-mismatch.gives-rows", count=outcome.count)
 

@@ -13,10 +13,11 @@ from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import located, shown, some_cells
 from tracetui.text.likeness import Ignoring
+from tracetui.text.words import words
 
 DOC = RuleDoc("sql-absent", Severity.WARNING)
-_NOTHING = {"", "none", "null", "nan", "n/a", "empty", "пусто"}
-_SYNONYMS = ({"1", "true", "t", "yes", "y", "да", "истина", "+"}, {"0", "false", "f", "no", "n", "нет", "ложь", "-"})
+_NOTHING = words("EMPTY_CELL") | {""}
+_SYNONYMS = (words("YES_CELL"), words("NO_CELL"))
 _DASHES = {"-", "–", "—"}
 _FEW = 8
 
@@ -34,7 +35,7 @@ def guesses(match: Match) -> Iterator[Fix]:
             column=column.name,
         )
     keys = dict(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
-    synonyms = next((words for words in _SYNONYMS if text in words and len(keys) <= 3), set())
+    synonyms = next((each for each in _SYNONYMS if text in each and len(keys) <= 3), ())
     cells = [cell for cell, key in keys.items() if key in synonyms]
     if not cells and (text in _NOTHING or text == "0"):
         cells = [cell for cell, key in keys.items() if key.strip() in _DASHES or (text != "0" and key in _NOTHING)]
@@ -49,9 +50,8 @@ def guesses(match: Match) -> Iterator[Fix]:
 
 def _abbreviates(short: str, long: str) -> bool:
     """`apt` for `apartment`, `uk` for `united kingdom`."""
-    words = re.findall(r"\w+", long)
-    if len(words) > 1:
-        return short == "".join(word[0] for word in words)
+    if len(parts := re.findall(r"\w+", long)) > 1:
+        return short == "".join(part[0] for part in parts)
     letters = iter(long)
     return len(short) <= 4 < len(long) and short[0] == long[0] and all(letter in letters for letter in short)
 
