@@ -74,7 +74,7 @@ def finding_record(finding: Finding) -> dict[str, Value]:
         "rule": finding.rule,
         "severity": finding.severity,
         "message": str(finding.message),
-        "advice": str(finding.advice),
+        "advice": str(finding.advice or ""),
         "step": finding.step,
         "tool": finding.tool or None,
         "evidence": list(map(str, finding.evidence)),

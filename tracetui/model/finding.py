@@ -33,15 +33,15 @@ _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 class Finding:
     rule: str
     severity: Severity
-    message: Phrase | str
+    message: Phrase
     """What went wrong, with the evidence."""
-    advice: Phrase | str
+    advice: Phrase | None
     """What to change."""
     step: str = ""
     """The id of the step at fault."""
     tool: str = ""
     """The tool that it is about. The config and the overview go by it."""
-    evidence: tuple[Phrase | str, ...] = ()
+    evidence: tuple[Phrase, ...] = ()
     """Further facts, one to a line."""
     column: str | None = None
     value: str | None = None

@@ -60,7 +60,7 @@ class Witness:
             "table.unverified.attach", tool=self._tool if is_bare else json.dumps(self._tool, ensure_ascii=False)
         )
         caveat = phrase("table.unverified")
-        advised = (replace(f, advice=sentences(f.advice, how)) for f in faults.findings)  # type: ignore[arg-type]
+        advised = (replace(f, advice=sentences(f.advice, how)) for f in faults.findings)
         return replace(faults, findings=[with_evidence(found, caveat) for found in advised])
 
     def _broken(self, sql: str, recorded: Recorded) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Severity, ToolCall
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.ui.state.step_nodes import StepNodes
@@ -42,10 +43,10 @@ def _differences(verdict: Verdict | None) -> list[Finding]:
         Finding(
             rule=f"case-{difference.aspect}",
             severity=Severity.NOTE if difference.is_unchecked else Severity.ERROR,
-            message=difference.message,
-            advice="",
+            message=phrase("case.difference", text=difference.message),
+            advice=None,
             step=difference.step,
-            evidence=(f"Expected by the case {verdict.case}.",),
+            evidence=(phrase("case.expected-by", case=verdict.case),),
         )
         for difference in (*verdict.differences, *verdict.unchecked)
     ]
