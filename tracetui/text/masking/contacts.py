@@ -6,9 +6,10 @@ from tracetui.model.text import Value
 from tracetui.text.contacts import EMAIL, PHONE
 from tracetui.text.masking.fields import leaves
 from tracetui.text.masking.secret import MASK
+from tracetui.text.words import wording
 
 _CONTACT = f"{EMAIL.pattern}|{PHONE.pattern}"
-_CONTACT_FIELD = re.compile(r"(?:phone|mobile|e-?mail|телефон|почта)(?:[_ -]?(?:number|address))?$", re.IGNORECASE)
+_CONTACT_FIELD = wording("CONTACT_NAME", r"{}(?:[_ -]?(?:number|address))?$")
 
 
 def mask_contacts(text: str) -> str:

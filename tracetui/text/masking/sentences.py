@@ -20,10 +20,11 @@ def _pattern(name: str) -> re.Pattern[str]:
         names.replace(" ", "[ -]") for names in (either("CODE_NAME"), either("PASSWORD_NAME"), either("KEY_NAME"))
     )
     mark = r"[ ,*]{0,3}(?:[:=—–]|(?<= )-)[\s*]{0,4}"
-    link = rf"(?:{mark}|[ ,*]{{1,3}}{either('SECRET_IS')}\b)"
-    lead_in = rf"(?:{link}|[ ,]{{1,2}}{either('SECRET_LEAD_IN')}\b){{0,4}}[\s,*]{{0,4}}"
+    link = rf"(?:{mark}|['’]s\b|[ ,*]{{1,3}}{either('SECRET_IS')}\b)"
+    small_word = f"(?:{either('SECRET_LEAD_IN')}|{either('BARE_CODE')})"
+    lead_in = rf"(?:{link}|[ ,]{{1,2}}{small_word}\b){{0,4}}[\s,*]{{0,4}}"
     # "The PIN for my card is …": other words may come between, if a link follows them.
-    aside = rf"(?:(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?={link}))??"
+    aside = rf" {either('SECRET_ASIDE')}(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?={link})"
     end_of_number = r"(?![^\W_]|[.,:/-]\d| ?[%$€₽])"
     digit = f"(?:{'|'.join(_DIGITS)})"
     digits = (
@@ -32,22 +33,22 @@ def _pattern(name: str) -> re.Pattern[str]:
     )
     word = r"""(?:["'«“`](?P<quoted>[^"'»”`\n]{3,64})["'»”`]"""
     word += r"""|(?P<secret>[^\s"'«“`\\*(\[{][^\s"'`\\]{1,63}[^\s"'`\\.,;:?)\]}*]))"""
-    filler = (
-        rf"(?:(?:{either('REPLY_FILLER')}|{either('SECRET_IS')}|{either('SECRET_LEAD_IN')})\b[ ,.!:—-]{{1,3}}){{0,5}}"
-    )
+    filler = rf"(?:(?:{either('REPLY_FILLER')}|{either('SECRET_IS')}|{small_word})\b[ ,.!:—-]{{1,3}}){{0,5}}"
     clause_end = rf"""(?=["']? ?(?:[.,;!?)\n]|$)| {either("AFTER_PASSWORD")}\b)"""
     account = rf"(?P<card>{either('CARD_NAME')})|{either('ACCOUNT_NAME')}"
     sources = {
         "name": rf"\b(?:(?P<code>(?:{either('CODE_DETERMINER')} )?(?:{code}))"
         rf"|(?P<own>{either('CODE_DETERMINER')} {either('BARE_CODE')})|"
-        rf"(?P<password>{password})|(?P<key>{key})|{account})\b",
-        "code": rf"""{aside}{lead_in}["'«(`#]?{digits}(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?""",
+        rf"(?P<password>{password})|(?P<key>{key})|(?P<account>{account}))\b",
+        "code": rf"""(?:{aside})??{lead_in}["'«(`#]?{digits}(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?""",
         "code_before": rf"\b(?P<secret>\d{{3,8}}){link}{{1,2}} ?(?:\w+ ){{0,2}}$",
         "word": rf"(?P<link>{lead_in})(?<=[\s:=*]){word}",
-        "word_further": rf"(?: [\w'@.-]{{0,40}}\w){{1,6}}?(?P<link>{link}{lead_in})(?<=[\s:=*]){word}",
+        "word_further": rf"{aside}(?P<link>{lead_in})(?<=[\s:=*]){word}",
         "number": rf"(?: {either('NUMBER_NAME')}\b\.?)?{lead_in}[#№]? ?(?P<secret>{DIGIT_RUN})(?![^\W_]|[.,]\d)",
         "card_code": either("CARD_CODE"),
+        "lettered_code": rf"{link}{lead_in}(?-i:(?P<secret>(?=[A-Z]{{0,9}}\d)[A-Z\d]{{5,10}})){end_of_number}",
         "link": link,
+        "change": rf"\b{either('CHANGE_PASSWORD')} (?:\w+ ){{0,2}}{password} {either('BECOMES')} $",
         "clause_end": clause_end,
         "own": rf"(?:^|[.,!?] ){either('OWN_PASSWORD')} $",
         "state": either("PASSWORD_STATE"),
@@ -66,6 +67,7 @@ def said_secrets(text: str) -> Iterator[Found]:
             yield from _codes_at(text, name)
         elif name["password"] or name["key"]:
             yield from _word_after(text, name)
+            yield from _codes_at(text, name) if name["password"] else ()
         elif (match := _pattern("number").match(text, name.end())) and _is_account(match["secret"], name):
             yield Found(*match.span("secret"), "account")
 
@@ -76,13 +78,15 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
         return
     question = _requests_in(question)
     for name in {name[0].lower(): name for name in _pattern("name").finditer(question)}.values():
-        if name["code"] or name["own"]:
+        if name["code"] or name["own"] or name["password"]:
             codes = _pattern("code_reply").finditer(reply)
             yield from (Found(*code.span("secret"), "code") for code in codes if _is_code(code["secret"], name))
-        elif name["password"] or name["key"]:
+        if name["password"] or name["key"]:
             if (word := _pattern("word_reply").match(reply)) and _is_secret_word(word, name, may_be_plain=True):
                 yield Found(*word.span(word.lastgroup or 0), "password")
-        elif re.search(rf"(?i)\b{either('NUMBER_NAME')}\b", question[max(0, name.start() - 16) : name.end() + 8]):
+        elif name["account"] and re.search(
+            rf"(?i)\b{either('NUMBER_NAME')}\b", question[max(0, name.start() - 16) : name.end() + 8]
+        ):
             numbers = _pattern("number_reply").finditer(reply)
             yield from (Found(*one.span("secret"), "account") for one in numbers if _is_account(one["secret"], name))
 
@@ -111,8 +115,9 @@ def _codes_at(text: str, name: re.Match[str]) -> Iterator[Found]:
     match = _pattern("code").match(text, name.end())
     if match and _is_code(match["secret"], name) and (name["code"] or match.start("secret") - name.end() < 6):
         yield from (Found(*match.span(group), "code") for group in ("secret", "second") if match[group])
-    elif (match := _pattern("code_before").search(text, max(0, name.start() - 40), name.start())) and _is_code(
-        match["secret"], name
+    elif (name["code"] and (match := _pattern("lettered_code").match(text, name.end()))) or (
+        (match := _pattern("code_before").search(text, max(0, name.start() - 40), name.start()))
+        and _is_code(match["secret"], name)
     ):
         yield Found(*match.span("secret"), "code")
 
@@ -134,7 +139,12 @@ def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:
         if not (word := pattern.match(text, name.end())):
             continue
         group = "quoted" if word["quoted"] else "secret"
-        is_announced = is_own or _pattern("link").search(word["link"]) or name[0].isascii() < word[group].isascii()
+        is_announced = (
+            is_own
+            or _pattern("link").search(word["link"])
+            or _pattern("change").search(text, max(0, name.start() - 40), word.end("link"))
+            or (word[group].isascii() and not name[0].isascii())  # a Latin word stands out in another script
+        )
         # After other words, a plain word tells of something else: "the password reset link is below".
         is_direct = pattern is _pattern("word") or is_own
         is_last = word[group].endswith("!") or _pattern("clause_end").match(text, word.end())

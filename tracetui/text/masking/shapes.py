@@ -64,7 +64,10 @@ def _cards_in(text: str, run: re.Match[str]) -> Iterator[Found]:
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
-    return not text[end : end + 1].isalpha() and not re.search(_PART_OF_AN_ID, text[max(0, start - 30) : start])
+    before = text[max(0, start - 30) : start]
+    if re.search(rf"(?i){either('CARD_NAME')}[_-]?\Z", before):
+        return True
+    return not text[end : end + 1].isalpha() and not re.search(_PART_OF_AN_ID, before)
 
 
 def _is_card(digits: str) -> bool:

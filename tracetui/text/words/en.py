@@ -135,9 +135,10 @@ KEY_NAME = (
     r"(?:api|access|private|secret|auth|license|subscription|signing|encryption) ?keys?|secrets?|token"
     r"|(?:api|access|auth|refresh|bearer) ?tokens|authorization|credentials?|cookies?|signature"
 )
-PASSWORD_NAME = r"pass ?words?|passwd|pass ?phrase|pwd"
+PASSWORD_NAME = r"pass ?words?|passwd|pass ?code|secret word|pass ?phrase|pwd"
 CODE_NAME = (
-    r"(?:m|t)?pins?(?: ?(?:code|number))?|[th]?otps?(?: ?code)?|pass ?code|cv[vc]2?(?: ?code)?|(?:security"
+    r"(?:3|three) digits on the back"
+    r"|(?:m|t)?pins?(?: ?(?:code|number))?|[th]?otps?(?: ?code)?|cv[vc]2?(?: ?code)?|(?:security"
     r"|verification|one time|sms|2fa|mfa|two factor|auth|authentication|access|login|recovery|backup"
     r"|\w{1,5} digit) ?codes?|code (?:from|in) (?:the |my |your )?(?:sms|text|message|app|e ?mail)"
     r"|code (?:that )?(?:i|you|we) (?:just )?(?:got|received|sent|texted)"
@@ -145,18 +146,22 @@ CODE_NAME = (
 # "My code is 4821" names a secret, and "error code 4821" does not.
 CODE_DETERMINER = r"my|your|the"
 BARE_CODE = r"code"
+CONTACT_NAME = r"phone|mobile|e-?mail"
 CARD_CODE = r"cv[vc]|security|3|three"
-CARD_NAME = r"card|pan"
+CARD_NAME = r"card|visa|mastercard|amex|pan"
 ACCOUNT_NAME = r"account|acct|iban"
 NUMBER_NAME = r"number|num|no"
 # Long numbers that are no cards.
 REFERENCE_NAME = r"order|tracking|invoice|ticket|item|product|sku|barcode|imei|transaction|trace|span"
 # What may stand between a name and its secret, or around a secret in a reply.
-SECRET_IS = r"is|was|are|it's"
+SECRET_ASIDE = r"for|of|on|to|at|i|you|we|that|which"
+SECRET_IS = r"is|will be|should be|was|are|it's"
 SECRET_LEAD_IN = r"to|from|now|still|uh|um|just|actually"
 REPLY_FILLER = r"sure|yes|yeah|ok|okay|it|its|that's|that|should|be|i|think|here|thanks|please|and"
 SECRET_PRONOUN = r"it|that"
 # A plain word is a password only if it is announced, and ends a clause.
+CHANGE_PASSWORD = r"change|set|update"
+BECOMES = r"to"
 OWN_PASSWORD = r"my"
 AFTER_PASSWORD = r"and|but|so|please|can|could|if|thanks"
 SECRET_REQUEST = r"what(?:'s| is)|enter|provide|confirm|tell|give|share|read|type|say|send me|need|(?:have|get) your"
