@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from tracetui.model import Dialogue, LlmCall, Message, ToolCall
+from tracetui.model import Dialogue, Finding, LlmCall, Message, Severity, ToolCall
+from tracetui.report.markdown import markdown_report
 from tracetui.text.masking import PLACEHOLDER, Masker
 from tracetui.text.masking.contacts import find_contacts, mask_contacts
 
@@ -237,3 +238,13 @@ def test_masking_twice_changes_nothing():
     for _ in range(3000):
         once = masker.text("".join(dice.choices(pieces, k=dice.randint(1, 10))))
         assert masker.text(once) == once
+
+
+def test_the_markdown_report_is_masked_before_it_is_escaped():
+    said = Message(id="1", role="user", text=f"My password is sun_flower*1, card {SPACED_CARD}")
+    finding = Finding(rule="call-failed", severity=Severity.ERROR, message="Refused sun_flower*1", advice="")
+    dialogue = Dialogue(format="test", steps=(said, call(secret_answer="sun_flower*1", result=[CARD])))
+    report = markdown_report(dialogue, "c", [finding])
+    assert "flower" not in report
+    assert "4111" not in report
+    assert "<masked:1111>" in report

@@ -115,11 +115,13 @@ def _codes_at(text: str, name: re.Match[str]) -> Iterator[Found]:
     match = _pattern("code").match(text, name.end())
     if match and _is_code(match["secret"], name) and (name["code"] or match.start("secret") - name.end() < 6):
         yield from (Found(*match.span(group), "code") for group in ("secret", "second") if match[group])
-    elif (name["code"] and (match := _pattern("lettered_code").match(text, name.end()))) or (
-        (match := _pattern("code_before").search(text, max(0, name.start() - 40), name.start()))
-        and _is_code(match["secret"], name)
-    ):
+        return
+    match = _pattern("lettered_code").match(text, name.end()) if name["code"] else None
+    if match:
         yield Found(*match.span("secret"), "code")
+    before = _pattern("code_before").search(text, max(0, name.start() - 40), name.start())
+    if before and _is_code(before["secret"], name):
+        yield Found(*before.span("secret"), "code")
 
 
 def _is_code(code: str, name: re.Match[str]) -> bool:
