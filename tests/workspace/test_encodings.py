@@ -72,7 +72,7 @@ def test_a_line_in_another_encoding_is_damage(tmp_path):
 
 
 def test_the_encoding_holds_for_far_pieces_and_for_appends(tmp_path):
-    path, index = tmp_path / "a.jsonl", Index(None, with_rules=False, for_explorer=False)
+    path, index = tmp_path / "a.jsonl", Index()
     # On its own, `Её` in this code page is valid UTF-8.
     for added in (["plain"], [TITLE, *["word " * 400] * 700, "Её"], ["Её"]):
         with path.open("ab") as file:

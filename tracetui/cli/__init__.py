@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from tracetui.cli.output import send_warnings_to, tell
+from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.model.files import InputError
 
 COMMANDS = ("explore", "show", "check", "query", "rules", "case", "test", "diff", "listen", "pull")

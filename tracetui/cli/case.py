@@ -4,13 +4,15 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.output import config_option, report_problems, say, styled, tell
+from tracetui.cli.messages import report_problems, tell
+from tracetui.cli.options import config_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
 from tracetui.model import Config, Dialogue, counted
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.eval_set import eval_set_text
 from tracetui.regression.casefile.parse import id_from_name, is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
+from tracetui.report.terminal import say, styled
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.suites.cases import is_eval_set, load_suite

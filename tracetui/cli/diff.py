@@ -5,11 +5,14 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.output import json_option, print_json, report_problems, say, styled, tell
+from tracetui.cli.messages import report_problems, tell
+from tracetui.cli.options import json_option
 from tracetui.model import Dialogue, Step, ToolCall, counted, printable
 from tracetui.model.files import InputError
 from tracetui.model.outline import headline, label_of
 from tracetui.regression.compare.align import Row, align, first_divergence, masked_row
+from tracetui.report.json_lines import print_json
+from tracetui.report.terminal import say, styled
 from tracetui.text.masking import Masker
 from tracetui.workspace.batch import read_dialogues
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from tracetui.cli.listen import host_option, port_option
-from tracetui.cli.output import config_option, send_warnings_to
+from tracetui.cli.messages import send_warnings_to
+from tracetui.cli.options import config_option
 from tracetui.ingest.receiver import Receiver
 from tracetui.model.files import InputError
 from tracetui.workspace.live import LiveWorkspace

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.output import tell
+from tracetui.cli.messages import tell
 from tracetui.ingest.receiver import DEFAULT_HOST, DEFAULT_PORT, Receiver
 from tracetui.model.text import counted
 

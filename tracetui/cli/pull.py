@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tracetui.cli.output import tell
+from tracetui.cli.messages import tell
 from tracetui.ingest.langfuse.settings import Selection, account_from_environment, parse_since
 from tracetui.model.files import InputError
 from tracetui.model.text import counted

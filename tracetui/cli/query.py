@@ -1,19 +1,17 @@
 """`tracetui query`: run one query on a table and explain the outcome."""
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from rich.cells import cell_len, set_cell_size
 
-from tracetui.cli.output import finding_record, json_option, print_finding, print_json, say, styled, tell
-from tracetui.model import Severity, TableSettings, counted, printable
-from tracetui.tables.bench import Trial, bench_for_file, try_query
+from tracetui.cli.messages import tell
+from tracetui.cli.options import json_option
+from tracetui.model import Severity, TableSettings, printable
+from tracetui.report.json_lines import print_json, trial_record
+from tracetui.report.terminal.rows import print_trial
+from tracetui.tables.bench import bench_for_file, try_query
 from tracetui.tables.suvvy_settings import Flag, switched
-
-_WIDEST_CELL = 60
-_PRINTED_ROWS = 200
 
 
 @click.command("query")
@@ -56,21 +54,12 @@ def command(
     switches = {(_column(name, settings, flag), flag): True for flag, names in chosen.items() for name in names}
     trial = try_query(switched(settings, switches), sql)
     if as_json:
-        findings = [finding_record(finding) for finding in trial.findings]
-        print_json(
-            {
-                "sql": trial.sql,
-                "columns": trial.columns,
-                "rows": trial.rows,
-                "row_count": trial.row_count,
-                "findings": findings,
-            }
-        )
+        print_json(trial_record(trial))
         if trial.row_count > len(trial.rows):
             tell(f"Only the first {len(trial.rows):,} of {trial.row_count:,} rows are listed.")
     else:
         keeps_case = any((name, "ignore_case") not in switches for name, flag in switches if flag == "partial")
-        _print(trial, sql, keeps_case)
+        print_trial(trial, sql, keeps_case)
     sys.exit(int(any(finding.severity != Severity.NOTE for finding in trial.findings)))
 
 
@@ -80,37 +69,3 @@ def _column(name: str, settings: TableSettings, flag: Flag) -> str:
             return column
     message = f"the table has no column {name!r}; its columns are {', '.join(settings.columns)}"
     raise click.BadParameter(printable(message), param_hint=f"--{flag.replace('_', '-')}")
-
-
-def _print(trial: Trial, written: str, keeps_case: bool) -> None:
-    if trial.sql != written:
-        say(f"{styled('As run:', dim=True)} {styled(trial.sql)}")
-        if keeps_case:
-            say(
-                styled(
-                    "Without --ignore-case, the LIKE that --partial makes tells capitals from small letters.", dim=True
-                )
-            )
-        say()
-    if trial.rows:
-        _print_rows(trial.columns, trial.rows[:_PRINTED_ROWS])
-    if trial.columns:
-        rest = f", of which the first {_PRINTED_ROWS} are shown" if trial.row_count > _PRINTED_ROWS else ""
-        say(styled(counted(trial.row_count, "row") + rest, dim=True))
-    for index, finding in enumerate(trial.findings):
-        if index or trial.columns:
-            say()
-        print_finding(finding)
-
-
-def _print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    lines = [[_cell(value) for value in row] for row in (columns, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for index, line in enumerate(lines):
-        text = "  ".join(set_cell_size(cell, width) for cell, width in zip(line, widths, strict=True))
-        say(styled(text.rstrip(), bold=index == 0))
-
-
-def _cell(value: object) -> str:
-    text = "NULL" if value is None else printable(str(value)).replace("\n", "↵").replace("\t", " ")
-    return text if cell_len(text) <= _WIDEST_CELL else set_cell_size(text, _WIDEST_CELL - 1) + "…"

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tracetui.cli.output import progress_bar, report_problems, tell
+from tracetui.cli.messages import progress_bar, report_problems, tell
 from tracetui.workspace.batch import read_all
+from tracetui.workspace.index.setup import Stage
 from tracetui.workspace.index.snapshot import Snapshot
 
 
-def read_paths(paths: Sequence[Path], config: Path | None, *, with_rules: bool) -> Snapshot:
+def read_paths(paths: Sequence[Path], config: Path | None, stages: tuple[Stage, ...] = ()) -> Snapshot:
     with progress_bar("Reading") as on_progress:
-        return read_all(paths, config, with_rules=with_rules, on_progress=on_progress)
+        return read_all(paths, config, stages, may_start_workers=True, on_progress=on_progress)
 
 
 def report_left_out(snapshot: Snapshot, *, needs_content: bool) -> bool:

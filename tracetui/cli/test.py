@@ -8,7 +8,8 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.output import config_option, json_option, progress_bar, report_problems, tell
+from tracetui.cli.messages import progress_bar, report_problems, tell
+from tracetui.cli.options import config_option, json_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
 from tracetui.cli.verdicts import print_records, print_report
 from tracetui.model import Config

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
-from tracetui.cli.output import print_json, say, styled
 from tracetui.model import Value, counted
 from tracetui.regression.compare.baseline import Change
 from tracetui.regression.compare.stats import Tally, mean_pass_k
 from tracetui.regression.judge.results import Report
 from tracetui.regression.judge.verdict import Difference, Verdict
+from tracetui.report.json_lines import print_json
+from tracetui.report.terminal import say, styled
 
 _MOST_DIFFERENCES = 20
 _LARGEST_K = 8

@@ -14,7 +14,7 @@ class Attachment:
     size: int | None = None
     location: str = field(default="", repr=False)
     """A `data:` URI, a URL or a path. It may grant access, so no report shows it."""
-    is_unread: bool = field(default=False, repr=False)
+    is_unread: bool = False
     """It stands for a part of a message that is of no known type."""
 
 

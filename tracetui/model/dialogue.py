@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from tracetui.model.chat import Attachment, ToolSpec
+from tracetui.model.config import Config
 from tracetui.model.steps import Event, Handoff, Message, Step, ToolCall, walk
 from tracetui.model.text import Value, one_line
 
@@ -34,8 +35,10 @@ class Dialogue:
     """Recordings of the whole conversation."""
     gaps: tuple[str, ...] = ()
     """What the trace leaves out, each with the switch that would record it."""
-    unread: int = field(default=0, repr=False)
+    unread: int = 0
     """How many of its source's entries (messages, parts, spans) were not understood."""
+    config: Config | None = field(default=None, repr=False, compare=False)
+    """What applies where it was found; `tracetui.load` fills it in."""
 
     @property
     def doubt(self) -> Doubt | None:

@@ -9,6 +9,7 @@ from tracetui.model import Dialogue
 from tracetui.model.files import InputError
 from tracetui.workspace.index.index import Index
 from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.setup import Stage
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing, scan
@@ -21,13 +22,15 @@ _MOST_WORKERS = 8
 def read_all(
     paths: Sequence[Path | Listing],
     named_config: Path | None = None,
+    stages: tuple[Stage, ...] = (),
     *,
-    with_rules: bool = True,
+    may_start_workers: bool = False,
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> Snapshot:
-    index = Index(named_config, with_rules=with_rules, for_explorer=False)
+    """A worker imports the main script anew, so none is started inside a user's program."""
+    index = Index(named_config, stages)
     index.refresh([path if isinstance(path, Listing) else scan(path) for path in paths])
-    if index.bytes_waiting > _PARALLEL_FROM_BYTES:
+    if may_start_workers and index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)
     while job := index.next_job():
         job.finish(job.run())
@@ -49,10 +52,12 @@ def load_each(snapshot: Snapshot) -> Iterator[tuple[Listed, Dialogue] | Problem]
             yield Problem.from_error(listed.summary.path, error)
 
 
-def read_dialogues(paths: Sequence[Path | Listing]) -> tuple[list[Dialogue], list[Problem]]:
+def read_dialogues(
+    paths: Sequence[Path | Listing], *, needs_content: bool = True
+) -> tuple[list[Dialogue], list[Problem]]:
     """Every dialogue, in path order, and what was left out. The config plays no part."""
-    snapshot = read_all(paths, with_rules=False)
-    dialogues, problems = [], snapshot.left_out()
+    snapshot = read_all(paths)
+    dialogues, problems = [], snapshot.left_out(needs_content=needs_content)
     for loaded in load_each(snapshot):
         if isinstance(loaded, Problem):
             problems.append(loaded)

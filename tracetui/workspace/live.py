@@ -92,8 +92,9 @@ class LiveWorkspace:
     def _keep_up(self, on_snapshot: Callable[["Snapshot"], object]) -> None:
         from tracetui.workspace.index.dispatch import Dispatcher
         from tracetui.workspace.index.index import Index
+        from tracetui.workspace.stages import check_cases, diagnose, judge
 
-        index = Index(self._named_config, with_rules=True, for_explorer=True)
+        index = Index(self._named_config, (diagnose, judge), check_cases)
         index.preview([listing.result() for listing in self._newest])
         on_snapshot(replace(index.snapshot(), progress=0))
         self._go_on.wait()

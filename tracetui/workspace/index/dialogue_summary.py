@@ -1,13 +1,11 @@
 """What is remembered of a dialogue: enough to list it, count its findings and find it again on disk."""
 
 import sys
-from dataclasses import replace
 from typing import NamedTuple
 
 from tracetui.model import Dialogue, Finding, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
 from tracetui.regression.judge.verdict import Verdict
-from tracetui.workspace.index.setup import Setup
 from tracetui.workspace.index.trail import Trail, trail_of
 
 
@@ -41,10 +39,11 @@ class DialogueSummary(NamedTuple):
     trail: Trail
     unread: int
     doubt: Doubt | None
-    findings: tuple[Finding, ...]
-    severity: Severity | None
     tools: tuple[ToolUse, ...]
-    verdict: Verdict | None
+    findings: tuple[Finding, ...] = ()
+    """This and what follows is filled in by later stages."""
+    severity: Severity | None = None
+    verdict: Verdict | None = None
     """From the case that it matches, if any does."""
 
     @property
@@ -57,37 +56,19 @@ class DialogueSummary(NamedTuple):
         return first.path, first.start, self.ordinal
 
 
-def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, setup: Setup | None) -> DialogueSummary:
-    """Without a setup the rules are not run."""
-    findings: tuple[Finding, ...] = ()
-    title, verdict = dialogue.title, None
-    if setup:
-        from tracetui.rules import diagnose
-
-        findings = diagnose(dialogue, setup.config)
-    if setup and setup.masks_secrets and findings:
-        from tracetui.text.masking import Masker
-
-        title, findings = Masker.of([dialogue]).record((title, findings))
-    if setup and setup.cases:
-        from tracetui.workspace.suites.judging import verdict_on
-
-        verdict = verdict_on(replace(dialogue, source=places[0].path), setup)
+def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -> DialogueSummary:
     return DialogueSummary(
         places=places,
         ordinal=ordinal,
         id=dialogue.id,
         identity=dialogue.identity,
         traces=dialogue.traces,
-        title=title,
+        title=dialogue.title,
         format=dialogue.format,
         trail=trail_of(dialogue),
         unread=dialogue.unread,
         doubt=dialogue.doubt,
-        findings=findings,
-        severity=min((finding.severity for finding in findings), key=lambda level: level.rank, default=None),
         tools=_tool_uses(dialogue),
-        verdict=verdict,
     )
 
 

@@ -14,14 +14,13 @@ from tracetui.workspace.index.jobs import (
     Outcome,
     ReadTask,
     assemble_conversations,
-    check_cases,
     failed,
     read_tasks,
 )
 from tracetui.workspace.index.ordering import newest_first
 from tracetui.workspace.index.pieces import is_quick_to_open
 from tracetui.workspace.index.read_queue import Due, ReadQueue
-from tracetui.workspace.index.setup import Setup, Setups
+from tracetui.workspace.index.setup import Setup, Setups, Stage
 from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing
@@ -35,10 +34,16 @@ class Job(NamedTuple):
 
 
 class Index:
-    def __init__(self, named_config: Path | None, *, with_rules: bool, for_explorer: bool) -> None:
-        self._with_rules = with_rules
-        self._heeds_config = with_rules or named_config is not None
-        self._setups = Setups(named_config, for_explorer=for_explorer)
+    def __init__(
+        self,
+        named_config: Path | None = None,
+        stages: tuple[Stage, ...] = (),
+        check_cases: Callable[[Setup], list[Problem]] | None = None,
+    ) -> None:
+        self._runs_stages = bool(stages)
+        self._check_cases = check_cases
+        self._heeds_config = bool(stages) or named_config is not None
+        self._setups = Setups(named_config, stages)
         self._case_setups: dict[Path, Setup] = {}
         self._unchecked_cases: list[Path] = []
         self._case_problems: dict[Path, list[Problem]] = {}
@@ -52,15 +57,15 @@ class Index:
         """The file that the user is looking at: it is judged again first."""
 
     def preview(self, listings: Sequence[Listing]) -> None:
-        """Read the newest bit here and without rules, so that the first content waits for no table or queue."""
+        """Read the newest bit here and without stages, so that the first content waits for no table or queue."""
         self.refresh(listings)
         if not self._queue or not is_quick_to_open(self._queue.first.file.path, self._queue.first.file.stamp.size):
             return
-        with_rules, self._with_rules = self._with_rules, False
+        runs_stages, self._runs_stages = self._runs_stages, False
         for make_job in (self._reading_job, self._assembly_job):
             if job := make_job():
                 job.finish(job.run())
-        self._with_rules = with_rules
+        self._runs_stages = runs_stages
         self._queue.put_in_front([each for file in self._files.values() for each in self._judge_again(file)])
 
     def refresh(self, listings: Sequence[Listing]) -> None:
@@ -83,8 +88,8 @@ class Index:
 
     def next_job(self, *, eagerly: bool = False) -> Job | None:
         """`eagerly` assembles spans before all files have been read, at the price of doing some twice."""
-        if self._unchecked_cases and not self._queue:
-            return self._cases_job(self._unchecked_cases.pop())
+        if self._check_cases and self._unchecked_cases and not self._queue:
+            return self._cases_job(self._check_cases, self._unchecked_cases.pop())
         is_reading = bool(self._queue or self._reading)
         may_assemble = not is_reading or (eagerly and not self._conversations.is_assembling)
         if may_assemble and (job := self._assembly_job()):
@@ -161,10 +166,10 @@ class Index:
     def _task(self, due: Due) -> ReadTask:
         file = due.file
         bookmark = None if due.piece else file.start_opening()
-        return ReadTask(file.path, file.certainty, self._rules_for(file), due.piece, bookmark, file.encoding)
+        return ReadTask(file.path, file.certainty, self._setup_to_run(file), due.piece, bookmark, file.encoding)
 
-    def _rules_for(self, file: FileState) -> Setup | None:
-        return file.setup if self._with_rules else None
+    def _setup_to_run(self, file: FileState) -> Setup | None:
+        return file.setup if self._runs_stages else None
 
     def _take_in(self, batch: list[Due], tasks: list[ReadTask], outcomes: list[Outcome]) -> None:
         self._reading -= 1
@@ -187,7 +192,7 @@ class Index:
             file.add(portion)
             if file.shown is file.latest:
                 self._conversations.update(added=portion.sightings, removed=replaced.sightings if replaced else ())
-            if portion.summaries and task.setup is not self._rules_for(file):
+            if portion.summaries and task.setup is not self._setup_to_run(file):
                 due.append(Due(file, portion.piece))
         file.settle()
         if file.shown is not shown:
@@ -205,7 +210,7 @@ class Index:
             self._reading -= 1
             self._queue.put_in_front(each._replace(alone=True) for each in batch)
 
-    def _cases_job(self, folder: Path) -> Job:
+    def _cases_job(self, check_cases: Callable[[Setup], list[Problem]], folder: Path) -> Job:
         def finish(problems: list[Problem]) -> None:
             self._case_problems[folder], self.has_changed = problems, True
 
@@ -217,7 +222,7 @@ class Index:
         conversations = []
         for key, sightings in self._conversations.take():
             file = self._files[min(sighting.place.path for sighting in sightings)] if sightings else None
-            conversations.append(AssemblyTask(key, sightings, self._rules_for(file) if file else None))
+            conversations.append(AssemblyTask(key, sightings, self._setup_to_run(file) if file else None))
         if not conversations:
             return None
         finish = partial(self._take_assembled, conversations)

@@ -34,7 +34,6 @@ from tracetui.workspace.index.pieces import (
     read_bytes,
 )
 from tracetui.workspace.index.setup import Setup
-from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Certainty
 
 _HEAD_BYTES = 2**16
@@ -114,12 +113,6 @@ def assemble_conversations(conversations: list[AssemblyTask]) -> list[list[Dialo
     return results
 
 
-def check_cases(setup: Setup) -> list[Problem]:
-    from tracetui.workspace.suites.judging import case_problems
-
-    return case_problems(setup)
-
-
 def _attempt(task: ReadTask) -> Outcome:
     try:
         if task.piece:
@@ -173,10 +166,18 @@ def _read_line(line: bytes, encoding: str) -> Reading:
 
 def _add(portion: Portion, reading: Reading, place: FilePlace, setup: Setup | None) -> None:
     dialogues = [item for item in reading.items if isinstance(item, Dialogue)]
-    portion.summaries += [summarise(dialogue, (place,), ordinal, setup) for ordinal, dialogue in enumerate(dialogues)]
+    portion.summaries += [_examined(dialogue, (place,), ordinal, setup) for ordinal, dialogue in enumerate(dialogues)]
     if spans := [item for item in reading.items if isinstance(item, Span)]:
         found = enumerate(threads(spans).items(), len(dialogues))
         portion.sightings += [Sighting(trace, thread, place, ordinal) for ordinal, (trace, thread) in found]
+
+
+def _examined(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, setup: Setup | None) -> DialogueSummary:
+    summary = summarise(dialogue, places, ordinal)
+    if setup:
+        for stage in setup.stages:
+            summary = stage(summary, dialogue, setup)
+    return summary
 
 
 def _span_summaries(dialogues: list[Dialogue], conversation: AssemblyTask) -> Iterator[DialogueSummary]:
@@ -185,4 +186,4 @@ def _span_summaries(dialogues: list[Dialogue], conversation: AssemblyTask) -> It
         by_trace.setdefault(sighting.trace, []).append(sighting)
     for dialogue in dialogues:
         seen = sorted((sighting.place, sighting.ordinal) for trace in dialogue.traces for sighting in by_trace[trace])
-        yield summarise(dialogue, tuple(dict.fromkeys(place for place, _ in seen)), seen[0][1], conversation.setup)
+        yield _examined(dialogue, tuple(dict.fromkeys(place for place, _ in seen)), seen[0][1], conversation.setup)

@@ -1,15 +1,19 @@
 """What a dialogue is judged by: the config, tables and cases around its file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tracetui.config.load import load_config, nearest_config
-from tracetui.model import Config
+from tracetui.model import Config, Dialogue
 from tracetui.model.files import InputError
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing, Stamp, scan
 
 Stamps = tuple[Stamp | None, ...]
+Stage = Callable[[DialogueSummary, Dialogue, "Setup"], DialogueSummary]
+"""Adds to a summary. It runs in a worker, so it must be a module's own function."""
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,7 @@ class Setup:
     cases: tuple[Path, ...]
     stamps: Stamps
     """Of the tables and cases, so that editing one makes a different setup."""
-    masks_secrets: bool
-    """What a command prints gets shared, while the explorer shows users their own traces."""
+    stages: tuple[Stage, ...] = ()
 
 
 @dataclass
@@ -33,8 +36,8 @@ class _LoadedConfig:
 class Setups:
     """Gives the same `Setup` object for a folder until one of the files behind it changes."""
 
-    def __init__(self, named_config: Path | None, *, for_explorer: bool) -> None:
-        self._for_explorer = for_explorer
+    def __init__(self, named_config: Path | None, stages: tuple[Stage, ...] = ()) -> None:
+        self._stages = stages
         self._named_config = named_config
         self._configs: dict[Path, _LoadedConfig] = {}
         self._setups: dict[tuple[Path, Path | None], Setup] = {}
@@ -55,10 +58,9 @@ class Setups:
         if key not in self._checked:
             self._checked.add(key)
             loaded = self._load(file) if file else _LoadedConfig(Config(), [])
-            tables = tuple(map(Path, sorted(listing.tables)))
-            cases = tuple(map(Path, sorted(listing.cases))) if self._for_explorer else ()
-            config = replace(loaded.config, folder=listing.folder, table_files=tables)
-            setup = Setup(config, cases, _stamps([*loaded.named_files, *tables, *cases]), not self._for_explorer)
+            cases = tuple(map(Path, sorted(listing.cases)))
+            config = _with_tables(loaded.config, listing)
+            setup = Setup(config, cases, _stamps([*loaded.named_files, *config.table_files, *cases]), self._stages)
             if setup != self._setups.get(key):
                 self._setups[key] = setup
         return self._setups[key]
@@ -81,7 +83,10 @@ def config_for(path: Path, named: Path | None = None) -> Config:
     """The config that applies to a file or folder, with the tables found there."""
     listing = scan(path)
     file = named or nearest_config(listing.folder)
-    config = load_config(file)[0] if file else Config()
+    return _with_tables(load_config(file)[0] if file else Config(), listing)
+
+
+def _with_tables(config: Config, listing: Listing) -> Config:
     return replace(config, folder=listing.folder, table_files=tuple(map(Path, sorted(listing.tables))))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from tracetui.locale import phrase
+from tracetui.locale import Phrase, phrase
 from tracetui.model.dialogue import Doubt
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.setup import Setup
@@ -77,10 +77,13 @@ def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:
     for (path, doubt), group in groups.items():
         names = [listed.id for listed in sorted(group, key=lambda each: each.summary.position)]
         unread = sum(listed.summary.unread for listed in group)
-        if doubt == "empty":
-            problems.append(Problem(path, phrase("unread.empty", dialogues=names, count=len(names))))
-        elif doubt:
-            problems.append(Problem(path, phrase("unread.most", dialogues=names, count=unread)))
-        else:
-            problems.append(Problem(path, phrase("unread.some", dialogues=names, count=unread), "skipped"))
+        problems.append(Problem(path, doubt_about(names, doubt, unread), "broken" if doubt else "skipped"))
     return problems
+
+
+def doubt_about(names: list[str], doubt: Doubt | None, unread: int) -> Phrase:
+    if doubt == "empty":
+        return phrase("unread.empty", dialogues=names, count=len(names))
+    if doubt:
+        return phrase("unread.most", dialogues=names, count=unread)
+    return phrase("unread.some", dialogues=names, count=unread)

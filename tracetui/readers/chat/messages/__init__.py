@@ -93,7 +93,7 @@ def separate_prompt(request: Record, messages: list[Value]) -> list[ChatMessage]
 
 def _role(written: str) -> _Role | None:
     """An enum may have been printed, as in `MessageRole.USER`."""
-    return _ROLES.get(written) or _ROLES.get(written.lower().rpartition(".")[2])
+    return _ROLES.get(written) or _ROLES.get(written.lower().strip(" .").rpartition(".")[2])
 
 
 def _read_message(record: Record, written_role: str) -> list[ChatMessage]:

@@ -1,0 +1,47 @@
+"""What a query returned, and why."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+from tracetui.model import counted, printable
+from tracetui.report.terminal import say, styled
+from tracetui.report.terminal.findings import print_finding
+from tracetui.tables.bench import Trial
+
+_WIDEST_CELL = 60
+_PRINTED_ROWS = 200
+
+
+def print_trial(trial: Trial, written: str, keeps_case: bool) -> None:
+    if trial.sql != written:
+        say(f"{styled('As run:', dim=True)} {styled(trial.sql)}")
+        if keeps_case:
+            say(
+                styled(
+                    "Without --ignore-case, the LIKE that --partial makes tells capitals from small letters.", dim=True
+                )
+            )
+        say()
+    if trial.rows:
+        _print_rows(trial.columns, trial.rows[:_PRINTED_ROWS])
+    if trial.columns:
+        rest = f", of which the first {_PRINTED_ROWS} are shown" if trial.row_count > _PRINTED_ROWS else ""
+        say(styled(counted(trial.row_count, "row") + rest, dim=True))
+    for index, finding in enumerate(trial.findings):
+        if index or trial.columns:
+            say()
+        print_finding(finding)
+
+
+def _print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    lines = [[_cell(value) for value in row] for row in (columns, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for index, line in enumerate(lines):
+        text = "  ".join(set_cell_size(cell, width) for cell, width in zip(line, widths, strict=True))
+        say(styled(text.rstrip(), bold=index == 0))
+
+
+def _cell(value: object) -> str:
+    text = "NULL" if value is None else printable(str(value)).replace("\n", "↵").replace("\t", " ")
+    return text if cell_len(text) <= _WIDEST_CELL else set_cell_size(text, _WIDEST_CELL - 1) + "…"

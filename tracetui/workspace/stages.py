@@ -1,0 +1,44 @@
+"""What is done with a dialogue once it is indexed. The index runs the stages that it is given, and knows none of them.
+
+Each imports its own machinery, for which the first screen must not wait.
+"""
+
+from dataclasses import replace
+
+from tracetui.model import Dialogue
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.setup import Setup
+from tracetui.workspace.problem import Problem
+
+
+def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
+    from tracetui import rules
+
+    findings = rules.diagnose(dialogue, setup.config)
+    worst = min((finding.severity for finding in findings), key=lambda level: level.rank, default=None)
+    return summary._replace(findings=findings, severity=worst)
+
+
+def mask(summary: DialogueSummary, dialogue: Dialogue, _: Setup) -> DialogueSummary:
+    """What a command prints gets shared, while the explorer shows users their own traces."""
+    if not summary.findings:
+        return summary
+    from tracetui.text.masking import Masker
+
+    title, findings = Masker.of([dialogue]).record((summary.title, summary.findings))
+    return summary._replace(title=title, findings=findings)
+
+
+def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
+    if not setup.cases:
+        return summary
+    from tracetui.workspace.suites.judging import verdict_on
+
+    return summary._replace(verdict=verdict_on(replace(dialogue, source=summary.path), setup))
+
+
+def check_cases(setup: Setup) -> list[Problem]:
+    """The cases that `judge` cannot use."""
+    from tracetui.workspace.suites.judging import case_problems
+
+    return case_problems(setup)
