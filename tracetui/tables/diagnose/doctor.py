@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from sqlglot import exp
-
 from tracetui.analysis.sql_text import is_write
 from tracetui.locale import Phrase, phrase
 from tracetui.model import ColumnSettings, Finding, Severity, TableSettings
@@ -81,9 +79,6 @@ def examine(
     settings, strays = fitted(settings, table)
     exam = _Examination(Replay(table, settings, name), sql, recorded, notice)
     faults, outcome = exam.faults(), exam.outcome
-    used = [
-        node for node in exam.query.nodes() if isinstance(node, exp.Column) and not isinstance(node.parent, exp.Select)
-    ]
     diagnosis = Diagnosis(
         sql=outcome.sql,
         table_name=name,
@@ -91,7 +86,7 @@ def examine(
         findings=tuple(faults.findings),
         table_findings=(*([hygiene.stray_settings(table, strays)] if strays else ()), *hygiene.check(table)),
         row_count=None if outcome.has_failed else outcome.count,
-        columns=tuple(dict.fromkeys(cells.name for node in used if (cells := exam.replay.view.cells(node.name)))),
+        columns=tuple(column.name for column in exam.replay.columns_in(exam.query)),
         noticed=exam.noticed,
         inferred=exam.inferred,
         typos=faults.typos,

@@ -119,8 +119,9 @@ class Replay:
         return SqlQuery.read(sql, self.view.columns)
 
     def columns_in(self, query: SqlQuery) -> list[Cells]:
-        found = (self.view.cells(node.name) for node in query.nodes() if isinstance(node, exp.Column))
-        return list(dict.fromkeys(cells for cells in found if cells))
+        """Those that its conditions, ordering and functions use: a column that is only returned is left out."""
+        used = (n for n in query.nodes() if isinstance(n, exp.Column) and not isinstance(n.parent, exp.Select))
+        return list(dict.fromkeys(cells for node in used if (cells := self.view.cells(node.name))))
 
     def uses_of(self, column: Cells, query: SqlQuery) -> list[exp.Column]:
         return [node for node in query.nodes() if isinstance(node, exp.Column) and self.view.cells(node.name) is column]
@@ -172,15 +173,15 @@ class Replay:
 
 def rows_of(select: exp.Select, *dropped: str) -> exp.Select:
     """The rows that a SELECT starts from, before grouping, ordering and limits."""
-    copy = standalone(select)
-    for clause in ("group", "having", "order", "limit", "offset", "distinct", *dropped):
-        copy.set(clause, None)
+    copy = standalone(select, "group", "having", "order", "limit", "offset", "distinct", *dropped)
     return copy.select("1", append=False, copy=False)
 
 
-def standalone(select: exp.Select) -> exp.Select:
-    """A copy of a subquery that still knows the names defined by the whole query's WITH."""
+def standalone(select: exp.Select, *dropped: str) -> exp.Select:
+    """A copy of a subquery, less the dropped clauses, that still knows the names defined by the whole query's WITH."""
     copy = select.copy()
+    for clause in dropped:
+        copy.set(clause, None)
     definitions = select.root().args.get("with_")
     if definitions and not copy.args.get("with_"):
         copy.set("with_", definitions.copy())

@@ -173,14 +173,14 @@ def _yield_of(replay: Replay, subquery: exp.Select) -> Phrase | None:
 
 
 def _in_later_clause(replay: Replay, select: exp.Select) -> list[Finding]:
-    unlimited = _without(select, "limit", "offset")
+    unlimited = standalone(select, "limit", "offset")
     count = _count(replay, unlimited)
     if count and (clause := select.args.get("offset") or select.args.get("limit")):
         return [finding(DOC, phrase("sql-empty.limit", count=count, clause=quoted(clause)))]
     having = select.args.get("having")
     if count != 0 or having is None:
         return []
-    groups = _without(select, "limit", "offset", "having", "order", "distinct")
+    groups = standalone(select, "limit", "offset", "having", "order", "distinct")
     message = phrase("sql-empty.having", clause=quoted(having), count=_count(replay, groups) or 0)
     measure = having.find(exp.AggFunc)
     rows = replay.probe(groups.select(measure.copy(), append=False).distinct()).rows if measure else ()
@@ -190,13 +190,6 @@ def _in_later_clause(replay: Replay, select: exp.Select) -> list[Finding]:
     if len(values) == 1:
         return [finding(DOC, message, phrase("sql-empty.constant", measure=quoted(measure), value=values[0]))]
     return [finding(DOC, message, _range(measure, values[0], values[-1]))]
-
-
-def _without(select: exp.Select, *clauses: str) -> exp.Select:
-    copy = standalone(select)
-    for clause in clauses:
-        copy.set(clause, None)
-    return copy
 
 
 def _alone(part: SqlNode) -> SqlNode:

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from sqlglot import exp
-
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables import suvvy_settings
@@ -62,13 +60,7 @@ def _readings(query: SqlQuery, replay: Replay) -> Iterator[Switches]:
 
 def as_text(query: SqlQuery, replay: Replay, recorded: Recorded) -> Switches:
     """The columns of numbers that the platform must have read as text to give the recorded result."""
-    used = [
-        cells.name
-        for node in query.nodes()
-        if isinstance(node, exp.Column) and not isinstance(node.parent, exp.Select)
-        if (cells := replay.view.cells(node.name)) and cells.is_numeric and replay.view.source(cells.name)
-    ]
-    used = list(dict.fromkeys(used))[:4]
+    used = [each.name for each in replay.columns_in(query) if each.is_numeric and replay.view.source(each.name)][:4]
     # If the start of the replay already fits the record, only a whole fit is better evidence.
     exactly = is_cut_short(replay.run(query), recorded)
     for group in [[name] for name in used] + ([used] if len(used) > 1 else []):
