@@ -97,3 +97,12 @@ def test_damage_in_a_table_or_a_config_is_reported_and_the_rest_is_used(tmp_path
     result = run("check", tmp_path)
     assert "call-failed" not in result.stdout
     assert result.stderr.count("tracetui.toml: line 1: a damaged byte") == 1
+
+
+def test_a_worker_passes_on_its_warning_about_a_table(tmp_path, monkeypatch):
+    monkeypatch.setattr("tracetui.workspace.batch._PARALLEL_FROM_BYTES", 0)
+    (tmp_path / "prices.csv").write_bytes("город,цена\nМосква,100\nНижний Новгород,9".encode() + b"\xff")
+    chat(tmp_path / "a.json", user("Москва?"), call("prices", {"sql": "SELECT * FROM data WHERE город = 'москва'"}, []))
+    result = run("check", tmp_path)
+    assert "sql-case" in result.stdout
+    assert result.stderr.count("prices.csv: line 3: a damaged byte") == 1

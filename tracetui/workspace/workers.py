@@ -14,7 +14,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from logging.handlers import BufferingHandler
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
@@ -118,6 +117,8 @@ def _serve(pipe: Any) -> None:
     # Parsing makes many objects that die young, and looking through them for cycles is wasted on most.
     gc.set_threshold(10_000, 5, 10)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    from logging.handlers import BufferingHandler  # the first screen need not wait for it
+
     _LOG.addHandler(log := BufferingHandler(capacity=sys.maxsize))
     while True:
         try:
