@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tracetui.readers.suvvy.html.call_syntax import parse_arguments
+from tracetui.readers.suvvy.html.calls.arguments import parse_arguments
 
 
 @pytest.mark.parametrize(

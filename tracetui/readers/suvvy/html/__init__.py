@@ -1,13 +1,15 @@
 """Suvvy's HTML export.
 
-Its markup is not documented, so the reader goes by the documented landmarks and by what HTML ordinarily means:
+Its markup is not documented, so the reader goes by the documented landmarks and by what HTML ordinarily means.
+`export` runs these passes over a Beautiful Soup tree, and the last three again for each sub-agent. A pass returns what
+it has read and cuts that out of the tree, so the next has less to explain.
 
-    page, tree, styles   the markup as nodes, of which each later stage takes the ones that it explains
-    calls                finds each call with its ℹ️ and 🤖; `panels` finds what those open
-    header               the dialogue's, user's and bot's details
-    conversation         the rest, sorted into content and small print (`small_print`, `captions`, `remarks`)
-    speakers, entries    who said which part of it, by labels, `marks` and `columns`
-    export               puts the steps in order, and does the same for each sub-agent
+    page/            parse, and note where each node stands
+    calls/lines      join the pieces of each `⚙️ name(arguments)` into one node
+    calls/panels     cut out what its ℹ️ and 🤖 open
+    header/          cut out the details of the dialogue, the user and the bot
+    talk/            sort the rest into speakers' rows, their small print and their words
+    steps            make a message, call or event of each entry
 """
 
 import re

@@ -1,15 +1,27 @@
-"""The small print around an entry: who wrote it and when."""
+"""The small print around an entry: who wrote it, when, and remarks such as `12 tokens`, `0.4 s` and `✓✓`."""
 
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from tracetui.readers.suvvy.html.remarks import SEPARATORS, is_figure, without_remarks
+from tracetui.readers.suvvy.html.page.nodes import Element, Node, words_in
+from tracetui.readers.suvvy.html.page.styles import PRINTS
 from tracetui.readers.suvvy.html.stamps import STAMP, has_date, masked, stamp_in
-from tracetui.readers.suvvy.html.styles import PRINTS
-from tracetui.readers.suvvy.html.tree import Node, words_in
-from tracetui.readers.suvvy.html.wording import AVATARS, LABELS, Party
+from tracetui.readers.suvvy.html.wording import AVATARS, LABELS, Party, is_page_wording
 
+SEPARATORS = " \n\t\xa0·•|:,—–-()[]/"
+
+_NUMBER = r"\d[\d.,]{0,12}(?:\s\d{3}\b){0,2}"
+_REMARK = re.compile(
+    rf"{_NUMBER}\s?(?:токен\w*|tokens?\b|tok\b\.?|ток\.|[кмkm][бb]\b)"
+    rf"|\b(?:токен\w*|tokens|in|out|prompt|completion):\s?{_NUMBER}|[✓✔]\ufe0f?"
+    r"|\bid:?\s[\da-f-]{8,40}|\((?:изменено|ред\.|edited)\)|^(?:copy|с?копировать|прочитано|доставлено|delivered|seen)$",
+    re.IGNORECASE,
+)
+_FIGURE = re.compile(
+    rf"[#№$]?{_NUMBER}\s?(?:₽|руб\.?|\$|м?с|сек\.?|m?s|sec)?|(?:gpt|claude|gemini|deepseek|o\d)[\w.-]*"
+)
+_SMALL_WORDS = frozenset({"small", "xs", "muted", "caption", "meta", "footer", "tokens", "cost", "usage", "badge"})
 _LONGEST_CAPTION = 160
 _GAP = r"[\s·•|,—–\[\]()-]{0,9}+"
 _AVATAR = rf"(?:[{''.join(AVATARS)}💬][\U0001f3fb-\U0001f3ff\u200d\ufe0f♀♂]{{0,4}}){{1,3}}"
@@ -49,7 +61,7 @@ class Caption:
     is_remark: bool = False
 
     def is_all_of(self, node: Node) -> bool:
-        return not node.text[self.length :].strip()
+        return not node.shown[self.length :].strip()
 
 
 def caption_in(text: str) -> Caption | None:
@@ -59,7 +71,7 @@ def caption_in(text: str) -> Caption | None:
 
 @lru_cache(maxsize=1024)
 def _parse(text: str, is_whole: bool) -> Caption | None:
-    if is_whole and len(rest := without_remarks(text.strip())) < len(text.strip()):
+    if is_whole and len(rest := _REMARK.sub("", text.strip())) < len(text.strip()):
         rest = rest.strip(SEPARATORS)
         if not rest or is_figure(rest):
             return Caption(length=len(text), is_remark=True)
@@ -92,6 +104,25 @@ def _listed_caption(text: str) -> Caption | None:
     return Caption(party=party, author="" if party else parts[0], stamp=stamp, length=len(text))
 
 
+def is_figure(text: str) -> bool:
+    """A price, a duration, a number or a model: a remark in small print, but speech anywhere else."""
+    return len(text) < 60 and _FIGURE.fullmatch(text.strip(SEPARATORS)) is not None
+
+
+def is_set_small(text: Node) -> bool:
+    """Whether a text has a small or faint style, from its own element or from that of its line."""
+    around = (text.home, text.block)
+    return any(part.name == "small" or "small" in part.traits or part.class_words & _SMALL_WORDS for part in around)
+
+
+def is_small_print(text: Node) -> bool:
+    """Whether a text says nothing of its own: it is a caption, a figure set small, a button's word or punctuation."""
+    caption = caption_in(text.shown)
+    if (caption and caption.is_all_of(text)) or (is_figure(text.shown) and is_set_small(text)):
+        return True
+    return re.fullmatch(r"(?:[^\w\[\]{}]|ℹ)*+", text.shown) is not None or is_page_wording(text.shown)
+
+
 def is_name(text: str) -> bool:
     return re.fullmatch(_NAME, text.strip()) is not None
 
@@ -102,24 +133,26 @@ def _foremost(parties: set[Party | None]) -> Party | None:
 
 def party_marked(node: Node) -> Party | None:
     """The party that an element's attributes, own name or text drawn by CSS give it."""
-    is_picture = node.tag == "img"
-    if node.tag in ("i", "svg", "img") and (party := _party_drawn(node)):
+    if not isinstance(node, Element):
+        return None
+    is_picture = node.name == "img"
+    if node.name in ("i", "svg", "img") and (party := _party_drawn(node)):
         return party
-    for name, value in node.attributes.items():
+    for name, value in node.attrs.items():
         if len(value) < 200 and (party := _party_in_attribute(name, value)) and (name != "alt" or is_picture):
             return party
     for trait in node.traits:
         if trait.startswith(PRINTS) and (caption := caption_in(trait.removeprefix(PRINTS))):
             return caption.party
-    return _party_in_attribute("class", node.tag) if "-" in node.tag else None
+    return _party_in_attribute("class", node.name) if "-" in node.name else None
 
 
 def _party_drawn(icon: Node) -> Party | None:
     """By the name of an icon, `mdi-robot` or `PersonIcon`, or of an avatar's file."""
-    names = [icon.attributes.get(name, "") for name in ("class", "data-testid", "data-icon")]
-    if icon.tag == "img":
-        is_avatar = "avatar" in icon.class_words | icon.parent.class_words
-        names = [icon.attributes.get("src", "")[-40:].rpartition("/")[2]] if is_avatar else []
+    names = [icon.attrs.get(name, "") for name in ("class", "data-testid", "data-icon")]
+    if icon.name == "img":
+        is_avatar = "avatar" in icon.class_words | icon.home.class_words
+        names = [icon.attrs.get("src", "")[-40:].rpartition("/")[2]] if is_avatar else []
     return _foremost({_ICON_WORDS.get(word) for name in names for word in words_in(name)})
 
 

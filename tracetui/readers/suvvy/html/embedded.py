@@ -3,8 +3,8 @@
 from html import escape
 
 from tracetui.model import Value, as_text
-from tracetui.readers.suvvy.html.header import header_in
-from tracetui.readers.suvvy.html.payloads import is_export
+from tracetui.readers.suvvy.html.calls.payloads import is_export
+from tracetui.readers.suvvy.html.header.details import header_in
 from tracetui.readers.suvvy.html.wording import CALL_HEAD
 from tracetui.readers.values import first_of, objects_in, text_of
 
@@ -18,7 +18,7 @@ def messages_in(document: Value) -> list[dict[str, Value]]:
     return next((messages for messages in found if messages and text_of(messages[0], *_SENDER)), [])
 
 
-def markup_of(document: Value) -> str:
+def drawn(document: Value) -> str:
     header = header_in(document)
     rows = "".join(map(_row, messages_in(document)))
     return f"<body><pre>{escape(as_text(header)) if header else ''}</pre><main>{rows}</main></body>"

@@ -1,27 +1,27 @@
-"""One export as a dialogue, with the exports of its sub-agents inside their calls."""
+"""One export as a dialogue, with the exports of its sub-agents inside their calls. The passes are run from here."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC
 from typing import NamedTuple
 
 from tracetui.model import Dialogue, Event, Message, Step, ToolCall, Value, as_text
 from tracetui.model.files import InputError
 from tracetui.readers.format import IncompleteError
-from tracetui.readers.suvvy import api as suvvy_api
-from tracetui.readers.suvvy.html.calls import Call, Rewrite, mark_calls
-from tracetui.readers.suvvy.html.columns import take_count_columns
-from tracetui.readers.suvvy.html.contents import is_surely_export, stored_text, take_unopened
-from tracetui.readers.suvvy.html.conversation import Conversation
-from tracetui.readers.suvvy.html.embedded import markup_of, messages_in
-from tracetui.readers.suvvy.html.entries import entries_of
-from tracetui.readers.suvvy.html.header import Header, header_in, take_header
-from tracetui.readers.suvvy.html.page import Page
-from tracetui.readers.suvvy.html.panels import Panel, Panels
-from tracetui.readers.suvvy.html.payloads import is_export, unpacked
-from tracetui.readers.suvvy.html.results import take_frame
+from tracetui.readers.suvvy import api
+from tracetui.readers.suvvy.html.calls.lines import CallLine, Rewrite, fold_landmarks
+from tracetui.readers.suvvy.html.calls.neighbours import HEADER_SIGN, has_content, holds_export
+from tracetui.readers.suvvy.html.calls.panels import Opened, Panel, PanelCutter
+from tracetui.readers.suvvy.html.calls.payloads import is_export, stored_text, unpacked
+from tracetui.readers.suvvy.html.calls.results import remove_frame
+from tracetui.readers.suvvy.html.embedded import drawn, messages_in
+from tracetui.readers.suvvy.html.header.details import Header, cut_header, header_in
+from tracetui.readers.suvvy.html.page.document import Page
+from tracetui.readers.suvvy.html.page.nodes import MEDIA, Element, cut, walk
 from tracetui.readers.suvvy.html.stamps import Clock, zone_named
 from tracetui.readers.suvvy.html.steps import call_step, text_step, time_of, with_rewrites
-from tracetui.readers.suvvy.html.tree import TEXT, walk
+from tracetui.readers.suvvy.html.talk.entries import Entry, entries_in
+from tracetui.readers.suvvy.html.talk.tables import remove_count_columns
 from tracetui.readers.suvvy.html.wording import Party
 from tracetui.readers.values import parse_container
 
@@ -29,12 +29,18 @@ MAX_SUB_AGENT_DEPTH = 50
 
 _CUT_OFF = "the page stops before its end"
 _NOT_AN_EXPORT = "it is a web page, but not a Suvvy export: it has no dialogue details, calls or messages"
+_PARTLY_READ = (
+    "Part of this page was not understood. "
+    "`tracetui skeleton PAGE` writes its markup without the conversation, to attach to a bug report."
+)
 _UNOPENED = "A hidden part of the page that no control opens"
 
 
 class _Export(NamedTuple):
     header: Header
     steps: tuple[Step, ...]
+    unread: int = 0
+    """How many of its parts were not understood."""
 
     @property
     def is_blank(self) -> bool:
@@ -49,20 +55,23 @@ class _Place:
     depth: int = 0
     clock: Clock | None = None
     """A page prints all its times by one clock, whatever zone a sub-agent has."""
+    cutter: PanelCutter = field(default_factory=PanelCutter)
+    opened: Mapping[CallLine, Opened] = field(default_factory=dict)
 
     def inside(self, step_id: str) -> "_Place":
         if self.depth >= MAX_SUB_AGENT_DEPTH:
             raise InputError(f"its sub-agents are nested more than {MAX_SUB_AGENT_DEPTH} deep")
-        return _Place(f"{step_id}.", self.depth + 1, self.clock)
+        return replace(self, prefix=f"{step_id}.", depth=self.depth + 1)
 
 
 def read_export(markup: str) -> Dialogue:
     page = Page(markup)
     if page.is_cut_off:
         raise IncompleteError(_CUT_OFF)
-    panels = Panels(page)
-    header, steps = export = _read_page(page, panels, _Place())
-    if not page.is_closed and (export.is_blank or any(panel.is_missing for _, panel in panels.unresolved)):
+    place = _cut_calls(page, _Place())
+    header, steps, unread = export = _read_page(page, place)
+    panels = (panel for opened in place.opened.values() for panel in (opened.result, opened.sub_agent) if panel)
+    if not page.is_closed and (export.is_blank or any(panel.is_missing for panel in panels)):
         raise IncompleteError(_CUT_OFF)
     parties = {step.role for step in steps if isinstance(step, Message)}
     if not (header or parties >= {"user", "agent"} or any(isinstance(step, ToolCall) for step in steps)):
@@ -76,74 +85,108 @@ def read_export(markup: str) -> Dialogue:
         model=(is_test and _detail(header, "bot", "test_llm_code")) or _detail(header, "bot", "llm_code"),
         meta=header,
         steps=steps,
+        gaps=(_PARTLY_READ,) if unread else (),
+        unread=unread,
     )
 
 
-def _read_page(page: Page, panels: Panels, place: _Place) -> _Export:
+def _cut_calls(page: Page, place: _Place) -> _Place:
+    """This is done for a whole page at once, since a sub-agent's call may open something anywhere in it."""
+    for element in page.elements:
+        if element.name == "nav" and not holds_export(element):
+            element.extract()
+        elif element.name == "table":
+            remove_count_columns(element)
+    return replace(place, opened=place.cutter.cut_panels(page, fold_landmarks(page.root)))
+
+
+def _read_page(page: Page, place: _Place) -> _Export:
     """What the markup lacks may be in the page's script."""
-    for node in page.nodes:
-        if node.tag == "nav":
-            node.taken = not is_surely_export(node)
-        elif node.tag == "table":
-            take_count_columns(node)
-        elif node.tag == "img" and node.attributes.get("class") in page.avatar_classes:
-            node.attributes["class"] += " avatar"
-    mark_calls(page, panels)
-    export = _read_nodes(Panel(page, [page.root]), place)
+    export = _read_tree(page.root, page, place)
     if export.header and not export.is_blank:
         return export
     documents = [*page.script_data.variables.values(), page.script_data.variables]
     header = export.header or next(filter(None, map(header_in, documents)), {})
     if export.is_blank and (document := next(filter(messages_in, documents), None)):
         export = _read_stored(document, page, place)
-    return _Export(export.header or header, export.steps)
+    return export._replace(header=export.header or header)
 
 
 def _read_stored(value: Value, outer: Page, place: _Place) -> _Export:
     value = parse_container(value)
     messages = messages_in(value)
     if any("message_data" in message for message in messages):
-        return _Export(header_in(value), suvvy_api.steps_of(messages, place.prefix))
-    page = Page(value if isinstance(value, str) else markup_of(value), outer)
-    return _read_page(page, Panels(page), place)
+        return _Export(header_in(value), api.steps_of(messages, place.prefix))
+    page = Page(value if isinstance(value, str) else drawn(value), outer)
+    return _read_page(page, _cut_calls(page, place))
 
 
 def _read_panel(panel: Panel, place: _Place) -> _Export:
-    if panel.value is not None:
-        return _read_stored(panel.value, panel.page, place)
-    take_frame(panel.nodes)
-    for node in walk(panel.nodes):
+    if panel.box is None:
+        return _Export({}, (), 1) if panel.is_missing else _read_stored(panel.value, panel.page, place)
+    remove_frame(panel.box)
+    for node in walk(panel.box):
         # Escaped markup is one piece of text, and as good as a stored document.
-        stored = node.text if node.tag == TEXT else unpacked(stored_text(node), panel.page)
-        if stored and (node.tag == "iframe" or is_export(stored)):
+        stored = node.shown or unpacked(stored_text(node), panel.page)
+        if stored and (node.name == "iframe" or is_export(stored)):
             return _read_stored(stored, panel.page, place)
-    return _read_nodes(panel, place)
+    return _read_tree(panel.box, panel.page, place)
 
 
-def _read_nodes(panel: Panel, place: _Place) -> _Export:
-    header = take_header(panel.nodes)
-    unopened = take_unopened(panel.nodes)
+def _read_tree(root: Element, page: Page, place: _Place) -> _Export:
+    header = cut_header(root)
+    unopened = _cut_unopened(root)
     clock = place.clock or Clock(zone_named(_detail(header, "bot", "timezone")) or UTC)
-    entries = entries_of(Conversation(panel.nodes, _names(header)))
-    prints_results = any(isinstance(entry.landmark, Call) and entry.landmark.result for entry in entries)
+    entries = entries_in(root, page, _names(header), place.opened)
+    calls = {
+        entry.landmark: place.opened.get(entry.landmark, Opened())
+        for entry in entries
+        if isinstance(entry.landmark, CallLine)
+    }
+    prints_results = any(opened.result for opened in calls.values())
     found: list[Step | Rewrite] = []
+    unplaced: list[Entry] = []
+    unread = 0
     for entry in entries:
         step_id = f"{place.prefix}{len(found) + 1}"
-        if isinstance(entry.landmark, Call):
-            call = call_step(entry.landmark, step_id, time_of(entry, clock), expects_result=prints_results)
-            found.append(_with_sub_agent(call, entry.landmark.sub_agent, replace(place, clock=clock)))
-        elif step := entry.landmark or text_step(entry, step_id, clock):
+        if isinstance(line := entry.landmark, CallLine):
+            call = call_step(line, calls[line], step_id, time_of(entry, clock), expects_result=prints_results)
+            unread += (not call.arguments_recorded) + bool(calls[line].result and not call.result_recorded)
+            if panel := calls[line].sub_agent:
+                inner = _read_panel(panel, replace(place, clock=clock).inside(step_id))
+                name = _detail(inner.header, "bot", "name") or (call.name if inner.steps else "")
+                call = replace(call, agent=name, agent_meta=inner.header, steps=call.steps + inner.steps)
+                unread += inner.unread
+            found.append(call)
+        elif isinstance(line, Rewrite):
+            found.append(line)
+        elif step := text_step(entry, step_id, clock):
             found.append(step)
-    export = _Export(header, with_rewrites(found, place.prefix))
-    return _with_unopened(export, [Panel(panel.page, [node]) for node in unopened], place)
+            unplaced += [entry] if isinstance(step, Event) and step.topic == "notice" and not entry.speaker else []
+    export = _Export(header, with_rewrites(found, place.prefix), unread + _lost(unplaced, entries))
+    return _with_unopened(export, [Panel(page, box) for box in unopened], place)
 
 
-def _with_sub_agent(call: ToolCall, panel: Panel | None, place: _Place) -> ToolCall:
-    if panel is None:
-        return call
-    header, steps = _read_panel(panel, place.inside(call.id))
-    name = _detail(header, "bot", "name") or (call.name if steps else "")
-    return replace(call, agent=name, agent_meta=header, steps=call.steps + steps)
+def _lost(unplaced: list[Entry], entries: list[Entry]) -> int:
+    """How many texts of no known party may be messages. A title above or a footer below the conversation is none."""
+    known = [entry.first for entry in entries if entry.speaker or entry.landmark]
+    if not {"user", "agent"} <= {entry.speaker.party for entry in entries if entry.speaker}:
+        return len(unplaced)
+    conversation = known[0].shared_ancestor(known[-1])
+    return sum(conversation.holds(entry.first) and entry.first.place > known[0].place for entry in unplaced)
+
+
+def _cut_unopened(root: Element) -> list[Element]:
+    """Cut out what is hidden and opened by nothing. An empty window is dropped; a template or export is returned."""
+    found: list[Element] = []
+    for node in [node for node in walk(root) if node.concealer is node and node.name != "script"]:
+        if (root.depth and node.parent is root) or (found and found[-1].holds(node)):
+            continue
+        if node.name == "template" or holds_export(node, HEADER_SIGN):
+            found.append(cut([node]))
+        elif not has_content(node) and not any(inner.name in MEDIA for inner in walk(node)):
+            node.extract()
+    return found
 
 
 def _with_unopened(export: _Export, panels: list[Panel], place: _Place) -> _Export:
@@ -151,14 +194,16 @@ def _with_unopened(export: _Export, panels: list[Panel], place: _Place) -> _Expo
     events = []
     for number, panel in enumerate(panels, 1):
         step_id = f"{place.prefix}hidden{number}"
-        header, steps = hidden = _read_panel(panel, place.inside(step_id))
+        header, steps, _ = hidden = _read_panel(panel, place.inside(step_id))
         if export.is_blank and len(panels) == 1 and not hidden.is_blank:
-            return _Export(header or export.header, steps)
+            return hidden._replace(header=header or export.header)
         if steps:
             events.append(
                 Event(id=step_id, text=_UNOPENED, topic="notice" if header else "plumbing", details=header, steps=steps)
             )
-    return _Export(export.header, (*export.steps, *events))
+    return _Export(
+        export.header, (*export.steps, *events), export.unread + sum(bool(event.details) for event in events)
+    )
 
 
 def _detail(header: Header, group: str, name: str) -> str:

@@ -4,19 +4,14 @@ import re
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
 from tracetui.model import Value
-from tracetui.readers.suvvy.html.tree import Node
+from tracetui.readers.suvvy.html.page.nodes import Node
 from tracetui.readers.times import parse_time
+from tracetui.text.dates import MONTH, read_date
 
-_MONTHS = ("янв jan", "фев feb", "мар mar", "апр apr", "мая май may", "июн jun", "июл jul", "авг aug", "сен sep",
-           "окт oct", "ноя nov", "дек dec")  # fmt: skip
-_MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split()}
-_MONTH = rf"(?:{'|'.join(_MONTH_NUMBERS)})[a-zа-я]{{0,6}}\.?"
-_DAY = (
-    rf"(?:\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d?[./]\d\d?[./](?:\d{{4}}|\d\d)"
-    rf"|(?:\d\d? {_MONTH}|{_MONTH} \d\d?),? \d{{4}}(?: ?г\.?)?)"
-)
-_YEARLESS = rf"\d\d\.\d\d|\d\d? {_MONTH}"
-_WEEKDAY = re.compile(r"(?i)\A(?:\w{3,6}day|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье), ")
+# These only find a date among other text. What it means is for `read_date` to say.
+_IN_WORDS = rf"\d\d? {MONTH}|{MONTH} \d\d?"
+_DAY = rf"(?:\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d?[./]\d\d?[./](?:\d{{4}}|\d\d)|(?:{_IN_WORDS}),? \d{{4}}(?: ?г\.?)?)"
+_YEARLESS = rf"\d\d\.\d\d|\d\d? {MONTH}"
 _ZONE = r"(?:Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT|MSK|МСК)"
 _CLOCK = rf"\d\d?:\d\d(?::\d\d(?:\.\d{{1,9}})?)?(?: ?[ap]m)?(?: ?\(?{_ZONE}\)?)?"
 _STAMP = re.compile(rf"(?:(?:{_DAY}|{_YEARLESS})(?:T|,? (?:в |at |[·•] )?))?{_CLOCK}(?:,? {_DAY})?", re.IGNORECASE)
@@ -49,7 +44,9 @@ def stamp_in(text: str) -> str:
 
 
 def is_date(text: str) -> bool:
-    return _DATE.fullmatch(_WEEKDAY.sub("", text.strip("—–- "))) is not None
+    """Whether it is a whole day and no more, as between the messages of two days."""
+    day = read_date(text.strip("—–- "))
+    return day is not None and bool(day.year and day.day) and ":" not in text
 
 
 def has_date(text: str) -> bool:
@@ -83,7 +80,7 @@ class Clock:
         """An attribute of the elements around an entry is more exact than its printed stamp."""
         for node in around:
             for name in _TIME_ATTRIBUTES:
-                if value := node.attributes.get(name):
+                if value := node.attrs.get(name):
                     moment = parse_time(value) if value.replace(".", "", 1).isdigit() else self.parse(value)
                     if moment is not None:
                         return moment
@@ -93,7 +90,7 @@ class Clock:
         if printed := _DATE.search(text):
             self._day = _day(printed.group())
         elif self._day and (printed := re.match(_YEARLESS, text.lower())):
-            self._day = _day(f"{printed.group()} {self._day.year}")
+            self._day = _day(f"{printed.group()}.{self._day.year}")
         clock = _CLOCK_PARTS.search(text)
         if clock is None or self._day is None:
             return None
@@ -107,19 +104,9 @@ class Clock:
 
 
 def _day(text: str) -> date | None:
-    numbers = [int(number) for number in re.findall(r"\d+", text)]
-    if name := re.search(r"[^\W\d]{3}", text):
-        day, month, year = numbers[0], _MONTH_NUMBERS.get(name.group().lower(), 0), numbers[1]
-    elif text[:4].isdigit():
-        year, month, day = numbers
-    else:
-        day, month, year = numbers
-        # With slashes the month may come first, and 01/02 could be either.
-        if "/" in text and day <= 12 and day != month:
-            if month <= 12:
-                return None
-            day, month = month, day
+    """None for `01/02/2026`, which could be either of two days."""
+    day = read_date(text)
     try:
-        return date(year if year > 99 else 2000 + year, month, day)
+        return date(*day[:3]) if day and day == read_date(text, is_month_first=True) else None
     except ValueError:
         return None

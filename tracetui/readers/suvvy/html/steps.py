@@ -5,40 +5,47 @@ from dataclasses import replace
 
 from tracetui.analysis.failures import error_in
 from tracetui.model import Event, Message, Step, ToolCall, as_text
-from tracetui.readers.suvvy.html.attachments import read_attachment
-from tracetui.readers.suvvy.html.call_syntax import parse_arguments
-from tracetui.readers.suvvy.html.calls import Call, Rewrite
-from tracetui.readers.suvvy.html.entries import Entry
-from tracetui.readers.suvvy.html.results import read_result
+from tracetui.readers.suvvy.html.calls.arguments import parse_arguments
+from tracetui.readers.suvvy.html.calls.lines import LARGEST_ROW, CallLine, Rewrite
+from tracetui.readers.suvvy.html.calls.panels import Opened
+from tracetui.readers.suvvy.html.calls.results import read_result
+from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Text, children_of, markup_of, text_of
 from tracetui.readers.suvvy.html.stamps import Clock, is_date
-from tracetui.readers.suvvy.html.tree import HEADINGS, TEXT, text_of
+from tracetui.readers.suvvy.html.talk.attachments import read_attachment
+from tracetui.readers.suvvy.html.talk.entries import Entry
 from tracetui.readers.suvvy.html.wording import STOP_NOTICE, is_page_wording
 
 _FURNITURE = frozenset({"button", "summary", "footer", "th", *HEADINGS})
-_LARGEST_ROW = 50
 
 
 def time_of(entry: Entry, clock: Clock) -> float | None:
-    around = [entry.stamp_node.parent] if entry.stamp_node else []
-    around += [entry.speaker.cue, entry.speaker.entry] if entry.speaker else []
-    return clock.read(entry.stamp, [*around, entry.first.block, entry.first.block.parent])
+    around = [entry.stamp_node.home] if entry.stamp_node else []
+    own = [entry.speaker.cue, entry.speaker.row] if entry.speaker else []
+    return clock.read(entry.stamp, [*around, *own, entry.first.block, entry.first.block.home])
 
 
 def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
     """A message or a notice; None for a date line or a heading that says nothing, such as «Сообщения»."""
-    speaker, start = entry.speaker, time_of(entry, clock)
-    text = text_of(entry.texts, as_shown=True, within=speaker.entry if speaker else None)
+    speaker, block, start = entry.speaker, entry.first.block, time_of(entry, clock)
+    text = text_of(
+        entry.texts,
+        as_shown=True,
+        within=speaker.row.home if speaker and speaker.stop > speaker.row.stop else speaker.row if speaker else None,
+    )
     attachments = tuple(map(read_attachment, entry.attachments))
-    raw = _entry_markup(entry) or text
+    if speaker and speaker.stop == speaker.row.stop:
+        raw = markup_of(speaker.row)
+    else:
+        raw = (
+            markup_of(block)
+            if block.stop - block.place < LARGEST_ROW and not (speaker and block.holds(speaker.row))
+            else text
+        )
     if speaker and speaker.party != "platform":
+        text = text.removeprefix(": ") if isinstance(speaker.cue, Text) else text
+        author = speaker.author or entry.author
         return Message(
-            id=step_id,
-            role=speaker.party,
-            text=text.removeprefix(": ") if speaker.cue.tag == TEXT else text,
-            author=speaker.author or entry.author,
-            attachments=attachments,
-            start=start,
-            raw=raw,
+            id=step_id, role=speaker.party, text=text, author=author, attachments=attachments, start=start, raw=raw
         )
     if stop := STOP_NOTICE.match(text):
         return Event(id=step_id, topic="stopped", text=text[stop.end() :].strip("() ") or text, start=start, raw=raw)
@@ -48,31 +55,36 @@ def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
     text = text or ", ".join(attachment.name or attachment.type for attachment in attachments)
     if not re.search(r"[^\Wℹ]", text) or is_page_wording(text):
         return None
-    is_furniture = speaker is None and not _FURNITURE.isdisjoint((entry.first.parent.tag, entry.first.block.tag))
+    is_furniture = speaker is None and not _FURNITURE.isdisjoint((entry.first.home.name, block.name))
     return Event(id=step_id, topic="plumbing" if is_furniture else "notice", text=text, start=start, raw=raw)
 
 
-def call_step(call: Call, step_id: str, start: float | None, *, expects_result: bool) -> ToolCall:
+def call_step(call: CallLine, opened: Opened, step_id: str, start: float | None, *, expects_result: bool) -> ToolCall:
     """A call without a ℹ️ got no answer only if the other calls show that this page prints results."""
-    arguments = parse_arguments(call.printed_arguments) if call.is_complete else None
-    has_result = call.result is not None and not call.result.is_missing
-    result, sql = read_result(call.result) if call.result and has_result else (None, "")
-    is_unanswered = expects_result and call.result is None and call.sub_agent is None
+    panel = opened.result
+    parts = [
+        *(control.element for control in opened.controls),
+        *(children_of(panel.box) if panel and panel.box else []),
+    ]
+    elsewhere = [markup_of(part) for part in parts if not (call.markup and call.source.holds(part))]
+    arguments = None if call.arguments is None else parse_arguments(call.arguments)
+    result, sql = read_result(panel) if panel else (None, "")
+    is_unanswered = expects_result and panel is None and opened.sub_agent is None
     error = error_in(result)
     return ToolCall(
         id=step_id,
-        name=call.name,
+        name=call.function,
         arguments=arguments or {},
         arguments_recorded=arguments is not None,
         result=result,
-        result_recorded=has_result or is_unanswered,
+        result_recorded=is_unanswered or (panel is not None and not panel.is_missing),
         status="error" if error else "unanswered" if is_unanswered else "ok",
         error=error,
         rewritten_sql=sql,
         # The page, not the model, is the likely cause of arguments that cannot be read.
-        steps=(Event(id=f"{step_id}.0", text=call.text),) if arguments is None else (),
+        steps=(Event(id=f"{step_id}.0", text=call.printed),) if arguments is None else (),
         start=start,
-        raw=_call_markup(call),
+        raw="\n".join([call.markup or call.printed, *elsewhere]),
     )
 
 
@@ -88,23 +100,5 @@ def with_rewrites(steps: list[Step | Rewrite], prefix: str) -> tuple[Step, ...]:
                 steps[near] = replace(call, rewritten_sql=rewrite.sql)
                 break
         else:
-            steps[place] = Event(id=f"{prefix}{place + 1}", text=rewrite.text, raw=rewrite.text)
+            steps[place] = Event(id=f"{prefix}{place + 1}", text=rewrite.printed, raw=rewrite.printed)
     return tuple(step for step in steps if isinstance(step, Step))
-
-
-def _entry_markup(entry: Entry) -> str:
-    """Empty where the entry has no element of its own."""
-    speaker, block = entry.speaker, entry.first.block
-    if speaker and speaker.is_enclosed:
-        return speaker.entry.markup
-    is_own = not speaker or block is not speaker.entry
-    return block.markup if is_own and block.stop - block.index < _LARGEST_ROW else ""
-
-
-def _call_markup(call: Call) -> str:
-    """The call's own elements, and its result's where those are elsewhere."""
-    own = call.first.parent.shared_ancestor(call.last)
-    is_small = own.stop - own.index < _LARGEST_ROW
-    others = [*(control.element for control in call.controls), *(call.result.nodes if call.result else [])]
-    parts = (part.markup for part in others if not (is_small and own.holds(part)))
-    return "\n".join([own.markup if is_small else call.text, *parts])

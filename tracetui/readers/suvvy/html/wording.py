@@ -35,8 +35,8 @@ STOP_NOTICE = _wording(
 )
 _PAGE_WORD = (
     r"показать|посмотреть|открыть|скрыть|закрыть|с?копировать|свернуть|развернуть|подробнее|детали|результата?|ответ"
-    r"|выполнен(?:а|ия)|функци[яи]|вызова?|работы|диалог[ае]?|экспорт(?:ировано)?|подчинённ\w+|вложенн\w+"
-    r"|(?:суб|саб)?агент\w*|бота|сообщени(?:я|е|и\u0306|й)|история|переписк[аи]|информация|данные|об?|время|автор|отправитель"
+    r"|выполнен(?:а|ия)|функци[яи]|вызова?|работы|диалог[ае]?|экспорт(?:ировано)?|подчинённ\w{2,3}|вложенн\w{2,3}"
+    r"|(?:суб|саб)?агент(?:[аеуы]|о[вм])?|бота|сообщени(?:я|е|и\u0306|й)|история|переписк[аи]|информация|данные|об?|время|автор|отправитель"
     r"|метаданные|успешно|finished|done|роль|текст|show|view|open|hide|close|copy|toggle|expand|details?|results?|response|output|function|tool|call"
     r"|completed|executed|dialog(?:ue)?|conversation|chat|export|sub-?agent(?:'s)?|nested|agent|messages?|history"
     r"|info(?:rmation)?|metadata|the|of|time|author|sender|role|text"
@@ -67,6 +67,27 @@ AVATARS: dict[str, Party] = {
     **dict.fromkeys("👤🧑🙂🙋👨👩🗣", "user"),
     **dict.fromkeys("💼💻🎧👔👷", "operator"),
 }
+ICONS = frozenset({GEAR, *RESULT_ICONS, *AVATARS})
+LIGATURES = {"person": "👤", "account_circle": "👤", "smart_toy": AGENT_ICON, "support_agent": "🎧", "info": "ℹ"}
+"""The words that an icon font draws as pictures."""
+
+_ANY_ICON = re.compile(f"[{RESULT_ICONS}]")
+_ICON_AT_LINE_START = re.compile(rf"\s*[{RESULT_ICONS}]\ufe0f?(?=\s+\S)")
+_LAST_ICONS = re.compile(rf"([{RESULT_ICONS}]\ufe0f?\s*+)({AGENT_ICON}\s*+)?$")
+_ICON_AFTER_CALL = re.compile(
+    rf"(?<=\))(\s{{0,9}}[{RESULT_ICONS}]\ufe0f?)(?:(\s{{0,9}}{AGENT_ICON})\s*$|(?![\s\ufe0f]*{AGENT_ICON}))"
+)
+
+
+def icons_apart(line: str) -> list[str]:
+    """A line in pieces, so that a ℹ️ after a call or before its result is one of its own."""
+    if not _ANY_ICON.search(line):
+        return [line]
+    if (icon := _ICON_AT_LINE_START.match(line)) and not STOP_NOTICE.match(line):
+        return [icon.group(), line[icon.end() :]]
+    if (icon := _LAST_ICONS.search(line)) and is_page_wording(line[: icon.start()]):
+        return [piece for piece in (line[: icon.start()], *icon.groups()) if piece]
+    return [piece for piece in _ICON_AFTER_CALL.split(line, maxsplit=1) if piece]
 
 
 def is_page_wording(text: str) -> bool:

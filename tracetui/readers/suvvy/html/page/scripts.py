@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tracetui.model import Value
-from tracetui.readers.suvvy.html.tree import Node
+from tracetui.readers.suvvy.html.page.nodes import Element
 from tracetui.readers.values import parse_container
 
 MAX_LITERAL_DEPTH = 100
@@ -22,9 +22,8 @@ _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL
 
 
 class ScriptData:
-    def __init__(self, scripts: list[Node]) -> None:
+    def __init__(self, scripts: list[Element]) -> None:
         self._scripts = scripts
-        self._opened: set[tuple[str, str]] = set()
 
     @cached_property
     def variables(self) -> dict[str, Value]:
@@ -32,7 +31,7 @@ class ScriptData:
         found: dict[str, Value] = {}
         for script in self._scripts:
             if isinstance(whole := parse_container(script_text(script)), dict | list):
-                found[script.attributes.get("id") or f"script{script.index}"] = whole
+                found[script.attrs.get("id") or f"script{script.place}"] = whole
                 continue
             for name, key, value in _assignments(script.text):
                 if key is None:
@@ -47,12 +46,6 @@ class ScriptData:
             if collection.get(key) is not None:
                 yield name, collection[key]
 
-    def open_once(self, collection: str, key: str) -> bool:
-        """False if the entry has been opened before."""
-        is_first = (collection, key) not in self._opened
-        self._opened.add((collection, key))
-        return is_first
-
     @cached_property
     def decodes_base64(self) -> bool:
         return any("atob" in script.text for script in self._scripts)
@@ -66,10 +59,10 @@ class ScriptData:
         return [*collections[:MAX_COLLECTIONS], ("", self.variables)]
 
 
-def script_text(script: Node) -> str:
+def script_text(script: Element) -> str:
     """A script's text. Entities mean nothing there, but template engines write them all the same."""
     text = script.text.strip()
-    if re.fullmatch(STRING, text) and "json" in script.attributes.get("type", ""):
+    if re.fullmatch(STRING, text) and "json" in script.attrs.get("type", ""):
         return string_value(text)
     if "<" not in text and '"' not in text:
         return html.unescape(text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tracetui.readers.suvvy.html.tree import CELLS, TEXT, Node, walk
+from tracetui.readers.suvvy.html.page.nodes import CELLS, Element, Landmark, Node, select
 
 FIELDS = {
     "dialogue": ("_id", "channel_name", "channel_variables", "fields", "memory", "source"),
@@ -64,7 +64,7 @@ def pairs_in(leaves: list[Node]) -> list[Pair]:
     pairs: list[Pair] = []
     columns: dict[Node, Pair] = {}
     for line in _lines(leaves):
-        text = "".join(leaf.text for leaf in line).strip()
+        text = "".join(leaf.shown for leaf in line).strip()
         previous = pairs[-1] if pairs else None
         owner = columns.get(line[0].block) or (previous if previous and _goes_on(previous, text, line) else None)
         if owner:
@@ -80,8 +80,8 @@ def pairs_in(leaves: list[Node]) -> list[Pair]:
 def pairs_in_attributes(nodes: list[Node]) -> Iterator[Pair]:
     """The fields in `<meta name="bot.name">` tags, and in attributes such as `data-bot-name`."""
     for node in nodes:
-        given = node.attributes
-        named = {given.get("name", ""): given.get("content", "")} if node.tag == "meta" else given
+        given = node.attrs
+        named = {given.get("name", ""): given.get("content", "")} if node.name == "meta" else given
         for name, value in named.items():
             if found := _ATTRIBUTE.fullmatch(name.replace("-", "_")):
                 yield Pair("_id" if found[2] == "id" else found[2], value, [node], found[1] or "")
@@ -91,7 +91,7 @@ def _lines(leaves: list[Node]) -> Iterator[list[Node]]:
     """An element that begins with a field's name begins a line, since CSS may set it apart as a chip."""
     line: list[Node] = []
     for leaf in leaves:
-        if line and (leaf.block is not line[-1].block or line[-1].text.endswith("\n") or _begins_field(leaf)):
+        if line and (not leaf.is_on_line_of(line[-1]) or _begins_field(leaf)):
             yield line
             line = []
         if line or leaf.is_text:
@@ -101,20 +101,20 @@ def _lines(leaves: list[Node]) -> Iterator[list[Node]]:
 
 
 def _begins_field(leaf: Node) -> bool:
-    named = _NAME.match(leaf.text) if leaf.index == leaf.parent.index + 1 and '"' not in leaf.text[:2] else None
+    named = _NAME.match(leaf.shown) if leaf.place == leaf.home.place + 1 and '"' not in leaf.shown[:2] else None
     pair = named and _named(named["name"], "", [])
     return pair is not None and (bool(pair.group) or is_field(pair.name))
 
 
 def _pairs_on(line: list[Node], text: str) -> Iterator[Pair]:
-    first = line[0].text.strip()
+    first = line[0].shown.strip()
     rest = text[len(first) :].strip()
     if rest and rest[0] not in ":=" and (is_field(first) or (first in FIELDS and rest[0] == "{")):
         yield _named(first, rest.removeprefix("— ").removeprefix("– "), line)
     else:
         parts = (
             list(filter(None, _NEXT_PAIR.split(latin(text))))
-            if len(text) < 1000 and text.count(":") + text.count("=") > 1 and not line[0].landmark
+            if len(text) < 1000 and text.count(":") + text.count("=") > 1 and not isinstance(line[0], Landmark)
             else [text]
         )
         yield from (_pair(part, line) for part in parts)
@@ -142,16 +142,13 @@ def is_field(name: str) -> bool:
     return latin(name).rpartition(".")[2] in _FIELD_NAMES
 
 
-def _cell_below(cell: Node, pair: Pair) -> Node | None:
+def _cell_below(cell: Element, pair: Pair) -> Node | None:
     """The cell with the value, in a table that has the names across its top."""
-    if cell.tag != "th" or not is_field(pair.name):
+    if cell.name != "th" or not is_field(pair.name):
         return None
-    names = [node for node in cell.parent.children() if node.tag in CELLS]
-    row = next((node for node in cell.parent.following() if node.tag != TEXT and node.tag != "tbody"), None)
-    if len(names) < 2 or any(name.tag != "th" for name in names) or row is None or row.tag != "tr":
-        return None
-    values = [node for node in walk([row]) if node.tag == "td"]
-    return values[names.index(cell)] if len(values) == len(names) else None
+    names, row = select(cell.home, ":scope > th, :scope > td"), cell.find_next("tr")
+    values = select(row, "td") if isinstance(row, Element) and all(name.name == "th" for name in names) else []
+    return values[names.index(cell)] if len(values) == len(names) > 1 else None
 
 
 def _goes_on(pair: Pair, text: str, line: list[Node]) -> bool:
@@ -161,12 +158,12 @@ def _goes_on(pair: Pair, text: str, line: list[Node]) -> bool:
         return (
             pair.value[:1] == "{" and value is pair.leaves[-1].block and pair.value.count("{") > pair.value.count("}")
         )
-    if not pair.name or line[0].landmark or name is value:
+    if not pair.name or isinstance(line[0], Landmark) or name is value:
         return False
     if text.startswith("{") or pair.name in FIELDS or pair.name in CONTAINERS:
         return text.startswith("{") or (pair.name in CONTAINERS and text in ("[]", "—", "-", "null", "None"))
-    if name.tag == "dt":
-        return value.outermost_without(name).tag == "dd"
-    if name.tag in CELLS:
-        return name.parent.holds(value) and value.tag != "th"
-    return name.parent.holds(value) and not is_field(text.partition(":")[0]) and not _GROUP.fullmatch(text)
+    if name.name == "dt":
+        return value.outermost_without(name).name == "dd"
+    if name.name in CELLS:
+        return name.home.holds(value) and value.name != "th"
+    return name.home.holds(value) and not is_field(text.partition(":")[0]) and not _GROUP.fullmatch(text)

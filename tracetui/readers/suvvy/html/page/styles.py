@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from tracetui.readers.suvvy.html.page.nodes import Element
+
 _TRAITS = {
     "concealed": re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden"),
     "verbatim": re.compile(r"white-space\s*:\s*(?:pre|break-spaces)"),
@@ -21,7 +23,12 @@ _CLASS_TRAITS = {
     "right": re.compile(r"(?:.*[-_])?(?:right|end|out|outgoing|outbound|sent)|m[ls]-auto"),
     "left": re.compile(r"(?:.*[-_])?(?:left|start|in|incoming|inbound|received)|m[re]-auto"),
 }
-_SIMPLE_SELECTOR = re.compile(r"[\w-]*(?:[.#][\w-]+)*")
+_TAG_TRAITS = {
+    "concealed": ("template", "dialog", "script", "textarea", "iframe"),
+    "verbatim": ("pre", "textarea", "xmp"),
+}
+_HIDING = frozenset({("role", "dialog"), ("role", "tooltip"), ("type", "hidden"), ("slot", "content")})
+_SIMPLE_SELECTOR = re.compile(r"(?:(?:^|[.#])[^\W\d][\w-]*+)+")
 _PRINT_RULES = re.compile(r"@media\s+print[^{}]{0,100}\{(?:[^{}]*+\{[^{}]*+\})*+")
 _CONTENT = re.compile(r"""(?<![\w-])content\s*:\s*["']([^"']{1,40})["']""")
 
@@ -32,43 +39,46 @@ Traits = frozenset[str]
 
 
 class Stylesheet:
-    """Only the last part of each selector is matched, which is enough for a page as plain as an export."""
+    """Only the last part of each selector is matched, so that elements with the same names are matched once."""
 
     def __init__(self, css: str) -> None:
-        self._rules: list[tuple[frozenset[str], Traits]] = []
+        self.rules: list[tuple[str, Traits]] = []
         self._known: dict[tuple[str, str, str], Traits] = {}
         for rule in _PRINT_RULES.sub("", css).split("}"):
             selectors, _, declarations = rule.rpartition("{")
             printed = _CONTENT.search(declarations)
-            if traits := frozenset({PRINTS + printed[1]}) if printed else _declared(declarations):
+            if traits := frozenset({PRINTS + printed[1]}) if printed else traits_declared(declarations):
                 for selector in selectors.rpartition("{")[2].rpartition("*/")[2].split(","):
                     *context, last = re.split(r"[\s>+~]+", selector.strip())
                     last = re.sub("::?(?:before|after)$", "", last) if printed else last
-                    names = frozenset(re.findall(r"[.#]?[\w-]+", last))
-                    if names and _SIMPLE_SELECTOR.fullmatch(last) and not (context and last.isalnum()):
-                        self._rules.append((names, traits))
-        self._ids = {name[1:] for names, _ in self._rules for name in names if name.startswith("#")}
+                    if last and _SIMPLE_SELECTOR.fullmatch(last) and not (context and last.isalnum()):
+                        self.rules.append((last, traits))
+        self._ids = {name for selector, _ in self.rules for name in re.findall(r"#([\w-]+)", selector)}
 
-    def traits(self, tag: str, attributes: dict[str, str]) -> Traits:
-        element_id = attributes.get("id", "")
-        key = (tag, attributes.get("class", ""), element_id if element_id in self._ids else "")
+    def traits(self, element: Element) -> Traits:
+        given = element.attrs
+        key = (element.name, given.get("class", ""), given["id"] if given.get("id") in self._ids else "")
         if (traits := self._known.get(key)) is None:
-            traits = self._known[key] = self._match(*key)
-        if "style" in attributes:
-            traits |= _declared(attributes["style"])
-        if (side := attributes.get("align")) in ("left", "right"):
-            traits |= {side}
+            traits = self._known[key] = self._match(element)
+        for name, value in given.items():
+            if name == "style":
+                traits |= traits_declared(value)
+            elif name in ("hidden", "popover", "x-show") or (name, value) in _HIDING:
+                traits |= {"concealed"}
+            elif name == "align":
+                traits |= {value} & {"left", "right"}
         return traits
 
-    def _match(self, tag: str, classes: str, element_id: str) -> Traits:
-        names = {tag, f"#{element_id}", *(f".{name}" for name in classes.split())}
-        named = {trait for trait, pattern in _CLASS_TRAITS.items() if any(map(pattern.fullmatch, classes.split()))}
-        return frozenset(named.union(*(traits for needed, traits in self._rules if needed <= names)))
+    def _match(self, element: Element) -> Traits:
+        classes = element.attrs.get("class", "").split()
+        found = {trait for trait, names in _TAG_TRAITS.items() if element.name in names}
+        found |= {trait for trait, pattern in _CLASS_TRAITS.items() if any(map(pattern.fullmatch, classes))}
+        return frozenset(found.union(*(traits for selector, traits in self.rules if element.css.match(selector))))
 
 
 stylesheet = lru_cache(maxsize=8)(Stylesheet)
 """A folder of exports repeats one stylesheet."""
 
 
-def _declared(declarations: str) -> Traits:
+def traits_declared(declarations: str) -> Traits:
     return frozenset(trait for trait, pattern in _TRAITS.items() if pattern.search(declarations))

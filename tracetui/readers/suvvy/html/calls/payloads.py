@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from tracetui.model import Value
-from tracetui.readers.suvvy.html.page import Page
-from tracetui.readers.suvvy.html.script_data import STRING, string_value
-from tracetui.readers.suvvy.html.tree import Node, text_of
+from tracetui.readers.suvvy.html.page.document import Page
+from tracetui.readers.suvvy.html.page.nodes import Element, Node, text_of, walk
+from tracetui.readers.suvvy.html.page.scripts import STRING, script_text, string_value
 from tracetui.readers.suvvy.html.wording import RESULT_WORD, RUNNING, SUB_AGENT_WORD, is_page_wording
 from tracetui.readers.values import parse_container
 
@@ -35,9 +35,23 @@ _FORMATTING = re.compile(r"^\s*<(?:pre|code|div|p)[\s>]|<br\b|&lt;|&quot;")
 _PERCENT_ENCODED = re.compile(r"(?:[\w.~!*'()/-]|%[0-9A-F]{2})*+", re.ASCII)
 
 
+def stored_text(node: Node) -> str:
+    """What an element carries without showing it."""
+    given = node.attrs
+    if node.name == "script" and isinstance(node, Element):
+        return "" if given.get("type", "module").endswith(("module", "javascript")) else script_text(node)
+    if node.name in ("iframe", "object", "embed"):
+        sources = (given.get(name, "") for name in ("src", "data-src", "data"))
+        address = next((source for source in sources if source.startswith("data:text/")), "")
+        return given.get("srcdoc") or given.get("data-srcdoc") or _text_in_address(address)
+    if node.name == "input" and given.get("type") == "hidden":
+        return given.get("value", "")
+    return node.text.strip() if node.name == "textarea" else ""
+
+
 def keys_in(element: Node) -> Iterator[str]:
     """Each short value by which an element may name its content."""
-    for name, value in element.attributes.items():
+    for name, value in element.attrs.items():
         if _is_handler(name, value):
             candidates = list(_arguments(value))
         else:
@@ -48,7 +62,7 @@ def keys_in(element: Node) -> Iterator[str]:
 def inline_payloads(elements: list[Node], opens: str, *, is_last_resort: bool = False) -> Iterator[str]:
     """The content that a control carries itself. A tooltip may only describe the control, so it is a last resort."""
     for element in elements:
-        for name, value in element.attributes.items():
+        for name, value in element.attrs.items():
             for text in _carried(name, value, is_last_resort):
                 if is_export(text) == (opens == "sub-agent"):
                     yield _as_shown(text, element) if opens == "result" else text
@@ -56,13 +70,13 @@ def inline_payloads(elements: list[Node], opens: str, *, is_last_resort: bool = 
 
 def _as_shown(text: str, control: Node) -> str:
     """A Bootstrap popover may be told that its content is markup."""
-    is_markup = "true" in (control.attributes.get("data-html"), control.attributes.get("data-bs-html"))
-    return text_of(Page(text).nodes) if is_markup and _FORMATTING.search(text) else text
+    is_markup = "true" in (control.attrs.get("data-html"), control.attrs.get("data-bs-html"))
+    return text_of(walk(Page(text).root)) if is_markup and _FORMATTING.search(text) else text
 
 
 def _carried(name: str, value: str, is_last_resort: bool) -> list[str]:
-    if value.startswith("data:text/") or value.startswith("data:application/"):
-        return [text_in_address(value)]
+    if value.startswith(("data:text/", "data:application/")):
+        return [_text_in_address(value)]
     if _is_handler(name, value):
         return _handler_texts(value, is_last_resort)[-1:]
     if name.startswith("data-") and (text := _packed_export(value)):
@@ -127,7 +141,7 @@ def is_export(value: Value) -> bool:
     return isinstance(value, dict) and "messages" in value and ("bot" in value or "dialogue" in value)
 
 
-def text_in_address(address: str) -> str:
+def _text_in_address(address: str) -> str:
     """The text in a `data:` URI."""
     kind, _, data = address.partition(",")
     return _from_base64(unquote(data)) if kind.endswith(";base64") else unquote(data)

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from tracetui.model import Value
 from tracetui.readers.suvvy.html.captions import caption_in, party_marked
-from tracetui.readers.suvvy.html.header_lines import (
+from tracetui.readers.suvvy.html.header.lines import (
     CONTAINERS,
     FIELDS,
     Pair,
@@ -15,7 +15,7 @@ from tracetui.readers.suvvy.html.header_lines import (
     pairs_in,
     pairs_in_attributes,
 )
-from tracetui.readers.suvvy.html.tree import TEXT, Node, text_of, walk
+from tracetui.readers.suvvy.html.page.nodes import Element, Landmark, Node, after, text_of, walk
 from tracetui.readers.values import parse_container
 
 Header = dict[str, Value]
@@ -27,15 +27,16 @@ _LINES_AFTER_SIGN = 200
 _MOST_UNKNOWN_LINES = 300
 
 
-def take_header(roots: list[Node]) -> Header:
-    """Read and take the header among these nodes."""
-    nodes = list(walk(roots))
-    leaves = [node for node in nodes if node.tag == TEXT]
-    header, taken = _json_header(leaves) or _read_pairs(_pairs_near_header(leaves))
-    for leaf in taken:
-        leaf.taken = True
-    scripts = (node for node in nodes if node.tag == "script")
-    stored = (header_in(parse_container(script.text)) for script in scripts)
+def cut_header(root: Element) -> Header:
+    """Read the header, and remove its lines and the elements that they leave without text."""
+    nodes = list(walk(root))
+    leaves = [node for node in nodes if node.shown]
+    header, read = _json_header(leaves) or _read_pairs(_pairs_near_header(leaves))
+    for leaf in read:
+        leaf.extract()
+        while (leaf := leaf.home).depth > max(1, root.depth) and not any(node.is_text for node in walk(leaf)):
+            leaf.extract()
+    stored = (header_in(parse_container(node.text)) for node in nodes if node.name == "script")
     return header or next(filter(None, stored), {}) or _header_in_attributes(nodes)
 
 
@@ -56,9 +57,9 @@ def header_in(value: Value) -> Header:
 def _json_header(leaves: list[Node]) -> tuple[Header, list[Node]] | None:
     tried: set[Node] = set()
     for leaf in leaves:
-        if leaf.block not in tried and leaf.text.lstrip().startswith("{"):
+        if leaf.block not in tried and leaf.shown.lstrip().startswith("{"):
             tried.add(leaf.block)
-            inside = [leaf, *(node for node in leaf.following(leaf.block.stop) if node.tag == TEXT)]
+            inside = [leaf, *(node for node in after(leaf, leaf.block) if node.shown)]
             for part in ([leaf], inside):
                 if len(header := header_in(parse_container(text_of(part)))) > 1:
                     return header, part
@@ -74,7 +75,7 @@ def _pairs_near_header(leaves: list[Node]) -> list[Pair]:
     last_sign = next((place for place in reversed(range(len(leaves))) if _SIGN.search(leaves[place].text)), None)
     if last_sign is None:
         return []
-    tail = takewhile(lambda leaf: not leaf.landmark, leaves[last_sign + 1 : last_sign + _LINES_AFTER_SIGN])
+    tail = takewhile(lambda leaf: not isinstance(leaf, Landmark), leaves[last_sign + 1 : last_sign + _LINES_AFTER_SIGN])
     return pairs_in([*leaves[: last_sign + 1], *tail])
 
 
@@ -83,7 +84,7 @@ def _read_pairs(pairs: list[Pair]) -> tuple[Header, list[Node]]:
     for pair, following in zip(pairs, [*pairs[1:], None], strict=False):
         reader.offer(pair, following)
     reader.leave(None)
-    return reader.header, reader.taken
+    return reader.header, reader.read
 
 
 @dataclass(slots=True)
@@ -91,7 +92,7 @@ class _HeaderReader:
     """Goes down the page. Lines with unknown names are kept only if they turn out to be inside the header."""
 
     header: Header = field(default_factory=dict)
-    taken: list[Node] = field(default_factory=list)
+    read: list[Node] = field(default_factory=list)
     _group: str = ""
     _container: str = ""
     _unknown: list[Pair] = field(default_factory=list)
@@ -104,7 +105,7 @@ class _HeaderReader:
                 value = _value(pair)
                 details = value if isinstance(value, dict) else {"_id" if pair.name == "dialogue" else "name": value}
                 self.header[pair.name] = {latin(name): part for name, part in details.items()}
-            self.taken += pair.leaves
+            self.read += pair.leaves
         elif group := self._group_of(pair, following):
             self._keep_unknown()
             self._group, self._container = group, pair.name if pair.name in CONTAINERS and pair.value is None else ""
@@ -117,8 +118,8 @@ class _HeaderReader:
     def leave(self, outside: Node | None) -> None:
         """Keep the last unknown lines if they are in one list or table with the last known one."""
         if self._unknown:
-            last = self.taken[-1]
-            box = next((node for node in last.lineage() if node.tag in ("ul", "dl", "table", "pre")), last.block)
+            last = self.read[-1]
+            box = next((node for node in last.lineage() if node.name in ("ul", "dl", "table", "pre")), last.block)
             is_apart = outside is None or not box.holds(outside)
             self._unknown = [pair for pair in self._unknown if is_apart and pair.name and box.holds(pair.leaves[0])]
             self._keep_unknown()
@@ -155,18 +156,18 @@ class _HeaderReader:
     def _resumes_list(self, pair: Pair) -> bool:
         """The guide lists the messages among the fields, as `memory`, so more fields may follow them."""
         item = pair.leaves[0].block
-        return bool(self.taken) and item.parent.tag in ("ul", "dl") and item.parent is self.taken[-1].block.parent
+        return bool(self.read) and item.home.name in ("ul", "dl") and item.home is self.read[-1].block.home
 
     def _is_entry(self, pair: Pair) -> bool:
         """Whether the line is part of the conversation."""
         leaf = pair.leaves[0]
-        if any(part.landmark for part in pair.leaves):
+        if any(isinstance(part, Landmark) for part in pair.leaves):
             return True
         # A field of the dialogue may be called `manager`.
-        is_own_field = self._container in ("fields", "channel_variables") and leaf.text.islower()
-        if (caption := caption_in(leaf.text)) and caption.party and not is_own_field and not is_field(pair.name):
+        is_own_field = self._container in ("fields", "channel_variables") and leaf.shown.islower()
+        if (caption := caption_in(leaf.shown)) and caption.party and not is_own_field and not is_field(pair.name):
             return True
-        top = leaf.outermost_without(self.taken[-1])
+        top = leaf.outermost_without(self.read[-1])
         return any(party_marked(node) for node in leaf.lineage() if node.depth >= top.depth)
 
     def _keep_unknown(self) -> None:
@@ -181,7 +182,7 @@ class _HeaderReader:
         container, name = (prefix, name) if prefix in CONTAINERS and name else (container, pair.name)
         inner = details.setdefault(container, {}) if container else details
         (inner if isinstance(inner, dict) else details)[name] = value
-        self.taken += pair.leaves
+        self.read += pair.leaves
 
 
 def _value(pair: Pair) -> Value:

@@ -1,0 +1,6 @@
+from hypothesis import HealthCheck, settings
+
+# Hypothesis times each example and the drawing of its input, and the first draw also loads its tables of characters and
+# constants. On a busy machine either clock would fail a sound test.
+settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("untimed")

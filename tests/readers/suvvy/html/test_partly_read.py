@@ -1,0 +1,41 @@
+"""A page that was only partly understood says so."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.readers.suvvy.html.reading import HEADER, RUN, call, page, read, said
+from tests.support import run
+
+EXCHANGE = [said("user", "Hi"), said("bot", "Bye")]
+UNKNOWN = [f"<div class=q{number % 2}>Message {number} of an unknown party</div>" for number in range(5)]
+PAGES = sorted((Path(__file__).parent / "pages").glob("**/*.html"))
+
+
+@pytest.mark.parametrize(
+    ("markup", "unread"),
+    [
+        (page(*UNKNOWN, call("f()")), 5),
+        (page(*EXCHANGE, *UNKNOWN[:2]), 2),
+        (page(*EXCHANGE, f"<p>{RUN}f() <button onclick='load()'>ℹ️</button><button>🤖</button></p>"), 2),
+        (page(*EXCHANGE, call("f(a=very long…")), 1),
+        (page(*EXCHANGE, call("f()", more=f"<details><summary>🤖</summary>{UNKNOWN[0]}</details>")), 1),
+        (page(*EXCHANGE, end=f"<div hidden><pre>{json.dumps(HEADER)}</pre>{EXCHANGE[0]}</div>"), 1),
+        (page("<p>Exported by hand</p>", *EXCHANGE, said("system", "Rated 5"), end="<p>Page 1 of 1</p>"), 0),
+    ],
+    ids=["no parties", "other rows", "dead controls", "cut arguments", "in a sub-agent", "unopened", "only a frame"],
+)
+def test_what_was_not_understood_is_counted(markup, unread):
+    dialogue = read(markup)
+    assert (dialogue.unread, len(dialogue.gaps)) == (unread, min(unread, 1))
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
+def test_a_page_that_is_read_right_raises_no_alarm(path):
+    assert read(path.read_text("utf-8")).unread == 0
+
+
+def test_show_says_so_and_names_the_command_for_a_report(tmp_path):
+    (tmp_path / "a.html").write_text(page(*UNKNOWN, call("f()")), "utf-8")
+    assert "tracetui skeleton" in " ".join(run("show", tmp_path).stdout.split())

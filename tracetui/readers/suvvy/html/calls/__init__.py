@@ -1,0 +1,1 @@
+"""The calls: their lines, the ℹ️ and 🤖 beside them, and what those open."""

@@ -1,0 +1,1 @@
+"""The details of the dialogue, the user and the bot."""

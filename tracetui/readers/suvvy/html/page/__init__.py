@@ -1,0 +1,1 @@
+"""The markup as a Beautiful Soup tree, and what its CSS and scripts add. It knows nothing of dialogues."""
