@@ -85,6 +85,6 @@ def test_other_results_raise_no_alarm(result):
     assert error_in(result) == ""
 
 
-def test_a_flagged_failure_always_has_words():
+def test_the_words_of_a_flagged_failure():
     assert error_text("no such city") == "no such city"
-    assert error_text(None) == "The call failed."
+    assert error_text(None) == ""

@@ -13,6 +13,19 @@ def test_failure_is_a_warning_once_made_good(tmp_path):
     assert verdicts(check(tmp_path, *failure, call("pay", {"sum": 5}, "ok", "c2"))) == ["call-failed warning"]
 
 
+def test_a_failure_without_a_word(tmp_path):
+    asked = {"role": "assistant", "content": [{"type": "tool_use", "id": "c1", "name": "pay", "input": {"sum": 5}}]}
+    failed = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c1", "is_error": True}]}
+    [found] = check(tmp_path, user("Pay"), [asked, failed])
+    assert found["message"] == "pay failed; no reason is recorded."
+
+
+def test_the_configured_kind_says_whether_a_blank_result_is_empty(tmp_path):
+    parts = user("Go"), call("book_finder", {"title": "Emma"}, "")
+    assert check(tmp_path, *parts) == []
+    assert verdicts(check(tmp_path, *parts, config='[tools.book_finder]\nkind = "lookup"')) == ["result-empty note"]
+
+
 @pytest.mark.parametrize(
     ("name", "result", "is_empty"),
     [

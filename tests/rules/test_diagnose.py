@@ -1,11 +1,13 @@
 from pathlib import Path
 from types import SimpleNamespace
+from typing import get_args
 
 import pytest
 
 from tests.rules.support import called, check, findings, said, verdicts
 from tests.support import call, records, run, user
 from tracetui import rules
+from tracetui.model.finding import RuleText
 
 ROOT = Path(__file__).parents[2]
 
@@ -57,6 +59,18 @@ def test_the_rules_command():
     assert records("rules", "call-failed")[0]["severity"] == "error"
     mistyped = run("rules", "call-repeted")
     assert (mistyped.exit_code, "Did you mean call-repeated" in mistyped.stderr) == (2, True)
+
+
+def test_a_finding_is_headed_by_its_title(tmp_path):
+    [found] = check(tmp_path, user("Pay"), call("pay", {"sum": 5}, "Error: busy"))
+    assert found["title"] == "A call failed"
+    assert "✖ A call failed  call-failed  pay" in run("check", tmp_path).stdout
+    assert "A call failed" in run("rules").stdout
+
+
+@pytest.mark.parametrize("part", get_args(RuleText))
+def test_every_rule_has_its_texts(part):
+    assert [doc.name for doc in rules.rule_docs() if str(doc.text(part)) == doc.text(part).key] == []
 
 
 def test_the_manual_is_current():

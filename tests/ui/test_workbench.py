@@ -26,7 +26,7 @@ async def test_the_row_and_the_detail_explain_an_empty_query_until_the_table_cha
 async def test_rows_follow_typing_and_one_key_applies_the_repair(folder):
     async with explore(folder) as ui:
         await ui.press("t")
-        await ui.until(lambda: "0 rows ✖ sql-case" in ui.pane("outcome"))
+        await ui.until(lambda: "0 rows ✖ Letter case differs from the table sql-case" in ui.pane("outcome"))
         await ui.press("ctrl+r")
         await ui.until(lambda: "1 row item ──── Tea" in ui.pane("outcome"))
         await ui.press(*" or price>6")

@@ -47,8 +47,8 @@ def error_in(result: Value) -> str:
 
 
 def error_text(result: Value) -> str:
-    """The words for a failure that the trace has flagged, whatever the result looks like."""
-    return error_in(result) or (_describe(result) if result else "The call failed.")
+    """The words for a failure that the trace has flagged, whatever the result looks like. Empty if it has none."""
+    return error_in(result) or (_describe(result) if result else "")
 
 
 def _error_in_text(text: str) -> str:
@@ -95,6 +95,6 @@ def _describe(value: Value) -> str:
         return _describe(value[0])
     if isinstance(value, dict):
         for key in (*_DETAIL_KEYS, "text"):
-            if value.get(key):
-                return _describe(value[key])
-    return as_text(value)[:MAX_ERROR_LENGTH].strip() or "The call failed."
+            if value.get(key) and (said := _describe(value[key])):
+                return said
+    return as_text(value)[:MAX_ERROR_LENGTH].strip()

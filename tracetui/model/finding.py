@@ -51,6 +51,11 @@ class Finding:
     cure: Phrase | None = None
     """The settings change that alone fixes it, worded for the overview: "ignore_case on `city`"."""
 
+    @property
+    def title(self) -> Phrase:
+        """What went wrong, in a few plain words."""
+        return phrase(f"{self.rule}.title")
+
 
 @dataclass(frozen=True, slots=True)
 class RuleDoc:

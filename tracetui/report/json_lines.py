@@ -49,6 +49,7 @@ def print_json(record: Value) -> None:
 def finding_record(finding: Finding) -> Record:
     return {
         "rule": finding.rule,
+        "title": str(finding.title),
         "severity": finding.severity,
         "message": str(finding.message),
         "advice": str(finding.advice or ""),

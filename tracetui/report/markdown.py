@@ -46,7 +46,7 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    yield f"## {finding.severity.title()}: {finding.rule}"
+    yield f"## {finding.severity.title()}: {finding.title} ({finding.rule})"
     yield _plain(str(finding.message))
     if finding.evidence:
         yield "\n".join(f"- {_plain(str(fact))}" for fact in finding.evidence)

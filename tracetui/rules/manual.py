@@ -8,7 +8,7 @@ from tracetui.model import RuleDoc
 _INTRODUCTION = """\
 # Rules
 
-<!-- Generated from the rules' modules: tracetui rules --markdown > docs/rules.md -->
+<!-- Generated from tracetui/locale/en: tracetui rules --markdown > docs/rules.md -->
 
 `tracetui check` and the explorer run every rule on every dialogue, offline. `tracetui rules` lists the rules and
 `tracetui rules NAME` explains one.
@@ -46,14 +46,14 @@ prompt = "prompts/tables.md"
 
 
 def as_markdown(docs: Sequence[RuleDoc]) -> str:
-    rows = [f"| [`{doc.name}`](#{doc.name}) | {doc.severity} | {doc.text('summary')} |" for doc in docs]
+    rows = [f"| [`{doc.name}`](#{doc.name}) | {doc.severity} | {doc.text('title')} |" for doc in docs]
     return "\n\n".join(["\n".join([_INTRODUCTION, *rows]), *map(_section, docs)])
 
 
 def _section(doc: RuleDoc) -> str:
     parts = [
         f"### {doc.name}",
-        _wrapped(f"{doc.text('summary')} {doc.text('explanation')}"),
+        _wrapped(f"**{doc.text('title')}.** {doc.text('summary')} {doc.text('explanation')}"),
         f"```text\n{doc.text('example')}\n```",
         _wrapped(f"**What to change.** {doc.text('advice')}"),
     ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, combinations, combinations_with_replacement, starmap
-from math import gcd
 from operator import add
 
 from tracetui.text.figures import Figure
@@ -11,7 +10,6 @@ MOST_OPERANDS = 60
 LARGEST_COUNT = 12
 # Up to this many numbers, every way of adding and subtracting them can be tried.
 FEW = 7
-_MOST_UNITS = 10**6
 
 
 def follows_simply(figure: Figure, numbers: Sequence[float]) -> bool:
@@ -76,7 +74,7 @@ def _is_total(targets: set[int], group: Sequence[float]) -> bool:
     everything = [_cents(number) for number in group[: MOST_OPERANDS * 10]]
     if sum(amounts) in targets or sum(everything) in targets:
         return True
-    return _is_balance(targets, amounts) if len(amounts) <= FEW else _is_sum(targets, amounts[:MOST_OPERANDS])
+    return len(amounts) <= FEW and _is_balance(targets, amounts)
 
 
 def _is_balance(targets: set[int], amounts: list[int]) -> bool:
@@ -85,18 +83,6 @@ def _is_balance(targets: set[int], amounts: list[int]) -> bool:
     for amount in amounts:
         balances |= {balance + sign * amount for balance in balances for sign in (1, -1)}
     return not targets.isdisjoint(balances)
-
-
-def _is_sum(targets: set[int], amounts: list[int]) -> bool:
-    """Bit N of `sums` says that some of the amounts add up to N units."""
-    unit = gcd(*amounts) or 1
-    wanted = [target // unit for target in targets if target % unit == 0 and target // unit <= _MOST_UNITS]
-    largest = max(wanted, default=0)
-    sums, mask = 1, (2 << largest) - 1
-    for amount in amounts:
-        if amount // unit <= largest:
-            sums |= (sums << amount // unit) & mask
-    return any(sums >> target & 1 for target in wanted)
 
 
 def _cents(amount: float) -> int:

@@ -175,11 +175,13 @@ class Transcript:
     def _call_step(self, call: _Call, is_reply_next: bool) -> Step:
         request, answer = call.request, call.answer
         name, result = request.name, answer.result.value if answer else None
-        error = error_text(result) if answer and answer.result.is_error else error_in(result)
+        is_flagged = answer is not None and answer.result.is_error
+        error = error_text(result) if is_flagged else error_in(result)
+        has_failed = is_flagged or bool(error)
         # One record that is both the call and an empty result: the provider ran the tool and kept what it found.
         is_hosted = answer is not None and answer.raw is call.raw
         raw = call.raw if answer is None or is_hosted else [call.raw, answer.raw]
-        if not error and not request.malformed:
+        if not has_failed and not request.malformed:
             if target := pseudo_tools.handoff_target(name, request.arguments, result) or self._named_author(name):
                 return Handoff(
                     id=call.id,
@@ -198,7 +200,7 @@ class Transcript:
             arguments=request.arguments,
             result=result,
             result_text=answer.result.text if answer else "",
-            status="error" if error else "unanswered" if answer is None and self._results_recorded else "ok",
+            status="error" if has_failed else "unanswered" if answer is None and self._results_recorded else "ok",
             error=error,
             call_id=request.call_id,
             malformed=request.malformed,

@@ -262,7 +262,7 @@ def _fixtures(run: Run) -> Iterator[Fixture]:
     for call in run.calls:
         step = call.step
         if isinstance(step, ToolCall) and step.result_recorded and step.status != "unanswered":
-            error = step.error or as_text(step.result) if call.failed else ""
+            error = step.error or as_text(step.result or "error") if call.failed else ""
             fixture = Fixture(
                 tool=step.name,
                 arguments=step.arguments if step.arguments_recorded else None,

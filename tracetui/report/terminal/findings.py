@@ -15,8 +15,9 @@ def print_findings(source: str, title: str, findings: Sequence[Finding]) -> None
 
 
 def print_finding(finding: Finding, indent: str = "") -> None:
-    heading = styled(f"{finding.severity.symbol} {finding.rule}", COLOURS[finding.severity], bold=True)
-    say(f"{indent}{heading}  {styled(finding.tool, dim=True)}".rstrip())
+    heading = styled(f"{finding.severity.symbol} {finding.title}", COLOURS[finding.severity], bold=True)
+    small_print = f"{finding.rule}  {finding.tool}".rstrip()
+    say(f"{indent}{heading}  {styled(small_print, dim=True)}")
     print_indented(str(finding.message), indent + "  ")
     for fact in finding.evidence:
         print_indented(str(fact), indent + "  ", dim=True)

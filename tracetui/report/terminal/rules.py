@@ -14,12 +14,13 @@ def print_rule_list(docs: Sequence[RuleDoc]) -> None:
     width = max(len(doc.name) for doc in docs)
     for doc in docs:
         symbol = styled(doc.severity.symbol, COLOURS[doc.severity])
-        say(f"{symbol} {styled(doc.name.ljust(width), bold=True)}  {doc.text('summary')}")
+        say(f"{symbol} {styled(doc.name.ljust(width), bold=True)}  {doc.text('title')}")
     say(styled("\n✖ error  ⚠ warning  • note    `tracetui rules NAME` explains one.", dim=True))
 
 
 def print_rule(doc: RuleDoc) -> None:
-    say(f"{styled(f'{doc.severity.symbol} {doc.name}', COLOURS[doc.severity], bold=True)}  {doc.severity}")
+    heading = styled(f"{doc.severity.symbol} {doc.text('title')}", COLOURS[doc.severity], bold=True)
+    say(f"{heading}  {doc.name}  {doc.severity}")
     _print_prose(f"{doc.text('summary')} {doc.text('explanation')}")
     say(styled("\nExample", bold=True))
     print_indented(str(doc.text("example")), "  ")

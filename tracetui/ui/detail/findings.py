@@ -22,7 +22,8 @@ def finding_lines(findings: Iterable[Finding], *, with_tool: bool = False) -> It
     for finding in findings:
         tool = f"  in {finding.tool}" if with_tool and finding.tool else ""
         yield BLANK
-        yield line((f"{finding.severity.symbol} {finding.rule}", f"{finding.severity} bold"), (tool, "muted"))
+        heading = f"{finding.severity.symbol} {finding.title}"
+        yield line((heading, f"{finding.severity} bold"), (f"  {finding.rule}{tool}", "muted"))
         yield from paragraph(str(finding.message), indent=INDENT)
         if finding.advice:
             yield from paragraph(f"→ {finding.advice}", "good", INDENT)

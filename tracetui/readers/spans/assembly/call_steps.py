@@ -33,12 +33,13 @@ def call_step(call: LedgerCall, inner: tuple[Step, ...], evidence: Evidence, nex
     arguments, run, asker = call.arguments or {}, call.run, call.run or call.asked_by
     result = call.result.value if call.result else None
     error = _error(call, result)
+    has_failed = error is not None
     # Whichever copy of a call arrives first, its id is the same.
     step_id = f"call-{digest(gist(call.name) + signature(arguments))}"
     start = run.span.start if run else call.asked_by.span.end if call.asked_by else None
     raw = run.span.raw if run else call.raw
     agent = asker.agent if asker else ""
-    if route := _route(call, result, evidence, has_failed=bool(error or call.malformed or _has_sub_agent(inner))):
+    if route := _route(call, result, evidence, has_failed=bool(has_failed or call.malformed or _has_sub_agent(inner))):
         return Handoff(
             id=step_id,
             source=route[0] or agent,
@@ -50,19 +51,19 @@ def call_step(call: LedgerCall, inner: tuple[Step, ...], evidence: Evidence, nex
             start=start,
             raw=raw,
         )
-    is_answer = pseudo_tools.is_final_answer(call.name) and not error and not call.malformed
+    is_answer = pseudo_tools.is_final_answer(call.name) and not has_failed and not call.malformed
     if is_answer and arguments and gist(text := pseudo_tools.final_answer_text(arguments)) not in gist(next_words):
         return Message(id=step_id, role="agent", text=text, author=agent, start=start, raw=raw)
     if is_answer or _is_structured_output(call):
         return Event(id=step_id, text=call.name, topic="plumbing", details=arguments, start=start, raw=raw)
-    status: Status = "error" if error else "unanswered" if _is_unanswered(call, evidence) else "ok"
+    status: Status = "error" if has_failed else "unanswered" if _is_unanswered(call, evidence) else "ok"
     return ToolCall(
         id=step_id,
         name=call.name,
         arguments=arguments,
         result=result,
         status=status,
-        error=error,
+        error=error or "",
         call_id=call.call_id,
         malformed="" if arguments else call.malformed,
         arguments_recorded=call.arguments is not None,
@@ -75,10 +76,11 @@ def call_step(call: LedgerCall, inner: tuple[Step, ...], evidence: Evidence, nex
     )
 
 
-def _error(call: LedgerCall, result: Value) -> str:
+def _error(call: LedgerCall, result: Value) -> str | None:
+    """None if the call did not fail; empty if it failed without a word."""
     flagged = call.run.meaning.error if call.run else None
     if flagged is None:
-        return error_text(result) if call.result and call.result.is_error else error_in(result)
+        return error_text(result) if call.result and call.result.is_error else error_in(result) or None
     # A code such as TOOL_ERROR says less than the result does.
     return flagged if " " in flagged or (flagged and not result) else error_text(result)
 
