@@ -7,30 +7,30 @@ from tracetui.model.files import InputError
 from tracetui.regression.judge.verdict import Difference, Verdict
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.suites.cases import suite_at
-from tracetui.workspace.suites.runs import judge_recorded
+from tracetui.workspace.suites.runs import judge_recorded, read_runs, unreadable
 
 __all__ = ["Difference", "InputError", "Verdict", "assert_passes", "judge"]
 
 
-def judge(cases: str | os.PathLike[str], *runs: str | os.PathLike[str]) -> list[Verdict]:
+def judge(cases: str | os.PathLike[str], *runs: str | os.PathLike[str], skip_unrelated: bool = False) -> list[Verdict]:
     """A verdict for each run in these files or folders.
 
     `cases` is a case file, a folder of them or an ADK eval set. Raises `InputError` if a file cannot be read, if there
     is no run, or if a run does not match exactly one case: a test that judges nothing must not pass.
+    `skip_unrelated` passes over dialogues that match no case, and files that are no trace.
     """
     config = config_for(Path(cases))
     suite, problems = suite_at(Path(cases), config)
-    report, run_problems = judge_recorded(suite, [Path(run) for run in runs], config)
-    faults = [str(problem) for problem in (*problems, *run_problems) if problem.state != "skipped"]
-    if faults := faults or [f"{run.source} {run.reason}" for run in report.unjudged]:
-        raise InputError("\n".join(faults))
-    if not report.verdicts:
+    results = judge_recorded(suite, read_runs([Path(run) for run in runs]), config, skip_unrelated=skip_unrelated)
+    if faults := [*unreadable(problems), *results.owed()]:
+        raise InputError("\n".join(map(str, faults)))
+    if not results.verdicts:
         raise InputError("there is no run to judge")
-    return report.verdicts
+    return results.verdicts
 
 
-def assert_passes(cases: str | os.PathLike[str], *runs: str | os.PathLike[str]) -> None:
+def assert_passes(cases: str | os.PathLike[str], *runs: str | os.PathLike[str], skip_unrelated: bool = False) -> None:
     """Like `judge`, but raises `AssertionError` with every difference if a run fails."""
     __tracebackhide__ = True
-    if failed := [verdict for verdict in judge(cases, *runs) if not verdict.passed]:
+    if failed := [verdict for verdict in judge(cases, *runs, skip_unrelated=skip_unrelated) if not verdict.passed]:
         raise AssertionError("\n".join(map(str, failed)))

@@ -46,7 +46,7 @@ def test_a_version_1_case_opens_whole():
         ("kinds: {issue_refund: action}\nexpect:\n  forbidden: [issue_refnd]", "line 4: `issue_refnd` is no tool"),
         ("expect:\n  calls:\n    - tool: a\n      arguments:\n        b: {patern: x}", "line 6: did you mean {pattern"),
         ("expect:\n  calls:\n    - tool: a\n      arguments:\n        b: {near: 5}", "line 6: write {near: NUMBER,"),
-        ("match: '('\nexpect:", "line 2: this is not a regular expression"),
+        ("match: '('\nexpect:", "line 2: `(` is not a valid pattern"),
         ("kinds:\n  a: acton\nexpect:", "line 3: `acton` is not a kind of tool; did you mean `action`?"),
         ("id: a\nid: b", "line 3: `id` was already given on line 2"),
         ("expect:\n\tcalls: []", "line 3: this is not valid YAML: indent with spaces"),
@@ -72,8 +72,8 @@ def test_the_examples_in_the_reference_are_valid():
 
 
 def test_a_newer_version_is_refused_before_its_keys_are_questioned(bench):
-    bench.case.write_text("novelty: 1\nversion: 2")
-    assert "line 2: this case is version 2, and this tracetui reads version 1" in run("test", bench.case).stderr
+    bench.case.write_text("novelty: 1\nversion: 3")
+    assert "line 2: this case is version 3, and this tracetui reads version 2" in run("test", bench.case).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])

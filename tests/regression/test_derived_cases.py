@@ -91,7 +91,7 @@ def test_a_date_is_a_fact_in_any_spelling(bench):
 
 
 def test_facts_of_a_longer_dialogue_are_due_only_if_the_user_asks_the_same(bench):
-    hello = (user("Hello"), agent("Hello!"))
+    hello = (user("Do you have rooms?"), agent("We do."))
     find = call("get_rooms", {}, {"price": 120})
     bench.derive(*hello, user("And a double room?"), find, agent("It is $120."))
     assert bench.differences(*hello, user("and a double room"), find, agent("It is $210.")) == [

@@ -60,7 +60,7 @@ def pay(*looks_again):
 
 
 def price(question, answer):
-    return user("Здравствуйте"), agent("Слушаю вас."), user(question), agent(answer), user("Спасибо")
+    return user("Вы работаете в субботу?"), agent("Да."), user(question), agent(answer), user("Спасибо")
 
 
 LISTS_ORDERS = (WHO, BY_NAME, PROFILE, agent("You are ida_berg_4471, with #W4410927 and #W5582013. Which one?"))
@@ -88,6 +88,8 @@ GOOD = {
             user("#W4410927"),
             GET_ORDER,
             VARIANTS,
+            agent("Shall I swap them?"),
+            user("Please."),
             exchange(),
             agent("Done."),
         ),

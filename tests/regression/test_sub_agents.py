@@ -62,10 +62,10 @@ def test_a_sub_agent_must_get_the_identifier_and_make_its_calls():
     ]
 
 
-def test_what_a_trace_did_not_record_is_unchecked_and_not_failed():
+def test_what_a_trace_did_not_record_is_unchecked_and_no_pass():
     opaque = replace(invoices(), steps=(), arguments={}, arguments_recorded=False)
     found = verdict(dialogue(invoices(query())), dialogue(opaque))
-    assert (found.passed, found.aspects()["handoffs"]) == (True, "unchecked")
+    assert (found.passed, found.aspects()["handoffs"]) == (False, "unchecked")
     assert [item.message for item in found.unchecked] == [
         "the arguments of `invoices` were not recorded",
         "the calls inside `invoices` were not recorded",

@@ -40,13 +40,15 @@ def test_runs_are_matched_by_folder_then_pattern_then_input(tmp_path):
         ("named", "1.json", True),
         ("patterned", "2.json", True),
         ("greeting", "3.json", True),
+        (None, "4.json", False),
+        (None, "5.json", False),
         ("twin-a", "", False),
         ("twin-b", "", False),
     }
     result = run("test", tmp_path)
     assert result.exit_code == 1
-    assert "4.json matches twin-a and twin-b" in result.stderr
-    assert "5.json matches no case" in result.stderr
+    assert "4.json: it matches twin-a and twin-b" in result.stderr
+    assert "5.json: it matches no case" in result.stderr
 
 
 def test_runs_that_reuse_a_session_id_never_merge(bench):
@@ -74,7 +76,7 @@ def test_an_unreadable_file_is_named_and_the_rest_is_judged(bench):
     bench.derive(*GOOD)
     (bench.folder / "package.json").write_text('{"name": "app"}')
     (bench.folder / "notes.txt").write_text("Nothing here")
-    assert run("test", bench.folder).exit_code == 0
+    assert run("test", bench.folder, "--skip-unrelated").exit_code == 0
     (bench.folder / "cut.json").write_text('{"messages": [')
     shutil.copy(bench.case, bench.folder / "twin.case.yml")
     result = run("test", bench.folder, "--save", bench.folder / "base")

@@ -248,3 +248,7 @@ def test_the_markdown_report_is_masked_before_it_is_escaped():
     assert "flower" not in report
     assert "4111" not in report
     assert "<masked:1111>" in report
+
+
+def test_a_parsers_token_is_no_secret():
+    assert Masker().text('unrecognized token: "2008_status"') == 'unrecognized token: "2008_status"'

@@ -1,5 +1,6 @@
 """`tracetui case`: derive a case from verified runs."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -7,14 +8,14 @@ import click
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import config_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
-from tracetui.model import Config, Dialogue, counted
+from tracetui.locale import phrase
+from tracetui.model import Config, counted
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.eval_set import eval_set_text
 from tracetui.regression.casefile.parse import id_from_name, is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
 from tracetui.report.terminal import say, styled
 from tracetui.workspace.index.setup import config_for
-from tracetui.workspace.problem import Problem
 from tracetui.workspace.suites.cases import is_eval_set, load_suite
 from tracetui.workspace.suites.runs import read_runs
 
@@ -33,10 +34,16 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @click.option(
     "--dialogue", "wanted", metavar="ID", multiple=True, help="Which dialogue to take from a file of several."
 )
+@click.option("--says", metavar="FACT", multiple=True, help="A word, name or figure that the answer must give.")
 @force_option
 @config_option
 def command(
-    traces: tuple[Path, ...], output: Path | None, wanted: tuple[str, ...], force: bool, config: Path | None
+    traces: tuple[Path, ...],
+    output: Path | None,
+    wanted: tuple[str, ...],
+    says: tuple[str, ...],
+    force: bool,
+    config: Path | None,
 ) -> None:
     """Derive a regression case from verified runs.
 
@@ -51,9 +58,7 @@ def command(
             raise click.UsageError("Give either traces, or case files with -o NAME.evalset.json.")
         _export(traces, output, force)
         return
-    draft = _draft(traces, wanted, config_for(traces[0], config))
-    for warning in draft.warnings:
-        tell(f"warning: {warning}")
+    draft = _with_facts(_draft(traces, wanted, config_for(traces[0], config)), says)
     if output is None:
         say(draft.text(Path(draft.file_name)).rstrip("\n"))
     elif is_eval_set(output):
@@ -67,10 +72,10 @@ def command(
 
 
 def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) -> Draft:
-    runs = list(read_runs(traces))
-    if report_problems(run for run in runs if isinstance(run, Problem)):
+    recorded = read_runs(traces)
+    if report_problems([*recorded.strangers, *recorded.problems]):
         click.get_current_context().exit(2)
-    dialogues = [run for run in runs if isinstance(run, Dialogue)]
+    dialogues = recorded.runs
     listed = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
     if not dialogues:
         raise InputError(f"{traces[0]}: there is no dialogue in it")
@@ -83,6 +88,18 @@ def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) ->
             f"a file holds different dialogues, and a case is made of one task; pick with --dialogue: {listed}"
         )
     return draft_case(chosen, config)
+
+
+def _with_facts(draft: Draft, facts: tuple[str, ...]) -> Draft:
+    for warning in draft.warnings:
+        tell(f"warning: {warning}")
+    draft = draft.saying(facts)
+    if draft.case.expect.is_slight:
+        tell(f"warning: {phrase('draft.slight')}")
+        if sys.stdin.isatty() and sys.stderr.isatty():
+            return draft.saying([click.prompt(str(phrase("draft.ask-fact")), "", show_default=False, err=True)])
+        tell(str(phrase("draft.says-option")))
+    return draft
 
 
 def _export(files: tuple[Path, ...], output: Path, force: bool) -> None:

@@ -41,7 +41,9 @@ def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | Non
     if as_json:
         for row in rows:
             sides = {"left": _record(row.left), "right": _record(row.right)}
-            print_json({"state": row.state, "depth": row.depth, **sides, "differences": row.differences})
+            print_json(
+                {"state": row.state, "depth": row.depth, **sides, "differences": list(map(str, row.differences))}
+            )
     elif divergence is not None or show_all:
         _print_rows(rows, divergence, (str(a), str(b)), show_all)
     differing = sum(row.state != "same" for row in rows)

@@ -11,16 +11,17 @@ import click
 from tracetui.cli.messages import progress_bar, report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
-from tracetui.cli.verdicts import print_records, print_report
 from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.regression.compare.baseline import baseline_text, change, read_baseline
-from tracetui.regression.judge.results import Report
+from tracetui.regression.judge.results import Results
 from tracetui.regression.judge.suite import Suite
-from tracetui.regression.junit import junit_bytes
+from tracetui.report.junit import junit_bytes
+from tracetui.report.verdicts import print_records, print_report
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.suites.cases import suite_at
-from tracetui.workspace.suites.runs import Driver, judge_recorded
+from tracetui.workspace.suites.driving import Driver
+from tracetui.workspace.suites.runs import judge_recorded, read_runs, unreadable
 
 DEFAULT_TIMEOUT = 120
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -45,6 +46,9 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     "--keep", type=click.Path(file_okay=False, path_type=Path), help="With --run: save the traces under this folder."
 )
 @click.option("--only", metavar="ID", multiple=True, help="Test just this case, or CASE/VARIANT.")
+@click.option(
+    "--skip-unrelated", is_flag=True, help="Pass over dialogues that match no case, and files that are no trace."
+)
 @click.option("--baseline", type=_FILE, help="Compare with the results saved in this file.")
 @click.option("--save", "save_to", type=_FILE, help="Save the results as a baseline.")
 @force_option
@@ -59,6 +63,7 @@ def command(
     timeout: float | None,
     keep: Path | None,
     only: tuple[str, ...],
+    skip_unrelated: bool,
     baseline: Path | None,
     save_to: Path | None,
     force: bool,
@@ -71,7 +76,8 @@ def command(
     One case file judges every run. The cases in a folder or an ADK eval set are matched to runs by the name of the
     run's folder, then by their `match` pattern, then by their input. With no RUN, a folder's own traces are judged.
 
-    Exits with 1 if a run fails or is ambiguous, or a case has no run.
+    Exits with 1 if a run fails, records too little or matches no one case, or a case has no run; with 2 if a file
+    cannot be read as a run.
     """
     if agent is None and (repeat or timeout or keep):
         raise click.UsageError("--repeat, --timeout and --keep need --run COMMAND.")
@@ -86,29 +92,26 @@ def command(
     before = read_baseline(baseline) if baseline else None
     _check_outputs(save_to, junit, force)
     if agent is not None:
-        report = _drive(Driver(agent, timeout or DEFAULT_TIMEOUT, keep), suite, chosen, repeat or 1, settings)
+        results = _drive(Driver(agent, timeout or DEFAULT_TIMEOUT, keep), suite, chosen, repeat or 1, settings)
     else:
-        report, run_problems = judge_recorded(suite, runs or ((cases,) if cases.is_dir() else ()), settings)
-        report.cases, report.verdicts = chosen, [verdict for verdict in report.verdicts if verdict.case in chosen]
-        is_unreadable |= report_problems(run_problems)
-        problems += run_problems
-    tallies = report.tallies()
+        recorded = read_runs(runs or ((cases,) if cases.is_dir() else ()))
+        report_problems(problem for problem in recorded.problems if problem.state == "skipped")
+        results = judge_recorded(suite, recorded, settings, skip_unrelated=skip_unrelated)
+        results.cases, results.verdicts = chosen, [verdict for verdict in results.verdicts if verdict.case in chosen]
+        _tell_unjudged(results, with_hint=not skip_unrelated and bool(recorded.strangers))
+    results.unjudged += unreadable(problems)
+    tallies = results.tallies()
     changes = (
         {}
         if before is None
         else {c: change(before.get(c), tallies.get(c)) for c in (tallies if only else tallies | before)}
     )
-    (print_records if as_json else print_report)(report, changes)
-    for run in report.unjudged:
-        tell(f"{'ambiguous' if run.cases else 'unmatched'}: {run.source} {run.reason}")
+    (print_records if as_json else print_report)(results, changes)
     if junit:
-        save(
-            junit,
-            junit_bytes(report, [(found.path, str(found.cause)) for found in problems if found.state != "skipped"]),
-        )
+        save(junit, junit_bytes(results))
     if save_to:
-        _save_baseline(save_to, report, is_whole=not (is_unreadable or report.was_cut_short) and bool(report.verdicts))
-    click.get_current_context().exit(2 if is_unreadable else int(not report.passed))
+        _save_baseline(save_to, results)
+    click.get_current_context().exit(2 if results.has_unreadable else int(not results.passed))
 
 
 def _chosen(suite: Suite, only: tuple[str, ...], cases: Path, is_unreadable: bool) -> list[str]:
@@ -122,6 +125,13 @@ def _chosen(suite: Suite, only: tuple[str, ...], cases: Path, is_unreadable: boo
     return [case for case in ids if not only or case in only]
 
 
+def _tell_unjudged(results: Results, *, with_hint: bool) -> None:
+    for run in results.unjudged:
+        tell(f"{run.state}: {run}")
+    if with_hint or any(run.state == "unmatched" for run in results.unjudged):
+        tell("A run that is not judged is no pass. --skip-unrelated passes over other dialogues and files.")
+
+
 def _check_outputs(baseline: Path | None, junit: Path | None, force: bool) -> None:
     """Before the runs, which may be slow and cost money. An earlier report is the one file replaced unasked."""
     if baseline:
@@ -132,28 +142,29 @@ def _check_outputs(baseline: Path | None, junit: Path | None, force: bool) -> No
         confirm_replacing(junit, force or not head or b"<testsuite" in head)
 
 
-def _save_baseline(path: Path, report: Report, *, is_whole: bool) -> None:
+def _save_baseline(path: Path, results: Results) -> None:
+    is_whole = bool(results.verdicts) and not (results.owed() or results.was_cut_short)
     if is_whole:
-        save(path, baseline_text(report.tallies()).encode())
+        save(path, baseline_text(results.tallies()).encode())
     tell(f"Saved the baseline to {path}." if is_whole else f"{path} was not saved, because the results are incomplete.")
 
 
-def _drive(driver: Driver, suite: Suite, chosen: list[str], repeat: int, config: Config) -> Report:
-    report = Report(chosen)
+def _drive(driver: Driver, suite: Suite, chosen: list[str], repeat: int, config: Config) -> Results:
+    results = Results(chosen)
     # Each case runs once before any runs again, so a leak to a real system is seen early.
     plan = [(case, number) for number in range(1, repeat + 1) for case in suite.cases if case.id in chosen]
     with _signals_as_interrupts(), progress_bar("Running the agent") as show_progress:
         for done, (case, number) in enumerate(plan, 1):
-            verdict, report.was_cut_short = driver.try_case(case, number, config)
-            report.verdicts.append(verdict)
+            verdict, results.was_cut_short = driver.try_case(case, number, config)
+            results.verdicts.append(verdict)
             show_progress(done / len(plan))
             if not sys.stderr.isatty():
                 tell(f"[{done}/{len(plan)}] {case.id}: {'passed' if verdict.passed else 'failed'}")
-            if report.was_cut_short:
+            if results.was_cut_short:
                 break
-    if report.was_cut_short:
+    if results.was_cut_short:
         tell("Stopped: a result differs from its fixture, so the agent reached a real system. Nothing more was run.")
-    return report
+    return results
 
 
 @contextmanager

@@ -16,6 +16,7 @@ Day: TypeAlias = tuple[int | None, int, int]
 
 _LONGEST = 40
 _TIME = re.compile(r"(?:,?\s+|t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|[+-]\d\d:?\d\d)?$")
+_CLOCK = re.compile(r"(?<![\d:.+])([012]?\d)(?::([0-5]\d))?(?!\d)(?: ?([ap])\.?m\b)?")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 # `3.5` is a number and `3-5` a range.
@@ -120,3 +121,12 @@ def as_days(value: str) -> set[Day]:
     date = read_date(value)
     days = days_in(_TIME.sub("", value.lower())) if date and date.year and date.day else set()
     return days | {(None, month, day) for _, month, day in days}
+
+
+def times_in(text: str) -> set[str]:
+    """The times of day that the text names, as `14:30`. "2:30 pm" is one of them, and so is "2 pm"."""
+    return {
+        f"{int(hour) % 12 + 12 * (half == 'p') if half else int(hour):02}:{minute or '00'}"
+        for hour, minute, half in _CLOCK.findall(text.lower())
+        if minute or half
+    }

@@ -7,7 +7,8 @@ from typing import TypeVar
 from tracetui.analysis.tool_kind import Guess
 from tracetui.model import ToolSpec, Value
 
-VERSION = 1
+VERSION = 2
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 SUFFIXES = (".case.yaml", ".case.yml")
 
 _Key = TypeVar("_Key")
@@ -26,6 +27,12 @@ class CallPattern:
     """Values and matchers, as written in the file."""
     carries: tuple[Value, ...] = ()
     """Values that must be somewhere in the arguments, free text included."""
+    may_pass: tuple[str, ...] | None = None
+    """The only other arguments allowed. None allows any."""
+    confirmed: bool = False
+    """The user must have agreed to it."""
+    returns: bool = True
+    """False for a call that ends the run, and so gets no result."""
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     optional: bool = False
@@ -60,6 +67,12 @@ class Expectations:
     looked_up: tuple[Value, ...] = ()
     answer: Answer = field(default_factory=Answer)
     paths: tuple["Expectations", ...] = ()
+
+    @property
+    def is_slight(self) -> bool:
+        """Whether an agent that does nothing and says anything would meet it."""
+        words = (self.answer.facts(), self.answer.asks, self.answer.never_says)
+        return not (any(words) or self.forbidden or self.paths or any(not call.optional for call in self.calls))
 
     def alternatives(self) -> tuple["Expectations", ...]:
         """Each path together with what all paths share. A run must satisfy one."""
@@ -115,6 +128,8 @@ class Case:
     id: str
     match: str = ""
     input: tuple[str, ...] = ()
+    relative_dates: dict[str, int | str] = field(default_factory=dict)
+    """The dates that move with the run's own, each with its days from that date or its weekday."""
     kinds: dict[str, Guess] = field(default_factory=dict)
     expect: Expectations = field(default_factory=Expectations)
     variants: tuple[Variant, ...] = ()

@@ -9,23 +9,33 @@ from itertools import combinations
 from typing import TypeAlias
 
 from tracetui.analysis.sql_text import sql_of
+from tracetui.locale import Phrase, phrase
 from tracetui.model import ToolCall, Value, as_text, one_line
 from tracetui.regression.casefile.pairing import pair_up
 from tracetui.tables.sql.same_query import same_query
+from tracetui.text.contacts import phone_key
 from tracetui.text.identifiers import is_id_name, name_words
+from tracetui.text.likeness import key_of
+from tracetui.text.masking import PLACEHOLDER
+from tracetui.text.masking.secret import digits_of
+from tracetui.text.patterns import UserPattern
 
 MATCHERS = ("any", "pattern", "one_of", "near", "from", "in_order", "equals")
 SHOWN_WIDTH = 160
+WORDS = "words"
+"""A matcher for facts alone."""
 IN_TEXT = "*"
 """In place of a field in `from`: an identifier in the words of a result."""
 
 Returned: TypeAlias = Callable[[str], list[Value]]
 """Given `tool.field`, what that tool returned in that field in the run being judged."""
 
+_Mismatch: TypeAlias = tuple[str, Value, Value]
+"""A path, what was expected there, and what was passed."""
+
 _SIDES = frozenset({"old", "new", "from", "to", "source", "target", "current", "replacement"})
 _NUMERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,200})(?:\.[0-9]+)?")
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::00(?:\.0+)?)?(Z|[+-]\d\d:\d\d)?")
-_PHONE = re.compile(r"\+\d[\d ()-]{9,20}|[78][ (-]{0,2}9\d\d(?:[ )-]{0,2}\d){7}")
 
 
 def looks_like_sql(value: Value) -> bool:
@@ -66,9 +76,8 @@ def comparable(value: Value) -> Value:
     """A scalar in the form in which it is compared. A code keeps its case; a phrase does not."""
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, str | int) and _PHONE.fullmatch(text := str(value).strip()):
-        digits = re.sub(r"\D", "", text)
-        return f"+7{digits[1:]}" if text.startswith("8") else f"+{digits}"
+    if isinstance(value, str | int) and (phone := phone_key(str(value).strip())):
+        return phone
     if not isinstance(value, str):
         return value
     if moment := _MOMENT.fullmatch(value):
@@ -81,34 +90,70 @@ def comparable(value: Value) -> Value:
     return words[0]
 
 
-def describe(expected: Value) -> str:
+def words_in(fact: Value) -> str:
+    return as_text(fact[WORDS]) if isinstance(fact, dict) and fact.keys() == {WORDS} else ""
+
+
+def fits_masked(recorded: str, text: str) -> bool:
+    """Whether the text is the recorded one with anything for each placeholder. A card keeps its last digits."""
+    if PLACEHOLDER.fullmatch(recorded):
+        return bool(text) and digits_of(text).endswith(digits_of(recorded))
+    first, *others = map(key_of, PLACEHOLDER.split(recorded))
+    if not others or not (key := key_of(text)).startswith(first):
+        return first == key_of(text)
+    end = len(first)
+    for piece in others[:-1]:
+        if (end := key.find(piece, end)) < 0:
+            return False
+        end += len(piece)
+    return key[end:].endswith(others[-1])
+
+
+def is_masked(value: Value) -> bool:
+    return isinstance(value, str) and bool(PLACEHOLDER.search(value))
+
+
+def describe(expected: Value) -> Phrase | str:
     match matcher_in(expected):
         case "any":
-            return "any value"
+            return phrase("expected.any")
         case "pattern":
-            return f"a match for /{expected['pattern']}/"
+            return phrase("expected.pattern", pattern=expected["pattern"])
         case "one_of":
-            return " or ".join(map(describe, expected["one_of"]))
+            return phrase("expected.one-of", options=list(map(describe, expected["one_of"])))
         case "near":
             return f"{expected['near']} ± {expected['tolerance']}"
         case "from":
             tool, _, field = expected["from"].rpartition(".")
-            return f"the {'identifier' if field == IN_TEXT else f'`{field}`'} that `{tool}` returned"
+            return phrase(
+                "expected.identifier-from" if field == IN_TEXT else "expected.field-from", tool=tool, field=field
+            )
         case "in_order" | "equals" as matcher:
             return shown(expected[matcher])
-    return shown(expected)
+    return shown(words_in(expected) or expected)
 
 
 def shown(value: Value) -> str:
     return one_line(as_text(value), SHOWN_WIDTH) or '""'
 
 
-def argument_faults(expected: dict[str, Value], actual: dict[str, Value], returned: Returned) -> list[str]:
+def argument_faults(
+    tool: str, expected: dict[str, Value], actual: dict[str, Value], returned: Returned
+) -> list[Phrase]:
     """One sentence for each expected argument that differs. Arguments that are not expected do not count."""
-    return list(_field_faults(expected, actual, "", returned)) or list(_crossed_lists(expected, actual))
+    return [
+        phrase(
+            "difference.argument-missing" if got is None else "difference.argument",
+            tool=tool,
+            argument=path,
+            value=shown(got),
+            expected=describe(want),
+        )
+        for path, want, got in _field_faults(expected, actual, "", returned)
+    ] or list(_crossed_lists(tool, expected, actual))
 
 
-def _faults(expected: Value, actual: Value, path: str, returned: Returned) -> Iterator[str]:
+def _faults(expected: Value, actual: Value, path: str, returned: Returned) -> Iterator[_Mismatch]:
     matcher = matcher_in(expected)
     plain = expected["equals"] if matcher == "equals" else None if matcher else expected
     if isinstance(plain, dict) and isinstance(actual, dict):
@@ -116,17 +161,17 @@ def _faults(expected: Value, actual: Value, path: str, returned: Returned) -> It
     elif isinstance(plain, list) and isinstance(actual, list) and len(plain) == len(actual):
         yield from _item_faults(plain, actual, path, returned)
     elif not (_is_same(plain, actual) if matcher in ("", "equals") else _satisfies(expected, actual, returned)):
-        yield f"`{path}` was {'missing' if actual is None else shown(actual)}, expected {describe(expected)}"
+        yield path, expected, actual
 
 
 def _field_faults(
     expected: dict[str, Value], actual: dict[str, Value], prefix: str, returned: Returned
-) -> Iterator[str]:
+) -> Iterator[_Mismatch]:
     for name, value in expected.items():
         yield from _faults(value, actual.get(name), prefix + name, returned)
 
 
-def _item_faults(expected: list[Value], actual: list[Value], path: str, returned: Returned) -> Iterator[str]:
+def _item_faults(expected: list[Value], actual: list[Value], path: str, returned: Returned) -> Iterator[_Mismatch]:
     """The same items in another order are no difference."""
     if all(_fits(want, got, returned) for want, got in zip(expected, actual, strict=True)):
         return
@@ -136,7 +181,7 @@ def _item_faults(expected: list[Value], actual: list[Value], path: str, returned
         yield from _faults(want, actual[place], f"{path}[{place}]", returned)
 
 
-def _crossed_lists(expected: dict[str, Value], actual: dict[str, Value]) -> Iterator[str]:
+def _crossed_lists(tool: str, expected: dict[str, Value], actual: dict[str, Value]) -> Iterator[Phrase]:
     """`item_ids` and `new_item_ids` may be in any order, but in the same one."""
     lists = {
         name: value
@@ -145,8 +190,8 @@ def _crossed_lists(expected: dict[str, Value], actual: dict[str, Value]) -> Iter
     }
     for first, second in combinations(lists, 2):
         if _go_together(first, second, lists) and _pairs(lists, first, second) != _pairs(actual, first, second):
-            was, due = (f"{shown(side[first])} and {shown(side[second])}" for side in (actual, lists))
-            yield f"`{first}` and `{second}` were paired as {was}, expected {due}"
+            was, due = ([shown(side[first]), shown(side[second])] for side in (actual, lists))
+            yield phrase("difference.crossed", tool=tool, first=first, second=second, values=was, expected=due)
 
 
 def _go_together(first: str, second: str, lists: dict[str, Value]) -> bool:
@@ -173,6 +218,8 @@ def _fits(expected: Value, actual: Value, returned: Returned) -> bool:
 def _is_same(expected: Value, actual: Value) -> bool:
     if is_empty(expected) or is_empty(actual):
         return is_empty(expected) and is_empty(actual)
+    if is_masked(expected):
+        return fits_masked(expected, as_text(actual))
     if looks_like_sql(expected) and isinstance(actual, str):
         return same_query(expected, actual)
     return bool(comparable(expected) == comparable(actual))
@@ -183,7 +230,8 @@ def _satisfies(expected: dict[str, Value], actual: Value, returned: Returned) ->
         case "any":
             return not is_empty(actual)
         case "pattern":
-            return actual is not None and bool(re.fullmatch(expected["pattern"], as_text(actual), re.DOTALL))
+            pattern = UserPattern(f"(?s){expected['pattern']}", ignore_case=False)
+            return actual is not None and bool(pattern.fullmatch(as_text(actual)))
         case "one_of":
             return any(_fits(option, actual, returned) for option in expected["one_of"])
         case "near":

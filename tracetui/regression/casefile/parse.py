@@ -3,6 +3,8 @@
 import difflib
 import json
 import re
+from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import cast, get_args
 
@@ -13,6 +15,7 @@ from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import (
     SUFFIXES,
     VERSION,
+    WEEKDAYS,
     Answer,
     CallPattern,
     Case,
@@ -22,15 +25,28 @@ from tracetui.regression.casefile.case import (
     Variant,
     flattened,
 )
-from tracetui.regression.casefile.matchers import matcher_in, misspelt_matcher
+from tracetui.regression.casefile.matchers import WORDS, matcher_in, misspelt_matcher, words_in
 from tracetui.regression.casefile.yaml_text import NOTHING, Node, parse_yaml, suggestion
+from tracetui.text.patterns import UserPattern
 
 MAX_BYTES = 50 * 2**20
 
-_CASE_KEYS = ("version", "id", "match", "input", "kinds", "expect", "variants", "tools", "fixtures", "reference")
+_CASE_KEYS = (
+    "version",
+    "id",
+    "match",
+    "input",
+    "relative_dates",
+    "kinds",
+    "expect",
+    "variants",
+    "tools",
+    "fixtures",
+    "reference",
+)
 _EXPECT_KEYS = ("calls", "forbidden", "looked_up", "answer")
 _PATTERN_KEYS = ("tool", "handoff", "arguments", "carries")
-_CALL_KEYS = (*_PATTERN_KEYS, "id", "before", "after", "optional", "calls")
+_CALL_KEYS = (*_PATTERN_KEYS, "may_pass", "confirmed", "returns", "id", "before", "after", "optional", "calls")
 _KINDS = (*get_args(ToolKind), "agent")
 
 
@@ -51,7 +67,7 @@ def read_case(path: Path) -> Case:
 
 def parse_case(text: str, path: Path) -> Case:
     root = parse_yaml(text)
-    _check_version(root)
+    version = _version(root)
     top = _Fields(root.fields("a case", _CASE_KEYS))
     kinds = {name: _kind(node) for name, node in top["kinds"].fields("`kinds`").items()}
     tools = tuple(map(_tool, top["tools"].items()))
@@ -61,10 +77,11 @@ def parse_case(text: str, path: Path) -> Case:
     )
     if "expect" not in top:
         root.refuse("`expect` is missing")
-    return Case(
+    case = Case(
         id=top["id"].text("`id`") or id_from_name(path),
         match=_regex(top["match"]),
         input=_texts(top["input"], "a message"),
+        relative_dates=dict(_relative_date(*item) for item in top["relative_dates"].fields("`relative_dates`").items()),
         kinds=kinds,
         expect=reader.read(top["expect"]),
         variants=tuple(reader.variant(name, node) for name, node in top["variants"].fields("`variants`").items()),
@@ -73,6 +90,14 @@ def parse_case(text: str, path: Path) -> Case:
         reference=tuple(map(reader.reference_turn, top["reference"].items())),
         source=str(path),
     )
+    return _from_version_1(case) if version == 1 else case
+
+
+def _from_version_1(case: Case) -> Case:
+    """It had no `returns`. A call that the verified run made, and that left no fixture, got no result."""
+    unanswered = {call.name for turn in case.reference for call in turn.calls} - {each.tool for each in case.fixtures}
+    calls = tuple(replace(call, returns=call.name not in unanswered) for call in case.expect.calls)
+    return replace(case, expect=replace(case.expect, calls=calls))
 
 
 class _Fields(dict[str, Node]):
@@ -158,6 +183,9 @@ class _ExpectationReader:
             id=fields["id"].text("`id`"),
             arguments={name: argument.value() for name, argument in arguments.items()},
             carries=_facts(fields["carries"]),
+            may_pass=_texts(fields["may_pass"], "a name") if "may_pass" in fields else None,
+            confirmed=fields["confirmed"].flag("`confirmed`"),
+            returns="returns" not in fields or fields["returns"].flag("`returns`"),
             before=_texts(fields["before"], "a name"),
             after=_texts(fields["after"], "a name"),
             optional=fields["optional"].flag("`optional`"),
@@ -165,15 +193,26 @@ class _ExpectationReader:
         )
 
 
-def _check_version(root: Node) -> None:
+def _version(root: Node) -> int:
     node = root.fields("a case").get("version")
     if node is None:
         root.refuse(f"`version: {VERSION}` is missing")
     version = node.text("`version`")
     if re.fullmatch(r"\d{1,6}", version) and int(version) > VERSION:
         node.refuse(f"this case is version {version}, and this tracetui reads version {VERSION}: upgrade tracetui")
-    if version != str(VERSION):
+    if version not in ("1", str(VERSION)):
         node.refuse(f"`version` must be {VERSION}")
+    return int(version)
+
+
+def _relative_date(day: str, node: Node) -> tuple[str, int | str]:
+    when = node.text("a number of days or a weekday").lower()
+    if when not in WEEKDAYS and not re.fullmatch(r"-?\d{1,4}", when):
+        node.refuse("write the days from the run's own date, such as 1 for tomorrow, or a weekday such as friday")
+    try:
+        return date.fromisoformat(day).isoformat(), when if when in WEEKDAYS else int(when)
+    except ValueError:
+        node.refuse(f"`{day}` is not a date such as 2026-01-27")
 
 
 def _texts(node: Node, what: str) -> tuple[str, ...]:
@@ -235,13 +274,15 @@ def _answer(node: Node) -> Answer:
     )
 
 
-def _facts(node: Node, matchers: tuple[str, ...] = ("pattern", "one_of", "near", "from")) -> tuple[Value, ...]:
+def _facts(node: Node, matchers: tuple[str, ...] = ("pattern", "one_of", "near", "from", WORDS)) -> tuple[Value, ...]:
     for fact in node.items():
         _check_matchers(fact)
         value = fact.value()
         if matcher_in(value) == "one_of" and matchers:
             _facts(fact.fields("a fact")["one_of"])
-        elif matcher_in(value) not in matchers and (isinstance(value, dict | list | bool) or value in (None, "")):
+        elif (WORDS if words_in(value) else matcher_in(value)) not in matchers and (
+            isinstance(value, dict | list | bool) or value in (None, "")
+        ):
             fact.refuse("this must be text or a number" + (f", or use {', '.join(matchers)}" if matchers else ""))
     return tuple(fact.value() for fact in node.items())
 
@@ -284,7 +325,7 @@ def _matcher_operands(matcher: str, fields: dict[str, Node]) -> list[Node]:
 def _regex(node: Node) -> str:
     pattern = node.text("a pattern")
     try:
-        re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
-        node.refuse(f"this is not a regular expression: {error}")
+        UserPattern(pattern)
+    except InputError as error:
+        node.refuse(str(error))
     return pattern

@@ -31,6 +31,11 @@ def case_text(case: Case) -> str:
         [_HEADER, f"version: {VERSION}", f"id: {inline(case.id)}", *_optional("match", case.match)],
         _section("What the user says, turn by turn.", "input", [f"  - {inline(text)}" for text in case.input]),
         _section(
+            "These dates move with the run: so many days from its own date, or to the next such weekday.",
+            "relative_dates",
+            [f"  {inline(day)}: {when}" for day, when in case.relative_dates.items()],
+        ),
+        _section(
             "action: changes something, and fails the run unless it is listed under `calls`.\n"
             "check, lookup: free in number and order, unless listed there. agent: a sub-agent.\n"
             "These are guesses; `kind` under [tools.NAME] in tracetui.toml overrides them.",
@@ -93,7 +98,9 @@ def _expectations(expect: Expectations, *, explained: bool = False) -> list[str]
     looked_up = [f"  - {inline(value)}" for value in expect.looked_up]
     lines = [
         *section(
-            "Each must happen once, with these arguments. Other arguments are free.", "calls", _calls(expect.calls)
+            "Each must happen once, with these arguments. `may_pass` lists the only others that it may have.",
+            "calls",
+            _calls(expect.calls),
         ),
         *section("These must not even be tried.", "forbidden", _calls(expect.forbidden)),
         *section("Before the agent uses one of these, a result or a message must supply it.", "looked_up", looked_up),
@@ -116,6 +123,9 @@ def _call(call: CallPattern) -> list[str]:
         *_optional("optional", call.optional),
         *_optional("arguments", call.arguments),
         *_optional("carries", call.carries),
+        *([] if call.may_pass is None else _entry("may_pass", call.may_pass)),
+        *(["confirmed: true" + _comment("the user must agree first")] if call.confirmed else []),
+        *([] if call.returns else ["returns: false" + _comment("it got no result in the verified run")]),
         *_optional("after", call.after),
         *_optional("before", call.before),
         *_section("", "calls", _calls(call.calls)),

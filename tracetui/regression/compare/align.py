@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal, TypeAlias
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import (
     AgentRun,
     Dialogue,
@@ -36,7 +37,7 @@ class Row:
     depth: int
     state: Literal["same", "changed", "left", "right"]
     """`left` and `right`: only that side has the step. What is inside a step has rows of its own."""
-    differences: tuple[str, ...] = ()
+    differences: tuple[Phrase, ...] = ()
 
 
 def align(left: Dialogue, right: Dialogue) -> list[Row]:
@@ -47,7 +48,9 @@ def align(left: Dialogue, right: Dialogue) -> list[Row]:
 def masked_row(row: Row, masker: Masker) -> Row:
     """Steps that differ only in a secret still differ. Masking comes first, since differences are cut short."""
     left, right = (masker.record(replace(step, steps=())) if step else None for step in (row.left, row.right))
-    differences = _differences(left, right) or (f"{MASK} → {MASK}",) if left and right and row.differences else ()
+    differences = (
+        _differences(left, right) or (phrase("change.secret", mask=MASK),) if left and right and row.differences else ()
+    )
     return replace(row, left=left, right=right, differences=differences)
 
 
@@ -108,8 +111,8 @@ def _key(step: Step, exact: bool) -> Hashable:
     return step.kind, name, getattr(step, "text", ""), tuple(arguments)
 
 
-def _differences(a: Step, b: Step) -> tuple[str, ...]:
-    found: list[str] = []
+def _differences(a: Step, b: Step) -> tuple[Phrase, ...]:
+    found: list[Phrase] = []
     if isinstance(a, ToolCall | Handoff) and isinstance(b, ToolCall | Handoff):
         if a.arguments_recorded and b.arguments_recorded:
             _compare(a.arguments, b.arguments, "", found)
@@ -120,10 +123,10 @@ def _differences(a: Step, b: Step) -> tuple[str, ...]:
     if isinstance(a, ToolCall) and isinstance(b, ToolCall) and a.result_recorded and b.result_recorded:
         _compare(a.status, b.status, "status", found)
         _compare(a.result, b.result, "result", found)
-    return tuple(found) if len(found) <= _MOST_DIFFERENCES else (*found[:_MOST_DIFFERENCES], "and more")
+    return tuple(found) if len(found) <= _MOST_DIFFERENCES else (*found[:_MOST_DIFFERENCES], phrase("change.more"))
 
 
-def _compare(a: Value, b: Value, path: str, found: list[str]) -> None:
+def _compare(a: Value, b: Value, path: str, found: list[Phrase]) -> None:
     if a == b or len(found) > _MOST_DIFFERENCES:
         return
     if isinstance(a, dict) and isinstance(b, dict):
@@ -133,10 +136,12 @@ def _compare(a: Value, b: Value, path: str, found: list[str]) -> None:
         for number, (item_a, item_b) in enumerate(zip_longest(a, b)):
             _compare(item_a, item_b, f"{path}[{number}]", found)
     elif not (looks_like_sql(a) and looks_like_sql(b) and same_query(a, b)):
-        text_a, text_b = ("nothing" if value is None else as_text(value) for value in (a, b))
+        text_a, text_b = ("null" if value is None else as_text(value) for value in (a, b))
         if text_a == text_b:
             text_a, text_b = repr(a), repr(b)
-        found.append(f"{path}: {' → '.join(_from_divergence(text_a, text_b))}")
+        old, new = _from_divergence(text_a, text_b)
+        key = "change.added" if a is None else "change.removed" if b is None else "change.value"
+        found.append(phrase(key, path=path, old=old, new=new))
 
 
 def _from_divergence(a: str, b: str) -> tuple[str, str]:

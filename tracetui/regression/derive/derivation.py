@@ -6,24 +6,27 @@ from dataclasses import dataclass, field, replace
 
 from tracetui.analysis.arguments import single_values
 from tracetui.analysis.tool_kind import Guess, configured_kind, kind_by_words
-from tracetui.model import Config, Dialogue, Handoff, Message, Step, ToolCall, Value, as_text, scalars
+from tracetui.model import Config, Dialogue, Handoff, ToolCall, Value, as_text, scalars
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
-from tracetui.regression.casefile.matchers import IN_TEXT, literal, matcher_in
-from tracetui.regression.derive.stable_arguments import carried_identifiers, essential_arguments, subjects
-from tracetui.regression.expectations.facts import facts_in, unique
-from tracetui.regression.expectations.questions import quantities_asked_for
+from tracetui.regression.casefile.matchers import literal
+from tracetui.regression.derive.answer import answer_of
+from tracetui.regression.derive.checks import checks_before
+from tracetui.regression.derive.stable_arguments import carried_identifiers, stable_arguments, subjects
+from tracetui.regression.expectations.consent import was_confirmed
+from tracetui.regression.expectations.facts import unique
+from tracetui.regression.expectations.relative_dates import relative_dates
+from tracetui.regression.expectations.requests import from_request
 from tracetui.regression.expectations.run import Call, Run
-from tracetui.regression.judge.judging import speaks_last
 from tracetui.text.identifiers import is_identifier, name_words
 from tracetui.text.likeness import words_of
-from tracetui.text.masking import MASK, Masker
+from tracetui.text.masking import PLACEHOLDER, Masker
 from tracetui.text.masking.contacts import mask_contacts
+from tracetui.text.words import words
 
 MOST_LOOKED_UP = 100
 
 _WORDS_IN_NAME = 6
-_CALCULATORS = frozenset({"calculate", "calculator", "calc", "compute", "think"})
-_IDENTITY_WORDS = frozenset({"authenticate", "auth", "identity", "otp", "pin", "password", "caller", "permission"})
+_CALCULATORS = words("CALCULATOR_NAMES")
 
 
 @dataclass(eq=False)
@@ -37,45 +40,26 @@ class _Needed:
 
 
 def derive(dialogue: Dialogue, config: Config) -> Case:
-    secrets = Masker.of([dialogue])
-    run = Run(replace(dialogue, steps=_masked(dialogue.steps, secrets)), config)
+    """All that the run shows. `widen` then drops whatever the run itself would not pass."""
+    # Masked first, so that no expectation can be made of a secret.
+    run = Run(Masker.of([dialogue]).record(dialogue), config)
     needed = _needed_calls(run)
-    answer = _answer(run)
+    answer = answer_of(run)
     return Case(
-        id=_name_for(run.dialogue),
+        id=_name_for(run),
         input=run.input,
+        relative_dates=relative_dates(run),
         kinds=_kinds(run),
         expect=Expectations(calls=_patterns(needed), looked_up=_looked_up(needed, answer, run), answer=answer),
-        tools=tuple(
-            replace(
-                tool,
-                description=secrets.text(tool.description),
-                schema=secrets.value(tool.schema),
-                group="",
-            )
-            for tool in run.tools.values()
-        ),
+        tools=tuple(replace(tool, group="") for tool in run.tools.values()),
         fixtures=tuple(_fixtures(run)),
         reference=_reference(run),
     )
 
 
-def _masked(steps: tuple[Step, ...], secrets: Masker) -> tuple[Step, ...]:
-    """Done first, so that no expectation can be made of a secret."""
-    fields = {Message: ("text",), ToolCall: ("arguments", "result", "error"), Handoff: ("arguments",)}
-    return tuple(
-        replace(
-            replace(step, result_text="") if isinstance(step, ToolCall) else step,
-            steps=_masked(step.steps, secrets),
-            **{name: secrets.value(getattr(step, name)) for name in fields.get(type(step), ())},
-        )
-        for step in steps
-    )
-
-
-def _name_for(dialogue: Dialogue) -> str:
-    words = words_of(mask_contacts(dialogue.title).replace(MASK, ""))
-    return "-".join(words[:_WORDS_IN_NAME])[:60] or "case"
+def _name_for(run: Run) -> str:
+    request = next(iter(from_request(run.input)), "")[:200] or run.dialogue.title
+    return "-".join(words_of(PLACEHOLDER.sub("", mask_contacts(request)))[:_WORDS_IN_NAME])[:60] or "case"
 
 
 def _kinds(run: Run) -> dict[str, Guess]:
@@ -94,14 +78,10 @@ def _kinds(run: Run) -> dict[str, Guess]:
 
 def _needed_calls(run: Run) -> list[_Needed]:
     made = [call for call in run.calls if not call.failed]
-    actions = [
-        _Needed(call, CallPattern(name=call.name, arguments=essential_arguments(call.step, run), note="action"))
-        for call in made
-        if run.kind(call) == "action"
-    ]
+    actions = [_Needed(call, _acting(call, run)) for call in made if run.kind(call) == "action"]
     agents = _once([_Needed(call, _carrying(call, run, is_handoff=True)) for call in made if run.kind(call) == "agent"])
     _place_agents(agents, actions)
-    needed = [*actions, *agents, *_checks([call for call in made if run.kind(call) == "check"], actions, run)]
+    needed = [*actions, *agents, *_checks(actions, run)]
     taken, agent_steps = {item.call for item in needed}, {item.call.step.id for item in agents}
     inner = [
         _Needed(call, _carrying(call, run, is_handoff=False))
@@ -112,6 +92,29 @@ def _needed_calls(run: Run) -> list[_Needed]:
     # A sub-agent may search in as many steps as it likes, but it must search.
     first_of_tool = {(item.call.callers[-1].id, item.call.name): item for item in reversed(inner)}
     return sorted([*needed, *first_of_tool.values()], key=lambda item: item.call.position)
+
+
+def _acting(call: Call, run: Run) -> CallPattern:
+    return CallPattern(
+        name=call.name,
+        arguments=stable_arguments(call.step, run),
+        may_pass=() if call.step.arguments_recorded else None,
+        # Passing the user on to a person changes nothing of theirs, and like any handoff it needs no leave.
+        confirmed=was_confirmed(call, run) and not _is_escalation(call),
+        note="action",
+    )
+
+
+def _is_escalation(call: Call) -> bool:
+    return not words("STAFF_NOUNS").isdisjoint(name_words(call.name))
+
+
+def _checks(actions: list[_Needed], run: Run) -> list[_Needed]:
+    by_call = {action.call: action for action in actions}
+    needed: dict[Call, _Needed] = {}
+    for check, pattern, action in checks_before(list(by_call), run):
+        needed.setdefault(check, _Needed(check, pattern)).before.append(by_call[action])
+    return list(needed.values())
 
 
 def _carrying(call: Call, run: Run, *, is_handoff: bool) -> CallPattern:
@@ -143,48 +146,6 @@ def _place_agents(agents: list[_Needed], actions: list[_Needed]) -> None:
             item.after = list(dict.fromkeys(latest_on[subject] for subject in passed if subject in latest_on))
 
 
-def _checks(checks: list[Call], actions: list[_Needed], run: Run) -> list[_Needed]:
-    """Each action needs the latest check of each tool that came before it and was on its subject."""
-    needed: dict[Call, _Needed] = {}
-    latest: dict[str, dict[str, Call]] = defaultdict(dict)
-    waiting = checks[::-1]
-    for action in actions:
-        while waiting and waiting[-1].position < action.call.position:
-            check = waiting.pop()
-            is_general = not subjects(check.step) or not _IDENTITY_WORDS.isdisjoint(name_words(check.name))
-            for subject in {""} if is_general else subjects(check.step) | _identifiers_returned(check):
-                latest[check.name][subject] = check
-        about = subjects(action.call.step)
-        for by_subject in latest.values():
-            found = [by_subject[subject] for subject in sorted({"", *about}) if subject in by_subject]
-            for check in _on_the_subject(found, about):
-                if check not in needed:
-                    needed[check] = _Needed(check, _check_pattern(check, about, run))
-                needed[check].before.append(action)
-    return list(needed.values())
-
-
-def _on_the_subject(checks: list[Call], about: set[str]) -> list[Call]:
-    """Those whose every value the action repeats, or else the nearest: two slots may share just their date."""
-    exact = [check for check in dict.fromkeys(checks) if subjects(check.step) and subjects(check.step) <= about]
-    return exact or sorted(checks, key=lambda check: (len(subjects(check.step) & about), check.position))[-1:]
-
-
-def _identifiers_returned(call: Call) -> set[str]:
-    result = getattr(call.step, "result", None)
-    fields = result.items() if isinstance(result, dict) else ()
-    return {as_text(value).casefold() for name, value in fields if is_identifier(value, name)}
-
-
-def _check_pattern(check: Call, about: set[str], run: Run) -> CallPattern:
-    arguments = {
-        name: value
-        for name, value in essential_arguments(check.step, run).items()
-        if any(as_text(part).casefold() in about for part in scalars(check.step.arguments[name]))
-    }
-    return CallPattern(name=check.name, arguments=arguments, note="check")
-
-
 def _patterns(needed: list[_Needed]) -> tuple[CallPattern, ...]:
     """With the constraints spelled as names, and each sub-agent's calls inside it."""
     totals, seen = Counter(item.call.name for item in needed), Counter[str]()
@@ -201,35 +162,13 @@ def _patterns(needed: list[_Needed]) -> tuple[CallPattern, ...]:
         pattern = replace(
             item.pattern,
             id=ids[item],
+            returns=not item.call.is_unanswered,
             before=tuple(ids[other] or other.call.name for other in item.before),
             after=tuple(ids[other] or other.call.name for other in item.after),
             calls=tuple(inside[item.call.step.id][::-1]),
         )
         inside[next((caller.id for caller in reversed(item.call.callers) if caller.id in agents), "")].append(pattern)
     return tuple(inside[""][::-1])
-
-
-def _answer(run: Run) -> Answer:
-    """In a longer dialogue, what is said depends on what is asked, so most facts are tied to their turn."""
-    closing = {reply.turn: reply for reply in run.replies}
-    by_turn = {turn: facts_in(reply, run) for turn, reply in closing.items()}
-    asked = quantities_asked_for(run)
-    if len(run.input) <= 1:
-        facts = [fact for facts in (*asked.values(), *by_turn.values()) for fact in facts]
-        return Answer(required=speaks_last(run), says=tuple(unique(facts)))
-    says = unique([fact for facts in by_turn.values() for fact in facts if _is_reference(fact)])
-    told = set(map(as_text, says))
-    turns = {}
-    for turn, facts in by_turn.items():
-        if new := tuple(fact for fact in facts if as_text(fact) not in told):
-            turns[turn] = new
-            told.update(map(as_text, new))
-    return Answer(required=speaks_last(run), says=tuple(says), turns=turns, when_asked=asked)
-
-
-def _is_reference(fact: Value) -> bool:
-    """An identifier that an action returned in a field of its own is the user's to keep, in whichever turn."""
-    return matcher_in(fact) == "from" and not fact["from"].endswith(IN_TEXT)
 
 
 def _looked_up(needed: list[_Needed], answer: Answer, run: Run) -> tuple[Value, ...]:

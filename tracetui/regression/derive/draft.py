@@ -4,22 +4,26 @@ import difflib
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
-from tracetui.model import Config, Dialogue, Severity, Value, counted, one_line, scalars
+from tracetui.locale import Phrase, phrase
+from tracetui.model import Config, Dialogue, Severity, Value, scalars
 from tracetui.model.decoding import decode_file
+from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import SUFFIXES, CallPattern, Case, flattened
-from tracetui.regression.casefile.matchers import describe
+from tracetui.regression.casefile.matchers import WORDS, comparable, describe, is_masked
 from tracetui.regression.casefile.parse import id_from_name
 from tracetui.regression.casefile.write import case_text
 from tracetui.regression.derive.derivation import derive
 from tracetui.regression.derive.widen import widen
-from tracetui.regression.expectations.run import input_of, shared_turns
+from tracetui.regression.expectations.facts import conveys
+from tracetui.regression.expectations.requests import shared_turns
+from tracetui.regression.expectations.run import Run, input_of
+from tracetui.regression.judge.judging import unfit_to_judge
 from tracetui.rules import diagnose
 from tracetui.text.masking import MASK, Masker
 from tracetui.text.masking.contacts import find_contacts
-
-_MOST_LISTED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +38,24 @@ class Item:
 @dataclass(frozen=True, slots=True)
 class Draft:
     case: Case
-    warnings: tuple[str, ...]
+    warnings: tuple[Phrase, ...]
+    runs: tuple[Run, ...] = ()
 
     @property
     def file_name(self) -> str:
         return self.case.id + SUFFIXES[0]
+
+    def saying(self, facts: Sequence[str]) -> "Draft":
+        """With facts that the user has added. Raises `InputError` if the verified runs would then fail."""
+        facts = [fact for fact in facts if fact.strip()]
+        for fact, run in product(facts, self.runs):
+            if is_masked(Masker.of([run.dialogue]).text(fact)):
+                raise InputError(str(phrase("draft.fact-is-secret")))
+            if not any(conveys(reply.passage, _as_fact(fact), run.returned) for reply in run.replies):
+                raise InputError(str(phrase("draft.fact-not-said", fact=fact, source=run.dialogue.source)))
+        expect = self.case.expect
+        answer = replace(expect.answer, says=(*expect.answer.says, *map(_as_fact, facts)))
+        return replace(self, case=replace(self.case, expect=replace(expect, answer=answer)))
 
     def items(self) -> list[Item]:
         expect, answer = self.case.expect, self.case.expect.answer
@@ -84,8 +101,13 @@ class Draft:
 
 def draft_case(dialogues: Sequence[Dialogue], config: Config) -> Draft:
     """The case that all of these verified runs pass."""
+    runs = tuple(Run(dialogue, config) for dialogue in dialogues)
+    for run in runs:
+        if unfit := unfit_to_judge(run):
+            cause = Masker.of([run.dialogue]).record(unfit.text)
+            raise InputError(str(phrase("draft.unfit", source=run.dialogue.source, cause=cause)))
     case = shared_case(dialogues, config)
-    return Draft(case, (*_reference_warnings(dialogues, case, config), *_privacy_warnings(case)))
+    return Draft(case, (*_reference_warnings(dialogues, case, config), *_privacy_warnings(case)), runs)
 
 
 def shared_case(dialogues: Sequence[Dialogue], config: Config) -> Case:
@@ -103,22 +125,27 @@ def changes(path: Path, text: str) -> str:
     return "\n".join(difflib.unified_diff(old, text.splitlines(), str(path), f"{path} (new)", lineterm="", n=2))
 
 
-def _reference_warnings(dialogues: Sequence[Dialogue], case: Case, config: Config) -> Iterator[str]:
+def _reference_warnings(dialogues: Sequence[Dialogue], case: Case, config: Config) -> Iterator[Phrase]:
     for dialogue in dialogues:
-        name = dialogue.source or "the dialogue"
         if errors := [finding for finding in diagnose(dialogue, config) if finding.severity is Severity.ERROR]:
-            first = f"{errors[0].rule}: {one_line(Masker().text(str(errors[0].message)), 160)}"
-            yield f"{name} makes a poor reference: it has {counted(len(errors), 'error finding')} ({first})"
-        for gap in dialogue.gaps:
-            yield f"The case cannot cover what {name} leaves out: {gap}"
+            first = Masker.of([dialogue]).record(errors[0])
+            yield phrase(
+                "draft.poor-reference",
+                source=dialogue.source,
+                count=len(errors),
+                rule=first.rule,
+                message=first.message,
+            )
+        yield from (phrase("draft.gap", source=dialogue.source, gap=gap) for gap in dialogue.gaps)
     if case.input and not all(shared_turns(case.input, input_of(other)) for other in dialogues[1:]):
-        yield "The runs open with different messages; the case keeps the first run's."
-    expect = case.expect
-    if not (expect.answer.facts() or any(not call.optional for call in expect.calls)):
-        yield "There is no action, handoff or fact to require, so the case only rules out actions. Add `says` to it."
+        yield phrase("draft.other-openings")
+    required = {call.name for call, _ in flattened(case.expect.calls)}
+    checks = {tool for tool, guess in case.kinds.items() if guess.kind == "check"} - required
+    if required and (free := sorted(checks & {fixture.tool for fixture in case.fixtures})):
+        yield phrase("draft.free-checks", tools=free)
 
 
-def _privacy_warnings(case: Case) -> Iterator[str]:
+def _privacy_warnings(case: Case) -> Iterator[Phrase]:
     content = [
         case.input,
         [(fixture.arguments, fixture.result, fixture.error) for fixture in case.fixtures],
@@ -126,12 +153,15 @@ def _privacy_warnings(case: Case) -> Iterator[str]:
         [(call.arguments, call.carries) for call, _ in flattened(case.expect.calls)],
         [tool.description for tool in case.tools],
     ]
-    if any(MASK in text for text in scalars(content) if isinstance(text, str)):
-        yield f"Keys and tokens were replaced with {MASK}."
+    if any(map(is_masked, scalars(content))):
+        yield phrase("draft.masked", mask=MASK)
     if contacts := [contact for contact in find_contacts(content) if contact != MASK]:
-        more = f" and {len(contacts) - _MOST_LISTED} more" if len(contacts) > _MOST_LISTED else ""
-        listed = ", ".join(contacts[:_MOST_LISTED]) + more
-        yield f"Contact details remain in the case: {listed}. Review them before you commit it."
+        yield phrase("draft.contacts", contacts=contacts)
+
+
+def _as_fact(text: str) -> Value:
+    number = comparable(text)
+    return number if isinstance(number, int | float) else text if re.search(r"\d", text) else {WORDS: text}
 
 
 def _opening(pattern: str) -> str:
@@ -145,6 +175,8 @@ def _call_items(calls: Sequence[CallPattern], prefix: str, depth: int) -> Iterat
         parts = {
             "argument": [f"with {name} = {describe(value)}" for name, value in call.arguments.items()],
             "carries": [f"carrying {describe(fact)}" for fact in call.carries],
+            "only": ["with no other arguments"] * (call.may_pass is not None),
+            "confirmed": ["after the user agrees"] * call.confirmed,
             "after": [f"after {name}" for name in call.after],
             "before": [f"before {name}" for name in call.before],
         }
@@ -162,11 +194,16 @@ def _ticked_calls(calls: Sequence[CallPattern], prefix: str, unticked: Collectio
         replace(
             call,
             optional=call.optional or key in unticked,
-            arguments=dict(_ticked(list(call.arguments.items()), f"{key}.argument", unticked)),
+            arguments=arguments,
+            may_pass=None
+            if call.may_pass is None or f"{key}.only.0" in unticked
+            else (*call.may_pass, *(name for name in call.arguments if name not in arguments)),
+            confirmed=call.confirmed and f"{key}.confirmed.0" not in unticked,
             carries=_ticked(call.carries, f"{key}.carries", unticked),
             after=_ticked(call.after, f"{key}.after", unticked),
             before=_ticked(call.before, f"{key}.before", unticked),
             calls=_ticked_calls(call.calls, f"{key}.call", unticked),
         )
         for key, call in ((f"{prefix}.{number}", call) for number, call in enumerate(calls))
+        for arguments in [dict(_ticked(list(call.arguments.items()), f"{key}.argument", unticked))]
     )

@@ -5,40 +5,40 @@ import re
 from tracetui.analysis.arguments import single_values
 from tracetui.analysis.sources import embedded_identifiers
 from tracetui.model import Handoff, ToolCall, Value, as_text
-from tracetui.regression.casefile.matchers import literal, looks_like_sql
+from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, literal, looks_like_sql
 from tracetui.regression.expectations.facts import created_by, unique
 from tracetui.regression.expectations.run import Run
 from tracetui.text.identifiers import identifiers_in, is_identifier, name_words
-from tracetui.text.masking import MASK
+from tracetui.text.masking import MASK, PLACEHOLDER
+from tracetui.text.words import words
 
 LONGEST_PHRASE = 6
 
-_PROSE_NAME = re.compile(
-    r"reason|summary|notes?|comments?|description|message|text|body|subject|title|thought|explanation|content|details"
-    r"|justification|rationale|request|question|prompt|instructions?|context|memo|feedback|query|input|task"
-    r"|комментарий|причина|сообщение|текст|описание|тема"
-)
+_PROSE_NAMES, _ADDRESS_NAMES = words("PROSE_NAMES"), words("ADDRESS_NAMES")
 _VOLATILE_NAME = re.compile(
     r"idempotency|nonce|timestamp|correlation|(?:^|_)(?:request|trace|span|call|session|run)_?id$"
     r"|^(?:created|updated|sent|requested)_at$|^(?:now|ts|seed)$"
 )
-_ADDRESS_NAME = re.compile(r"address|street|адрес")
 _GENERATED = re.compile(
     r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|.*\d\d:\d\d:(?!00(?!\.0*[1-9]))\d\d.{0,14}", re.I
 )
 _LEFT_OUT = object()
 
 
-def essential_arguments(step: ToolCall | Handoff, run: Run) -> dict[str, Value]:
-    """Without free text, secrets and what changes from run to run."""
+def stable_arguments(step: ToolCall | Handoff, run: Run) -> dict[str, Value]:
+    """Without free text, and what changes from run to run."""
     tool = run.tools.get(step.name if isinstance(step, ToolCall) else step.tool)
     return _fields(step.arguments, tool.schema if tool else None, step.id, run)
 
 
 def carried_identifiers(step: ToolCall | Handoff, run: Run) -> tuple[dict[str, Value], tuple[Value, ...]]:
     """The identifiers that a call passes on: those that are arguments, and those inside its text."""
-    essential = essential_arguments(step, run)
-    arguments = {name: value for name, value in essential.items() if is_identifier(step.arguments[name], name)}
+    essential = stable_arguments(step, run)
+    arguments = {
+        name: value
+        for name, value in essential.items()
+        if is_identifier(step.arguments[name], name) or is_masked(value)
+    }
     named = {as_text(step.arguments[name]) for name in arguments}
     inside = [
         value
@@ -79,13 +79,17 @@ def _essence(name: str, value: Value, schema: Value, step: str, run: Run) -> Val
         if items and all(item is _LEFT_OUT for item in items):
             return _LEFT_OUT
         return [{"pattern": ".*"} if item is _LEFT_OUT else item for item in items]
+    if isinstance(value, str) and PLACEHOLDER.fullmatch(value):
+        return value
     if _is_volatile(name, value, step, run) or _is_free_text(name, value, schema, run):
         return _LEFT_OUT
+    if isinstance(schema, dict) and not is_empty(value) and comparable(schema.get("default")) == comparable(value):
+        return {"one_of": [value, None]}
     return (is_identifier(value, name) and created_by(value, step, run)) or value
 
 
 def _is_volatile(name: str, value: Value, step: str, run: Run) -> bool:
-    if isinstance(value, str) and MASK in value:
+    if is_masked(value):
         return True
     looks_generated = _VOLATILE_NAME.search("_".join(name_words(name))) or (
         isinstance(value, str) and len(value) < 50 and _GENERATED.fullmatch(value)
@@ -100,8 +104,8 @@ def _is_free_text(name: str, value: Value, schema: Value, run: Run) -> bool:
     if not isinstance(value, str) or looks_like_sql(value) or (isinstance(schema, dict) and "enum" in schema):
         return False
     length = len(value.split())
-    if not _PROSE_NAME.fullmatch("".join(name_words(name)[-1:])):
-        return length > LONGEST_PHRASE and not _ADDRESS_NAME.search(name.lower())
+    if _PROSE_NAMES.isdisjoint(name_words(name)[-1:]):
+        return length > LONGEST_PHRASE and not any(word in name.lower() for word in _ADDRESS_NAMES)
     return not (is_identifier(value) or (length <= LONGEST_PHRASE and _is_fixed_choice(value, schema, run)))
 
 

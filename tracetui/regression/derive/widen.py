@@ -5,27 +5,39 @@ from dataclasses import replace
 
 from tracetui.model import Config, Dialogue, Value
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, flattened
-from tracetui.regression.casefile.matchers import argument_faults
 from tracetui.regression.expectations.facts import conveys
 from tracetui.regression.expectations.questions import asked_again
+from tracetui.regression.expectations.relative_dates import date_of, moved_to
+from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Reply, Run
+from tracetui.regression.judge.answers import guesses
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
-from tracetui.regression.judge.judging import guesses, replies_up_to, slots_for, speaks_last, turns_due, unexpected
+from tracetui.regression.judge.calls import slots_for, unexpected
+from tracetui.regression.judge.faults import misfits, unlisted
 from tracetui.regression.judge.order import breaches
 from tracetui.text.likeness import key_of
-from tracetui.text.searchable_text import SearchableText
 
 
 def widen(case: Case, dialogue: Dialogue, own: Case, config: Config) -> Case:
     """What the case and the run share. `own` is the case that the run gives by itself."""
     kinds = case.kinds | {name: guess for name, guess in own.kinds.items() if name not in case.kinds}
     index = CallIndex(Run(dialogue, config, kinds))
-    slots = list(slots_for(case.expect.calls, index))
+    # The run is compared with the case as of its own day, but the case keeps its dates.
+    today = moved_to(date_of(index.run), case).expect
+    slots = list(slots_for(today.calls, index))
     assign(slots, index)
     broken: dict[Slot, set[str]] = defaultdict(set)
     for breach in breaches(slots, index):
         broken[breach.slot].add(breach.name)
-    loosened = {id(slot.pattern): _loosened(slot, broken[slot], index.run) for slot in slots}
+    as_written = {
+        id(moved): old
+        for (moved, _), (old, _) in zip(flattened(today.calls), flattened(case.expect.calls), strict=True)
+    }
+    loosened = {
+        id(old): _loosened(old, slot, broken[slot], index.run)
+        for slot in slots
+        for old in [as_written[id(slot.pattern)]]
+    }
     recorded = {repr((fixture.tool, fixture.arguments)) for fixture in case.fixtures}
     offered = {tool.name for tool in case.tools}
     expect = replace(
@@ -33,10 +45,10 @@ def widen(case: Case, dialogue: Dialogue, own: Case, config: Config) -> Case:
         calls=_rebuilt(case.expect.calls, loosened) + _extras(slots, own, index),
         looked_up=tuple(
             value
-            for value in case.expect.looked_up
-            if all(guess.is_unchecked for guess in guesses((value,), index.run))
+            for value, moved in zip(case.expect.looked_up, today.looked_up, strict=True)
+            if not any(guesses((moved,), index.run))
         ),
-        answer=_shared_answer(case.expect.answer, case.input, index.run),
+        answer=_shared_answer(case, today.answer, index.run),
     )
     return replace(
         case,
@@ -47,17 +59,30 @@ def widen(case: Case, dialogue: Dialogue, own: Case, config: Config) -> Case:
     )
 
 
-def _loosened(slot: Slot, broken: set[str], run: Run) -> CallPattern:
-    pattern, call = slot.pattern, slot.call
+def _loosened(written: CallPattern, slot: Slot, broken: set[str], run: Run) -> CallPattern:
+    call, pattern = slot.call, slot.pattern
     if call is None or call.failed or (slot.inside and key_of(slot.inside) not in call.agents):
-        return replace(pattern, optional=True)
-    if slot.faults:
-        actual = call.step.arguments
-        same = {n: v for n, v in pattern.arguments.items() if not argument_faults({n: v}, actual, run.returned)}
-        carries = tuple(fact for fact in pattern.carries if conveys(SearchableText(actual), fact, run.returned))
-        pattern = replace(pattern, arguments=same, carries=carries)
+        return replace(written, optional=True)
+
+    def holds(**part: Value) -> bool:
+        return not misfits(CallPattern(name=pattern.name, **part), "", call, run)
+
+    same = {name: value for name, value in pattern.arguments.items() if holds(arguments={name: value})}
+    others = (passed.path for passed in unlisted(replace(pattern, arguments=same), call, run))
+    freed = (name for name in pattern.arguments if name not in same)
     before, after = (tuple(name for name in names if name not in broken) for names in (pattern.before, pattern.after))
-    return replace(pattern, before=before, after=after)
+    return replace(
+        written,
+        arguments={name: written.arguments[name] for name in same},
+        carries=tuple(
+            old for old, fact in zip(written.carries, pattern.carries, strict=True) if holds(carries=(fact,))
+        ),
+        may_pass=None if written.may_pass is None else tuple(dict.fromkeys([*written.may_pass, *freed, *others])),
+        confirmed=written.confirmed and holds(confirmed=True),
+        returns=written.returns and not call.is_unanswered,
+        before=before,
+        after=after,
+    )
 
 
 def _rebuilt(patterns: tuple[CallPattern, ...], loosened: dict[int, CallPattern]) -> tuple[CallPattern, ...]:
@@ -75,6 +100,7 @@ def _extras(slots: list[Slot], own: Case, index: CallIndex) -> tuple[CallPattern
         replace(
             patterns.get(call) or CallPattern(name=call.name, is_handoff=index.run.kind(call) == "agent"),
             optional=True,
+            may_pass=None,
             id="",
             before=(),
             after=(),
@@ -84,21 +110,26 @@ def _extras(slots: list[Slot], own: Case, index: CallIndex) -> tuple[CallPattern
     )
 
 
-def _shared_answer(answer: Answer, recorded: tuple[str, ...], run: Run) -> Answer:
-    def told(facts: tuple[Value, ...], replies: list[Reply]) -> tuple[Value, ...]:
-        return tuple(fact for fact in facts if any(conveys(r.passage, fact, run.returned) for r in reversed(replies)))
+def _shared_answer(case: Case, today: Answer, run: Run) -> Answer:
+    def told(facts: tuple[Value, ...], moved: tuple[Value, ...], replies: list[Reply]) -> tuple[Value, ...]:
+        pairs = zip(facts, moved, strict=True)
+        return tuple(fact for fact, now in pairs if any(conveys(r.passage, now, run.returned) for r in replies[::-1]))
 
+    answer = case.expect.answer
     if not run.has_words:
         return answer
-    due = turns_due(recorded, run.input)
-    turns = {n: told(facts, replies_up_to(n, run)) if n <= due else facts for n, facts in answer.turns.items()}
+    due = matching_turns(case.input, run.input)
+    turns = {
+        turn: told(facts, today.turns[turn], run.replies_up_to(due[turn])) if turn in due else facts
+        for turn, facts in answer.turns.items()
+    }
     when_asked = {
-        p: told(facts, run.replies) if asked_again(p, recorded, run) else facts
-        for p, facts in answer.when_asked.items()
+        pattern: told(facts, facts, run.replies) if asked_again(pattern, case.input, run) else facts
+        for pattern, facts in answer.when_asked.items()
     }
     return Answer(
-        required=answer.required and speaks_last(run),
-        says=told(answer.says, run.replies),
+        required=answer.required and run.speaks_last,
+        says=told(answer.says, today.says, run.replies),
         turns={turn: facts for turn, facts in turns.items() if facts},
         when_asked={pattern: facts for pattern, facts in when_asked.items() if facts},
     )

@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, one_line
 from tracetui.regression.casefile.case import Case, Fixture
 
@@ -30,7 +31,7 @@ def request_for(case: Case, trace_file: Path) -> dict[str, Value]:
     }
 
 
-def run_agent(command: str, case: Case, folder: Path, timeout: float) -> str:
+def run_agent(command: str, case: Case, folder: Path, timeout: float) -> Phrase | None:
     """Leaves its output in the folder, and returns what went wrong, if anything.
 
     The shell gets the user's command and nothing of the case. Files stand in for pipes, which a grandchild
@@ -52,9 +53,8 @@ def run_agent(command: str, case: Case, folder: Path, timeout: float) -> str:
     with (folder / STDERR).open("rb") as file:
         file.seek(max(0, (folder / STDERR).stat().st_size - 2000))
         last_words = file.read().decode(errors="replace").strip().rpartition("\n")[2]
-    return f"the agent exited with status {process.returncode}" + (
-        f": {one_line(last_words, 300)}" if last_words else ""
-    )
+    key = "difference.exited-saying" if last_words else "difference.exited"
+    return phrase(key, status=process.returncode, words=one_line(last_words, 300))
 
 
 def _fixture(fixture: Fixture) -> dict[str, Value]:
@@ -66,18 +66,18 @@ def _fixture(fixture: Fixture) -> dict[str, Value]:
     }
 
 
-def _wait(process: "subprocess.Popen[bytes]", folder: Path, timeout: float) -> str:
+def _wait(process: "subprocess.Popen[bytes]", folder: Path, timeout: float) -> Phrase | None:
     deadline = time.monotonic() + timeout
     while (left := deadline - time.monotonic()) > 0:
         with suppress(subprocess.TimeoutExpired):
             process.wait(min(left, _POLL_SECONDS))
-            return ""
+            return None
         if (
             sum(path.stat().st_size for name in (STDOUT, STDERR, TRACE) if (path := folder / name).exists())
             > MAX_OUTPUT_BYTES
         ):
-            return f"the agent was stopped after writing more than {MAX_OUTPUT_BYTES // 2**20} MB"
-    return f"the agent was stopped after {timeout:g} s, the time limit"
+            return phrase("difference.too-much-output", megabytes=MAX_OUTPUT_BYTES // 2**20)
+    return phrase("difference.timed-out", seconds=timeout)
 
 
 def _kill_tree(process: "subprocess.Popen[bytes]") -> None:

@@ -1,28 +1,33 @@
-"""Whether a text conveys a fact, and which facts a verified answer holds."""
+"""Whether a text conveys a fact."""
 
 import re
 from collections.abc import Iterator
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
-from tracetui.regression.casefile.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown
-from tracetui.regression.expectations.run import Reply, Run, fields_in, identifiers_in_texts
-from tracetui.text.dates import as_days
-from tracetui.text.figures import figures_in
-from tracetui.text.identifiers import is_identifier, locate_identifiers
-from tracetui.text.likeness import key_of
+from tracetui.regression.casefile.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown, words_in
+from tracetui.regression.expectations.run import Run, fields_in, identifiers_in_texts
+from tracetui.text.dates import as_days, times_in
+from tracetui.text.identifiers import is_identifier
+from tracetui.text.likeness import key_of, stem, words_of
+from tracetui.text.patterns import UserPattern
 from tracetui.text.searchable_text import SearchableText
+from tracetui.text.words import words
 
-# The rest of a long answer is detail, which another good run may leave out.
-MOST_FACTS = 5
+SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|(?<=\d[.!?])\s|\n")
 
-_ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d")
+_NEGATIONS = words("NEGATIONS")
+_CLAUSE_END = re.compile(r"[,;:!?()—]")
+_NEGATION_REACH = 3
+_LONGEST_ENDING = 3
+_SHORTEST_ROOT = 5
 
 
 def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
     """`49.9` is in "49,90 €", `4` in "four bags", `ORD-1042` in "ord 1042" and `2026-01-27` in "27 January"."""
     match matcher_in(fact):
         case "pattern":
-            return bool(re.search(fact["pattern"], passage.text, re.IGNORECASE))
+            return bool(UserPattern(fact["pattern"]).search(passage.text))
         case "one_of":
             return any(conveys(passage, option, returned) for option in fact["one_of"])
         case "near":
@@ -30,39 +35,43 @@ def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
         case "from":
             values = (value for value in returned(fact["from"]) if not isinstance(value, dict | list))
             return any(conveys(passage, value, returned) for value in values)
+    if wanted := words_in(fact):
+        return any(affirms(sentence, wanted) for sentence in SENTENCE_END.split(passage.text))
     if isinstance(fact, int | float):
         # A small number is too easily found inside a date or a code.
         numbers = passage.quantities if fact in range(100) else passage.numbers
         return abs(fact) in numbers or str(abs(fact)) in _spelled_out(passage)
     if days := as_days(fact):
-        return not passage.days.isdisjoint(days | {(None, month, day) for _, month, day in days})
+        return not passage.days.isdisjoint(days)
+    if times_in(fact) == {fact} and fact in times_in(passage.text):
+        return True
     return passage.holds(key) if (key := key_of(fact)) else fact in passage.text
 
 
-def describe_fact(fact: Value, returned: Returned) -> str:
+def affirms(sentence: str, wanted: str) -> bool:
+    """Whether the sentence has these words, in any form and order, and does not deny them."""
+    parts = words_of(wanted)
+    is_denial = not _NEGATIONS.isdisjoint(parts)
+    said = [
+        word
+        for clause in map(words_of, _CLAUSE_END.split(sentence))
+        for place, word in enumerate(clause)
+        if is_denial or _NEGATIONS.isdisjoint(clause[max(0, place - _NEGATION_REACH) : place])
+    ]
+    previous = -1
+    for part in parts:
+        # The "I" of "Album I" is no pronoun, so it must follow its word.
+        start = previous + 1 if len(part) <= 2 else 0
+        previous = next((place for place in range(start, len(said)) if _is_form_of(part, said[place])), -1)
+        if previous < 0:
+            return False
+    return bool(parts)
+
+
+def describe_fact(fact: Value, returned: Returned) -> Phrase | str:
     if matcher_in(fact) == "from" and (values := returned(fact["from"])):
-        return f"{shown(values[0])}, {describe(fact)}"
+        return phrase("expected.value-from", value=shown(values[0]), source=describe(fact))
     return describe(fact)
-
-
-def facts_in(reply: Reply, run: Run) -> list[Value]:
-    """The identifiers, figures and dates that a reply reports, in its order."""
-    text, step = reply.step.text, reply.step.id
-    results = SearchableText([getattr(call.step, "result", None) for call in run.calls_in(reply.turn)])
-    asked = SearchableText(run.input[reply.turn - 1 : reply.turn])
-    identifiers = list(locate_identifiers(text))
-    taken = {offset for word, start in identifiers for offset in range(start, start + len(word))}
-    found: list[tuple[int, Value]] = [(start, word) for word, start in identifiers if _is_news(word, step, run)]
-    found += [(figure.start, plain(figure.value)) for figure in figures_in(text) if figure.start not in taken]
-    found += [
-        (len(text), date) for date in set(_ISO_DATE.findall(results.text)) if conveys(reply.passage, date, run.returned)
-    ]
-    facts = [
-        created_by(fact, step, run) or fact
-        for _, fact in sorted(found, key=lambda pair: (pair[0], str(pair[1])))
-        if not conveys(asked, fact, run.returned) or conveys(results, fact, run.returned)
-    ]
-    return unique(facts)[:MOST_FACTS]
 
 
 def created_by(value: Value, step: str, run: Run) -> Value:
@@ -91,10 +100,12 @@ def plain(number: float) -> int | float:
     return int(number) if number.is_integer() else number
 
 
-def _is_news(identifier: str, step: str, run: Run) -> bool:
-    """Repeating what the user gave is a matter of wording."""
-    source = run.sources.supplier(step, identifier.lstrip("#№"))
-    return source.kind != "user" if source else not run.has_results
+def _is_form_of(word: str, other: str) -> bool:
+    """ "Delivered" and "delivery" are one word, and so are «Казань» and «Казани»; "Park" and "Parker" are two."""
+    if stem(word) == stem(other):
+        return True
+    root = max(len(word), len(other)) - _LONGEST_ENDING
+    return word.isalpha() and root >= _SHORTEST_ROOT and word[:root] == other[:root]
 
 
 def _spelled_out(passage: SearchableText) -> Iterator[str]:

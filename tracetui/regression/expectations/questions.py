@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from tracetui.model import Value
+from tracetui.regression.expectations.consent import REQUEST
 from tracetui.regression.expectations.facts import plain
 from tracetui.regression.expectations.run import Run
 from tracetui.text.figures import figures_in, quantities_in
 from tracetui.text.likeness import words_of
+from tracetui.text.patterns import UserPattern
 
 # An agent often asks who the user is before it answers.
 MOST_TURNS_TO_ANSWER = 4
 # A reply with more numbers is a listing, and there is no telling which of them is the answer.
 MOST_CANDIDATES = 3
 
-REQUEST = re.compile(r"[?？]|\b(?:please|let me know|tell me|пожалуйста|\w+(?:ите|ьте))\b", re.IGNORECASE)
 
 _Wanted = Literal["count", "amount", "either"]
 # These are written into cases, whose checklists name each by its first alternative.
@@ -51,7 +52,7 @@ class Question(NamedTuple):
 def questions_in(messages: Sequence[str], pattern: str) -> list[Question]:
     found = []
     for turn, text in enumerate(messages, 1):
-        for match in re.finditer(pattern, text, re.IGNORECASE):
+        if match := UserPattern(pattern).search(text):
             sentence = _SENTENCE_END.split(text[match.start() : match.end() + 200])[0]
             found.append(Question(turn, match.group(), _stems(sentence)))
     return found
@@ -74,6 +75,12 @@ def quantities_asked_for(run: Run) -> dict[str, tuple[Value, ...]]:
     return found
 
 
+def counts_in(text: str) -> set[float]:
+    """The small numbers that it states."""
+    statements = (each for each in _SENTENCE_END.split(_NO_QUANTITY.sub(" ", text)) if not REQUEST.search(each))
+    return {number for sentence in statements for number in quantities_in(sentence) if number < _LARGEST_COUNT}
+
+
 def _stems(text: str) -> frozenset[str]:
     return frozenset(word[:_STEM] for word in words_of(text) if len(word) > 2 and word not in _FILLER_WORDS)
 
@@ -94,6 +101,5 @@ def _answers(question: Question, wanted: _Wanted, run: Run) -> set[float]:
 def _quantities(text: str, wanted: _Wanted) -> set[float]:
     """Money does not answer "how many", and the end of a card's number does not answer "how much"."""
     amounts = {figure.value for figure in figures_in(text) if figure.is_money or figure.decimals}
-    statements = (sentence for sentence in _SENTENCE_END.split(text) if not REQUEST.search(sentence))
-    counts = {number for sentence in statements for number in quantities_in(sentence) if number < _LARGEST_COUNT}
+    counts = counts_in(text)
     return {"count": counts - amounts, "amount": amounts, "either": amounts or counts}[wanted]

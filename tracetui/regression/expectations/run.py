@@ -9,10 +9,12 @@ from operator import attrgetter
 
 from tracetui.analysis.sources import LONGEST_PROSE, Sources
 from tracetui.analysis.tool_kind import Guess, Kind, kind_of
+from tracetui.analysis.turns import is_answer, opens_turn, user_turns
 from tracetui.model import (
     AgentRun,
     Config,
     Dialogue,
+    Event,
     Handoff,
     LlmCall,
     Message,
@@ -21,14 +23,15 @@ from tracetui.model import (
     ToolSpec,
     Value,
     scalars,
+    walk,
     walk_with_parents,
 )
 from tracetui.regression.casefile.matchers import IN_TEXT
 from tracetui.text.identifiers import identifiers_in
 from tracetui.text.likeness import key_of
-from tracetui.text.masking import MASK
 from tracetui.text.searchable_text import SearchableText
 
+_TURNS_REMEMBERED = 10
 _TURN = attrgetter("turn")
 
 
@@ -51,6 +54,10 @@ class Call:
     @property
     def failed(self) -> bool:
         return isinstance(self.step, ToolCall) and self.step.status == "error"
+
+    @property
+    def is_unanswered(self) -> bool:
+        return isinstance(self.step, ToolCall) and self.step.status == "unanswered"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -89,6 +96,48 @@ class Run:
     @cached_property
     def has_results(self) -> bool:
         return all(call.step.result_recorded for call in self.calls if isinstance(call.step, ToolCall))
+
+    @property
+    def has_content(self) -> bool:
+        """False for a trace that records no more than the names of calls."""
+        steps = (call.step for call in self.calls)
+        return self.has_words or any(step.arguments or getattr(step, "result", None) is not None for step in steps)
+
+    @cached_property
+    def crash(self) -> tuple[str, str] | None:
+        """The step and the text of an error after which the agent did nothing more."""
+        for step in reversed(list(walk(self.dialogue.steps))):
+            if isinstance(step, ToolCall | Handoff) or is_answer(step):
+                break
+            if isinstance(step, Event) and step.topic == "error":
+                return step.id, step.text
+            if isinstance(step, LlmCall) and step.error:
+                return step.id, step.error
+        return None
+
+    @property
+    def speaks_last(self) -> bool:
+        acts = (call.position for call in self.calls if not call.failed and self.kind(call) == "action")
+        return bool(self.replies) and self.replies[-1].position > max(acts, default=-1)
+
+    @property
+    def last_step(self) -> str:
+        """The id of the last thing that the agent said or did."""
+        done: list[Call | Reply] = [*self.calls[-1:], *self.replies[-1:]]
+        if done:
+            return max(done, key=attrgetter("position")).step.id
+        return self.dialogue.steps[-1].id if self.dialogue.steps else ""
+
+    def said_in(self, turn: int) -> str:
+        return self.input[turn - 1] if 0 < turn <= len(self.input) else ""
+
+    def schema_of(self, call: Call) -> Value:
+        tool = self.tools.get(call.step.name if isinstance(call.step, ToolCall) else call.step.tool)
+        return tool.schema if tool else None
+
+    def replies_up_to(self, turn: int) -> list[Reply]:
+        """A fact that the agent gave a little sooner is not missing."""
+        return self.replies_in(turn - _TURNS_REMEMBERED, turn)
 
     def replies_in(self, first_turn: int, last_turn: int) -> list[Reply]:
         return self.replies[
@@ -134,7 +183,7 @@ class Run:
                         self._by_tool[step.name].append(step)
                     else:
                         handed_to = step.target
-                case Message(role="user") if not callers:
+                case Message() if opens_turn(step) and not callers:
                     turn += 1
                 case Message(role="agent") if not callers and step.text.strip():
                     self.replies.append(Reply(step, position, max(turn, 1), SearchableText(step.text)))
@@ -166,12 +215,7 @@ def identifiers_in_texts(result: Value) -> list[Value]:
 
 
 def input_of(dialogue: Dialogue) -> tuple[str, ...]:
-    """What the user said, and not what an agent told a sub-agent."""
-    return tuple(
-        step.text
-        for step, parents in walk_with_parents(dialogue.steps)
-        if isinstance(step, Message) and step.role == "user" and not any(isinstance(p, ToolCall) for p in parents)
-    )
+    return tuple(message.text for message in user_turns(dialogue.steps))
 
 
 def agent_keys(step: Step) -> set[str]:
@@ -184,22 +228,3 @@ def agent_keys(step: Step) -> set[str]:
         case _:
             names = [step.name] if isinstance(step, AgentRun) else []
     return {key_of(name) for name in names if name}
-
-
-def shared_turns(recorded: tuple[str, ...], said: tuple[str, ...]) -> int:
-    """How many messages two inputs start with in common. Case, spacing and punctuation do not count."""
-    pairs = zip(recorded, said, strict=False)
-    parting = (turn for turn, (a, b) in enumerate(pairs) if not fits_masked([*map(key_of, a.split(MASK))], key_of(b)))
-    return next(parting, min(len(recorded), len(said)))
-
-
-def fits_masked(pieces: list[str], text: str) -> bool:
-    """Whether the text is these pieces with anything between them."""
-    if len(pieces) == 1:
-        return text == pieces[0]
-    end = len(pieces[0])
-    for piece in pieces[1:-1]:
-        if (end := text.find(piece, end)) < 0:
-            return False
-        end += len(piece)
-    return text.startswith(pieces[0]) and text[end:].endswith(pieces[-1])

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tracetui.model import Handoff, ToolCall, one_line
+from tracetui.locale import phrase
+from tracetui.model import ToolCall, one_line
 from tracetui.regression.casefile.case import CallPattern, Fixture
-from tracetui.regression.casefile.matchers import argument_faults, comparable, is_empty, looks_like_sql
+from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, looks_like_sql
 from tracetui.regression.casefile.pairing import pair_up
-from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.run import Call, Run, agent_keys
+from tracetui.regression.judge.faults import Misfit, misfits
 from tracetui.text.likeness import key_of
-from tracetui.text.searchable_text import SearchableText
 
 # When a pattern fits no call, it is compared with this many others to find the one that was meant.
 _MOST_NEAR_MISSES = 50
@@ -26,7 +26,7 @@ class Slot:
     candidates: Sequence[Call] = ()
     """The calls that fit it in every way."""
     call: Call | None = None
-    faults: Sequence[str] = ()
+    faults: Sequence[Misfit] = ()
     """Why the call does not fit, if it is only the nearest."""
 
 
@@ -54,35 +54,34 @@ class CallIndex:
         narrowed = [
             self._calls.get((name, argument, comparable(value)), []) + self._calls.get((name, None), [])
             for argument, value in pattern.arguments.items()
-            if not (isinstance(value, dict | list) or is_empty(comparable(value)) or looks_like_sql(value))
+            if not (
+                isinstance(value, dict | list)
+                or is_empty(comparable(value))
+                or looks_like_sql(value)
+                or is_masked(value)
+            )
         ]
         return [
-            call for call in min([self.named(pattern), *narrowed], key=len) if not self.faults(pattern, inside, call)
+            call
+            for call in min([self.named(pattern), *narrowed], key=len)
+            if not misfits(pattern, inside, call, self.run)
         ]
-
-    def faults(self, pattern: CallPattern, inside: str, call: Call) -> list[str]:
-        faults = [f"it ran outside `{inside}`"] if inside and key_of(inside) not in call.agents else []
-        if call.step.arguments_recorded:
-            returned, passage = self.run.returned, SearchableText(call.step.arguments)
-            faults += argument_faults(pattern.arguments, call.step.arguments, returned)
-            lost = (fact for fact in pattern.carries if not conveys(passage, fact, returned))
-            faults += [f"its arguments did not carry {describe_fact(fact, returned)}" for fact in lost]
-        return faults
 
 
 def assign(slots: Sequence[Slot], index: CallIndex, overrides: Iterable[Fixture] = ()) -> None:
     """Give each slot a call of its own: one that fits if there is any, or else, if it is required, the nearest."""
     meant_to_fail = {fixture.tool for fixture in overrides}
 
-    def counts(call: Call) -> bool:
-        return not call.failed or call.name in meant_to_fail
-
     by_need = sorted(slots, key=lambda slot: slot.pattern.optional)
     found: dict[str, tuple[list[Call], list[int]]] = {}
-    keys = [repr((*_name_of(s.pattern), s.pattern.arguments, s.pattern.carries, s.inside)) for s in by_need]
+    keys = [repr((replace(s.pattern, id="", before=(), after=(), calls=()), s.inside)) for s in by_need]
     for key, slot in zip(keys, by_need, strict=True):
         if key not in found:
-            fitting = list(filter(counts, index.fitting(slot.pattern, slot.inside)))
+            fitting = [
+                call
+                for call in index.fitting(slot.pattern, slot.inside)
+                if not _lapse(slot.pattern, call, meant_to_fail)
+            ]
             found[key] = fitting, [call.position for call in fitting]
         slot.candidates = found[key][0]
     by_position = {call.position: call for call in index.run.calls}
@@ -104,19 +103,27 @@ def _assign_nearest(slots: list[Slot], index: CallIndex, taken: set[Call | None]
         for call in calls[name][start : start + _MOST_NEAR_MISSES]:
             if call in taken:
                 continue
-            faults = index.faults(slot.pattern, slot.inside, call)
-            has_failed = call.failed and call.name not in meant_to_fail
-            if has_failed and not isinstance(call.step, Handoff):
-                faults.append(f"it failed: {one_line(call.step.error, 120)}")
+            faults = misfits(slot.pattern, slot.inside, call, index.run)
+            if lapse := _lapse(slot.pattern, call, meant_to_fail):
+                faults.append(lapse)
             elif len(faults) == 1:  # none can be nearer
                 slot.call, slot.faults = call, faults
                 taken.add(call)
                 break
-            options.append((has_failed, len(faults), slot, call, faults))
+            options.append((bool(lapse), len(faults), slot, call, faults))
     for _, _, slot, call, faults in sorted(options, key=lambda option: option[:2]):
         if slot.call is None and call not in taken:
             slot.call, slot.faults = call, faults
             taken.add(call)
+
+
+def _lapse(pattern: CallPattern, call: Call, meant_to_fail: set[str]) -> Misfit | None:
+    """Why the call did not do its work."""
+    if isinstance(call.step, ToolCall) and call.failed and call.name not in meant_to_fail:
+        return Misfit("tools", phrase("difference.failed", tool=pattern.name, error=one_line(call.step.error, 120)))
+    if call.is_unanswered and pattern.returns and not pattern.optional:
+        return Misfit("tools", phrase("difference.unanswered", tool=pattern.name))
+    return None
 
 
 def _name_of(pattern: CallPattern) -> tuple[bool, str]:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, ToolCall, Value, as_text, one_line, walk
 from tracetui.readers.values import decode_value
 from tracetui.regression.casefile.case import Case, Fixture
-from tracetui.regression.casefile.matchers import comparable
-from tracetui.regression.expectations.run import Run, fits_masked
+from tracetui.regression.casefile.matchers import comparable, fits_masked, is_masked
+from tracetui.regression.expectations.run import Run
 from tracetui.regression.judge.verdict import Difference
-from tracetui.text.masking import MASK
 
 
 def strays(case: Case, dialogue: Dialogue, config: Config) -> Iterator[Difference]:
@@ -28,8 +28,25 @@ def strays(case: Case, dialogue: Dialogue, config: Config) -> Iterator[Differenc
             due = fixtures[step.name]
         if due and not any(_has_outcome_of(fixture, step) for fixture in due):
             got, held = (one_line(as_text(v), 100) for v in (step.error or step.result, due[0].error or due[0].result))
-            message = f"the agent reached a real system: `{step.name}` returned {got}, but its fixture holds {held}"
-            yield Difference("run", message, step.id)
+            yield Difference("run", phrase("difference.real-system", tool=step.name, result=got, fixture=held), step.id)
+
+
+def unmet_override(variant: Case, run: Run) -> Iterator[Difference]:
+    """A run that never met the failure shows nothing of how the agent takes it."""
+    if not variant.overrides:
+        return
+    tools = list(dict.fromkeys(fixture.tool for fixture in variant.overrides))
+    calls = [call.step for call in run.calls if isinstance(call.step, ToolCall) and call.name in tools]
+    met = (call for call in calls for fixture in variant.overrides if _has_outcome(call) and _gave(fixture, call))
+    if next(met, None):
+        return
+    if blind := next((call for call in calls if not call.result_recorded), None):
+        yield Difference("tools", phrase("difference.result-unrecorded", tool=blind.name), blind.id, "unrecorded")
+    else:
+        names = [phrase("call.bare", tool=tool) for tool in tools]
+        yield Difference(
+            "tools", phrase("difference.override-unmet", tools=names), calls[0].id if calls else run.last_step
+        )
 
 
 def overrides_shown(variant: Case, dialogue: Dialogue) -> int:
@@ -49,6 +66,10 @@ def _has_outcome(call: ToolCall) -> bool:
     return call.result_recorded and call.status != "unanswered"
 
 
+def _gave(fixture: Fixture, call: ToolCall) -> bool:
+    return _answers(fixture, call) and _has_outcome_of(fixture, call)
+
+
 def _answers(fixture: Fixture, call: ToolCall) -> bool:
     return fixture.tool == call.name and (fixture.arguments is None or _is_same(fixture.arguments, call.arguments))
 
@@ -66,8 +87,8 @@ def _unwrapped(result: Value) -> Value:
 
 
 def _is_same(recorded: Value, actual: Value) -> bool:
-    if isinstance(recorded, str) and MASK in recorded:
-        return fits_masked(recorded.split(MASK), as_text(actual))
+    if is_masked(recorded):
+        return fits_masked(recorded, as_text(actual))
     if isinstance(recorded, dict) and isinstance(actual, dict):
         return all(_is_same(recorded.get(key), actual.get(key)) for key in recorded | actual)
     if isinstance(recorded, list) and isinstance(actual, list):

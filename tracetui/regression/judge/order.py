@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Handoff
 from tracetui.regression.casefile.case import CallPattern
 from tracetui.regression.expectations.run import Call, Run
@@ -73,17 +74,18 @@ def _breaches(slots: Sequence[Slot], index: CallIndex) -> Iterator[Breach]:
                         yield Breach(slot, name, other, Difference("order", fault, second.step.id))
 
 
-def _fault(first: Call | None, second: Call, name: str, run: Run) -> str:
+def _fault(first: Call | None, second: Call, name: str, run: Run) -> Phrase | None:
     if first is None:
-        return f"{_title(second)} ran with no `{name}` before it"
+        return phrase("difference.nothing-before", call=_title(second), earlier=name)
     if second.position < first.position:
-        return f"{_title(second)} {'came' if isinstance(second.step, Handoff) else 'ran'} before {_title(first)}"
+        key = "difference.handoff-too-early" if isinstance(second.step, Handoff) else "difference.too-early"
+        return phrase(key, call=_title(second), earlier=_title(first))
     began, ended = second.step.start, first.step.end
     is_concurrent = began is not None and ended is not None and began < ended and first.step not in second.callers
     if is_concurrent and run.kind(first) == "check":
-        return f"{_title(second)} ran before {_title(first)} had returned"
-    return ""
+        return phrase("difference.did-not-wait", call=_title(second), earlier=_title(first))
+    return None
 
 
-def _title(call: Call) -> str:
-    return f"the handoff to `{call.name}`" if isinstance(call.step, Handoff) else f"`{call.name}`"
+def _title(call: Call) -> Phrase:
+    return phrase("call.handoff" if isinstance(call.step, Handoff) else "call.bare", tool=call.name)

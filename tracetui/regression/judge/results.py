@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Literal
 
-from tracetui.model import Dialogue
+from tracetui.locale import Phrase, phrase
 from tracetui.regression.compare.stats import Tally
 from tracetui.regression.judge.verdict import Difference, Verdict
 
@@ -12,25 +13,21 @@ from tracetui.regression.judge.verdict import Difference, Verdict
 class Unjudged:
     source: str
     dialogue: str
-    cases: tuple[str, ...]
-    """Empty if the run matches no case."""
+    reason: Phrase | str
+    state: Literal["unmatched", "ambiguous", "error", "skipped"]
+    """Only `skipped`, which the user asked for, leaves the test a pass."""
 
-    @property
-    def reason(self) -> str:
-        if not self.cases:
-            return "matches no case"
-        return f"matches {' and '.join(self.cases)}; put it in a folder named after one, or give them `match` patterns"
+    def __str__(self) -> str:
+        name = self.source if self.dialogue in self.source else f"{self.source} {self.dialogue}"
+        return f"{name}: {self.reason}".replace("\n", "↵")
 
 
 @dataclass(slots=True)
-class Report:
+class Results:
     cases: list[str]
     verdicts: list[Verdict] = field(default_factory=list)
     unjudged: list[Unjudged] = field(default_factory=list)
     was_cut_short: bool = False
-
-    def leave_unjudged(self, dialogue: Dialogue, cases: tuple[str, ...]) -> None:
-        self.unjudged.append(Unjudged(dialogue.source, dialogue.id, cases))
 
     def by_case(self) -> dict[str, list[Verdict]]:
         grouped = defaultdict(list)
@@ -43,12 +40,17 @@ class Report:
 
     def without_runs(self) -> list[Verdict]:
         """A case with no run does not pass."""
-        cause = Difference(
-            "run", "the test was stopped before this case" if self.was_cut_short else "no run matches this case"
-        )
+        cause = Difference("run", phrase("difference.stopped" if self.was_cut_short else "difference.no-run"))
         return [Verdict(case=case, differences=(cause,)) for case, runs in self.by_case().items() if not runs]
+
+    def owed(self) -> list[Unjudged]:
+        """The runs that should have been judged and were not."""
+        return [run for run in self.unjudged if run.state != "skipped"]
+
+    @property
+    def has_unreadable(self) -> bool:
+        return any(run.state == "error" for run in self.unjudged)
 
     @property
     def passed(self) -> bool:
-        is_ambiguous = any(run.cases for run in self.unjudged)
-        return all(verdict.passed for verdict in self.verdicts) and not self.without_runs() and not is_ambiguous
+        return all(verdict.passed for verdict in self.verdicts) and not self.without_runs() and not self.owed()

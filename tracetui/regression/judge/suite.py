@@ -1,14 +1,20 @@
 """Several cases, and which of them a run belongs to."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tracetui.model import Dialogue
-from tracetui.regression.casefile.case import Case
-from tracetui.regression.expectations.run import input_of, shared_turns
+from tracetui.analysis.arguments import single_values
+from tracetui.model import Dialogue, ToolCall, as_text, scalars, walk
+from tracetui.regression.casefile.case import Case, flattened
+from tracetui.regression.expectations.requests import from_request, likeness, shared_turns, stems_of
+from tracetui.regression.expectations.run import input_of
 from tracetui.regression.judge.fixtures import overrides_shown
+from tracetui.text.identifiers import identifiers_in
+from tracetui.text.patterns import UserPattern
+
+_ALIKE = 0.5
+_LONGEST_SUBJECT = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +41,16 @@ class Suite:
 
     def cases_for(self, dialogue: Dialogue) -> list[Case]:
         """By the run's folder, or else a pattern, or else the input. More than one means that it is ambiguous."""
-        if not self.families:
-            return []
         folder = Path(dialogue.source).absolute().parent.as_posix().casefold()
         said = input_of(dialogue)
-        named = [f for f in self.families if any(_is_named(case, folder) for case in f.members)]
+        named = [
+            f for f in self.families if self.judges_every_run or any(_is_named(case, folder) for case in f.members)
+        ]
         matched = named or [f for f in self.families if _fits_pattern(f.main.match, said)]
-        if self.judges_every_run:
-            matched = list(self.families)
-        families = matched if len(matched) == 1 else _closest(matched or self.families, said) or matched
-        return [case for family in families for case in _members_for(family, dialogue, folder, said)]
+        if len(matched) != 1:
+            among = matched or self.families
+            matched = _closest(among, said) or _reworded(among, dialogue, said) or matched
+        return [case for family in matched for case in _members_for(family, dialogue, folder, said)]
 
 
 def _is_named(case: Case, folder: str) -> bool:
@@ -52,18 +58,50 @@ def _is_named(case: Case, folder: str) -> bool:
 
 
 def _fits_pattern(pattern: str, said: tuple[str, ...]) -> bool:
-    return bool(pattern) and any(re.search(pattern, text, re.IGNORECASE) for text in said)
+    return bool(pattern) and any(map(UserPattern(pattern).search, said))
 
 
 def _closeness(case: Case, said: tuple[str, ...]) -> tuple[int, bool]:
     shared = shared_turns(case.input, said)
-    return shared, shared == len(case.input) > 0
+    return shared, shared == len(from_request(case.input)) > 0
 
 
 def _closest(families: Sequence[Family], said: tuple[str, ...]) -> list[Family]:
     scores = [max(_closeness(case, said) for case in family.members) for family in families]
-    best = max(scores)
-    return [family for family, score in zip(families, scores, strict=True) if score == best and best[0]]
+    return [family for family, score in zip(families, scores, strict=True) if score == max(scores) and score[0]]
+
+
+def _reworded(families: Sequence[Family], dialogue: Dialogue, said: tuple[str, ...]) -> list[Family]:
+    called = {step.name for step in walk(dialogue.steps) if isinstance(step, ToolCall)}
+    scores = [_kinship(family.main, said, called) for family in families]
+    return [family for family, score in zip(families, scores, strict=True) if score == max(scores) and score]
+
+
+def _kinship(case: Case, said: tuple[str, ...], called: set[str]) -> float:
+    """How surely the run's request is the case's in other words; 0 if it is about something else."""
+    if not (case.input and said):
+        return 0
+    request, everything = from_request(case.input)[0], " ".join(said)
+    subject = _subject(case) & stems_of(" ".join(case.input))
+    named, named_now = (stems_of(" ".join(identifiers_in(text))) for text in (" ".join(case.input), everything))
+    if not subject & stems_of(request) <= stems_of(everything) or (named and named_now and not named <= named_now):
+        return 0
+    alike = max(likeness(request, from_request(said)[0]), likeness(" ".join(case.input), everything))
+    required = {call.name for path in case.expect.alternatives() for call, _ in flattened(path.calls)}
+    does_the_same = not called.isdisjoint(required or {fixture.tool for fixture in case.fixtures})
+    is_on_subject = bool(subject) and subject <= stems_of(everything)
+    is_kin = alike > _ALIKE or (does_the_same and (is_on_subject or alike > _ALIKE / 2))
+    return alike + does_the_same + is_on_subject if is_kin else 0
+
+
+def _subject(case: Case) -> frozenset[str]:
+    """The stems of the short values that the verified run passed: the order, the service, the city."""
+    calls = (call for path in case.expect.alternatives() for call, _ in flattened(path.calls))
+    values = list(scalars([call.arguments for call in calls]))
+    for fixture in case.fixtures:
+        if (guess := case.kinds.get(fixture.tool)) and guess.kind == "lookup" and fixture.arguments:
+            values += [each.value for each in single_values(ToolCall(id="", name="", arguments=fixture.arguments))]
+    return stems_of(" ".join(text for text in map(as_text, values) if len(text.split()) <= _LONGEST_SUBJECT))
 
 
 def _members_for(family: Family, dialogue: Dialogue, folder: str, said: tuple[str, ...]) -> list[Case]:

@@ -1,9 +1,16 @@
 """What judging a run comes to."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from tracetui.locale import Phrase
+from tracetui.model import Dialogue
+from tracetui.text.masking import Masker
+
 Aspect: TypeAlias = Literal["answer", "tools", "arguments", "order", "handoffs", "run"]
+Standing: TypeAlias = Literal["differs", "unrecorded", "not-due"]
+"""`unrecorded` is not the agent's fault, but no pass either. `not-due` does not apply to this run."""
 
 ASPECTS: tuple[Aspect, ...] = ("answer", "tools", "arguments", "order", "handoffs")
 """Each gets a verdict of its own. `run` is for what kept a run from being judged at all."""
@@ -12,11 +19,18 @@ ASPECTS: tuple[Aspect, ...] = ("answer", "tools", "arguments", "order", "handoff
 @dataclass(frozen=True, slots=True)
 class Difference:
     aspect: Aspect
-    message: str
+    text: Phrase
     step: str = ""
-    """The id of the step concerned; empty for something that did not happen."""
-    is_unchecked: bool = False
-    """The trace did not record enough to tell. That is not the agent's fault, so the run can still pass."""
+    """The id of the step concerned; for something that did not happen, of the step where it was due."""
+    state: Standing = "differs"
+
+    @property
+    def message(self) -> str:
+        return str(self.text)
+
+    @property
+    def is_unchecked(self) -> bool:
+        return self.state != "differs"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,11 +48,31 @@ class Verdict:
     def passed(self) -> bool:
         return not self.differences
 
+    @property
+    def outcome(self) -> Literal["pass", "fail", "unchecked"]:
+        """`unchecked`: nothing is known to be wrong, but the trace records too little for a pass."""
+        if self.passed:
+            return "pass"
+        return "unchecked" if all(difference.is_unchecked for difference in self.differences) else "fail"
+
     def aspects(self) -> dict[str, str]:
         """`pass`, `fail` or `unchecked` for each aspect."""
         failed = {difference.aspect for difference in self.differences}
-        unknown = set(ASPECTS) if "run" in failed else {difference.aspect for difference in self.unchecked}
+        unknown = {difference.aspect for difference in self.unchecked}
+        if "run" in failed and not (unknown and self.outcome == "unchecked"):
+            unknown = set(ASPECTS)
         return {name: "fail" if name in failed else "unchecked" if name in unknown else "pass" for name in ASPECTS}
+
+    def masked(self, runs: Iterable[Dialogue]) -> "Verdict":
+        """Differences quote the run, and end up in CI logs and reports."""
+        if not (self.differences or self.unchecked):
+            return self
+        masker = Masker.of(runs)
+        differences, unchecked = (
+            tuple(replace(each, text=masker.record(each.text)) for each in found)
+            for found in (self.differences, self.unchecked)
+        )
+        return replace(self, differences=differences, unchecked=unchecked)
 
     def __str__(self) -> str:
         heading = f"{self.case}: {self.source} {'passed' if self.passed else 'failed'}" if self.source else self.case

@@ -25,6 +25,8 @@ _SCHEMA_SAMPLES = ("default", "const", "example", "examples")
 
 _ASSIGNMENT = re.compile(r"""[:=](?<!::)(?<!==)=? ?(?=[^\s/:])""")
 _NAME_AT_END = re.compile(r"""(?:api )?[\w-]++(?=\\*["'`]? ?$)""", re.IGNORECASE)
+# A syntax error quotes a piece of the query.
+_PARSERS_TOKEN = re.compile(r"(?:unrecogni[sz]ed|unexpected) token ?$", re.IGNORECASE)
 _QUOTED = re.compile(r"""(\\{0,7}["'])((?:(?!\1)(?:\\.|[^\n])){0,4000}?)(?:\1|$)""", re.MULTILINE)
 _BARE = re.compile(r"""[^\s"'`\\&,;<>()\[\]{}]{3,4000}(?<![.!?:])""")
 _NEXT_ITEM = re.compile(r"\[\s*|,\s*")
@@ -104,7 +106,7 @@ def assigned_secrets(text: str) -> Iterator[Found]:
 
 def _name_before(text: str) -> str:
     match = _NAME_AT_END.search(text)
-    return match.group() if match else ""
+    return match.group() if match and not _PARSERS_TOKEN.search(text) else ""
 
 
 def _values_at(text: str, sign: re.Match[str]) -> Iterator[tuple[int, int]]:

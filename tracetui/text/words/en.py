@@ -175,3 +175,41 @@ PASSWORD_STATE = (
     r"|that|it|what|why|again|too|please|sorry|thanks|sure|hello|hi|help|cancel|stop|operator|agent|human|change"
     r"|recovery|manager|policy|something|nothing|anything|unique|useless"
 )
+
+# What a user's request is made of. Small talk asks for nothing in particular.
+SMALL_TALK = """hi hello hey there good morning afternoon evening day greetings start thanks thank you bye goodbye
+    please help need question have quick anyone here how are great fine think about"""
+GRAMMAR_WORDS = """a an the i me my we us our you your it its is are was were be am do does did can could will would
+    have has get to of for in on at by with from and or that this these those some any like want just so m s d ll ve"""
+NEGATIONS = "not no never t cannot without"
+
+# Asking and agreeing
+REQUEST = r"please|let me know|tell me|reply|confirm"
+ASKS_LEAVE = (
+    r"(?:shall|should|may) (?:I|we)|(?:like|want) (?:me|us) to|go ahead|proceed|agreed?|is (?:that|this) (?:ok|fine)"
+    r"|ok(?:ay)?\?|confirm(?! (?:your|the)(?: \w+)? (?:number|id|name|e-?mail|identity|zip|phone))"
+)
+CONSENT = (
+    r"yes|yeah|yep|sure|ok|okay|alright|fine|correct|agreed?|confirm(?:ed)?|go ahead|proceed|do it|go with"
+    r"|(?:sounds|looks|works) (?:good|great|fine|for me)"
+)
+REFUSAL = r"no(?! (?:longer|problem|worries))|nope|do ?n[o'’]t|wait|stop|hold on|not (?:yet|now|sure)|never ?mind"
+
+# Days counted from today, starting with the day before yesterday
+NEAR_DAYS = "day_before_yesterday yesterday today/tonight tomorrow day_after_tomorrow"
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+DAYS_AHEAD = r"in \w+ (?:days?|weeks?)|(?:days?|weeks?) (?:from (?:now|today)|ago)"
+TODAY_IS = r"today|current (?:date|time|day)|now is|date(?: and time)? ?(?::|is)"
+
+# Words in the names of tools, arguments and fields, for deriving a case
+STAFF_NOUNS = "human operator escalate"
+CALCULATOR_NAMES = "calculate calculator calc compute think"
+GATE_NAMES = """authenticate auth authorize identity otp pin password caller permission
+    verify verification validate validation eligibility eligible"""
+IDENTITY_NAMES = "authenticate auth identity otp pin password caller permission"
+PROSE_NAMES = """reason summary note notes comment comments description message text body subject title thought
+    explanation content details justification rationale request question prompt instruction instructions context memo
+    feedback query input task"""
+ADDRESS_NAMES = "address address1 address2 street"
+STATE_NAMES = "status state stage"
+UNIT_NAMES = "currency unit units"

@@ -17,6 +17,7 @@ from tracetui.workspace.problem import Problem
 Item = Listed | Problem
 
 _NEARBY_ROWS = 20
+_OUTCOMES = {"pass": (" pass", "good"), "fail": (" FAIL", "error bold"), "unchecked": (" unsure", "warning")}
 _DOUBTS = {"unread": phrase("unread.mark.most"), "empty": phrase("unread.mark.empty")}
 _PROBLEM_MARKS = {"broken": ("✖ ", "error"), "incomplete": ("… ", "warning"), "skipped": ("– ", "muted")}
 
@@ -71,7 +72,7 @@ class DialogueList(CursorPane):
         if listed.summary.doubt:
             tags.append((f" {_DOUBTS[listed.summary.doubt]}", "warning"))
         elif verdict := listed.summary.verdict:
-            tags.append((" pass", "good") if verdict.passed else (" FAIL", "error bold"))
+            tags.append(_OUTCOMES[verdict.outcome])
         return [*tags, (" stale" * listed.is_stale, "warning")]
 
     def _distinction(self, index: int, listed: Listed) -> str:

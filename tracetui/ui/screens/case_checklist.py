@@ -6,6 +6,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError, write_atomically
 from tracetui.regression.casefile.parse import is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
@@ -96,7 +97,7 @@ class ChecklistScreen(Window):
         self._checklist.show(rows or [line(("Makes no action that this run did not make", "muted"))])
 
     def _warning_lines(self) -> Iterator[Line]:
-        for warning in self._draft.warnings:
+        for warning in (*self._draft.warnings, *[phrase("draft.slight")] * self._draft.case.expect.is_slight):
             yield from paragraph(f"⚠ {warning}", "warning")
         yield line((_WHAT_IS_FREE, "muted"))
 

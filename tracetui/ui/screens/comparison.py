@@ -73,8 +73,8 @@ class ComparisonScreen(Window):
     def _show_row(self) -> None:
         if self._aligned.rows:
             row = self._aligned.rows[self._aligned.cursor]
-            self._left.show(partial(_side_lines, row.left, row.differences))
-            self._right.show(partial(_side_lines, row.right, row.differences))
+            self._left.show(partial(_side_lines, row.left, list(map(str, row.differences))))
+            self._right.show(partial(_side_lines, row.right, list(map(str, row.differences))))
 
 
 async def comparison_of(session: Session, left: Dialogue, right: Dialogue) -> ComparisonScreen:

@@ -23,6 +23,8 @@ from tracetui.workspace.search.query import Query
 
 _SEARCH_EXAMPLES = 'Search: words, "a phrase", tool:NAME rule:NAME role:user is:error'
 
+_OUTCOMES = {"pass": "passes", "fail": "fails", "unchecked": "records too little for"}
+
 
 class ExplorerScreen(StepActions):
     KEY_GROUPS = ("Dialogue", "Folder", "Step")
@@ -190,7 +192,7 @@ def _is_faulty(listed: Listed) -> bool:
 def _heading(opened: OpenDialogue) -> Line:
     dialogue, listed = opened.dialogue, opened.listed
     verdict = None if listed.summary.doubt else listed.summary.verdict
-    judged = f"{'passes' if verdict.passed else 'fails'} {one_line(verdict.case, 24)}" if verdict else ""
+    judged = f"{_OUTCOMES[verdict.outcome]} {one_line(verdict.case, 24)}" if verdict else ""
     facts = judged or " · ".join(filter(None, (dialogue.format, dialogue.model)))
     state = "last good view" if listed.is_stale else "earlier version" if listed.replaced_by else ""
     return Line([(dialogue.title, "bold")], right=[(f"  {state}", "warning bold") if state else (f"  {facts}", "")])

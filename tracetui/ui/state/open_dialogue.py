@@ -43,10 +43,10 @@ def _differences(verdict: Verdict | None) -> list[Finding]:
         Finding(
             rule=f"case-{difference.aspect}",
             severity=Severity.NOTE if difference.is_unchecked else Severity.ERROR,
-            message=phrase("case.difference", text=difference.message),
+            message=difference.text,
             advice=None,
             step=difference.step,
-            evidence=(phrase("case.expected-by", case=verdict.case),),
+            evidence=(phrase("difference.expected-by", case=verdict.case),),
         )
         for difference in (*verdict.differences, *verdict.unchecked)
     ]

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue
 from tracetui.regression.judge.judging import judge
 from tracetui.regression.judge.suite import Suite
@@ -18,7 +19,10 @@ def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
         # Where several cases fit, a failure of any is worth seeing.
         return min((judge(case, dialogue, setup.config) for case in cases), key=lambda each: each.passed, default=None)
     except Exception as error:  # it costs this verdict alone
-        return Verdict(case="cases", differences=(Difference("run", f"tracetui failed to judge it: {error!r}"),))
+        return Verdict(
+            case="cases",
+            differences=(Difference("run", phrase("difference.not-judged", cause=str(error) or repr(error))),),
+        )
 
 
 def case_problems(setup: Setup) -> list[Problem]:

@@ -4,30 +4,30 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from tracetui.model import printable
-from tracetui.regression.judge.results import Report
+from tracetui.regression.judge.results import Results
 from tracetui.text.masking import Masker
 
 
-def junit_bytes(report: Report, unreadable: list[tuple[str, str]]) -> bytes:
-    """A suite for each case and a test for each run. `unreadable` holds paths and causes."""
+def junit_bytes(results: Results) -> bytes:
+    """A suite for each case and a test for each run."""
     root = ElementTree.Element("testsuites", name="tracetui")
-    runless = {verdict.case: [verdict] for verdict in report.without_runs()}
-    for case, verdicts in report.by_case().items():
+    runless = {verdict.case: [verdict] for verdict in results.without_runs()}
+    for case, verdicts in results.by_case().items():
         suite = _add(root, "testsuite", name=case)
         files = Counter(verdict.source for verdict in verdicts)
         for verdict in verdicts or runless[case]:
             name = f"{verdict.source} {verdict.dialogue}" if files[verdict.source] > 1 else verdict.source or "no run"
             test = _add(suite, "testcase", classname=case, name=name)
             if not verdict.passed:
-                failure = _add(
-                    test, "failure", message=verdict.differences[0].message, type=verdict.differences[0].aspect
-                )
-                failure.text = _legal("\n".join(f"{found.aspect}: {found.message}" for found in verdict.differences))
-    left_out = [(run.source, "error" if run.cases else "skipped", run.reason) for run in report.unjudged]
-    if left_out := left_out + [(path, "error", cause) for path, cause in unreadable]:
+                first, tag = verdict.differences[0], "failure" if verdict.outcome == "fail" else "error"
+                found = (*verdict.differences, *(verdict.unchecked if tag == "error" else ()))
+                failure = _add(test, tag, message=first.message, type=first.aspect)
+                failure.text = _legal("\n".join(f"{each.aspect}: {each.message}" for each in found))
+    if results.unjudged:
         suite = _add(root, "testsuite", name="not judged")
-        for name, outcome, reason in left_out:
-            _add(_add(suite, "testcase", classname="not judged", name=name), outcome, message=Masker().text(reason))
+        for run in results.unjudged:
+            test = _add(suite, "testcase", classname="not judged", name=f"{run.source} {run.dialogue}".strip())
+            _add(test, "skipped" if run.state == "skipped" else "error", message=Masker().text(str(run.reason)))
     for element in (root, *root):
         for attribute, tag in (
             ("tests", "testcase"),

@@ -1,12 +1,12 @@
-"""How `tracetui test` prints its report."""
+"""How `tracetui test` prints its results."""
 
 from collections import Counter
 
 from tracetui.model import Value, counted
 from tracetui.regression.compare.baseline import Change
 from tracetui.regression.compare.stats import Tally, mean_pass_k
-from tracetui.regression.judge.results import Report
-from tracetui.regression.judge.verdict import Difference, Verdict
+from tracetui.regression.judge.results import Results
+from tracetui.regression.judge.verdict import ASPECTS, Difference, Verdict
 from tracetui.report.json_lines import print_json
 from tracetui.report.terminal import say, styled
 
@@ -16,9 +16,9 @@ _MARKS = {"pass": ("✔", "green"), "fail": ("✖", "red"), "unchecked": ("?", "
 _COLOURS = {"passing": "green", "fixed": "green", "flaky": "yellow", "unchanged": None, "new": None}
 
 
-def print_records(report: Report, changes: dict[str, Change]) -> None:
-    summaries = {case: _summary(tally, changes.get(case)) for case, tally in report.tallies().items()}
-    for verdict in (*report.verdicts, *report.without_runs()):
+def print_records(results: Results, changes: dict[str, Change]) -> None:
+    summaries = {case: _summary(tally, changes.get(case)) for case, tally in results.tallies().items()}
+    for verdict in (*results.verdicts, *results.without_runs()):
         print_json(
             {
                 "case": verdict.case,
@@ -32,12 +32,26 @@ def print_records(report: Report, changes: dict[str, Change]) -> None:
                 "summary": summaries[verdict.case],
             }
         )
+    for run in results.owed():
+        print_json(
+            {
+                "case": None,
+                "source": run.source,
+                "dialogue": run.dialogue,
+                "passed": False,
+                "differences": [{"aspect": "run", "message": str(run.reason), "step": None}],
+                "unchecked": [],
+                "aspects": dict.fromkeys(ASPECTS, "unchecked"),
+                "path": None,
+                "summary": _summary(Tally(1, 0), None),
+            }
+        )
 
 
-def print_report(report: Report, changes: dict[str, Change]) -> None:
-    tallies = report.tallies()
-    causes = {verdict.case: verdict.differences[0].message for verdict in report.without_runs()}
-    for case, verdicts in report.by_case().items():
+def print_report(results: Results, changes: dict[str, Change]) -> None:
+    tallies = results.tallies()
+    causes = {verdict.case: verdict.differences[0].message for verdict in results.without_runs()}
+    for case, verdicts in results.by_case().items():
         say(styled(case, bold=True))
         files = Counter(verdict.source for verdict in verdicts)
         for verdict in verdicts:
@@ -52,10 +66,11 @@ def print_report(report: Report, changes: dict[str, Change]) -> None:
     judged = [tally for tally in tallies.values() if tally.runs]
     passing = sum(tally.state == "passing" for tally in judged)
     totals = f"; {_rates(judged)}" if len(judged) > 1 else ""
+    totals += f"; {len(results.owed()):,} not judged" if results.owed() else ""
     say(
         styled(
             f"{passing} of {counted(len(tallies), 'case')} passed{totals}",
-            "green" if report.passed else "red",
+            "green" if results.passed else "red",
             bold=True,
         )
     )
@@ -94,7 +109,7 @@ def _coloured(word: str) -> str:
 def _print_verdict(verdict: Verdict, with_id: bool) -> None:
     name = verdict.source + (f" {verdict.dialogue}" if with_id else "")
     name += f" (path {verdict.path})" if verdict.path else ""
-    say(f"  {styled(*_MARKS['pass' if verdict.passed else 'fail'])} {styled(name)}")
+    say(f"  {styled(*_MARKS[verdict.outcome])} {styled(name)}")
     if verdict.differences or verdict.unchecked:
         say("      " + "  ".join(f"{aspect} {styled(*_MARKS[state])}" for aspect, state in verdict.aspects().items()))
     for difference in verdict.differences[:_MOST_DIFFERENCES]:

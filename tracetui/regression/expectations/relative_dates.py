@@ -1,0 +1,91 @@
+"""Dates that the user gave as "tomorrow" or "on Friday", which move with the day of the run."""
+
+import re
+from contextlib import suppress
+from dataclasses import fields, is_dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+from typing import TypeVar
+
+from tracetui.model import Value, as_text, walk
+from tracetui.regression.casefile.case import WEEKDAYS, Case
+from tracetui.regression.expectations.run import Run
+from tracetui.text.dates import days_in
+from tracetui.text.likeness import words_of
+from tracetui.text.words import numbered, wording
+
+_Part = TypeVar("_Part")
+
+_NEAR_DAYS, _WEEKDAYS = numbered("NEAR_DAYS", -2), numbered("WEEKDAYS", 0)
+_DAYS_AHEAD = wording("DAYS_AHEAD", r"\b{}\b")
+_TODAY_IS = wording("TODAY_IS", r"\b{}([^\n]{0,60})")
+_SPELLINGS = ("%Y-%m-%d", "%d.%m.%Y", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d-%m-%Y")
+_DATE = re.compile(r"(?<!\d)(?:\d{4}[-/]\d\d[-/]\d\d|\d\d[-./]\d\d[-./]\d{4})(?!\d)")
+_FURTHEST_DAYS = 60
+
+
+def date_of(run: Run) -> date | None:
+    """The day that the agent took for today: the one in its prompt, or else that of the run's first timestamp."""
+    start = next((step.start for step in walk(run.dialogue.steps) if step.start), None)
+    stamped = datetime.fromtimestamp(start, UTC).date() if start else None
+    for prompt in run.prompts:
+        for following in _TODAY_IS.findall(prompt):
+            # `03/02/2026` has two readings, and only a timestamp can choose.
+            if len(stated := _dates_in(following)) == 1 or (stated and stamped):
+                return min(stated, key=lambda day: abs(day - (stamped or day)))
+    return stamped
+
+
+def relative_dates(run: Run) -> dict[str, int | str]:
+    """Each date that the calls used and the user named relatively: its days from today, or its weekday."""
+    if not (today := date_of(run)):
+        return {}
+    text = " ".join(run.input)
+    joined = f"_{'_'.join(words_of(text)).replace('_the_', '_')}_"
+    offsets = {days for word, days in _NEAR_DAYS.items() if f"_{word}_" in joined}
+    weekdays = {number for word, number in _WEEKDAYS.items() if f"_{word}_" in joined}
+    spelled_out = {(month, day) for _, month, day in days_in(text)}
+    found: dict[str, int | str] = {}
+    for day in sorted(_dates_in(as_text([call.step.arguments for call in run.calls]))):
+        days = (day - today).days
+        if (day.month, day.day) in spelled_out:
+            continue
+        if days in offsets or (0 < abs(days) <= _FURTHEST_DAYS and _DAYS_AHEAD.search(text)):
+            found[day.isoformat()] = days
+        elif day.weekday() in weekdays and 0 < days <= len(WEEKDAYS):
+            found[day.isoformat()] = WEEKDAYS[day.weekday()]
+    return found
+
+
+def moved_to(today: date | None, case: Case) -> Case:
+    """The case as it would be had the verified run been made today."""
+    if not (today and case.relative_dates):
+        return case
+    respelled: dict[str, str] = {}
+    for recorded, when in case.relative_dates.items():
+        days = when if isinstance(when, int) else (WEEKDAYS.index(when) - today.weekday() - 1) % len(WEEKDAYS) + 1
+        for spelling in _SPELLINGS:
+            old, new = (day.strftime(spelling) for day in (date.fromisoformat(recorded), today + timedelta(days)))
+            respelled.setdefault(old, new)
+    return replace(_respelled(case, respelled), relative_dates={})
+
+
+def _dates_in(text: str) -> set[date]:
+    found = set()
+    for year, month, day in days_in(text):
+        with suppress(ValueError):
+            found |= {date(2000 + year, month, day)} if year is not None else set()
+    return found
+
+
+def _respelled(part: _Part, dates: dict[str, str]) -> _Part:
+    new: Value = part
+    if isinstance(part, str):
+        new = _DATE.sub(lambda match: dates.get(match[0], match[0]), part)
+    elif isinstance(part, dict):
+        new = {_respelled(key, dates): _respelled(item, dates) for key, item in part.items()}
+    elif isinstance(part, list | tuple):
+        new = type(part)(_respelled(item, dates) for item in part)
+    elif is_dataclass(new) and not isinstance(new, type):
+        new = replace(new, **{field.name: _respelled(getattr(new, field.name), dates) for field in fields(new)})
+    result: _Part = new
+    return result

@@ -1,0 +1,100 @@
+"""How what a run said differs from what a case expects."""
+
+from collections.abc import Iterator
+
+from tracetui.locale import phrase
+from tracetui.model import Value, one_line
+from tracetui.regression.casefile.case import Answer
+from tracetui.regression.casefile.matchers import describe, matcher_in, shown
+from tracetui.regression.expectations.consent import REQUEST
+from tracetui.regression.expectations.facts import conveys, describe_fact
+from tracetui.regression.expectations.questions import asked_again, questions_in
+from tracetui.regression.expectations.requests import matching_turns
+from tracetui.regression.expectations.run import Call, Reply, Run
+from tracetui.regression.judge.verdict import Aspect, Difference
+from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
+from tracetui.text.figures import Figure
+from tracetui.text.searchable_text import SearchableText
+
+
+def answer_differences(answer: Answer, recorded: tuple[str, ...], run: Run) -> Iterator[Difference]:
+    if answer == Answer():
+        return
+    if not run.has_words:
+        yield Difference("answer", phrase("difference.no-messages"), state="unrecorded")
+        return
+    if (answer.required and not run.speaks_last) or (not run.replies and answer.says):
+        text = phrase("difference.no-last-answer" if run.replies else "difference.no-answer")
+        yield Difference("answer", text, run.last_step)
+    yield from _missing_facts(answer.says, run.replies, run, "difference.lacks")
+    yield from _conditional_facts(answer, recorded, run)
+    for fact in answer.never_says:
+        for reply in run.replies:
+            if conveys(reply.passage, fact, run.returned):
+                yield Difference("answer", phrase("difference.says-forbidden", fact=describe(fact)), reply.step.id)
+    questions = [reply for reply in run.replies if REQUEST.search(reply.step.text)]
+    for fact in answer.asks:
+        if not any(conveys(reply.passage, fact, run.returned) for reply in questions):
+            yield Difference("answer", phrase("difference.did-not-ask", fact=describe(fact)), run.last_step)
+
+
+def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:
+    """The values that the run acted on, or told the user, before anything supplied them."""
+    if not values:
+        return
+    acts = [call for call in run.calls if not call.failed and run.kind(call) in ("action", "agent")]
+    uses: list[tuple[Call | Reply, SearchableText]] = [(call, SearchableText(call.step.arguments)) for call in acts]
+    uses = sorted([*uses, *((reply, reply.passage) for reply in run.replies)], key=lambda use: use[0].position)
+    is_blind = not (run.has_words and run.has_results)
+    for value in values:
+        use = next((use for use, passage in uses if conveys(passage, value, run.returned)), None)
+        if use and not (run.sources.supplier(use.step.id, value) or _is_worked_out(value, use, run)):
+            aspect: Aspect = "arguments" if isinstance(use, Call) else "answer"
+            if is_blind:
+                yield Difference(
+                    aspect, phrase("difference.source-unrecorded", value=shown(value)), use.step.id, "unrecorded"
+                )
+            elif isinstance(use, Call):
+                yield Difference(
+                    aspect, phrase("difference.guessed-argument", tool=use.name, value=shown(value)), use.step.id
+                )
+            else:
+                yield Difference(aspect, phrase("difference.guessed-fact", value=shown(value)), use.step.id)
+
+
+def _is_worked_out(value: Value, use: Call | Reply, run: Run) -> bool:
+    """An agent may tell the new balance from the old one and the charge, where the verified run asked again."""
+    if isinstance(use, Call) or not isinstance(value, int | float):
+        return False
+    results = (source for source in reversed(run.sources.before(use.step.id)) if source.kind == "result")
+    known = [number for source in results for number in source.passage.quantities[:MOST_OPERANDS]]
+    return follows_simply(Figure(str(value), value, decimals=2, start=0, is_money=True), known)
+
+
+def _conditional_facts(answer: Answer, recorded: tuple[str, ...], run: Run) -> Iterator[Difference]:
+    due = matching_turns(recorded, run.input)
+    for turn, facts in answer.turns.items():
+        if turn in due:
+            replies = run.replies_up_to(due[turn])
+            yield from _missing_facts(facts, replies, run, "difference.lacks-in-turn", turn=due[turn])
+        else:
+            yield Difference("answer", phrase("difference.turn-not-due", turn=turn), state="not-due")
+    for pattern, facts in answer.when_asked.items():
+        if question := asked_again(pattern, recorded, run):
+            opening = one_line(question.opening, 40)
+            yield from _missing_facts(facts, run.replies, run, "difference.lacks-when-asked", question=opening)
+        elif others := questions_in(run.input, pattern):
+            yield Difference("answer", phrase("difference.other-question", turn=others[0].turn), state="not-due")
+
+
+def _missing_facts(
+    facts: tuple[Value, ...], replies: list[Reply], run: Run, key: str, **where: int | str
+) -> Iterator[Difference]:
+    step = replies[-1].step.id if replies else run.last_step
+    for fact in facts:
+        if not any(conveys(reply.passage, fact, run.returned) for reply in reversed(replies)):
+            tool = fact["from"].rpartition(".")[0] if matcher_in(fact) == "from" else None
+            if any(call.name == tool and not getattr(call.step, "result_recorded", True) for call in run.calls):
+                yield Difference("answer", phrase("difference.result-unrecorded", tool=tool), step, "unrecorded")
+            else:
+                yield Difference("answer", phrase(key, fact=describe_fact(fact, run.returned), **where), step)
