@@ -132,7 +132,8 @@ CALL_AFTER = r"tool|function"
 
 # Secrets. A space in a name also stands for a hyphen, an underscore or a change of case.
 KEY_NAME = (
-    r"(?:api|access|private|secret|auth|license|subscription|signing|encryption) ?keys?|secrets?|token"
+    r"(?:api|access|private|secret|auth|license|subscription|signing|encryption) ?keys?|secrets?"
+    r"|(?<!unrecognized )(?<!unexpected )token"
     r"|(?:api|access|auth|refresh|bearer) ?tokens|authorization|credentials?|cookies?|signature"
 )
 PASSWORD_NAME = r"pass ?words?|passwd|pass ?code|secret word|pass ?phrase|pwd"
