@@ -6,6 +6,8 @@ from tests.support import chat, records
 from tracetui.model import Config, Dialogue, Message, ToolCall
 from tracetui.rules import diagnose
 
+EXPECT_PRICE = '[[expected_calls]]\nwhen = "price"\ntool = "price_table"\n'
+
 _ids = count()
 
 

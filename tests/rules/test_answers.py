@@ -58,6 +58,11 @@ def test_ungrounded_answers(tmp_path, text, severity, words):
     assert words in found["message"]
 
 
+def test_a_price_with_three_decimals_is_not_taken_for_thousands(tmp_path):
+    looked_up = user("Diesel?"), call("get_price", {}, {"per_litre": 1.299})
+    assert check(tmp_path, *looked_up, agent("It is $1.299, or 1,299 €.")) == []
+
+
 def test_general_knowledge_is_left_alone(tmp_path):
     assert check(tmp_path, user("How tall is it?"), agent("It is 330 m; the lift meets EN81-20 and costs €29.")) == []
 

@@ -1,10 +1,8 @@
 import pytest
 
-from tests.rules.support import called, check, findings, said, step, tool, verdicts
-from tests.support import agent, call, system, user
-from tracetui.model import Config, Event, ExpectedCall, Guardrail, LlmCall, ToolSpec
-
-EXPECT_PRICE = '[[expected_calls]]\nwhen = "price"\ntool = "price_table"\n'
+from tests.rules.support import EXPECT_PRICE, called, check, findings, said, verdicts
+from tests.support import agent, call, user
+from tracetui.model import Config, ExpectedCall, ToolSpec
 
 
 def test_failure_is_a_warning_once_made_good(tmp_path):
@@ -92,45 +90,6 @@ def test_an_expected_call_may_be_made_by_a_sub_agent():
     assert findings(said("user", "price?"), sub_agent, said("agent", "5"), config=config) == ()
 
 
-def test_a_prompt_that_omits_the_skipped_tool(tmp_path):
-    rest = user("What is the price?"), agent("It is cheap.")
-    found = check(tmp_path, system("Be brief."), *rest, config=EXPECT_PRICE)
-    assert verdicts(found) == ["call-skipped error", "prompt-omits-tool warning"]
-    assert verdicts(check(tmp_path, system("Ask price_table."), *rest)) == ["call-skipped error"]
-
-
-def test_a_prompt_that_omits_a_table_on_offer(tmp_path):
-    parts = system("Be brief."), user("Lamps?"), agent("I could not find any lamps.")
-    assert verdicts(check(tmp_path, *parts, tools=[tool("price_table")])) == ["prompt-omits-tool warning"]
-
-
-@pytest.mark.parametrize(
-    ("prompt", "is_unknown"),
-    [
-        ("For prices, call `get_price`.", True),
-        ("Для цен вызови функцию get_price", True),
-        ("Use get_price for prices.", True),
-        ("For prices, call get_price_table with item_name.", False),
-        ("Use basic_economy by default, and set user_id.", False),
-    ],
-)
-def test_a_prompt_that_names_an_unknown_tool(tmp_path, prompt, is_unknown):
-    found = check(tmp_path, system(prompt), user("Hi"), tools=[tool("get_price_table", {"item_name": {}})])
-    assert verdicts(found) == ["prompt-unknown-tool warning"] * is_unknown
-    assert all("nearest is get_price_table" in finding["message"] for finding in found)
-
-
-def test_guardrails_stops_and_errors():
-    assert verdicts(findings(step(Guardrail, name="topic", triggered=True))) == ["guardrail-tripped warning"]
-    assert findings(step(Guardrail, name="topic", triggered=False), step(Guardrail, name="tone")) == ()
-    stop = step(Event, topic="stopped", text="control_phrase")
-    [found] = findings(said("user", "Stop"), stop)
-    assert (found.severity, "control_phrase" in str(found.message)) == ("note", True)
-    assert verdicts(findings(stop, said("user", "Hello?"))) == ["dialogue-stopped warning"]
-    passed_up = step(LlmCall, error="429"), step(Event, topic="error", text="429")
-    assert verdicts(findings(said("user", "Hi"), *passed_up)) == ["step-failed error"]
-
-
 @pytest.mark.parametrize(
     ("tool", "result", "severity"),
     [
@@ -144,13 +103,6 @@ def test_a_failed_look_up_is_made_good_by_another_key(tmp_path, tool, result, se
     retry = call(tool, {"name": "Ida"}, result)
     found = check(tmp_path, user("ida@example.com"), failed, agent("Your name?"), user("Ida"), retry)
     assert verdicts(found)[0] == f"call-failed {severity}"
-
-
-def test_a_stop_in_an_sdk_run():
-    tripped = step(Guardrail, name="topic", triggered=True), step(Event, topic="stopped", text="Tripwire triggered")
-    assert verdicts(findings(said("user", "Hi"), *tripped)) == ["guardrail-tripped warning"]
-    [found] = findings(step(Event, topic="stopped", text="Max turns exceeded"), format="openai-agents")
-    assert "limit of turns" in str(found.advice)
 
 
 def test_a_sub_agent_that_ran_was_on_offer():

@@ -1,6 +1,5 @@
 """What all rules share about one dialogue."""
 
-from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -22,18 +21,21 @@ class Context(Turns):
 
     def is_lookup(self, call: ToolCall) -> bool:
         """Whether the tool only looks something up or checks it."""
-        return kind_of_work(call.name, self._kinds[call.name]) in ("lookup", "check")
+        return kind_of_work(call.name, self.kind(call.name)) in ("lookup", "check")
 
     def is_empty(self, call: ToolCall) -> bool:
-        return holds_nothing(call.result) and is_empty(call, self._kinds[call.name])
+        return holds_nothing(call.result) and is_empty(call, self.kind(call.name))
+
+    def kind(self, tool: str) -> Kind:
+        if tool not in self._kinds:
+            calls = [place.step for place in self.all(ToolCall) if place.step.name == tool]
+            description = self.offered[tool].description if tool in self.offered else ""
+            self._kinds[tool] = kind_of(calls, description, self.config).kind
+        return self._kinds[tool]
 
     @cached_property
     def _kinds(self) -> dict[str, Kind]:
-        calls: dict[str, list[ToolCall]] = defaultdict(list)
-        for place in self.all(ToolCall):
-            calls[place.step.name].append(place.step)
-        described = {name: tool.description for name, tool in self.offered.items()}
-        return {name: kind_of(made, described.get(name, ""), self.config).kind for name, made in calls.items()}
+        return {}
 
     def blind_spot(self, place: Place[Any]) -> Phrase | None:
         """If the agent knew something at this step that the trace does not hold: that a value may come from there."""

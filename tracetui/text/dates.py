@@ -118,7 +118,7 @@ def days_in(text: str) -> set[Day]:
 
 def as_days(value: str) -> set[Day]:
     """Each way in which prose may name the day that a whole value stands for; nothing if it is no full date."""
-    date = read_date(value)
+    date = None if value.isalnum() else read_date(value)
     days = days_in(_TIME.sub("", value.lower())) if date and date.year and date.day else set()
     return days | {(None, month, day) for _, month, day in days}
 

@@ -37,13 +37,14 @@ def figures_in(text: str) -> Iterator[Figure]:
     """Amounts, percentages, fractions and numbers from 100 up. Years, dates, times and small counts are none."""
     for match in _NUMERAL.finditer(text):
         numeral, (start, end), value = match.group(), match.span(), _value(match)
-        if not value or _SCALE.match(text, end) or text.startswith("100%", start):
+        if not value:
             continue
-        decimals = _decimals(numeral, value)
+        decimals = 0 if numeral.isdecimal() else _decimals(numeral, value)
         is_money = _has_currency(match) or bool(_PERCENT.match(text, end))
         is_count = value < 100 and not decimals
         is_year = numeral.isdigit() and 1900 <= value <= 2100
-        if is_money or not (is_count or is_year or match["suffix"] or text[max(0, start - 1) : start] == "-"):
+        is_figure = is_money or not (is_count or is_year or match["suffix"] or text[max(0, start - 1) : start] == "-")
+        if is_figure and not _SCALE.match(text, end) and not text.startswith("100%", start):
             yield Figure(numeral, value, decimals, start, is_money)
 
 
@@ -63,7 +64,8 @@ def quantities_in(text: str) -> list[float]:
 
 
 def _value(match: re.Match[str]) -> float | None:
-    numeral = match.group()
+    if (numeral := match.group()).isdecimal():
+        return float(numeral)
     values = readings(numeral)
     if len(values) == 1 and (numeral.count(".") < 2 or "," in numeral):
         return values[0]

@@ -17,6 +17,7 @@ _ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _WORD = re.compile(r"[^\W_]+")
 _VALUE_START = re.compile(r"(?<![\w\\])(?<!\d[.,])")
 _VALUE_END = re.compile(r"(?!\w|[.,]\d)")
+_as_sorted_json = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 class Ignoring(IntEnum):
@@ -130,7 +131,7 @@ def squeezed(text: str) -> str:
 
 def signature(arguments: dict[str, Value]) -> str:
     """Equal for the same arguments in any order."""
-    return json.dumps(arguments, sort_keys=True, default=str)
+    return _as_sorted_json(arguments)
 
 
 def is_quoted(value: str, text: str) -> bool:

@@ -11,6 +11,7 @@ from tracetui.rules.unsourced import judge_identifier
 from tracetui.text.arithmetic import follows_as_run, follows_as_total, follows_simply
 from tracetui.text.figures import Figure, figures_in, quantities_in
 from tracetui.text.identifiers import is_labelled, locate_identifiers
+from tracetui.text.likeness import is_quoted
 from tracetui.text.numbers import readings
 from tracetui.text.words import wording
 
@@ -66,8 +67,7 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
     for figure in figures_in(text):
         if figure.value not in seen and len(unknown) < MOST_JUDGED:
             seen.add(figure.value)
-            spellings = (f"{value:f}".rstrip("0").rstrip(".") for value in readings(figure.text))
-            is_known = any(context.sources.is_known(place.step.id, spelling) for spelling in spellings)
+            is_known = _is_known(context, place.step.id, figure)
             if not is_known and not _is_example(text, figure.start) and not _is_ending(text, figure.start):
                 unknown.append(figure)
     if not unknown:
@@ -79,6 +79,14 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
         has_many = len({number for group in groups for number in group[:1000]}) > MANY_NUMBERS
         is_sure = any(figure.is_money and not (has_many and _is_worked_out(figure, text)) for figure in invented)
         yield _report_figures(place.step, text, invented, is_sure and context.has_tools, context.blind_spot(place))
+
+
+def _is_known(context: Context, step: str, figure: Figure) -> bool:
+    """`$1.299` is most likely thousands, unless a source has 1.299."""
+    if context.sources.is_known(step, f"{figure.value:.{figure.decimals}f}"):
+        return True
+    others = (f"{value:.15g}" for value in readings(figure.text) if value != figure.value)
+    return any(is_quoted(other, source.passage.text) for other in others for source in context.sources.before(step))
 
 
 def _underived(unknown: list[Figure], text: str, groups: list[list[float]]) -> list[Figure]:
