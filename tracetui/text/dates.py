@@ -15,6 +15,7 @@ Day: TypeAlias = tuple[int | None, int, int]
 """The year's last two digits, if given; month; day."""
 
 _LONGEST = 40
+_MAY_BE_DATE = re.compile(r"\d[^\d.]|\d\.\d+\.").search
 _TIME = re.compile(r"(?:,?\s+|t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|[+-]\d\d:?\d\d)?$")
 _CLOCK = re.compile(r"(?<![\d:.+])([012]?\d)(?::([0-5]\d))?(?!\d)(?: ?([ap])\.?m\b)?")
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?(?!\d)")
@@ -118,7 +119,7 @@ def days_in(text: str) -> set[Day]:
 
 def as_days(value: str) -> set[Day]:
     """Each way in which prose may name the day that a whole value stands for; nothing if it is no full date."""
-    date = None if value.isalnum() else read_date(value)
+    date = read_date(value) if _MAY_BE_DATE(value) else None
     days = days_in(_TIME.sub("", value.lower())) if date and date.year and date.day else set()
     return days | {(None, month, day) for _, month, day in days}
 

@@ -59,7 +59,7 @@ def numbers_in(text: str) -> set[float]:
 
 def quantities_in(text: str) -> list[float]:
     """The numbers that one could calculate with, in order: none from inside a date, a time or a code."""
-    values = (_value(match) for match in _NUMERAL.finditer(text) if not (match[1] and is_code(match[0] + match[1])))
+    values = [_value(match) for match in _NUMERAL.finditer(text) if not (match[1] and is_code(match[0] + match[1]))]
     return [value for value in values if value is not None and value < _SMALLEST_ID]
 
 

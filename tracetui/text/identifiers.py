@@ -27,6 +27,9 @@ _MEASURE = re.compile(
 )
 _FILE = re.compile(r".*(?:/.*/|\.[a-z]{2,4}$)")
 _LABEL = wording("ID_LABEL", r"(?:\b{}[\s:*`\"'«.—-]*[#№]?|[#№])\s?$")
+_HAS_DATE_MARK = re.compile("[-./]").search
+# Far quicker than looking for a phone, which most texts lack.
+_HAS_LONG_NUMBER = re.compile(r"[0-9](?:[\s().-]{0,3}[0-9]){8}").search
 _HAS_DIGIT = re.compile(r"\d").search
 _HAS_DIGIT_OR_AT = re.compile(r"[\d@]").search
 
@@ -88,7 +91,7 @@ def identifiers_in(text: str) -> list[str]:
 
 def locate_identifiers(text: str) -> Iterator[tuple[str, int]]:
     """Each identifier with its offset: codes, phone numbers, and numbers introduced as in "order 2217"."""
-    for phone in PHONE.finditer(text):
+    for phone in PHONE.finditer(text) if _HAS_LONG_NUMBER(text) else ():
         yield phone.group(), phone.start()
     offset = 0
     for chunk in filter(_HAS_DIGIT_OR_AT, filterfalse(str.isalpha, text.split())):
@@ -108,7 +111,7 @@ def is_labelled(text: str, start: int) -> bool:
 
 def _is_date(word: str) -> bool:
     """`DEC2024`, with nothing between its parts, may as well be a code."""
-    return not word.isalnum() and read_date(_HOUR.sub("", word)) is not None
+    return bool(_HAS_DATE_MARK(word)) and read_date(_HOUR.sub("", word)) is not None
 
 
 def _is_labelled_number(word: str, text: str, start: int) -> bool:
