@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from tracetui.workspace.scan import scan, scan_newest
+from tracetui.workspace.first_look import first_look
+from tracetui.workspace.scan import scan
 from tracetui.workspace.workers import Workers
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ Result = TypeVar("Result")
 
 # Each worker costs some 40 MB.
 _MOST_WORKERS = 2
-_FILES_IN_PREVIEW = 4
 
 
 class _Pace:
@@ -59,7 +59,7 @@ class LiveWorkspace:
             self._exit.callback(event.set)
         # A worker looks for the newest files while this process is still importing the screen. It has to start
         # now in any case: the first process needs the real stderr, which the screen takes over.
-        self._newest = [self.compute(partial(scan_newest, root, _FILES_IN_PREVIEW)) for root in self.roots]
+        self._first_looks = [self.compute(partial(first_look, root)) for root in self.roots]
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -90,12 +90,15 @@ class LiveWorkspace:
         self._wake.set()
 
     def _keep_up(self, on_snapshot: Callable[["Snapshot"], object]) -> None:
+        from tracetui.readers.suvvy.html import READ_AHEAD
         from tracetui.workspace.index.dispatch import Dispatcher
         from tracetui.workspace.index.index import Index
         from tracetui.workspace.stages import check_cases, diagnose, judge
 
         index = Index(self._named_config, (diagnose, judge), check_cases)
-        index.preview([listing.result() for listing in self._newest])
+        looks = [look.result() for look in self._first_looks]
+        READ_AHEAD.update(page for look in looks for page in look.pages.items())
+        index.preview([look.newest for look in looks])
         on_snapshot(replace(index.snapshot(), progress=0))
         self._go_on.wait()
         self.workers.lower_priority()
