@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.readers.suvvy.html.reading import RUN, at, call, outline, said, steps
+from tests.readers.suvvy.html.markups import LAYOUTS, Markup
+from tests.readers.suvvy.html.markups.dialogue import Export
+from tests.readers.suvvy.html.reading import RUN, at, call, outline, read, said, steps
 
 EXCHANGE = [("user", "Hi"), ("agent", "Bye")]
 
@@ -53,6 +55,19 @@ def test_a_line_of_an_answer_may_read_like_small_print(line, text):
 def test_who_speaks(row, user, agent):
     menu = "<nav><a href='/'>Савви</a><button>Печать</button></nav>"
     assert outline(steps(menu, row.format(user, "Hi"), row.format(agent, "Bye"))) == EXCHANGE
+
+
+@pytest.mark.parametrize("text", ["16:30", "Оператор", "Бот", "100 токенов", "Свободно:\n11:00\n16:30"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_message_that_reads_like_small_print_is_kept_in_any_layout(layout, text):
+    items = [("user", "Здравствуйте!"), ("agent", "Чем помочь?"), ("user", text), ("agent", "Хорошо, жду.")]
+    assert outline(read(Markup(layout=layout).page(Export("69ee", "Уют", items))).steps) == items
+
+
+def test_a_name_beside_a_stamp_is_the_author():
+    row = "<b>{}</b><span class=time>10:13</span><p>{}</p>"
+    found = steps(said("user", row.format("Анна", "Hi")), said("bot", row.format("Уют", "Bye")))
+    assert [(step.author, step.text) for step in found] == [("Анна", "Hi"), ("Уют", "Bye")]
 
 
 def test_a_run_of_messages_names_its_sender_once():

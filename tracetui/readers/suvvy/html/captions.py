@@ -71,7 +71,8 @@ def caption_in(text: str) -> Caption | None:
 
 @lru_cache(maxsize=1024)
 def _parse(text: str, is_whole: bool) -> Caption | None:
-    if is_whole and len(rest := _REMARK.sub("", text.strip())) < len(text.strip()):
+    rest = _REMARK.sub("", text.strip()) if is_whole else text
+    if len(rest) < len(text.strip()) and not rest.rstrip().endswith(":"):  # `Клиент: 100 токенов` is speech.
         rest = rest.strip(SEPARATORS)
         if not rest or is_figure(rest):
             return Caption(length=len(text), is_remark=True)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from tracetui.model import Dialogue, Event, Message, Step, ToolCall, Value, as_text
 from tracetui.model.files import InputError
 from tracetui.readers.format import IncompleteError
-from tracetui.readers.suvvy import api
 from tracetui.readers.suvvy.html.calls.lines import CallLine, Rewrite, fold_landmarks
 from tracetui.readers.suvvy.html.calls.neighbours import HEADER_SIGN, has_content, holds_export
 from tracetui.readers.suvvy.html.calls.panels import Opened, Panel, PanelCutter
@@ -70,7 +69,7 @@ def read_export(markup: str) -> Dialogue:
         raise IncompleteError(_CUT_OFF)
     place = _cut_calls(page, _Place())
     header, steps, unread = export = _read_page(page, place)
-    panels = (panel for opened in place.opened.values() for panel in (opened.result, opened.sub_agent) if panel)
+    panels = (panel for opened in place.opened.values() for panel in opened.panels)
     if not page.is_closed and (export.is_blank or any(panel.is_missing for panel in panels)):
         raise IncompleteError(_CUT_OFF)
     parties = {step.role for step in steps if isinstance(step, Message)}
@@ -116,6 +115,8 @@ def _read_stored(value: Value, outer: Page, place: _Place) -> _Export:
     value = parse_container(value)
     messages = messages_in(value)
     if any("message_data" in message for message in messages):
+        from tracetui.readers.suvvy import api
+
         return _Export(header_in(value), api.steps_of(messages, place.prefix))
     page = Page(value if isinstance(value, str) else drawn(value), outer)
     return _read_page(page, _cut_calls(page, place))

@@ -9,9 +9,11 @@ from tracetui.readers.times import parse_time
 from tracetui.text.dates import MONTH, read_date
 
 # These only find a date among other text. What it means is for `read_date` to say.
-_IN_WORDS = rf"\d\d? {MONTH}|{MONTH} \d\d?"
+_MONTH = re.compile(rf"(?<![^\W\d]){MONTH}", re.IGNORECASE)
+_IN_WORDS = r"\d\d? \x01++|\x01++ \d\d?"
+"""In text whose months are blanked: their many names would make each pattern slow to compile."""
 _DAY = rf"(?:\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d?[./]\d\d?[./](?:\d{{4}}|\d\d)|(?:{_IN_WORDS}),? \d{{4}}(?: ?г\.?)?)"
-_YEARLESS = rf"\d\d\.\d\d|\d\d? {MONTH}"
+_YEARLESS = r"\d\d\.\d\d|\d\d? \x01++"
 _ZONE = r"(?:Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT|MSK|МСК)"
 _CLOCK = rf"\d\d?:\d\d(?::\d\d(?:\.\d{{1,9}})?)?(?: ?[ap]m)?(?: ?\(?{_ZONE}\)?)?"
 _STAMP = re.compile(rf"(?:(?:{_DAY}|{_YEARLESS})(?:T|,? (?:в |at |[·•] )?))?{_CLOCK}(?:,? {_DAY})?", re.IGNORECASE)
@@ -20,6 +22,7 @@ STAMP = "\0++"
 """A stamp in `masked` text. Spelt out in each pattern that needs one, it would add much to the start-up time."""
 
 _DATE = re.compile(_DAY, re.IGNORECASE)
+_DAY_OF_YEAR = re.compile(f"^(?:{_YEARLESS})")
 _CLOCK_PARTS = re.compile(rf"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?\(?({_ZONE})?", re.IGNORECASE)
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?:(\.\d+)|:?(\d\d))?", re.IGNORECASE)
 _TIME_ATTRIBUTES = (
@@ -35,12 +38,13 @@ _TIME_ATTRIBUTES = (
 
 def masked(text: str) -> str:
     """The text with each character of each stamp blanked, for a pattern that holds `STAMP`."""
-    return _STAMP.sub(lambda stamp: "\0" * len(stamp.group()), text) if _HAS_CLOCK.search(text) else text
+    for stamp in _STAMP.finditer(_without_months(text)) if _HAS_CLOCK.search(text) else ():
+        text = text[: stamp.start()] + "\0" * len(stamp[0]) + text[stamp.end() :]
+    return text
 
 
 def stamp_in(text: str) -> str:
-    stamp = _STAMP.search(text) if _HAS_CLOCK.search(text) else None
-    return stamp.group() if stamp else ""
+    return _first(_STAMP, text) if _HAS_CLOCK.search(text) else ""
 
 
 def is_date(text: str) -> bool:
@@ -50,7 +54,16 @@ def is_date(text: str) -> bool:
 
 
 def has_date(text: str) -> bool:
-    return _DATE.search(text) is not None
+    return bool(_first(_DATE, text))
+
+
+def _first(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(_without_months(text))
+    return text[found.start() : found.end()] if found else ""
+
+
+def _without_months(text: str) -> str:
+    return _MONTH.sub(lambda month: "\x01" * len(month[0]), text)
 
 
 def zone_named(name: Value) -> tzinfo | None:
@@ -87,10 +100,10 @@ class Clock:
         return self.parse(stamp) if stamp else None
 
     def parse(self, text: str) -> float | None:
-        if printed := _DATE.search(text):
-            self._day = _day(printed.group())
-        elif self._day and (printed := re.match(_YEARLESS, text.lower())):
-            self._day = _day(f"{printed.group()}.{self._day.year}")
+        if printed := _first(_DATE, text):
+            self._day = _day(printed)
+        elif self._day and (printed := _first(_DAY_OF_YEAR, text)):
+            self._day = _day(f"{printed}.{self._day.year}")
         clock = _CLOCK_PARTS.search(text)
         if clock is None or self._day is None:
             return None

@@ -9,7 +9,7 @@ from tracetui.readers.suvvy.html.calls.arguments import parse_arguments
 from tracetui.readers.suvvy.html.calls.lines import LARGEST_ROW, CallLine, Rewrite
 from tracetui.readers.suvvy.html.calls.panels import Opened
 from tracetui.readers.suvvy.html.calls.results import read_result
-from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Text, children_of, markup_of, text_of
+from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Text, markup_of, text_of
 from tracetui.readers.suvvy.html.stamps import Clock, is_date
 from tracetui.readers.suvvy.html.talk.attachments import read_attachment
 from tracetui.readers.suvvy.html.talk.entries import Entry
@@ -27,20 +27,11 @@ def time_of(entry: Entry, clock: Clock) -> float | None:
 def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
     """A message or a notice; None for a date line or a heading that says nothing, such as «Сообщения»."""
     speaker, block, start = entry.speaker, entry.first.block, time_of(entry, clock)
-    text = text_of(
-        entry.texts,
-        as_shown=True,
-        within=speaker.row.home if speaker and speaker.stop > speaker.row.stop else speaker.row if speaker else None,
-    )
+    own = speaker.row if speaker and speaker.is_enclosed else block
+    text = text_of(entry.texts, as_shown=True, within=speaker and (own if speaker.is_enclosed else speaker.row.home))
     attachments = tuple(map(read_attachment, entry.attachments))
-    if speaker and speaker.stop == speaker.row.stop:
-        raw = markup_of(speaker.row)
-    else:
-        raw = (
-            markup_of(block)
-            if block.stop - block.place < LARGEST_ROW and not (speaker and block.holds(speaker.row))
-            else text
-        )
+    is_shared = speaker and not speaker.is_enclosed and block.holds(speaker.row)
+    raw = text if is_shared or (not speaker and own.stop - own.place > LARGEST_ROW) else markup_of(own)
     if speaker and speaker.party != "platform":
         text = text.removeprefix(": ") if isinstance(speaker.cue, Text) else text
         author = speaker.author or entry.author
@@ -62,10 +53,7 @@ def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
 def call_step(call: CallLine, opened: Opened, step_id: str, start: float | None, *, expects_result: bool) -> ToolCall:
     """A call without a ℹ️ got no answer only if the other calls show that this page prints results."""
     panel = opened.result
-    parts = [
-        *(control.element for control in opened.controls),
-        *(children_of(panel.box) if panel and panel.box else []),
-    ]
+    parts = [*(control.element for control in opened.controls), *(panel.nodes if panel else [])]
     elsewhere = [markup_of(part) for part in parts if not (call.markup and call.source.holds(part))]
     arguments = None if call.arguments is None else parse_arguments(call.arguments)
     result, sql = read_result(panel) if panel else (None, "")

@@ -28,6 +28,10 @@ class Panel:
     value: Value = None
 
     @property
+    def nodes(self) -> list[Node]:
+        return children_of(self.box) if self.box else []
+
+    @property
     def is_missing(self) -> bool:
         return self.box is None and self.value is None
 
@@ -39,6 +43,10 @@ class Opened:
     controls: tuple[Control, ...] = ()
     result: Panel | None = None
     sub_agent: Panel | None = None
+
+    @property
+    def panels(self) -> list[Panel]:
+        return [panel for panel in (self.result, self.sub_agent) if panel]
 
 
 class PanelCutter:

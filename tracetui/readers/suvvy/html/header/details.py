@@ -37,7 +37,10 @@ def cut_header(root: Element) -> Header:
         while (leaf := leaf.home).depth > max(1, root.depth) and not any(node.is_text for node in walk(leaf)):
             leaf.extract()
     stored = (header_in(parse_container(node.text)) for node in nodes if node.name == "script")
-    return header or next(filter(None, stored), {}) or _header_in_attributes(nodes)
+    if header := header or next(filter(None, stored), {}):
+        return header
+    pairs = list(pairs_in_attributes(nodes))
+    return _read_pairs(pairs)[0] if any(pair.name in _TELLING for pair in pairs) else {}
 
 
 def header_in(value: Value) -> Header:
@@ -55,20 +58,13 @@ def header_in(value: Value) -> Header:
 
 
 def _json_header(leaves: list[Node]) -> tuple[Header, list[Node]] | None:
-    tried: set[Node] = set()
-    for leaf in leaves:
-        if leaf.block not in tried and leaf.shown.lstrip().startswith("{"):
-            tried.add(leaf.block)
-            inside = [leaf, *(node for node in after(leaf, leaf.block) if node.shown)]
-            for part in ([leaf], inside):
-                if len(header := header_in(parse_container(text_of(part)))) > 1:
-                    return header, part
+    """Highlighting may have cut it into many pieces."""
+    openings = {leaf.block: leaf for leaf in reversed(leaves) if leaf.shown.lstrip().startswith("{")}
+    for leaf in sorted(openings.values(), key=lambda leaf: leaf.place):
+        for part in ([leaf], [leaf, *(node for node in after(leaf, leaf.block) if node.shown)]):
+            if len(header := header_in(parse_container(text_of(part)))) > 1:
+                return header, part
     return None
-
-
-def _header_in_attributes(nodes: list[Node]) -> Header:
-    pairs = list(pairs_in_attributes(nodes))
-    return _read_pairs(pairs)[0] if any(pair.name in _TELLING for pair in pairs) else {}
 
 
 def _pairs_near_header(leaves: list[Node]) -> list[Pair]:
@@ -101,14 +97,14 @@ class _HeaderReader:
         if self._starts_group(pair, following):
             self._keep_unknown()
             self._group, self._container = pair.name, ""
-            if pair.value is not None:
+            if pair.value:
                 value = _value(pair)
                 details = value if isinstance(value, dict) else {"_id" if pair.name == "dialogue" else "name": value}
                 self.header[pair.name] = {latin(name): part for name, part in details.items()}
             self.read += pair.leaves
         elif group := self._group_of(pair, following):
             self._keep_unknown()
-            self._group, self._container = group, pair.name if pair.name in CONTAINERS and pair.value is None else ""
+            self._group, self._container = group, pair.name if pair.name in CONTAINERS and not pair.value else ""
             self._keep(pair, "", {} if self._container else _value(pair))
         elif self._group and (self._is_entry(pair) or len(self._unknown) > _MOST_UNKNOWN_LINES):
             self.leave(pair.leaves[0])
@@ -172,7 +168,7 @@ class _HeaderReader:
 
     def _keep_unknown(self) -> None:
         for pair in self._unknown:
-            if pair.name and (pair.value is not None or self._container):
+            if pair.name and (pair.value or self._container):
                 self._keep(pair, self._container, _value(pair))
         self._unknown = []
 
@@ -186,7 +182,7 @@ class _HeaderReader:
 
 
 def _value(pair: Pair) -> Value:
-    text = (pair.value or "").strip()
+    text = pair.value
     if text in ("", "null", "None", "—", "~"):
         return None
     if pair.name == "timezone" and re.fullmatch(r"[+-]?\d\d?", text):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tracetui.readers.suvvy.html.page.nodes import CELLS, Element, Landmark, Node, select
+from tracetui.readers.suvvy.html.page.nodes import Element, Landmark, Node, select
 
 FIELDS = {
     "dialogue": ("_id", "channel_name", "channel_variables", "fields", "memory", "source"),
@@ -36,22 +36,28 @@ _GROUP = re.compile(
     r"|(?P<user>user|пользовател[ьяе]|клиент[ае]?))(?: (?:info(?:rmation)?|details|\(\w+\)))?\W{0,2}",
     re.IGNORECASE,
 )
-_NAME = re.compile(r"[\s•*-]*+\"?(?P<name>[^\W\d][\w. ()-]{0,60}?)\"?\s*+(?:[:=]|$)")
+_FIELD = rf"(?:\w+\.){{0,2}}(?:{'|'.join(_FIELD_NAMES)})(?:\.\w+)?"
+_NAME = re.compile(rf"[\s•*-]*+\"?(?P<name>{_FIELD}(?= )|[^\W\d][\w. ()-]{{0,60}}?(?=\"?\s*+(?:[:=]|$)))\"?")
+_BEFORE_VALUE = re.compile(r"\s*(?:[:=]|[—–] )?\s*")
 _NAME_IN_BRACKETS = re.compile(r".*\(([\w.]+)\)")
 _ATTRIBUTE = re.compile(rf"(?:(?:data|suvvy)[_.:])?(?:({'|'.join(FIELDS)})[_.:])?((?(1)[\w.]+|\w+_(?:code|name)))")
-_NEXT_PAIR = re.compile(rf"\s*+[·•|,;]?\s*+(?<=\s)(?=(?:\w+\.)?(?:{'|'.join(_FIELD_NAMES)})[:=])")
+_NEXT_PAIR = re.compile(rf"\s*+[·•|,;]?\s*+(?<=\s)(?={_FIELD}[:=])")
 
 
 @dataclass(slots=True)
 class Pair:
     name: str
     """A group, a field or any other name; empty for a line that names nothing."""
-    value: str | None
+    rest: str
     leaves: list[Node]
     group: str = ""
     """Given if the name says so, as `bot.name` does."""
     is_translated: bool = False
     """Whether the name was an everyday word, which a message may use too."""
+
+    @property
+    def value(self) -> str:
+        return _BEFORE_VALUE.sub("", self.rest, count=1).strip()
 
 
 def latin(name: str) -> str:
@@ -63,16 +69,15 @@ def pairs_in(leaves: list[Node]) -> list[Pair]:
     """A value may be on the line of its name, on the next line or in the cell below."""
     pairs: list[Pair] = []
     columns: dict[Node, Pair] = {}
-    for line in _lines(leaves):
-        text = "".join(leaf.shown for leaf in line).strip()
-        previous = pairs[-1] if pairs else None
-        owner = columns.get(line[0].block) or (previous if previous and _goes_on(previous, text, line) else None)
-        if owner:
-            owner.value = (owner.value or "") + text
-            owner.leaves += line
-        else:
-            pairs += _pairs_on(line, text)
-            if below := _cell_below(line[0].block, pairs[-1]):
+    for leaf in leaves:
+        if owner := columns.get(leaf.block) or (pairs[-1] if pairs and _goes_on(pairs[-1], leaf) else None):
+            owner.rest += leaf.shown
+            owner.leaves.append(leaf)
+        elif leaf.is_text:
+            may_be_several = len(leaf.shown) < 1000 and not isinstance(leaf, Landmark)
+            parts = _NEXT_PAIR.split(latin(leaf.shown)) if may_be_several else [leaf.shown]
+            pairs += [_pair(part, leaf) for part in parts if part.strip()]
+            if below := _cell_below(leaf.block, pairs[-1]):
                 columns[below] = pairs[-1]
     return pairs
 
@@ -87,55 +92,20 @@ def pairs_in_attributes(nodes: list[Node]) -> Iterator[Pair]:
                 yield Pair("_id" if found[2] == "id" else found[2], value, [node], found[1] or "")
 
 
-def _lines(leaves: list[Node]) -> Iterator[list[Node]]:
-    """An element that begins with a field's name begins a line, since CSS may set it apart as a chip."""
-    line: list[Node] = []
-    for leaf in leaves:
-        if line and (not leaf.is_on_line_of(line[-1]) or _begins_field(leaf)):
-            yield line
-            line = []
-        if line or leaf.is_text:
-            line.append(leaf)
-    if line:
-        yield line
-
-
-def _begins_field(leaf: Node) -> bool:
-    named = _NAME.match(leaf.shown) if leaf.place == leaf.home.place + 1 and '"' not in leaf.shown[:2] else None
-    pair = named and _named(named["name"], "", [])
-    return pair is not None and (bool(pair.group) or is_field(pair.name))
-
-
-def _pairs_on(line: list[Node], text: str) -> Iterator[Pair]:
-    first = line[0].shown.strip()
-    rest = text[len(first) :].strip()
-    if rest and rest[0] not in ":=" and (is_field(first) or (first in FIELDS and rest[0] == "{")):
-        yield _named(first, rest.removeprefix("— ").removeprefix("– "), line)
-    else:
-        parts = (
-            list(filter(None, _NEXT_PAIR.split(latin(text))))
-            if len(text) < 1000 and text.count(":") + text.count("=") > 1 and not isinstance(line[0], Landmark)
-            else [text]
-        )
-        yield from (_pair(part, line) for part in parts)
-
-
-def _pair(text: str, line: list[Node]) -> Pair:
-    title, _, value = text.partition(": ")
+def _pair(text: str, leaf: Node) -> Pair:
+    title, _, value = text.strip().partition(": ")
     if heading := _GROUP.fullmatch(title):
-        return Pair(heading.lastgroup or "", value or None, list(line))
-    named = _NAME.match(text)
-    return _named(named["name"], text[named.end() :].strip(), line) if named else Pair("", text, list(line))
-
-
-def _named(name: str, value: str, line: list[Node]) -> Pair:
+        return Pair(heading.lastgroup or "", value, [leaf])
+    if (named := _NAME.match(text)) is None:
+        return Pair("", text, [leaf])
+    name, rest = named["name"], text[named.end() :]
     if (bracketed := _NAME_IN_BRACKETS.fullmatch(name)) and is_field(bracketed[1]):
         name = bracketed[1]
     known = _TRANSLATIONS.get(name.lower()) or latin(name.lower() if is_field(name.lower()) else name)
-    group, _, rest = known.replace(" ", ".", 1).partition(".")
-    if group.lower() in FIELDS and rest:
-        return Pair(rest, value or None, list(line), group.lower())
-    return Pair(known, value or None, list(line), is_translated=name.lower() in _TRANSLATIONS)
+    group, _, field = known.replace(" ", ".", 1).partition(".")
+    if group.lower() in FIELDS and field:
+        return Pair(field, rest, [leaf], group.lower())
+    return Pair(known, rest, [leaf], is_translated=name.lower() in _TRANSLATIONS)
 
 
 def is_field(name: str) -> bool:
@@ -151,19 +121,18 @@ def _cell_below(cell: Element, pair: Pair) -> Node | None:
     return values[names.index(cell)] if len(values) == len(names) > 1 else None
 
 
-def _goes_on(pair: Pair, text: str, line: list[Node]) -> bool:
-    """Whether this line is the pair's value, or more of it."""
-    name, value = pair.leaves[0].block, line[0].block
-    if pair.value is not None:
-        return (
-            pair.value[:1] == "{" and value is pair.leaves[-1].block and pair.value.count("{") > pair.value.count("}")
-        )
-    if not pair.name or isinstance(line[0], Landmark) or name is value:
+def _goes_on(pair: Pair, leaf: Node) -> bool:
+    """Whether this text is the pair's value, or more of it."""
+    name, last, text = pair.leaves[0].block, pair.leaves[-1], leaf.shown.strip()
+    if pair.value[:1] == "{" and pair.rest.count("{") > pair.rest.count("}"):
+        return leaf.block is last.block
+    # An element that begins with a field's name begins a pair, since CSS may set it apart as a chip.
+    own = _pair(text[:200], leaf)
+    if isinstance(leaf, Landmark) or (leaf.place == leaf.home.place + 1 and (own.group or is_field(own.name))):
         return False
-    if text.startswith("{") or pair.name in FIELDS or pair.name in CONTAINERS:
-        return text.startswith("{") or (pair.name in CONTAINERS and text in ("[]", "—", "-", "null", "None"))
-    if name.name == "dt":
-        return value.outermost_without(name).name == "dd"
-    if name.name in CELLS:
-        return name.home.holds(value) and value.name != "th"
-    return name.home.holds(value) and not is_field(text.partition(":")[0]) and not _GROUP.fullmatch(text)
+    if leaf.is_on_line_of(last) or not text or pair.value or not pair.name or name is leaf.block:
+        return leaf.is_on_line_of(last)
+    if pair.name in FIELDS or pair.name in CONTAINERS:
+        return text[0] == "{" or text in ("[]", "—", "-", "null", "None")
+    is_title = leaf.block.name in ("th", "dt") or (leaf.block.name not in ("td", "dd") and own.name in FIELDS)
+    return name.home.holds(leaf) and not is_title

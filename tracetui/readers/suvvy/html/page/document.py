@@ -1,6 +1,7 @@
 """Parsing one HTML document, and telling whether it was written to the end."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
@@ -22,6 +23,7 @@ _INLINE = frozenset(
 )  # fmt: skip
 _UNSHOWN = frozenset({"script", "style", "title", "noscript", "svg", "iframe"})
 _NOT_CONTENT = (Comment, Doctype, ProcessingInstruction)
+_PHOTO_WORDS = frozenset({"attachment", "photo", "media", "file", "preview", "thumb", "thumbnail", "fluid"})
 _LONG_TEXT = 100_000
 END_MARK = "tracetui-end"
 _DOCUMENT_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
@@ -77,8 +79,15 @@ class Page:
         return ScriptData([element for element in self.elements if element.name == "script"])
 
     @cached_property
-    def images(self) -> list[Element]:
-        return [element for element in self.elements if element.name == "img"]
+    def avatar_classes(self) -> set[str]:
+        """The classes of images that show the same few pictures again and again, here or in the page around."""
+        pictures: dict[str, Counter[str]] = {}
+        for image in (element for element in self.elements if element.name == "img" and element.class_words):
+            if image.class_words.isdisjoint(_PHOTO_WORDS):
+                pictures.setdefault(image.attrs["class"], Counter())[image.attrs.get("src", "")] += 1
+        few = {name: seen.values() for name, seen in pictures.items() if len(seen) < 5 <= seen.total()}
+        own = {name for name, counts in few.items() if sum(count > 1 for count in counts) > 1}
+        return own | self.outer.avatar_classes if self.outer else own
 
     @cached_property
     def by_id(self) -> dict[str, list[Element]]:

@@ -2,32 +2,15 @@
 
 import mimetypes
 import re
-from collections import Counter
 from urllib.parse import unquote
 
 from tracetui.model import Attachment
-from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.nodes import MEDIA, Node, children_of, text_of, walk
 
 _FILE_NAME = re.compile(
     r"[^/\\]{1,200}\.(?:pdf|docx?|xlsx?|pptx?|csv|txt|rtf|zip|rar|png|jpe?g|gif|webp|mp[34]|ogg|oga|wav|mov)", re.I
 )
 _DECORATION = frozenset({"avatar", "icon", "logo", "emoji", "userpic"})
-_PHOTO_WORDS = frozenset({"attachment", "photo", "media", "file", "preview", "thumb", "thumbnail", "fluid"})
-
-
-def avatars_in(page: Page) -> set[Node]:
-    """The images of a class that shows the same few pictures again and again, here and in the page around."""
-    images = [image for each in page.with_outer_pages() for image in each.images if image.class_words]
-    pictures: dict[str, Counter[str]] = {}
-    for image in (image for image in images if image.class_words.isdisjoint(_PHOTO_WORDS)):
-        pictures.setdefault(image.attrs["class"], Counter())[image.attrs.get("src", "")] += 1
-    repeated = {
-        name
-        for name, seen in pictures.items()
-        if len(seen) < 5 <= seen.total() and sum(count > 1 for count in seen.values()) > 1
-    }
-    return {image for image in images if image.attrs["class"] in repeated}
 
 
 def is_attachment(node: Node) -> bool:

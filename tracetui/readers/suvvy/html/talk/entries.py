@@ -11,11 +11,13 @@ from tracetui.readers.suvvy.html.captions import party_marked
 from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.nodes import Element, Landmark, Node, Text, children_of, walk
 from tracetui.readers.suvvy.html.stamps import has_date, is_date
-from tracetui.readers.suvvy.html.talk.attachments import avatars_in, is_attachment
+from tracetui.readers.suvvy.html.talk.attachments import is_attachment
 from tracetui.readers.suvvy.html.talk.small_print import Captions, possible_captions, small_print_of
 from tracetui.readers.suvvy.html.talk.speakers import Cues, Rows, Speaker
 from tracetui.readers.suvvy.html.talk.tables import cut_party_headings
 from tracetui.readers.suvvy.html.wording import STOP_NOTICE, Party
+
+_Opened = Mapping[CallLine, Opened]
 
 
 @dataclass(slots=True)
@@ -32,9 +34,9 @@ class Entry:
     author: str = ""
 
 
-def entries_in(root: Element, page: Page, names: dict[str, Party], opened: Mapping[CallLine, Opened]) -> list[Entry]:
+def entries_in(root: Element, page: Page, names: dict[str, Party], opened: _Opened) -> list[Entry]:
     marks = _marks(root)
-    nodes = list(_said_in(root, {*marks, *avatars_in(page)}))
+    nodes = list(_said_in(root, marks, page.avatar_classes))
     leaves = [node for node in nodes if node.is_text or node.name]
     captions = possible_captions(leaves, names, marks)
     rows = Rows(root, leaves, captions, marks)
@@ -59,13 +61,13 @@ def _marks(root: Element) -> Cues:
     return {node: party for node in nodes if (party := by_column.get(node) or party_marked(node)) and node not in own}
 
 
-def _said_in(root: Element, pictures: set[Node]) -> Iterator[Node]:
+def _said_in(root: Element, marks: Cues, avatar_classes: set[str]) -> Iterator[Node]:
     """The texts, the spaces between them, and the attachments."""
     passed = 0
     for node in (node for node in walk(root) if node.place >= passed):
         if node.shown:
             yield node
-        elif node.name and is_attachment(node) and node not in pictures:
+        elif node.name and is_attachment(node) and node not in marks and node.attrs.get("class") not in avatar_classes:
             passed = node.stop
             yield node
 
@@ -88,26 +90,18 @@ def _relabelled(speaker: Speaker, captions: Captions) -> Speaker:
     return replace(speaker, party=label.party, author=label.author) if label and label.party else speaker
 
 
-def _entries(
-    part: list[Node], speaker: Speaker | None, captions: Captions, opened: Mapping[CallLine, Opened]
-) -> list[Entry]:
+def _entries(part: list[Node], speaker: Speaker | None, captions: Captions, opened: _Opened) -> list[Entry]:
     entries: list[Entry] = []
     for node in part:
         if node in captions:
             node = _reworded(node, node.shown[captions[node].length :])
-        elif (
-            isinstance(node, CallLine)
-            and speaker
-            and (typed := _pasted(node, opened.get(node, Opened()), speaker, entries))
-        ):
-            node = _reworded(node, typed)
+        elif isinstance(node, CallLine) and speaker and speaker.party in ("user", "operator"):
+            node = _as_typed(node, opened.get(node, Opened()))
         last = entries[-1] if entries and not entries[-1].landmark else None
         if isinstance(node, Landmark):
             entries.append(Entry(node, speaker, node, stamp=node.stamp if isinstance(node, CallLine) else ""))
         elif node.is_text or node.name:
-            if last is None or not (
-                _is_same_bubble(last.first, node) if speaker else not STOP_NOTICE.match(node.shown)
-            ):
+            if last is None or (_is_next_bubble(last.first, node) if speaker else STOP_NOTICE.match(node.shown)):
                 entries.append(last := Entry(node, speaker))
             (last.attachments if node.name else last.texts).append(node)
         elif last and last.texts and last.texts[-1].block is node.block:
@@ -121,28 +115,19 @@ def _reworded(text: Node, shown: str) -> Text:
     return other
 
 
-def _pasted(call: CallLine, opened: Opened, speaker: Speaker, before: list[Entry]) -> str:
-    """The line, if a person has put it in a message. Any icons in it are then plain text too."""
-    panels = [panel for panel in (opened.result, opened.sub_agent) if panel]
-    parts = [
-        *(control.icon for control in opened.controls),
-        *(node for panel in panels if panel.box for node in children_of(panel.box)),
-    ]
-    is_theirs = speaker.party in ("user", "operator") and (speaker.row.holds(call) or not before)
-    if (
-        not is_theirs
-        or any(part.name or part.home is not call.home for part in parts)
-        or any(panel.value for panel in panels)
-    ):
-        return ""
-    return "".join(part.shown for part in sorted([call, *parts], key=lambda part: part.place))
+def _as_typed(call: CallLine, opened: Opened) -> Text:
+    """A person may paste a call into a message. Its icons are then plain text too, and open nothing."""
+    parts = [control.icon for control in opened.controls] + [node for panel in opened.panels for node in panel.nodes]
+    if any(part.name or part.home is not call.home for part in parts) or any(panel.value for panel in opened.panels):
+        return call
+    return _reworded(call, "".join(part.shown for part in sorted([call, *parts], key=lambda part: part.place)))
 
 
-def _is_same_bubble(first: Node, node: Node) -> bool:
+def _is_next_bubble(first: Node, node: Node) -> bool:
     """One avatar may stand beside several messages."""
     one, other = first.outermost_without(node), node.outermost_without(first)
     is_bubble = one.class_words == other.class_words and one.class_words & {"bubble", "message", "msg"}
-    return first.block is node.block or not is_bubble or one.name == "p"
+    return bool(is_bubble) and first.block is not node.block and one.name != "p"
 
 
 def _share_captions(captions: Captions, entries: list[Entry]) -> None:

@@ -1,8 +1,8 @@
 """Which texts are small print. A customer may write just `16:30` or `Оператор`, and a bot may list `Клиент: Анна`."""
 
 import re
+from bisect import bisect_left
 from dataclasses import replace
-from itertools import pairwise
 
 from tracetui.readers.suvvy.html.captions import SEPARATORS, Caption, caption_in, is_figure, is_name, is_set_small
 from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Element, Landmark, Node, after, is_only_text
@@ -23,8 +23,9 @@ def possible_captions(leaves: list[Node], names: dict[str, Party], marks: dict[N
     """`names` are the customer's and the bot's, which a page may use as labels."""
     lists = {party: {mark.home for mark in marks if marks[mark] == party} for party in ("user", "agent")}
     texts = [leaf for leaf in leaves if leaf.is_text and not isinstance(leaf, Landmark)]
+    neighbours = list(zip([None, *texts], texts, strict=False))
     captions: Captions = {}
-    for previous, text in zip([None, *texts], texts, strict=False):
+    for previous, text in neighbours:
         # Where `sender-user` and `sender-bot` follow one another, they are messages and not names.
         is_entry = text.home in marks and all(text.home.home in homes for homes in lists.values())
         if previous in captions and previous.block is text.block and not text.shown.strip(SEPARATORS):
@@ -35,16 +36,11 @@ def possible_captions(leaves: list[Node], names: dict[str, Party], marks: dict[N
             captions[text] = Caption(length=caption.length) if is_title else caption
     # The header lacks an employee's name, but it is set like the bot's label, and a stamp or a role follows it.
     styles = {_style(text) for text, caption in captions.items() if caption.party == "agent" and not is_body(text.home)}
-    for previous, text in pairwise(texts):
-        label = captions.get(previous) if previous.home.home is text.home.home else None
+    for previous, text in neighbours:
+        label = captions.get(previous) if previous and previous.home.home is text.home.home else None
         is_answer = label and label.party and not label.is_avatar
-        if (
-            _style(text) in styles
-            and not is_answer
-            and text not in captions
-            and is_name(text.shown)
-            and _is_signed(text)
-        ):
+        is_placed = text not in captions and _style(text) in styles
+        if is_placed and not is_answer and is_name(text.shown) and _is_signed(text):
             captions[text] = Caption(author=text.shown.strip(), length=len(text.shown))
     return captions
 
@@ -94,15 +90,15 @@ def small_print_of(leaves: list[Node], captions: Captions, labels: set[Node], me
         return {}
     label = next((leaf for leaf in leaves if leaf in labels), None)
     doubtful = [leaf for leaf in found if leaf is not label]
-    said = [leaf for leaf in leaves if leaf not in found or not found[leaf].is_all_of(leaf)]
-    said = sorted({*said, *(leaf for leaf in doubtful if _is_in_body(leaf, found[leaf]))}, key=lambda leaf: leaf.place)
+    said = {leaf for leaf in leaves if leaf not in found or not found[leaf].is_all_of(leaf)}
+    said |= {leaf for leaf in doubtful if _is_in_body(leaf, found[leaf])}
     if message and not said:
         unsure = (
             leaf for leaf in doubtful if (leaf.home is message or not is_named_small(leaf.home)) and leaf not in labels
         )
         ranked = sorted(unsure, key=lambda leaf: (is_set_small(leaf), has_date(found[leaf].stamp)))
-        said = [leaf for leaf in ranked[:1] if not is_set_small(leaf) or not found[leaf].stamp]
-    words = [leaf for leaf in said if leaf.is_text and not isinstance(leaf, Landmark)]
+        said = {leaf for leaf in ranked[:1] if not is_set_small(leaf) or not found[leaf].stamp}
+    words = [leaf for leaf in leaves if leaf in said and leaf.is_text and not isinstance(leaf, Landmark)]
     for leaf in doubtful:
         if leaf in said or _is_among(leaf, found[leaf], words, label):
             del found[leaf]
@@ -120,7 +116,8 @@ def _is_in_body(text: Node, caption: Caption) -> bool:
 
 def _is_among(text: Node, caption: Caption, words: list[Node], label: Node | None) -> bool:
     """Whether it stands inside the entry's words, or goes on from them."""
-    before = next((word for word in reversed(words) if word.place < text.place), None)
+    position = bisect_left(words, text.place, key=lambda word: word.place)
+    before = words[position - 1] if position else None
     if before and text.home is before.home:
         return not (has_date(caption.stamp) and text.is_on_line_of(before))
     if not words or is_named_small(text.home) or is_set_small(text):

@@ -28,6 +28,8 @@ from tracetui.readers.suvvy.html.wording import STOP_NOTICE, Party
 
 Cues = dict[Node, Party]
 
+_ALL: tuple[Party, ...] = ("user", "agent", "operator", "platform")
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Speaker:
@@ -37,6 +39,10 @@ class Speaker:
     stop: int
     """Where the speaker's part ends: with the row or, if that is only a heading or a label, further on."""
     author: str = ""
+
+    @property
+    def is_enclosed(self) -> bool:
+        return self.stop == self.row.stop
 
 
 class _Places:
@@ -57,7 +63,7 @@ class Rows:
 
     def __init__(self, root: Element, leaves: list[Node], captions: Captions, marks: Cues) -> None:
         self._floor = max(2, root.depth + 1)
-        self._captions = captions
+        self._captions, self._leaves = captions, _Places(leaves)
         self._content = _Places(leaf for leaf in leaves if leaf not in captions or not captions[leaf].is_all_of(leaf))
         self._notices = _Places(filter(_is_notice, leaves))
         labels: Cues = {leaf: caption.party for leaf, caption in captions.items() if caption.party}
@@ -65,17 +71,12 @@ class Rows:
             party: _Places(cue for cue, its in (marks | labels).items() if its == party) for party in _ALL
         }
         groups = sorted(map(self._without_answers, [*_alike(marks), *_alike(labels)]), key=self._strength, reverse=True)
-        is_told = any(map(_has_both, groups)) or {"user", "agent"} & set(marks.values())
-        sides = (
-            {}
-            if is_told or sum(party in ("user", "agent") for party in labels.values()) > 1
-            else self._sides(root, leaves)
-        )
         self.labels = {cue for group in groups if _has_both(group) for cue in group if cue in labels}
         """The texts that are sure to be labels."""
         found: list[Speaker] = []
-        if sides:  # A side is a weaker cue than a class, but a surer one than a stray label.
-            groups = [*_alike(marks), sides, *_alike(labels)]
+        cues = [party for party in (marks | labels).values() if party in ("user", "agent")]
+        if len(cues) < 2 and {"user", "agent"}.isdisjoint(marks.values()):  # One label may be a customer's word.
+            groups = [*_alike(marks), self._sides(root, leaves), *_alike(labels)]
         for group in groups:
             found = sorted([*found, *self._rows(group, found)], key=lambda speaker: speaker.row.place)
         self.labels |= {speaker.cue for speaker in found if speaker.cue in labels}
@@ -94,7 +95,8 @@ class Rows:
         for first, second in pairwise(group):
             if isinstance(second, Text) and not self._content.between(first.place, second.place):
                 is_bot = group[second] == "agent" != group[first] and not self._captions[second].is_avatar
-                if not is_bot and cues.inside(first.shared_ancestor(second)) == 2 and group[first] != "platform":
+                may_be_label = len(group) == 2 or self._leaves.between(first.stop, second.place)
+                if not (is_bot and may_be_label) and cues.inside(first.shared_ancestor(second)) == 2:
                     answers.add(second)
         return {cue: party for cue, party in group.items() if cue not in answers}
 
@@ -106,8 +108,10 @@ class Rows:
         rows = {cue: self._row(cue, party, taken, is_one_of_many=len(taken.places) > 1) for cue, party in free.items()}
         empty = [cue for cue, row in rows.items() if not self._content.inside(row)]
         # Among entries with elements of their own, a label without one is a title or a legend.
-        may_run_on = _has_both(group) or 2 * sum(speaker.stop == speaker.row.stop for speaker in known) <= len(known)
-        are_headings = 2 * len(empty) > len(rows)
+        may_run_on = _has_both(group) or 2 * sum(speaker.is_enclosed for speaker in known) <= len(known)
+        # A customer's name that stands once is more likely an answer than a heading.
+        is_name_said = len(group) == 1 and any(self._captions[cue].author for cue in group if cue in self._captions)
+        are_headings = 2 * len(empty) > len(rows) and not is_name_said
         found = []
         for cue, row in rows.items():
             runs_on = isinstance(row, Text) or (are_headings and not self._content.inside(row))
@@ -123,10 +127,8 @@ class Rows:
         may_grow = is_one_of_many and (isinstance(cue, Text) or not self._content.inside(cue))
         while row.depth > self._floor and taken.inside(outer := row.home) == 1:
             if 0 < self._content.inside(row) < self._content.inside(outer) and row.block is row:
-                others = (places for other, places in self._by_party.items() if other != party)
-                if not may_grow or any(
-                    places.inside(outer) > places.inside(row) for places in (self._notices, *others)
-                ):
+                others = [self._notices, *(places for other, places in self._by_party.items() if other != party)]
+                if not may_grow or any(places.inside(outer) > places.inside(row) for places in others):
                     break
             row = outer
         return row
@@ -163,24 +165,18 @@ class Rows:
         if len(set(sides.values())) == 1:
             is_user_first = not self._content.between(first.home.place, first.place)
         else:
-            answers = (side for node, side in sides.items() if call and node.place > call.place)
-            is_user_first = next(answers, None) != sides[first]
+            later = (side for node, side in sides.items() if call and node.place > call.place)
+            is_user_first = next(later, None) != sides[first]
         # Employees share the agent's side, in a style of their own.
         answered = (node for node, side in sides.items() if (side == sides[first]) != is_user_first)
         looks = {node: frozenset(node.attrs.get("class", "").split()) for node in answered}
         usual = next((look for look, _ in Counter(looks.values()).most_common(1)), frozenset())
-        return {
-            node: "user"
-            if node not in looks
-            else "operator"
-            if looks[node] - usual and usual - looks[node]
-            else "agent"
-            for node in sides
-        }
+        answers: Cues = {node: "operator" if look - usual and usual - look else "agent" for node, look in looks.items()}
+        return {node: answers.get(node, "user") for node in sides}
 
     def _unmarked(self, known: list[Speaker]) -> list[Speaker]:
         """Rows built like the others but with no cue. They are the missing party's, or go on from the row above."""
-        people = [speaker for speaker in known if speaker.party != "platform" and speaker.stop == speaker.row.stop]
+        people = [speaker for speaker in known if speaker.party != "platform" and speaker.is_enclosed]
         parties = {speaker.party for speaker in people}
         missing = next((party for party in _ALL[:3] if party not in parties), None)
         tags = {speaker.row.name for speaker in people}
@@ -197,11 +193,8 @@ class Rows:
                 above = above if is_sequel else None
                 authors = (self._captions[node].author for node in walk(row) if node in self._captions)
                 author = next(filter(None, authors), "")
-                if (
-                    row.name not in tags
-                    or not (author or self._content.inside(row) or shared & row.class_words)
-                    or self._notices.inside(row)
-                ):
+                has_words = author or self._content.inside(row) or shared & row.class_words
+                if row.name not in tags or not has_words or self._notices.inside(row):
                     continue
                 is_alike = bool(row.class_words & shared) if shared else bool(author) or not row.class_words
                 if missing and is_alike and (author or missing != "operator"):
@@ -209,9 +202,6 @@ class Rows:
                 elif above:
                     found.append(replace(above, cue=row, row=row, stop=row.stop))
         return found
-
-
-_ALL: tuple[Party, ...] = ("user", "agent", "operator", "platform")
 
 
 def _shape(node: Node) -> tuple[int, str | None]:
