@@ -16,6 +16,7 @@ from tracetui.model.steps import (
     Status,
     Step,
     ToolCall,
+    UserCall,
     walk,
     walk_with_parents,
 )
@@ -48,6 +49,7 @@ __all__ = [
     "ToolKind",
     "ToolSettings",
     "ToolSpec",
+    "UserCall",
     "Value",
     "as_text",
     "counted",

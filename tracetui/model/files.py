@@ -4,9 +4,16 @@ import os
 from functools import partial
 from pathlib import Path
 
+from tracetui.locale import Phrase
+
 
 class InputError(Exception):
     """A file cannot be used. The message gives the cause in the user's terms."""
+
+    @property
+    def cause(self) -> str | Phrase:
+        """What it was raised with. A phrase is worded only when it is shown."""
+        return self.args[0] if self.args and isinstance(self.args[0], Phrase) else str(self)
 
 
 def os_cause(error: OSError) -> str:

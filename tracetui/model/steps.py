@@ -10,6 +10,8 @@ from tracetui.model.text import Value
 Role: TypeAlias = Literal["user", "agent", "operator", "system"]
 Status: TypeAlias = Literal["ok", "error", "unanswered"]
 
+_TOKEN_LIMITS = ("length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded")
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
@@ -73,6 +75,17 @@ class ToolCall(Step):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class UserCall(ToolCall):
+    """A call that the user made on their own side, such as a check of their phone. It is never the agent's doing."""
+
+    agent: str = "user"
+
+    @property
+    def has_sub_agent(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class LlmCall(Step):
     """One request to a model. What it said or called follows it as steps of their own."""
 
@@ -90,6 +103,13 @@ class LlmCall(Step):
     first_byte: float | None = None
     """Seconds until the response began."""
     error: str = ""
+    finish_reason: str = ""
+    """Why the response ended, in the provider's own word: `stop`, `tool_use`, `MAX_TOKENS`."""
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the response ran into the token limit."""
+        return self.finish_reason.lower() in _TOKEN_LIMITS
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

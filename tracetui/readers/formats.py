@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracetui.readers import adk
+from tracetui.readers import adk, tau2
 from tracetui.readers.chat import log as chat_log
 from tracetui.readers.dograh import run as dograh_run
 from tracetui.readers.dograh import transcript as dograh_transcript
@@ -18,6 +18,7 @@ FORMATS: tuple[Format[Any], ...] = (
     dograh_transcript.FORMAT,
     *SPAN_CONTAINERS,
     *adk.FORMATS,
+    tau2.FORMAT,
     chat_log.FORMAT,
     adk.SETTINGS,
 )

@@ -139,6 +139,7 @@ def _particulars(step: Step) -> Record:
                 "output_tokens": step.output_tokens,
                 "first_byte": step.first_byte,
                 "error": step.error,
+                "finish_reason": step.finish_reason,
             }
         case AgentRun():
             return {"name": step.name}

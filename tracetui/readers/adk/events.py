@@ -95,7 +95,7 @@ def _steps(entries: list[_Entry], results_recorded: bool) -> tuple[Step, ...]:
 def _llm_call(entry: _Entry, time: float | None) -> Iterator[Step]:
     usage = parse_usage(entry.event)
     if usage or any(message.reasoning for message in entry.messages):
-        model, sent, received = usage or ("", None, None)
+        model, sent, received, reason = usage or ("", None, None, "")
         yield LlmCall(
             id=f"{entry.key}.llm",
             model=model,
@@ -103,6 +103,7 @@ def _llm_call(entry: _Entry, time: float | None) -> Iterator[Step]:
             response=tuple(message for message in entry.messages if message.role == "assistant"),
             input_tokens=sent,
             output_tokens=received,
+            finish_reason=reason,
             start=time,
             raw=entry.event,
         )

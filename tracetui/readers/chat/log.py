@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Step, ToolSpec, Value, as_text
 from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
-from tracetui.readers.chat.messages.usage import Usage, parse_usage
+from tracetui.readers.chat.messages.usage import Usage, finish_reason, parse_usage
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
@@ -43,6 +43,11 @@ def _recognises(value: Value) -> bool:
 def _read(value: Value) -> Iterator[Dialogue]:
     log = _find_log(value)
     return map(_dialogue, _by_conversation(log) if log else _collected_logs(value))
+
+
+def read_log(record: dict[str, Value]) -> Dialogue:
+    """For a format that can be put as `messages`, with `system`, `tools`, `model`, `error` and details beside them."""
+    return _dialogue(_Log(record, record, record["messages"], None))
 
 
 def _by_conversation(log: _Log) -> list[_Log]:
@@ -119,9 +124,11 @@ def _dialogue(log: _Log) -> Dialogue:
     history = separate_prompt(log.request, log.items)
     for message in history:
         transcript.add_message("system", message)
-    for place, item in enumerate(log.items):
+    for place, item in enumerate(_with_finish_reason(log)):
         history += _add_item(transcript, str(place), item)
     usage = parse_usage(log.response)
+    if log.response is not None and not (usage and usage.finish_reason) and (reason := finish_reason(log.record)):
+        usage = (usage or Usage("", None, None))._replace(finish_reason=reason)
     if log.response is not None:
         _add_response(transcript, log, history, usage)
     errors = (first_of(holder, "error") for holder in (log.response, log.record.get("info"), log.record))
@@ -144,6 +151,14 @@ def _dialogue(log: _Log) -> Dialogue:
     )
 
 
+def _with_finish_reason(log: _Log) -> list[Value]:
+    """A reason that stands beside the messages is that of the last one."""
+    if log.response is None and log.items and isinstance(last := log.items[-1], dict):
+        reason = finish_reason(log.record)
+        return [*log.items[:-1], {"finish_reason": reason, **last}] if reason else log.items
+    return log.items
+
+
 def _add_item(transcript: Transcript, key: str, item: Value) -> list[ChatMessage]:
     messages = parse_messages(item)
     if not messages and not parse_tools(item if is_message(item) else None):
@@ -153,7 +168,7 @@ def _add_item(transcript: Transcript, key: str, item: Value) -> list[ChatMessage
     for number, message in enumerate(messages):
         place = f"{key}.{number}" if number else key
         if message.role == "assistant":
-            usage = parse_usage(message.raw) if has_details and not number else None
+            usage = (parse_usage(message.raw) or parse_usage(item)) if has_details and not number else None
             if usage or message.reasoning:
                 transcript.add_step(_llm_call(place, [message], usage, message.raw, time))
         if message.role == "user" and "###" in message.text and (mark := _END_MARK.search(message.text)):
@@ -194,13 +209,14 @@ def _add_response(transcript: Transcript, log: _Log, history: list[ChatMessage],
 
 
 def _llm_call(key: str, response: list[ChatMessage], usage: Usage | None, raw: Value, time: float | None) -> LlmCall:
-    model, sent, received = usage or ("", None, None)
+    model, sent, received, reason = usage or Usage("", None, None)
     return LlmCall(
         id=f"{key}.llm",
         model=model,
         response=tuple(response),
         input_tokens=sent,
         output_tokens=received,
+        finish_reason=reason,
         start=time,
         raw=raw,
     )

@@ -15,6 +15,7 @@ from tracetui.model import (
     Role,
     Step,
     ToolCall,
+    UserCall,
     Value,
     as_text,
     one_line,
@@ -43,6 +44,7 @@ class _Call:
     time: float | None
     raw: Value
     inner: tuple[Step, ...]
+    is_users: bool
     answer: _Result | None = None
 
     def accept(self, answer: _Result) -> None:
@@ -120,7 +122,7 @@ class Transcript:
             self._entries.append(said)
         for number, request in enumerate(message.calls):
             inner = sub_agents.get(request.call_id, ()) if sub_agents else ()
-            call = _Call(f"{key}.call{number}", request, message.name, time, message.raw, inner)
+            call = _Call(f"{key}.call{number}", request, message.name, time, message.raw, inner, message.role == "user")
             self._entries.append(call)
             if request.call_id:
                 self._waiting.add(request.call_id, key, call)
@@ -181,7 +183,7 @@ class Transcript:
         # One record that is both the call and an empty result: the provider ran the tool and kept what it found.
         is_hosted = answer is not None and answer.raw is call.raw
         raw = call.raw if answer is None or is_hosted else [call.raw, answer.raw]
-        if not has_failed and not request.malformed:
+        if not has_failed and not request.malformed and not call.is_users:
             if target := pseudo_tools.handoff_target(name, request.arguments, result) or self._named_author(name):
                 return Handoff(
                     id=call.id,
@@ -194,7 +196,7 @@ class Transcript:
                 )
             if pseudo_tools.is_final_answer(name):
                 return _final_answer(call, is_reply_next)
-        return ToolCall(
+        return (UserCall if call.is_users else ToolCall)(
             id=call.id,
             name=name,
             arguments=request.arguments,
@@ -205,7 +207,7 @@ class Transcript:
             call_id=request.call_id,
             malformed=request.malformed,
             result_recorded=not (is_hosted and result is None) if answer else self._results_recorded,
-            agent=name if call.inner else "",
+            agent="user" if call.is_users else name if call.inner else "",
             steps=call.inner,
             start=call.time,
             end=answer.time if answer and call.time and answer.time and answer.time >= call.time else None,

@@ -6,16 +6,21 @@ from typing import Any
 
 from tracetui.model import ChatMessage, ToolSpec, Value
 from tracetui.readers.chat.messages import parse_tools
+from tracetui.readers.chat.messages.usage import finish_reason
 from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import read_count
 from tracetui.readers.spans.prompts import read_prompt, read_response, system_text
 from tracetui.readers.spans.vocabularies import VOCABULARIES
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
-from tracetui.readers.values import parse_container, text_of
+from tracetui.readers.values import first_of, parse_container, text_of
 
 _NAME_AFFIXES = re.compile(
     r"^(?:execute_tool|invoke_agent|running tool:|tool:|tool_call:|function:|tools/call) +|\.(?:tool|agent)$",
     re.IGNORECASE,
+)
+_FINISH_KEYS = (
+    *("gen_ai.response.finish_reasons", "gen_ai.response.finish_reason", "gen_ai.completion.0.finish_reason"),
+    *("llm.finish_reason", "llm.response.finish_reason", "ai.response.finishReason", "finish_reason"),
 )
 _TRACEBACK = "Traceback (most recent call last)"
 _ABSENT: tuple[Value, ...] = (None, "", [])
@@ -41,6 +46,7 @@ class Meaning:
     input_tokens: int | None = None
     output_tokens: int | None = None
     first_byte: float | None = None
+    finish_reason: str = ""
     call_id: str = ""
     parameters: Value = None
     triggered: bool | None = None
@@ -64,6 +70,7 @@ def meaning_of(span: Span) -> Meaning:
     meaning = Meaning(**merged, error=_error(span))
     if meaning.kind == "llm":
         _decode_model_call(meaning, sources, system_text(system))
+        meaning.finish_reason = _finish_reason(span, response, meaning.output)
     elif meaning.kind in ("agent", "wrapper", ""):
         meaning.input, meaning.output = prompt or meaning.input, meaning.output or response
         meaning.response = read_response([response], []) if meaning.kind == "agent" else []
@@ -87,6 +94,16 @@ def _decode_model_call(meaning: Meaning, sources: list[Facts], system: str) -> N
     requests = (request for request in map(parse_container, inputs) if not isinstance(request, str))
     found = next(filter(None, map(parse_tools, offered("tools"))), None)
     meaning.tools = found or next(filter(None, map(_tools_in_request, requests)), [])
+
+
+def _finish_reason(span: Span, *responses: Value) -> str:
+    for attributes in (span.attributes, *(event.attributes for event in span.events)):
+        stated = parse_container(first_of(attributes, *_FINISH_KEYS))
+        if (reason := stated[0] if isinstance(stated, list) and stated else stated) and isinstance(reason, str):
+            return reason.rpartition(".")[2]
+    # Most responses that are still text name no reason, and need not be parsed again.
+    candidates = (each for each in responses if not isinstance(each, str) or "eason" in each)
+    return next(filter(None, (finish_reason(parse_container(each)) for each in candidates)), "")
 
 
 def _tools_in_request(request: Value) -> list[ToolSpec]:

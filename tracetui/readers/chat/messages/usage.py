@@ -1,4 +1,4 @@
-"""The model and the token counts that a response reports, in any dialect."""
+"""The model, the token counts and the finish reason that a response reports, in any dialect."""
 
 import re
 from typing import NamedTuple
@@ -18,6 +18,11 @@ _OUTPUT_KEYS = (
 # Anthropic counts cached input apart from the rest, and Gemini reasoning apart from the answer.
 _MORE_INPUT_KEYS = ("cache_read_input_tokens", "cache_creation_input_tokens")
 _MORE_OUTPUT_KEYS = ("thoughts_token_count", "thoughtsTokenCount")
+_FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
+_FINISH_HOLDERS = (
+    *("choices", "candidates", "generations", "generation_info", "message"),
+    *("kwargs", "response_metadata", "raw_data"),
+)
 # Protobuf's JSON writes counts as text, and a dataframe as `165.0`.
 _COUNT = re.compile(r"([0-9]{1,15})(?:\.0+)?")
 
@@ -26,16 +31,30 @@ class Usage(NamedTuple):
     model: str
     input_tokens: int | None
     output_tokens: int | None
+    finish_reason: str = ""
 
 
 def parse_usage(response: Value) -> Usage | None:
-    """None if the response names neither a model nor a count."""
+    """None if the response names none of them."""
     details = first_of(response, "response_metadata")
     model = text_of(response, "model", "model_version", "modelVersion") or text_of(details, "model_name", "model")
     counts = first_of(response, "usage", "usage_metadata", "usageMetadata") or first_of(details, "token_usage", "usage")
-    if not model and not counts:
+    reason = finish_reason(response)
+    if not model and not counts and not reason:
         return None
-    return Usage(model, _count(counts, _INPUT_KEYS, _MORE_INPUT_KEYS), _count(counts, _OUTPUT_KEYS, _MORE_OUTPUT_KEYS))
+    sent, received = _count(counts, _INPUT_KEYS, _MORE_INPUT_KEYS), _count(counts, _OUTPUT_KEYS, _MORE_OUTPUT_KEYS)
+    return Usage(model, sent, received, reason)
+
+
+def finish_reason(response: Value) -> str:
+    """From a response, a choice, a message, or a list that starts with one."""
+    if isinstance(response, list):
+        return finish_reason(response[0]) if response else ""
+    if not isinstance(response, dict):
+        return ""
+    if reason := text_of(response, *_FINISH_KEYS) or text_of(response.get("incomplete_details"), "reason"):
+        return reason.rpartition(".")[2]  # an enum may have been printed, as in `FinishReason.STOP`
+    return next(filter(None, (finish_reason(response[key]) for key in _FINISH_HOLDERS if key in response)), "")
 
 
 def _count(counts: Value, keys: tuple[str, ...], more_keys: tuple[str, ...]) -> int | None:

@@ -27,6 +27,7 @@ def model_call(node: SpanNode) -> LlmCall:
         input_tokens=meaning.input_tokens,
         output_tokens=meaning.output_tokens,
         first_byte=meaning.first_byte,
+        finish_reason=meaning.finish_reason,
         error="" if meaning.error is None else meaning.error or "The request failed.",
         start=span.start,
         end=span.end,
