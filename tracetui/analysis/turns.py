@@ -41,7 +41,8 @@ class Turn:
 
     @property
     def calls(self) -> list[ToolCall]:
-        return [place.step for place in self.places if isinstance(place.step, ToolCall)]
+        """The agent's own: a `UserCall` is not among them."""
+        return [place.step for place in self.places if type(place.step) is ToolCall]
 
 
 @dataclass(slots=True, eq=False)

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
+from tracetui.locale import phrase
 from tracetui.model import ChatMessage, LlmCall, ToolSpec, Value, as_text, counted, one_line
 from tracetui.model.outline import attachment_label, duration_label, tokens_label
 from tracetui.ui.drawing.code import json_lines, text_lines
@@ -22,6 +23,7 @@ def llm_lines(call: LlmCall, previous: LlmCall | None, width: int) -> Iterator[L
         "tokens": tokens_label(call),
         "latency": duration_label(call.duration) if call.duration is not None else "",
         "first byte": duration_label(call.first_byte) if call.first_byte is not None else "",
+        str(phrase("model-call.finish-reason")): call.finish_reason,
     }
     yield BLANK
     yield from field_lines({name: fact for name, fact in facts.items() if fact}, width, 0)
