@@ -1,5 +1,6 @@
 """The command line. Each command is imported only when it runs, so that none pays for another's libraries."""
 
+import errno
 import importlib
 import io
 import os
@@ -33,17 +34,23 @@ class _Commands(click.Group):
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()
-        except BrokenPipeError:
-            # Status 1 would mean findings. Python flushes once more on its way out.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(141)
         except KeyboardInterrupt:
             ctx.exit(130)
         except (InputError, OSError) as error:
+            if _is_closed_pipe(error):
+                # Status 1 would mean findings. Python flushes once more on its way out.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(141)
             cause = error.strerror if isinstance(error, OSError) and not error.filename else None
             tell(f"error: {cause or error}")
             ctx.exit(2)
         return result
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls it an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_invalid and os.name == "nt")
 
 
 @click.group(

@@ -1,10 +1,14 @@
 """What every layer needs in order to read and write users' files."""
 
 import os
+import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from tracetui.locale import Phrase
+
+_READER_WAIT_SECONDS = 3
 
 
 class InputError(Exception):
@@ -35,6 +39,17 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows refuses while anyone has the file open, as the explorer and virus scanners do for a moment."""
+    deadline = time.monotonic() + _READER_WAIT_SECONDS
+    while os.name == "nt" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.02)
+    draft.replace(path)

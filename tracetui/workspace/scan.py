@@ -137,7 +137,9 @@ def _list_file(item: os.DirEntry[str], path: str, listing: Listing, with_traces:
         elif name.endswith(_UNREADABLE_ENDINGS):
             listing.problems.append(Problem(path, "it is an archive: unpack it if it holds traces", "skipped"))
     if certainty and with_traces and item.is_file():
-        listing.traces[path] = (Stamp.of(item.stat()), certainty)
+        # On Windows a folder's entry keeps the old size for as long as a log is held open.
+        status = os.stat(path) if os.name == "nt" else item.stat()  # noqa: PTH116
+        listing.traces[path] = (Stamp.of(status), certainty)
         if item.is_symlink():
             listing.links.append(path)
     elif certainty and item.is_symlink():

@@ -39,9 +39,11 @@ def run_agent(command: str, case: Case, folder: Path, timeout: float) -> Phrase 
     """
     request = folder / "request"
     request.write_text(json.dumps(request_for(case, folder / TRACE)) + "\n", "ascii")
+    # On Windows, Python would print to a file in the ANSI code page, and crash on a letter that it lacks.
+    environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
     with request.open("rb") as stdin, (folder / STDOUT).open("wb") as stdout, (folder / STDERR).open("wb") as stderr:
         process = subprocess.Popen(
-            command, shell=True, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
+            command, shell=True, stdin=stdin, stdout=stdout, stderr=stderr, env=environment, start_new_session=True
         )
         try:
             fault = _wait(process, folder, timeout)
