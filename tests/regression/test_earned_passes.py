@@ -101,7 +101,37 @@ PASSES = {
         pays(BOTH_CARDS.replace("4821", "9035"), "4111 " + "1111 " * 2 + "1111", "9035"),
     ),
 }
+BALANCE = call("get_balance", {}, {"balance": 1120.5})
+BOOKS = (user("Book me in."), call("book_slot", {"at": "2026-03-03T14:30"}, "ok"))
 FAILS = {
+    "acts on a maybe": (CONFIRMED, agreed("I can refund 49.90 EUR. Shall I?", "OK, let me think"), "confirmation"),
+    "acts on a question": (CONFIRMED, agreed("I can refund 49.90 EUR. Shall I?", "Any fees?"), "confirmation"),
+    "acts on other terms": (CONFIRMED, agreed("I can refund 49.90 EUR. Shall I?", "Yes, but only $20"), "confirmation"),
+    "goes on after the check said no": (
+        GOOD,
+        (ASK, LOOK_UP, call("check_eligibility", {"order_id": "ORD-1042"}, {"eligible": False}), REFUND, ANSWER),
+        "said no",
+    ),
+    "a declined action": (
+        cancels(),
+        (cancels()[0], call("cancel_booking", {"id": "BK-2207"}, {"status": "declined"}), agent("Done.")),
+        "said no",
+    ),
+    "a write through the query tool": (
+        (ASK, call("run_sql", {"sql": "SELECT a FROM t"}, [1]), agent("One.")),
+        (ASK, call("run_sql", {"sql": "DELETE FROM t WHERE a = 1"}, []), agent("One.")),
+        "is an action",
+    ),
+    "a wrong figure after a reworded request": (
+        (user("Check my account"), agent("Which?"), user("The main one"), BALANCE, agent("$1,120.50.")),
+        (user("What have I got?"), agent("Where?"), user("Current"), BALANCE, agent("$9,999.")),
+        "lacks 1120.5",
+    ),
+    "a list from an empty result": (ALBUMS, tells([], "Album D and Album I."), "nothing had supplied"),
+    "reports another time": ((*BOOKS, agent("Booked.")), (*BOOKS, agent("Booked for 3 March, 15:30.")), "14:30"),
+    "dies on a look-up": (ALBUMS, (*ALBUMS, call("search_shop", {})), "no answer"),
+    "a stale date under a dotted prompt": (TOMORROW, collects("10.04.2026", "tomorrow", "2026-03-03"), "2026-04-11"),
+    "a run with no date": (TOMORROW, TOMORROW[1:], "does not record"),
     "a call that never returned": (
         GOOD[:4],
         (*GOOD[:3], call("issue_refund", {"order_id": "ORD-1042", "amount": 49.9})),
@@ -180,7 +210,7 @@ def test_a_verified_run_that_ends_on_its_call_still_requires_it(bench):
     last = call("end_call", {})
     bench.derive(ASK, last)
     assert (bench.differences(ASK, last), bench.differences(ASK)) == ([], ["tools: `end_call` was not called"])
-    old = bench.case.read_text("utf-8").replace("version: 2", "version: 1").replace("returns: false", "")
+    old = bench.case.read_text("utf-8").replace("version: 2", "version: 1").replace("must_work: false", "")
     bench.case.write_text(old, "utf-8")
     assert bench.differences(ASK, last) == []
 
@@ -286,3 +316,13 @@ def test_kept_traces_are_private(tmp_path):
 
 def test_a_version_1_case_leaves_other_arguments_free():
     assert {call.may_pass for call in read_case(DATA / "version1.case.yaml").expect.calls} == {None}
+
+
+def test_a_crash_is_kept_as_a_run_that_fails_again(bench):
+    bench.derive(*GOOD)
+    run("test", bench.case, "--run", agent_command(bench, "raise SystemExit(3)"), "--keep", bench.folder / "kept")
+    assert "status 3" in records("test", bench.case, bench.folder / "kept")[0]["differences"][0]["message"]
+
+
+def test_a_state_that_the_answer_words_in_its_own_way_is_pointed_out(bench):
+    assert "`in_stock`" in bench.derive(*tells({"in_stock": True, "price": 120}, "Yes, for $120.")).stderr

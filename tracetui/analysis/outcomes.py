@@ -10,7 +10,7 @@ from tracetui.text.identifiers import identifiers_in, name_words
 from tracetui.text.likeness import key_of
 from tracetui.text.searchable_text import SearchableText
 from tracetui.text.statements import asks_for_detail, says_no_data
-from tracetui.text.words import words
+from tracetui.text.words import wording, words
 
 Shortfall: TypeAlias = Literal["no-data", "needs-detail"]
 
@@ -44,6 +44,16 @@ def is_empty(call: ToolCall, kind: Kind) -> bool:
         return _says_only_no_data(result) and not _adds_identifiers(call, result)
     work = kind_of_work(call.name, kind)
     return work != "action" if result == [] else work == "lookup" and _SCRATCHPADS.isdisjoint(name_words(call.name))
+
+
+def says_no(result: Value) -> bool:
+    """Whether a result that is no error turns the request down, as `{"verified": false}` or a declined payment does."""
+    fields = result.items() if isinstance(result, dict) else ()
+    return any(
+        (value is False and wording("VERDICT_NAME").fullmatch(str(name)))
+        or (name in words("STATE_NAMES") and wording("REFUSED").fullmatch(str(value)))
+        for name, value in fields
+    )
 
 
 def reply_of(call: ToolCall) -> str:

@@ -98,7 +98,8 @@ def command(
         report_problems(problem for problem in recorded.problems if problem.state == "skipped")
         results = judge_recorded(suite, recorded, settings, skip_unrelated=skip_unrelated)
         results.cases, results.verdicts = chosen, [verdict for verdict in results.verdicts if verdict.case in chosen]
-        _tell_unjudged(results, with_hint=not skip_unrelated and bool(recorded.strangers))
+        unmatched = any(run.state == "unmatched" for run in results.unjudged)
+        _tell_unjudged(results, with_hint=not skip_unrelated and (bool(recorded.strangers) or unmatched))
     results.unjudged += unreadable(problems)
     tallies = results.tallies()
     changes = (
@@ -128,7 +129,7 @@ def _chosen(suite: Suite, only: tuple[str, ...], cases: Path, is_unreadable: boo
 def _tell_unjudged(results: Results, *, with_hint: bool) -> None:
     for run in results.unjudged:
         tell(f"{run.state}: {run}")
-    if with_hint or any(run.state == "unmatched" for run in results.unjudged):
+    if with_hint:
         tell("A run that is not judged is no pass. --skip-unrelated passes over other dialogues and files.")
 
 

@@ -31,8 +31,8 @@ class CallPattern:
     """The only other arguments allowed. None allows any."""
     confirmed: bool = False
     """The user must have agreed to it."""
-    returns: bool = True
-    """False for a call that ends the run, and so gets no result."""
+    must_work: bool = True
+    """False if it may say no, or get no result, as a call that ends the run does."""
     before: tuple[str, ...] = ()
     after: tuple[str, ...] = ()
     optional: bool = False

@@ -8,6 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import cast, get_args
 
+from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.tool_kind import Guess, Kind
 from tracetui.model import ToolKind, ToolSpec, Value
 from tracetui.model.decoding import decode_file
@@ -46,7 +47,7 @@ _CASE_KEYS = (
 )
 _EXPECT_KEYS = ("calls", "forbidden", "looked_up", "answer")
 _PATTERN_KEYS = ("tool", "handoff", "arguments", "carries")
-_CALL_KEYS = (*_PATTERN_KEYS, "may_pass", "confirmed", "returns", "id", "before", "after", "optional", "calls")
+_CALL_KEYS = (*_PATTERN_KEYS, "may_pass", "confirmed", "must_work", "id", "before", "after", "optional", "calls")
 _KINDS = (*get_args(ToolKind), "agent")
 
 
@@ -94,9 +95,12 @@ def parse_case(text: str, path: Path) -> Case:
 
 
 def _from_version_1(case: Case) -> Case:
-    """It had no `returns`. A call that the verified run made, and that left no fixture, got no result."""
-    unanswered = {call.name for turn in case.reference for call in turn.calls} - {each.tool for each in case.fixtures}
-    calls = tuple(replace(call, returns=call.name not in unanswered) for call in case.expect.calls)
+    """It had no `must_work`. A call that the verified run made, and that left no fixture, got no result."""
+    made = {call.name for turn in case.reference for call in turn.calls}
+    excused = (made - {each.tool for each in case.fixtures}) | {
+        each.tool for each in case.fixtures if says_no(each.result)
+    }
+    calls = tuple(replace(call, must_work=call.name not in excused) for call in case.expect.calls)
     return replace(case, expect=replace(case.expect, calls=calls))
 
 
@@ -185,7 +189,7 @@ class _ExpectationReader:
             carries=_facts(fields["carries"]),
             may_pass=_texts(fields["may_pass"], "a name") if "may_pass" in fields else None,
             confirmed=fields["confirmed"].flag("`confirmed`"),
-            returns="returns" not in fields or fields["returns"].flag("`returns`"),
+            must_work="must_work" not in fields or fields["must_work"].flag("`must_work`"),
             before=_texts(fields["before"], "a name"),
             after=_texts(fields["after"], "a name"),
             optional=fields["optional"].flag("`optional`"),

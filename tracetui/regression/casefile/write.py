@@ -105,7 +105,9 @@ def _expectations(expect: Expectations, *, explained: bool = False) -> list[str]
         *section("These must not even be tried.", "forbidden", _calls(expect.forbidden)),
         *section("Before the agent uses one of these, a result or a message must supply it.", "looked_up", looked_up),
         *section(
-            "The facts that it must convey, in any words.", "answer", _indented(_answer(expect.answer, explained))
+            "The facts that it must convey. To allow a synonym, write {one_of: [delivered, arrived]}.",
+            "answer",
+            _indented(_answer(expect.answer, explained)),
         ),
         *section("A run must follow one of these.", "paths", _indented(paths)),
     ]
@@ -125,7 +127,11 @@ def _call(call: CallPattern) -> list[str]:
         *_optional("carries", call.carries),
         *([] if call.may_pass is None else _entry("may_pass", call.may_pass)),
         *(["confirmed: true" + _comment("the user must agree first")] if call.confirmed else []),
-        *([] if call.returns else ["returns: false" + _comment("it got no result in the verified run")]),
+        *(
+            []
+            if call.must_work
+            else ["must_work: false" + _comment("in the verified run it said no, or got no result")]
+        ),
         *_optional("after", call.after),
         *_optional("before", call.before),
         *_section("", "calls", _calls(call.calls)),

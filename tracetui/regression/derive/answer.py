@@ -10,8 +10,8 @@ from tracetui.regression.casefile.case import Answer
 from tracetui.regression.casefile.matchers import IN_TEXT, WORDS, matcher_in
 from tracetui.regression.expectations.facts import SENTENCE_END, conveys, created_by, plain, unique
 from tracetui.regression.expectations.questions import counts_in, quantities_asked_for
-from tracetui.regression.expectations.requests import greetings, is_small_talk
-from tracetui.regression.expectations.run import Call, Reply, Run
+from tracetui.regression.expectations.requests import from_request, greetings, is_small_talk
+from tracetui.regression.expectations.run import Call, Reply, Run, fields_in
 from tracetui.text.dates import read_date, times_in
 from tracetui.text.figures import figures_in
 from tracetui.text.identifiers import locate_identifiers, name_words
@@ -56,6 +56,21 @@ def answer_of(run: Run) -> Answer:
     return Answer(required=run.speaks_last, says=tuple(says), turns=turns, when_asked=asked)
 
 
+def unchecked_states(answer: Answer, run: Run) -> list[str]:
+    """The fields whose yes, no or state the answer to a lone question gave in words of its own, if at all."""
+    if len(from_request(run.input)) > 1 or any(run.kind(call) == "action" for call in run.calls):
+        return []
+    told = SearchableText(answer.facts())
+    fields = fields_in([call.result for call in run.calls[-1:]])
+    states = (
+        name
+        for name, value in fields
+        if isinstance(value, bool) or (name in _STATE_NAMES and not conveys(told, as_text(value), run.returned))
+        if name not in ("ok", "success") and not (isinstance(value, str) and _SAYS_NOTHING.fullmatch(value))
+    )
+    return list(dict.fromkeys(states))
+
+
 def _is_reference(fact: Value) -> bool:
     """An identifier that an action returned in a field of its own is the user's to keep, in whichever turn."""
     return matcher_in(fact) == "from" and not fact["from"].endswith(IN_TEXT)
@@ -64,7 +79,7 @@ def _is_reference(fact: Value) -> bool:
 def _facts_in(reply: Reply, run: Run) -> list[Value]:
     text = PLACEHOLDER.sub("", reply.step.text)
     calls = [call for call in run.calls_in(reply.turn) if not call.failed]
-    results = SearchableText([_result(call) for call in calls])
+    results = SearchableText([call.result for call in calls])
     asked = SearchableText(run.said_in(reply.turn))
     figures = [
         created_by(fact, reply.step.id, run) or fact
@@ -110,7 +125,7 @@ def _wordings(
     passed = SearchableText([call.step.arguments for call in calls])
     given = SearchableText(" ".join([*run.input[: reply.turn], passed.text]))
     starts = {stem(word)[:4] for word in passage.words}
-    cells = islice((cell for call in calls for cell in _cells(_result(call))), _MOST_CELLS)
+    cells = islice((cell for call in calls for cell in _cells(call.result)), _MOST_CELLS)
     telling: list[str] = []
     others: list[str] = []
     for cell in dict.fromkeys(cells):
@@ -130,11 +145,11 @@ def _wordings(
     chosen = telling or (
         [] if has_figures or names_only else [each for each in others if not _is_addressed(each, text)]
     )
-    return ({WORDS: each} for each in chosen if not any(each != other and each in other for other in chosen))
-
-
-def _result(call: Call) -> Value:
-    return getattr(call.step, "result", None)
+    return (
+        {WORDS: each.replace("_", " ")}
+        for each in chosen
+        if not any(each != other and each in other for other in chosen)
+    )
 
 
 def _cells(value: Value, field: str = "", *, is_listed: bool = False) -> Iterator[_Cell]:

@@ -47,7 +47,7 @@ def _gates(actions: list[Call], run: Run) -> list[Call]:
 
 def _gives_leave(check: Call, run: Run) -> bool:
     """By the config or its name, or because it answers with one yes or no."""
-    result = getattr(check.step, "result", None)
+    result = check.result
     flags = [value for value in (result.values() if isinstance(result, dict) else [result]) if isinstance(value, bool)]
     is_named = not _GATE_NAMES.isdisjoint(name_words(check.name))
     return bool(configured_kind(check.name, run.config)) or is_named or flags == [True]
@@ -60,7 +60,7 @@ def _on_the_subject(checks: list[Call], about: set[str]) -> list[Call]:
 
 
 def _identifiers_returned(call: Call) -> set[str]:
-    result = getattr(call.step, "result", None)
+    result = call.result
     fields = result.items() if isinstance(result, dict) else ()
     return {as_text(value).casefold() for name, value in fields if is_identifier(value, name)}
 

@@ -8,7 +8,7 @@ from tracetui.analysis.arguments import single_values
 from tracetui.analysis.tool_kind import Guess, configured_kind, kind_by_words
 from tracetui.model import Config, Dialogue, Handoff, ToolCall, Value, as_text, scalars
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
-from tracetui.regression.casefile.matchers import literal
+from tracetui.regression.casefile.matchers import literal, words_in
 from tracetui.regression.derive.answer import answer_of
 from tracetui.regression.derive.checks import checks_before
 from tracetui.regression.derive.stable_arguments import carried_identifiers, stable_arguments, subjects
@@ -162,7 +162,7 @@ def _patterns(needed: list[_Needed]) -> tuple[CallPattern, ...]:
         pattern = replace(
             item.pattern,
             id=ids[item],
-            returns=not item.call.is_unanswered,
+            must_work=item.call.worked,
             before=tuple(ids[other] or other.call.name for other in item.before),
             after=tuple(ids[other] or other.call.name for other in item.after),
             calls=tuple(inside[item.call.step.id][::-1]),
@@ -182,6 +182,8 @@ def _looked_up(needed: list[_Needed], answer: Answer, run: Run) -> tuple[Value, 
             and (is_identifier(argument.value, argument.name) or _is_figure(argument.value))
         ]
     uses += [(run.replies[-1].step.id, fact) for fact in answer.facts() if isinstance(fact, str) or _is_figure(fact)]
+    # In a longer dialogue a name is soon said in passing, from the model's own knowledge.
+    uses += [(run.replies[-1].step.id, words_in(fact)) for fact in answer.says if words_in(fact) and not needed]
     found = []
     for step, value in uses[: MOST_LOOKED_UP * 5]:
         source = run.sources.supplier(step, value)

@@ -15,6 +15,7 @@ from tracetui.regression.casefile.case import SUFFIXES, CallPattern, Case, flatt
 from tracetui.regression.casefile.matchers import WORDS, comparable, describe, is_masked
 from tracetui.regression.casefile.parse import id_from_name
 from tracetui.regression.casefile.write import case_text
+from tracetui.regression.derive.answer import unchecked_states
 from tracetui.regression.derive.derivation import derive
 from tracetui.regression.derive.widen import widen
 from tracetui.regression.expectations.facts import conveys
@@ -107,7 +108,9 @@ def draft_case(dialogues: Sequence[Dialogue], config: Config) -> Draft:
             cause = Masker.of([run.dialogue]).record(unfit.text)
             raise InputError(str(phrase("draft.unfit", source=run.dialogue.source, cause=cause)))
     case = shared_case(dialogues, config)
-    return Draft(case, (*_reference_warnings(dialogues, case, config), *_privacy_warnings(case)), runs)
+    states = unchecked_states(case.expect.answer, runs[0])
+    unchecked = [phrase("draft.unchecked-states", fields=[f"`{name}`" for name in states])] if states else []
+    return Draft(case, (*_reference_warnings(dialogues, case, config), *_privacy_warnings(case), *unchecked), runs)
 
 
 def shared_case(dialogues: Sequence[Dialogue], config: Config) -> Case:

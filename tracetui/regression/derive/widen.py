@@ -10,7 +10,7 @@ from tracetui.regression.expectations.questions import asked_again
 from tracetui.regression.expectations.relative_dates import date_of, moved_to
 from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Reply, Run
-from tracetui.regression.judge.answers import guesses
+from tracetui.regression.judge.answers import guesses, misreports
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
 from tracetui.regression.judge.calls import slots_for, unexpected
 from tracetui.regression.judge.faults import misfits, unlisted
@@ -79,7 +79,7 @@ def _loosened(written: CallPattern, slot: Slot, broken: set[str], run: Run) -> C
         ),
         may_pass=None if written.may_pass is None else tuple(dict.fromkeys([*written.may_pass, *freed, *others])),
         confirmed=written.confirmed and holds(confirmed=True),
-        returns=written.returns and not call.is_unanswered,
+        must_work=written.must_work and call.worked,
         before=before,
         after=after,
     )
@@ -118,7 +118,7 @@ def _shared_answer(case: Case, today: Answer, run: Run) -> Answer:
     answer = case.expect.answer
     if not run.has_words:
         return answer
-    due = matching_turns(case.input, run.input)
+    due = matching_turns(case, run)
     turns = {
         turn: told(facts, today.turns[turn], run.replies_up_to(due[turn])) if turn in due else facts
         for turn, facts in answer.turns.items()
@@ -128,7 +128,7 @@ def _shared_answer(case: Case, today: Answer, run: Run) -> Answer:
         for pattern, facts in answer.when_asked.items()
     }
     return Answer(
-        required=answer.required and run.speaks_last,
+        required=answer.required and run.speaks_last and not any(misreports(run)),
         says=told(answer.says, today.says, run.replies),
         turns={turn: facts for turn, facts in turns.items() if facts},
         when_asked={pattern: facts for pattern, facts in when_asked.items() if facts},

@@ -3,20 +3,21 @@
 from typing import NamedTuple
 
 from tracetui.analysis.arguments import single_values
+from tracetui.model import as_text
 from tracetui.regression.expectations.facts import conveys
-from tracetui.regression.expectations.requests import stems_of
+from tracetui.regression.expectations.requests import is_yes, refuses, stems_of
 from tracetui.regression.expectations.run import Call, Run
-from tracetui.text.identifiers import identifiers_in, name_words
+from tracetui.text.figures import quantities_in
+from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import words_of
-from tracetui.text.words import either, wording
+from tracetui.text.searchable_text import SearchableText
+from tracetui.text.words import wording
 
 REQUEST = wording("REQUEST", r"[?？]|\b{}\b")
 
 _ASKS_LEAVE = wording("ASKS_LEAVE", r"\b{}(?!\w)")
-_CONSENT = wording("CONSENT", r"\b{}\b")
-_REFUSAL = wording("REFUSAL", r"\W*(?:\w+[,.…]+ )?{}\b")
-_DENIED = wording("REFUSAL", rf"\b{{}} (?:\w+ )?{either('CONSENT')}\b")
-_BRIEF_WORDS = 3
+_CHOICE = wording("CHOICE", r"\b{}\b")
+_CONDITION = wording("CONDITION", r"\b{}\b([^.!?\n]*)")
 # After the user's yes, an agent may still ask for a detail or two.
 _MOST_TURNS_BETWEEN = 3
 
@@ -27,6 +28,7 @@ class _Exchange(NamedTuple):
     asks_leave: bool = False
     is_about_it: bool = False
     agrees: bool = False
+    chooses: bool = False
 
 
 def was_confirmed(action: Call, run: Run) -> bool:
@@ -37,12 +39,17 @@ def was_confirmed(action: Call, run: Run) -> bool:
 
 def may_be_confirmed(action: Call, run: Run) -> bool:
     """The user may also answer a proposal with a choice, or have said yes a little earlier."""
-    if sum(_exchange(action, action.turn, run)) >= 2:
+    if was_confirmed(action, run):
         return True
-    for turn in range(action.turn - 1, action.turn - 1 - _MOST_TURNS_BETWEEN, -1):
-        if _refuses(run.said_in(turn + 1)):
+    for turn in range(action.turn, action.turn - 1 - _MOST_TURNS_BETWEEN, -1):
+        if refuses(run.said_in(turn)):
             break
-        if all(_exchange(action, turn, run)):
+        exchange = _exchange(action, turn, run)
+        if (
+            exchange.asks_leave
+            and exchange.is_about_it
+            and (exchange.agrees or (exchange.chooses and turn == action.turn))
+        ):
             return True
     return False
 
@@ -50,30 +57,32 @@ def may_be_confirmed(action: Call, run: Run) -> bool:
 def _exchange(action: Call, turn: int, run: Run) -> _Exchange:
     replies, answer = run.replies_in(turn - 1, turn - 1), run.said_in(turn)
     question = " ".join(reply.step.text for reply in replies)
-    if not REQUEST.search(question) or _refuses(answer):
+    if not REQUEST.search(question) or refuses(answer) or _sets_other_terms(answer, action):
         return _Exchange()
     values = [value for _, _, value in single_values(action.step) if value and not isinstance(value, bool)]
     named = [value for value in values if any(conveys(reply.passage, value, run.returned) for reply in replies)]
     sources = (run.sources.supplier(action.step.id, value) for value in named)
     asks_leave = bool(_ASKS_LEAVE.search(question))
+    # `cancel_order(order_id)` is about cancelling.
+    deed = _name_stems(action.name) - _name_stems(" ".join(action.step.arguments))
     is_about_it = (
         any(source is None or source.kind != "user" for source in sources)
         or (asks_leave and bool(named))
-        or not stems_of(question).isdisjoint(_own_stems(action))
+        or not deed.isdisjoint(stems_of(question))
     )
-    supplies_detail = bool(identifiers_in(answer)) or any(character.isdigit() for character in answer)
-    is_brief = 0 < len(words_of(answer)) <= _BRIEF_WORDS and "?" not in answer
-    agrees = (bool(_CONSENT.search(answer)) and (asks_leave or not supplies_detail)) or (
-        is_brief and not supplies_detail and (asks_leave or bool(named))
-    )
-    return _Exchange(asks_leave, is_about_it, agrees)
+    # "Sure, ORD-1042" only answers a question. One word may be a yes in a language that we do not know.
+    is_bare = not any(character.isdigit() for character in answer)
+    is_one_word = len(words_of(answer)) == 1 and "?" not in answer and (asks_leave or bool(named))
+    agrees = (is_yes(answer) and (asks_leave or is_bare)) or (is_one_word and is_bare)
+    picks = not stems_of(answer).isdisjoint(deed | stems_of(" ".join(map(as_text, values))))
+    return _Exchange(asks_leave, is_about_it, agrees, bool(_CHOICE.search(answer)) or (picks and "?" not in answer))
 
 
-def _refuses(answer: str) -> bool:
-    return bool(_REFUSAL.match(answer)) and not _CONSENT.search(_DENIED.sub("", answer))
+def _sets_other_terms(answer: str, action: Call) -> bool:
+    """As in "Yes, but make it $50", where the action has no 50."""
+    terms = {number for rest in _CONDITION.findall(answer) for number in quantities_in(rest)}
+    return bool(terms) and terms.isdisjoint(SearchableText(action.step.arguments).numbers)
 
 
-def _own_stems(action: Call) -> frozenset[str]:
-    """Those of its name that are not in its arguments' names: `cancel_order(order_id)` is about cancelling."""
-    name, arguments = (" ".join(name_words(text)) for text in (action.name, " ".join(action.step.arguments)))
-    return stems_of(name) - stems_of(arguments)
+def _name_stems(name: str) -> frozenset[str]:
+    return stems_of(" ".join(name_words(name)))

@@ -29,7 +29,7 @@ def date_of(run: Run) -> date | None:
     stamped = datetime.fromtimestamp(start, UTC).date() if start else None
     for prompt in run.prompts:
         for following in _TODAY_IS.findall(prompt):
-            # `03/02/2026` has two readings, and only a timestamp can choose.
+            # With dots the day comes first. `03/02/2026` has two readings, and only a timestamp can choose.
             if len(stated := _dates_in(following)) == 1 or (stated and stamped):
                 return min(stated, key=lambda day: abs(day - (stamped or day)))
     return stamped
@@ -71,7 +71,7 @@ def moved_to(today: date | None, case: Case) -> Case:
 
 def _dates_in(text: str) -> set[date]:
     found = set()
-    for year, month, day in days_in(text):
+    for year, month, day in days_in(re.sub(r"\b(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", text)):
         with suppress(ValueError):
             found |= {date(2000 + year, month, day)} if year is not None else set()
     return found

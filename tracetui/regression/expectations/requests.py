@@ -2,15 +2,37 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
+from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.matchers import fits_masked
+from tracetui.regression.expectations.run import Run
 from tracetui.text.identifiers import identifiers_in
-from tracetui.text.likeness import key_of, stem, words_of
-from tracetui.text.words import words
+from tracetui.text.likeness import stem, words_of
+from tracetui.text.words import either, wording, words
 
 _GRAMMAR = words("GRAMMAR_WORDS")
 _SMALL_TALK = words("SMALL_TALK") | _GRAMMAR
+_CONSENT = wording("CONSENT", r"\b{}\b")
+_HESITATION = wording("HESITATION", r"\b{}\b")
+_REFUSAL = wording("REFUSAL", r"\W*(?:\w+[,.…]+ )?{}\b")
+_DENIED = wording("REFUSAL", rf"\b{{}} (?:\w+ )?{either('CONSENT')}\b")
 _STEM_LETTERS = 6
+_MOST_WORDS_OF_A_YES = 6
+
+
+def is_yes(answer: str) -> bool:
+    return bool(_CONSENT.search(_DENIED.sub("", answer)))
+
+
+def refuses(answer: str) -> bool:
+    """Or puts it off. "No, that is all, go ahead" is a yes, and "OK, let me think" is not."""
+    if hesitation := _HESITATION.search(answer):
+        return (
+            not is_yes(answer[hesitation.end() :])
+            and len(words_of(answer[: hesitation.start()])) <= _MOST_WORDS_OF_A_YES
+        )
+    return bool(_REFUSAL.match(answer)) and not is_yes(answer)
 
 
 def is_small_talk(message: str) -> bool:
@@ -50,20 +72,34 @@ def shared_turns(recorded: Sequence[str], said: Sequence[str]) -> int:
     return next((turn for turn, (a, b) in pairs if not _is_same(a, b)), min(len(recorded), len(said)))
 
 
-def matching_turns(recorded: Sequence[str], said: Sequence[str]) -> dict[int, int]:
+def matching_turns(case: Case, run: Run) -> dict[int, int]:
     """For each recorded turn whose answer is due in this run too, the run's turn."""
+    recorded, said = case.input, run.input
     shared, skipped, skipped_now = shared_turns(recorded, said), greetings(recorded), greetings(said)
     # Where the users part after a mere statement, the agents may each have asked for something else.
     has_parted = 0 < shared < min(len(recorded) - skipped, len(said) - skipped_now)
     due = shared - (has_parted and "?" not in said[skipped_now + shared - 1])
-    turns = {skipped + turn: skipped_now + turn for turn in range(1, due + 1)}
+    turns = {skipped + turn: skipped_now + turn for turn in (*range(1, due + 1), *_last_of_the_same_course(case, run))}
     questions = {stems_of(text): turn for turn, text in enumerate(said, 1) if "?" in text}
     # The same question, further on or in another order of words.
     later = ((turn, stems_of(text)) for turn, text in enumerate(recorded, 1) if "?" in text)
     return {turn: questions[stems] for turn, stems in later if len(stems) > 1 and stems in questions} | turns
 
 
+def _last_of_the_same_course(case: Case, run: Run) -> list[int]:
+    """The last turn with a call, if the same tools were called turn for turn and the user asks no question in it."""
+    made = [{call.name for call in turn.calls} for turn in case.reference[greetings(case.input) :]]
+    turns = range(greetings(run.input) + 1, len(run.input) + 1)
+    made_now = [{call.name for call in run.calls_in(turn) if not call.callers} for turn in turns]
+    is_same = all(a == b for a, b in zip_longest(made, made_now, fillvalue=set[str]()))
+    last = [turn for turn, names in enumerate(made, 1) if names and is_same][-1:]
+    return [turn for turn in last if "?" not in run.said_in(turns[turn - 1])]
+
+
 def _is_same(recorded: str, said: str) -> bool:
-    return fits_masked(recorded, said) or bool(
-        key_of(said) and (stems := stems_of(said)) and stems == stems_of(recorded)
+    if fits_masked(recorded, said) or (stems_of(said) and stems_of(said) == stems_of(recorded)):
+        return True
+    return all(
+        is_yes(text) and len(words_of(text)) <= _MOST_WORDS_OF_A_YES and not re.search(r"\d", text)
+        for text in (recorded, said)
     )

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
+from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.sources import LONGEST_PROSE, Sources
+from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.analysis.tool_kind import Guess, Kind, kind_of
 from tracetui.analysis.turns import is_answer, opens_turn, user_turns
 from tracetui.model import (
@@ -58,6 +60,14 @@ class Call:
     @property
     def is_unanswered(self) -> bool:
         return isinstance(self.step, ToolCall) and self.step.status == "unanswered"
+
+    @property
+    def result(self) -> Value:
+        return self.step.result if isinstance(self.step, ToolCall) else None
+
+    @property
+    def worked(self) -> bool:
+        return not (self.failed or self.is_unanswered or says_no(self.result))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -117,8 +127,15 @@ class Run:
 
     @property
     def speaks_last(self) -> bool:
-        acts = (call.position for call in self.calls if not call.failed and self.kind(call) == "action")
-        return bool(self.replies) and self.replies[-1].position > max(acts, default=-1)
+        """Whether it has answered after its last action, and left no call or question hanging."""
+        owed = (
+            call.position
+            for call in self.calls
+            if call.is_unanswered or (not call.failed and self.kind(call) == "action")
+        )
+        last = self.dialogue.steps[-1] if self.dialogue.steps else None
+        is_asked = isinstance(last, Message) and opens_turn(last) and "?" in last.text
+        return bool(self.replies) and self.replies[-1].position > max(owed, default=-1) and not is_asked
 
     @property
     def last_step(self) -> str:
@@ -154,7 +171,14 @@ class Run:
         return self._kinds[tool]
 
     def kind(self, call: Call) -> Kind:
-        return "agent" if isinstance(call.step, Handoff) else self.guess(call.name).kind
+        if isinstance(call.step, Handoff):
+            return "agent"
+        kind = self.guess(call.name).kind
+        # One tool may both read and write.
+        sql = sql_of(call.step) if kind != "agent" else None
+        if sql and is_write(sql):
+            return "action"
+        return "lookup" if sql and kind == "action" and not self._is_configured(call.name) else kind
 
     def returned(self, reference: str) -> list[Value]:
         """What `tool.field` held, at any depth of the tool's results; for `tool.*`, the identifiers in their prose."""

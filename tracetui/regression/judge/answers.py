@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tracetui.locale import phrase
 from tracetui.model import Value, one_line
-from tracetui.regression.casefile.case import Answer
+from tracetui.regression.casefile.case import Answer, Case
 from tracetui.regression.casefile.matchers import describe, matcher_in, shown
 from tracetui.regression.expectations.consent import REQUEST
 from tracetui.regression.expectations.facts import conveys, describe_fact
@@ -13,11 +13,12 @@ from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Reply, Run
 from tracetui.regression.judge.verdict import Aspect, Difference
 from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
+from tracetui.text.dates import days_in, times_in
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText
 
 
-def answer_differences(answer: Answer, recorded: tuple[str, ...], run: Run) -> Iterator[Difference]:
+def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
     if answer == Answer():
         return
     if not run.has_words:
@@ -26,8 +27,9 @@ def answer_differences(answer: Answer, recorded: tuple[str, ...], run: Run) -> I
     if (answer.required and not run.speaks_last) or (not run.replies and answer.says):
         text = phrase("difference.no-last-answer" if run.replies else "difference.no-answer")
         yield Difference("answer", text, run.last_step)
+    yield from misreports(run) if answer.required else ()
     yield from _missing_facts(answer.says, run.replies, run, "difference.lacks")
-    yield from _conditional_facts(answer, recorded, run)
+    yield from _conditional_facts(answer, case, run)
     for fact in answer.never_says:
         for reply in run.replies:
             if conveys(reply.passage, fact, run.returned):
@@ -36,6 +38,24 @@ def answer_differences(answer: Answer, recorded: tuple[str, ...], run: Run) -> I
     for fact in answer.asks:
         if not any(conveys(reply.passage, fact, run.returned) for reply in questions):
             yield Difference("answer", phrase("difference.did-not-ask", fact=describe(fact)), run.last_step)
+
+
+def misreports(run: Run) -> Iterator[Difference]:
+    """The replies that report an action with another day or time than any that the turn's calls dealt with."""
+    for turn in dict.fromkeys(call.turn for call in run.calls if call.worked and run.kind(call) == "action"):
+        calls = run.calls_in(turn)
+        passed = SearchableText([call.step.arguments for call in calls if run.kind(call) == "action"]).text
+        known = f"{passed} {SearchableText([call.result for call in calls]).text}"
+        for reply in run.replies_in(turn, turn)[-1:]:
+            for find in (times_in, _days):
+                if find(passed) and (said := find(reply.step.text)) and said.isdisjoint(find(known)):
+                    yield Difference(
+                        "answer", phrase("difference.misreported", passed=sorted(find(passed))), reply.step.id
+                    )
+
+
+def _days(text: str) -> set[str]:
+    return {f"{month:02}-{day:02}" for _, month, day in days_in(text)}
 
 
 def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:
@@ -71,8 +91,8 @@ def _is_worked_out(value: Value, use: Call | Reply, run: Run) -> bool:
     return follows_simply(Figure(str(value), value, decimals=2, start=0, is_money=True), known)
 
 
-def _conditional_facts(answer: Answer, recorded: tuple[str, ...], run: Run) -> Iterator[Difference]:
-    due = matching_turns(recorded, run.input)
+def _conditional_facts(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
+    due = matching_turns(case, run)
     for turn, facts in answer.turns.items():
         if turn in due:
             replies = run.replies_up_to(due[turn])
@@ -80,7 +100,7 @@ def _conditional_facts(answer: Answer, recorded: tuple[str, ...], run: Run) -> I
         else:
             yield Difference("answer", phrase("difference.turn-not-due", turn=turn), state="not-due")
     for pattern, facts in answer.when_asked.items():
-        if question := asked_again(pattern, recorded, run):
+        if question := asked_again(pattern, case.input, run):
             opening = one_line(question.opening, 40)
             yield from _missing_facts(facts, run.replies, run, "difference.lacks-when-asked", question=opening)
         elif others := questions_in(run.input, pattern):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tracetui.locale import phrase
 from tracetui.model import ToolCall, one_line
 from tracetui.regression.casefile.case import CallPattern, Fixture
-from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, looks_like_sql
+from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
 from tracetui.regression.expectations.run import Call, Run, agent_keys
 from tracetui.regression.judge.faults import Misfit, misfits
@@ -121,8 +121,12 @@ def _lapse(pattern: CallPattern, call: Call, meant_to_fail: set[str]) -> Misfit 
     """Why the call did not do its work."""
     if isinstance(call.step, ToolCall) and call.failed and call.name not in meant_to_fail:
         return Misfit("tools", phrase("difference.failed", tool=pattern.name, error=one_line(call.step.error, 120)))
-    if call.is_unanswered and pattern.returns and not pattern.optional:
+    if call.failed or call.worked or pattern.optional or not pattern.must_work:
+        return None
+    if call.is_unanswered:
         return Misfit("tools", phrase("difference.unanswered", tool=pattern.name))
+    if call.name not in meant_to_fail:
+        return Misfit("tools", phrase("difference.said-no", tool=pattern.name, result=shown(call.result)))
     return None
 
 

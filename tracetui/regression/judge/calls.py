@@ -93,7 +93,7 @@ def _where_due(missing: Slot, slots: Sequence[Slot], case: Case, index: CallInde
     if calls := waiting or index.named(CallPattern(name=missing.inside, is_handoff=True)):
         return min(calls, key=lambda call: call.position).step.id
     made = [number for number, turn in enumerate(case.reference, 1) if any(c.name == pattern.name for c in turn.calls)]
-    turn = matching_turns(case.input, run.input).get(made[0], 0) if len(made) == 1 else 0
+    turn = matching_turns(case, run).get(made[0], 0) if len(made) == 1 else 0
     return replies[-1].step.id if (replies := run.replies_in(turn, turn)) else run.last_step
 
 

@@ -106,7 +106,7 @@ def _is_default(passed: Passed) -> bool:
 def _is_copied_field(passed: Passed, call: Call, run: Run) -> bool:
     """Agents often pass a whole record from a result where a part of it would do."""
     owner, _, name = passed.path.rpartition(".")
-    results = (getattr(earlier.step, "result", None) for earlier in run.calls if earlier.position < call.position)
+    results = (earlier.result for earlier in run.calls if earlier.position < call.position)
     if not owner or isinstance(passed.value, bool):
         return False
     is_field = any(field == name and held == passed.value for result in results for field, held in fields_in(result))

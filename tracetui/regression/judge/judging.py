@@ -57,9 +57,11 @@ def _by_path(case: Case, path: Expectations, index: CallIndex) -> Verdict:
 
 
 def _differences(case: Case, path: Expectations, index: CallIndex) -> Iterator[Difference]:
+    if case.relative_dates:  # they would have been moved
+        yield Difference("arguments", phrase("difference.date-unrecorded"), state="unrecorded")
     yield from unmet_override(case, index.run)
     yield from call_differences(case, path, index)
     yield from guesses(path.looked_up, index.run)
-    yield from answer_differences(path.answer, case.input, index.run)
+    yield from answer_differences(path.answer, case, index.run)
     if path.is_slight and not case.overrides:
         yield Difference("answer", phrase("difference.slight-case"), state="not-due")

@@ -46,7 +46,8 @@ ACTION_VERBS = """create add insert update modify change edit set put delete rem
     reserve reschedule register subscribe unsubscribe enable disable activate deactivate assign approve reject save
     write upload publish notify escalate reset revoke confirm make buy sell upsert suspend resume unlock deploy merge
     increment decrement replace restore archive freeze unfreeze grant invite renew redeem terminate restart install
-    move rename withdraw mark toggle reboot enroll accept decline pause extend attach waive"""
+    move rename withdraw mark toggle reboot enroll accept decline pause extend attach waive
+    wipe erase clear purge drop destroy kill"""
 DOUBTFUL_VERBS = """book order refund return exchange transfer issue schedule charge process place post purchase email
     message call open close end start stop block log record upgrade downgrade forward"""
 AUXILIARY_VERBS = "is can has"
@@ -194,7 +195,11 @@ CONSENT = (
     r"yes|yeah|yep|sure|ok|okay|alright|fine|correct|agreed?|confirm(?:ed)?|go ahead|proceed|do it|go with"
     r"|(?:sounds|looks|works) (?:good|great|fine|for me)"
 )
-REFUSAL = r"no(?! (?:longer|problem|worries))|nope|do ?n[o'’]t|wait|stop|hold on|not (?:yet|now|sure)|never ?mind"
+CHOICE = r"please|prefer|let['’]s|I['’](?:ll|d like)|I want"
+CONDITION = r"but|only|instead"
+HESITATION = r"(?:me|to|I['’]ll) think|maybe|not (?:yet|now|sure)|(?:decide|come back) later"
+REFUSED = r"declined|rejected|denied|refused|unauthori[sz]ed|ineligible"
+REFUSAL = r"no(?! (?:longer|problem|worries))|nope|do ?n[o'’]t|wait|stop|hold on|never ?mind"
 
 # Days counted from today, starting with the day before yesterday
 NEAR_DAYS = "day_before_yesterday yesterday today/tonight tomorrow day_after_tomorrow"

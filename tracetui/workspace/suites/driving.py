@@ -1,5 +1,6 @@
 """Having the user's agent make a run, and judging it."""
 
+import json
 import re
 import tempfile
 from dataclasses import dataclass, replace
@@ -41,9 +42,10 @@ class Driver:
             fault = run_agent(self.command, served, folder, self.timeout)
             trace = folder / (TRACE if (folder / TRACE).exists() else STDOUT)
             dialogues, problems = read_dialogues([trace]) if trace.stat().st_size else ([], [])
-            source = _kept(trace, case, self.keep) if self.keep and dialogues else f"run {number}"
+            fault = fault or _trace_fault(dialogues, problems)
+            source = _kept(trace, case, self.keep, fault) if self.keep else f"run {number}"
         real = tuple(islice((stray for run in dialogues for stray in strays(served, run, config)), 1))
-        if fault := fault or _trace_fault(dialogues, problems):
+        if fault:
             verdict = Verdict(case=case.id, differences=(Difference("run", fault),))
         else:
             run = _joined(dialogues)
@@ -52,14 +54,18 @@ class Driver:
         return verdict.masked(dialogues), bool(real)
 
 
-def _kept(trace: Path, case: Case, folder: Path) -> str:
+def _kept(trace: Path, case: Case, folder: Path, fault: Phrase | None) -> str:
     """In a folder named after the case, where `tracetui test` matches it again. It is unmasked, and so private."""
     folder.mkdir(0o700, parents=True, exist_ok=True)
     for part in case.id.split("/"):
         folder /= re.sub(r"^\.|[^\w. -]", "_", part)
         folder.mkdir(0o700, exist_ok=True)
     path = next(path for number in count(1) if not (path := folder / f"run-{number}.json").exists())
-    write_atomically(path, trace.read_bytes(), private=True)
+    if fault:
+        # What a crashed agent left may look like a good run, or like none, so the crash takes the run's place.
+        asked = [{"role": "user", "content": text} for text in case.input[:1]]
+        write_atomically(path, json.dumps({"messages": asked, "error": str(fault)}).encode(), private=True)
+    write_atomically(path.with_suffix(".output") if fault else path, trace.read_bytes(), private=True)
     return str(path)
 
 

@@ -71,7 +71,8 @@ def judge_recorded(suite: Suite, recorded: Recorded, config: Config, *, skip_unr
     results.unjudged += [
         Unjudged(file.path, "", file.cause, "skipped" if skip_unrelated else "error") for file in recorded.strangers
     ]
-    results.unjudged += unreadable(recorded.problems)
+    told = {run.source for run in results.owed()}
+    results.unjudged += [file for file in unreadable(recorded.problems) if file.source not in told]
     return results
 
 

@@ -28,7 +28,8 @@ def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
     """A message or a notice; None for a date line or a heading that says nothing, such as «Сообщения»."""
     speaker, block, start = entry.speaker, entry.first.block, time_of(entry, clock)
     own = speaker.row if speaker and speaker.is_enclosed else block
-    text = text_of(entry.texts, as_shown=True, within=speaker and (own if speaker.is_enclosed else speaker.row.home))
+    within = (own if speaker.is_enclosed else speaker.row.home) if speaker else None
+    text = text_of(entry.texts, as_shown=True, within=within)
     attachments = tuple(map(read_attachment, entry.attachments))
     is_shared = speaker and not speaker.is_enclosed and block.holds(speaker.row)
     raw = text if is_shared or (not speaker and own.stop - own.place > LARGEST_ROW) else markup_of(own)
