@@ -43,6 +43,8 @@ class Finding:
     """The tool that it is about. The config and the overview go by it."""
     evidence: tuple[Phrase, ...] = ()
     """Further facts, one to a line."""
+    times: int = 1
+    """How often it happened in the dialogue. Only the first time is reported."""
     column: str | None = None
     value: str | None = None
     """The cell that was probably meant."""

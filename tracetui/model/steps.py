@@ -85,6 +85,18 @@ class UserCall(ToolCall):
         return False
 
 
+@dataclass(frozen=True, slots=True)
+class TokenParts:
+    """How many of a call's input tokens came from the cache or went into it, and of its output were reasoning."""
+
+    cache_read: int = 0
+    cache_write: int = 0
+    reasoning: int = 0
+
+
+NO_TOKEN_PARTS = TokenParts()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LlmCall(Step):
     """One request to a model. What it said or called follows it as steps of their own."""
@@ -100,6 +112,7 @@ class LlmCall(Step):
     response: tuple[ChatMessage, ...] = ()
     input_tokens: int | None = None
     output_tokens: int | None = None
+    token_parts: TokenParts = NO_TOKEN_PARTS
     first_byte: float | None = None
     """Seconds until the response began."""
     error: str = ""

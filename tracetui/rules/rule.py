@@ -25,6 +25,7 @@ def report(
     tool: str = "",
     advice: Phrase | None = None,
     evidence: Iterable[Phrase | None] = (),
+    times: int = 1,
 ) -> Finding:
     """A finding with the rule's own severity and advice, about the step's own tool, unless told otherwise."""
     own_tool = step.name if isinstance(step, ToolCall) else step.tool if isinstance(step, Handoff) else ""
@@ -36,6 +37,7 @@ def report(
         step=step.id,
         tool=tool or own_tool,
         evidence=tuple(fact for fact in evidence if fact),
+        times=times,
     )
 
 

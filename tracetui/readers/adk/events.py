@@ -9,7 +9,7 @@ from tracetui.model import ChatMessage, Event, Handoff, LlmCall, Message, Role, 
 from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
 from tracetui.readers.chat.messages import parse_messages
-from tracetui.readers.chat.messages.usage import parse_usage
+from tracetui.readers.chat.messages.usage import Usage, parse_usage
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.pseudo_tools import handoff_target
 from tracetui.readers.times import parse_time
@@ -95,7 +95,7 @@ def _steps(entries: list[_Entry], results_recorded: bool) -> tuple[Step, ...]:
 def _llm_call(entry: _Entry, time: float | None) -> Iterator[Step]:
     usage = parse_usage(entry.event)
     if usage or any(message.reasoning for message in entry.messages):
-        model, sent, received, reason = usage or ("", None, None, "")
+        model, sent, received, reason, parts = usage or Usage("", None, None)
         yield LlmCall(
             id=f"{entry.key}.llm",
             model=model,
@@ -103,6 +103,7 @@ def _llm_call(entry: _Entry, time: float | None) -> Iterator[Step]:
             response=tuple(message for message in entry.messages if message.role == "assistant"),
             input_tokens=sent,
             output_tokens=received,
+            token_parts=parts,
             finish_reason=reason,
             start=time,
             raw=entry.event,

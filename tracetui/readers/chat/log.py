@@ -209,13 +209,14 @@ def _add_response(transcript: Transcript, log: _Log, history: list[ChatMessage],
 
 
 def _llm_call(key: str, response: list[ChatMessage], usage: Usage | None, raw: Value, time: float | None) -> LlmCall:
-    model, sent, received, reason = usage or Usage("", None, None)
+    model, sent, received, reason, parts = usage or Usage("", None, None)
     return LlmCall(
         id=f"{key}.llm",
         model=model,
         response=tuple(response),
         input_tokens=sent,
         output_tokens=received,
+        token_parts=parts,
         finish_reason=reason,
         start=time,
         raw=raw,

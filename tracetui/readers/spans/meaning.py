@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tracetui.model import ChatMessage, ToolSpec, Value
+from tracetui.model.steps import NO_TOKEN_PARTS, TokenParts
 from tracetui.readers.chat.messages import parse_tools
-from tracetui.readers.chat.messages.usage import finish_reason
+from tracetui.readers.chat.messages.usage import finish_reason, token_parts
 from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import read_count
 from tracetui.readers.spans.prompts import read_prompt, read_response, system_text
@@ -45,6 +46,7 @@ class Meaning:
     model: str = ""
     input_tokens: int | None = None
     output_tokens: int | None = None
+    token_parts: TokenParts = NO_TOKEN_PARTS
     first_byte: float | None = None
     finish_reason: str = ""
     call_id: str = ""
@@ -67,9 +69,12 @@ def meaning_of(span: Span) -> Meaning:
     system, prompt, response, _ = (merged.pop(key, None) for key in ("system", "prompt", "response", "tools"))
     for key in ("input_tokens", "output_tokens"):
         merged[key] = read_count(merged.get(key))
+    usage = merged.pop("usage", None)
     meaning = Meaning(**merged, error=_error(span))
     if meaning.kind == "llm":
         _decode_model_call(meaning, sources, system_text(system))
+        counts = {key: value for key, value in span.attributes.items() if "usage" in key or "token_count" in key}
+        meaning.token_parts = token_parts(usage or counts)
         meaning.finish_reason = _finish_reason(span, response, meaning.output)
     elif meaning.kind in ("agent", "wrapper", ""):
         meaning.input, meaning.output = prompt or meaning.input, meaning.output or response

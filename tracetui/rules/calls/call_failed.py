@@ -31,6 +31,7 @@ def check(context: Context) -> Iterator[Finding]:
                 "call-failed.message" if error else "call-failed.no-reason", tool=call.name, error=one_line(error, 300)
             ),
             severity=Severity.WARNING if is_recovered or other_way else None,
+            times=len(positions),
             evidence=[
                 phrase("call-failed.repeated", count=len(positions)) if len(positions) > 1 else None,
                 phrase("call-failed.recovered") if is_recovered else None,

@@ -3,6 +3,7 @@
 import sys
 from typing import NamedTuple
 
+from tracetui.analysis.cost import Spending, spending_of
 from tracetui.model import Dialogue, Finding, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
 from tracetui.regression.judge.verdict import Verdict
@@ -40,6 +41,7 @@ class DialogueSummary(NamedTuple):
     unread: int
     doubt: Doubt | None
     tools: tuple[ToolUse, ...]
+    spending: tuple[Spending, ...]
     findings: tuple[Finding, ...] = ()
     """This and what follows is filled in by later stages."""
     severity: Severity | None = None
@@ -69,6 +71,7 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         unread=dialogue.unread,
         doubt=dialogue.doubt,
         tools=_tool_uses(dialogue),
+        spending=spending_of(dialogue),
     )
 
 

@@ -1,10 +1,13 @@
 """The model, the token counts and the finish reason that a response reports, in any dialect."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tracetui.model import Value
-from tracetui.readers.values import first_of, text_of
+from tracetui.model.steps import NO_TOKEN_PARTS, TokenParts
+from tracetui.readers.values import first_of, parse_container, text_of
 
 _INPUT_KEYS = ("input_tokens", "prompt_tokens", "prompt_token_count", "inputTokens", "promptTokens", "promptTokenCount")
 _OUTPUT_KEYS = (
@@ -23,6 +26,11 @@ _FINISH_HOLDERS = (
     *("choices", "candidates", "generations", "generation_info", "message"),
     *("kwargs", "response_metadata", "raw_data"),
 )
+_PARTS = {
+    "cache_write": "cache_?(?:write|creation)",
+    "cache_read": "cache_?(?:read|hit)|(?<!un)cached",
+    "reasoning": "reasoning|thoughts",
+}
 # Protobuf's JSON writes counts as text, and a dataframe as `165.0`.
 _COUNT = re.compile(r"([0-9]{1,15})(?:\.0+)?")
 
@@ -32,6 +40,7 @@ class Usage(NamedTuple):
     input_tokens: int | None
     output_tokens: int | None
     finish_reason: str = ""
+    parts: TokenParts = NO_TOKEN_PARTS
 
 
 def parse_usage(response: Value) -> Usage | None:
@@ -43,7 +52,30 @@ def parse_usage(response: Value) -> Usage | None:
     if not model and not counts and not reason:
         return None
     sent, received = _count(counts, _INPUT_KEYS, _MORE_INPUT_KEYS), _count(counts, _OUTPUT_KEYS, _MORE_OUTPUT_KEYS)
-    return Usage(model, sent, received, reason)
+    return Usage(model, sent, received, reason, token_parts(counts))
+
+
+def token_parts(counts: Value) -> TokenParts:
+    """Providers and SDKs spell these in dozens of ways, but agree on the words."""
+    found = {"cache_read": 0, "cache_write": 0, "reasoning": 0}
+    for name, count in _named_counts(counts):
+        if part := _part_named(name):
+            found[part] = max(found[part], count)
+    return TokenParts(**found) if any(found.values()) else NO_TOKEN_PARTS
+
+
+def _named_counts(counts: Value) -> Iterator[tuple[str, int]]:
+    counts = parse_container(counts)
+    for name, value in counts.items() if isinstance(counts, dict) else ():
+        if match := _COUNT.fullmatch(str(value)):
+            yield str(name), int(match[1])
+        else:
+            yield from _named_counts(value)
+
+
+@lru_cache(maxsize=256)
+def _part_named(name: str) -> str:
+    return next((part for part, words in _PARTS.items() if re.search(words, name.lower())), "")
 
 
 def finish_reason(response: Value) -> str:

@@ -1,5 +1,6 @@
 """Leaves one node for each real model call and tool call, however many spans the instrumentation made of it."""
 
+from tracetui.model.steps import NO_TOKEN_PARTS
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.prompts import read_prompt
@@ -52,6 +53,7 @@ def _hand_down(outer: Meaning, first: Meaning, last: Meaning) -> None:
     if first is last:
         last.input_tokens = last.input_tokens or outer.input_tokens
         last.output_tokens = last.output_tokens or outer.output_tokens
+        last.token_parts = outer.token_parts if last.token_parts == NO_TOKEN_PARTS else last.token_parts
         last.first_byte = last.first_byte or outer.first_byte
         last.agent, last.is_voice = outer.agent or last.agent, outer.is_voice or last.is_voice
         last.is_aside = last.is_aside or outer.is_aside

@@ -26,6 +26,7 @@ def model_call(node: SpanNode) -> LlmCall:
         response=tuple(meaning.response),
         input_tokens=meaning.input_tokens,
         output_tokens=meaning.output_tokens,
+        token_parts=meaning.token_parts,
         first_byte=meaning.first_byte,
         finish_reason=meaning.finish_reason,
         error="" if meaning.error is None else meaning.error or "The request failed.",

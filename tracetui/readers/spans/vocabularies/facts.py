@@ -33,6 +33,8 @@ class Facts(TypedDict, total=False):
     model: str
     input_tokens: Value
     output_tokens: Value
+    usage: Value
+    """The provider's own counts, where no attribute's name gives them away."""
     first_byte: float | None
     call_id: str
     parameters: Value

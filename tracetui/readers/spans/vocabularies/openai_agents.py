@@ -54,6 +54,7 @@ def _model_call(data: dict[str, Value]) -> Facts:
         "output": response or first_of(data, "output", "_response"),
         "tools": data.get("tools") or first_of(response, "tools"),
         "model": text_of(data, "model") or text_of(response, "model"),
+        "usage": usage,
         "input_tokens": first_of(usage, "input_tokens", "prompt_tokens"),
         "output_tokens": first_of(usage, "output_tokens", "completion_tokens"),
     }

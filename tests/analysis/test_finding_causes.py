@@ -1,0 +1,32 @@
+import pytest
+
+from tests.support import agent, call, chat, user
+from tracetui import check, load
+from tracetui.analysis.finding_causes import by_cause, cause_label
+
+
+def labels(folder, *errors):
+    calls = [call("book", {}, f"Error: {error}", f"c{number}") for number, error in enumerate(errors)]
+    (dialogue,) = load(chat(folder / "log.json", user("Book it"), *calls, agent("Sorry.")))
+    failures = [finding for finding in check(dialogue) if finding.rule == "call-failed"]
+    return {cause_label(group[0]): sum(each.times for each in group) for group in by_cause(failures).values()}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "label"),
+    [
+        ("seat 12A is taken on 2024-05-13", "Seat 3F is taken on 2024-06-01.", "seat … is taken on …"),
+        ("total is $305, but paid 255.5", "total is $1,002, but paid 7", "total is …, but paid …"),
+        ("card gift_card_77 not found", "card not found", "card … not found"),
+        ("no user 'ann' in /srv/a.db", "no user 'bob' in /srv/b.db", "no user … in …"),
+        ("нет мастера «Ольга П.»", "нет мастера «Анна»", "нет мастера …"),
+        ("can't mail a@b.org, it's blocked", "can't mail c.d@e.com, it's blocked", "can't mail …, it's blocked"),
+    ],
+)
+def test_errors_that_differ_in_particulars_have_one_cause(tmp_path, first, second, label):
+    assert labels(tmp_path, first, second, first) == {label: 3}
+
+
+def test_other_words_or_another_http_status_are_another_cause(tmp_path):
+    errors = ("not enough seats", "not enough balance", "HTTP 404", "HTTP 503")
+    assert list(labels(tmp_path, *errors)) == list(errors)
