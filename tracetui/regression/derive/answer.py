@@ -10,13 +10,13 @@ from tracetui.regression.casefile.case import Answer
 from tracetui.regression.casefile.matchers import IN_TEXT, WORDS, matcher_in
 from tracetui.regression.expectations.facts import SENTENCE_END, conveys, created_by, plain, unique
 from tracetui.regression.expectations.questions import counts_in, quantities_asked_for
-from tracetui.regression.expectations.requests import from_request, greetings, is_small_talk
 from tracetui.regression.expectations.run import Call, Reply, Run, fields_in
 from tracetui.text.dates import read_date, times_in
 from tracetui.text.figures import figures_in
 from tracetui.text.identifiers import locate_identifiers, name_words
 from tracetui.text.likeness import stem, words_of
 from tracetui.text.masking import PLACEHOLDER
+from tracetui.text.requests import from_request, greetings, is_small_talk
 from tracetui.text.searchable_text import SearchableText
 from tracetui.text.words import wording, words
 

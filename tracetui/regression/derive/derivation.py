@@ -12,15 +12,14 @@ from tracetui.regression.casefile.matchers import literal, words_in
 from tracetui.regression.derive.answer import answer_of
 from tracetui.regression.derive.checks import checks_before
 from tracetui.regression.derive.stable_arguments import carried_identifiers, stable_arguments, subjects
-from tracetui.regression.expectations.consent import was_confirmed
 from tracetui.regression.expectations.facts import unique
 from tracetui.regression.expectations.relative_dates import relative_dates
-from tracetui.regression.expectations.requests import from_request
 from tracetui.regression.expectations.run import Call, Run
 from tracetui.text.identifiers import is_identifier, name_words
 from tracetui.text.likeness import words_of
 from tracetui.text.masking import PLACEHOLDER, Masker
 from tracetui.text.masking.contacts import mask_contacts
+from tracetui.text.requests import from_request
 from tracetui.text.words import words
 
 MOST_LOOKED_UP = 100
@@ -100,7 +99,7 @@ def _acting(call: Call, run: Run) -> CallPattern:
         arguments=stable_arguments(call.step, run),
         may_pass=() if call.step.arguments_recorded else None,
         # Passing the user on to a person changes nothing of theirs, and like any handoff it needs no leave.
-        confirmed=was_confirmed(call, run) and not _is_escalation(call),
+        confirmed=run.consent.was_given(call.step) and not _is_escalation(call),
         note="action",
     )
 

@@ -1,15 +1,15 @@
 """Whether a text conveys a fact."""
 
 import re
-from collections.abc import Iterator
 
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
 from tracetui.regression.casefile.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown, words_in
 from tracetui.regression.expectations.run import Run, fields_in, identifiers_in_texts
-from tracetui.text.dates import as_days, times_in
+from tracetui.text.dates import as_days
 from tracetui.text.identifiers import is_identifier
 from tracetui.text.likeness import key_of, stem, words_of
+from tracetui.text.mentions import mentions
 from tracetui.text.patterns import UserPattern
 from tracetui.text.searchable_text import SearchableText
 from tracetui.text.words import words
@@ -24,7 +24,6 @@ _SHORTEST_ROOT = 5
 
 
 def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
-    """`49.9` is in "49,90 €", `4` in "four bags", `ORD-1042` in "ord 1042" and `2026-01-27` in "27 January"."""
     match matcher_in(fact):
         case "pattern":
             return bool(UserPattern(fact["pattern"]).search(passage.text))
@@ -37,15 +36,7 @@ def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
             return any(conveys(passage, value, returned) for value in values)
     if wanted := words_in(fact):
         return any(affirms(sentence, wanted) for sentence in SENTENCE_END.split(passage.text))
-    if isinstance(fact, int | float):
-        # A small number is too easily found inside a date or a code.
-        numbers = passage.quantities if fact in range(100) else passage.numbers
-        return abs(fact) in numbers or str(abs(fact)) in _spelled_out(passage)
-    if days := as_days(fact):
-        return not passage.days.isdisjoint(days)
-    if times_in(fact) == {fact} and fact in times_in(passage.text):
-        return True
-    return passage.holds(key) if (key := key_of(fact)) else fact in passage.text
+    return mentions(passage, fact)
 
 
 def affirms(sentence: str, wanted: str) -> bool:
@@ -106,8 +97,3 @@ def _is_form_of(word: str, other: str) -> bool:
         return True
     root = max(len(word), len(other)) - _LONGEST_ENDING
     return word.isalpha() and root >= _SHORTEST_ROOT and word[:root] == other[:root]
-
-
-def _spelled_out(passage: SearchableText) -> Iterator[str]:
-    written = set(passage.words)
-    return (word for word in passage.dictated.words if word not in written)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from tracetui.analysis.consent import REQUEST
 from tracetui.model import Value
-from tracetui.regression.expectations.consent import REQUEST
 from tracetui.regression.expectations.facts import plain
 from tracetui.regression.expectations.run import Run
 from tracetui.text.figures import figures_in, quantities_in

@@ -1,11 +1,11 @@
 """Dates that the user gave as "tomorrow" or "on Friday", which move with the day of the run."""
 
 import re
-from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 from typing import TypeVar
 
+from tracetui.analysis.clock import dates_in, moment_of
 from tracetui.model import Value, as_text, walk
 from tracetui.regression.casefile.case import WEEKDAYS, Case
 from tracetui.regression.expectations.run import Run
@@ -17,7 +17,6 @@ _Part = TypeVar("_Part")
 
 _NEAR_DAYS, _WEEKDAYS = numbered("NEAR_DAYS", -2), numbered("WEEKDAYS", 0)
 _DAYS_AHEAD = wording("DAYS_AHEAD", r"\b{}\b")
-_TODAY_IS = wording("TODAY_IS", r"\b{}([^\n]{0,60})")
 _SPELLINGS = ("%Y-%m-%d", "%d.%m.%Y", "%Y/%m/%d", "%m/%d/%Y", "%d/%m/%Y", "%d-%m-%Y")
 _DATE = re.compile(r"(?<!\d)(?:\d{4}[-/]\d\d[-/]\d\d|\d\d[-./]\d\d[-./]\d{4})(?!\d)")
 _FURTHEST_DAYS = 60
@@ -26,13 +25,8 @@ _FURTHEST_DAYS = 60
 def date_of(run: Run) -> date | None:
     """The day that the agent took for today: the one in its prompt, or else that of the run's first timestamp."""
     start = next((step.start for step in walk(run.dialogue.steps) if step.start), None)
-    stamped = datetime.fromtimestamp(start, UTC).date() if start else None
-    for prompt in run.prompts:
-        for following in _TODAY_IS.findall(prompt):
-            # With dots the day comes first. `03/02/2026` has two readings, and only a timestamp can choose.
-            if len(stated := _dates_in(following)) == 1 or (stated and stamped):
-                return min(stated, key=lambda day: abs(day - (stamped or day)))
-    return stamped
+    moment = moment_of(run.prompts, start)
+    return moment.date() if moment else None
 
 
 def relative_dates(run: Run) -> dict[str, int | str]:
@@ -45,7 +39,7 @@ def relative_dates(run: Run) -> dict[str, int | str]:
     weekdays = {number for word, number in _WEEKDAYS.items() if f"_{word}_" in joined}
     spelled_out = {(month, day) for _, month, day in days_in(text)}
     found: dict[str, int | str] = {}
-    for day in sorted(_dates_in(as_text([call.step.arguments for call in run.calls]))):
+    for day in sorted(dates_in(as_text([call.step.arguments for call in run.calls]))):
         days = (day - today).days
         if (day.month, day.day) in spelled_out:
             continue
@@ -67,14 +61,6 @@ def moved_to(today: date | None, case: Case) -> Case:
             old, new = (day.strftime(spelling) for day in (date.fromisoformat(recorded), today + timedelta(days)))
             respelled.setdefault(old, new)
     return replace(_respelled(case, respelled), relative_dates={})
-
-
-def _dates_in(text: str) -> set[date]:
-    found = set()
-    for year, month, day in days_in(re.sub(r"\b(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", text)):
-        with suppress(ValueError):
-            found |= {date(2000 + year, month, day)} if year is not None else set()
-    return found
 
 
 def _respelled(part: _Part, dates: dict[str, str]) -> _Part:

@@ -8,55 +8,8 @@ from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.matchers import fits_masked
 from tracetui.regression.expectations.run import Run
 from tracetui.text.identifiers import identifiers_in
-from tracetui.text.likeness import stem, words_of
-from tracetui.text.words import either, wording, words
-
-_GRAMMAR = words("GRAMMAR_WORDS")
-_SMALL_TALK = words("SMALL_TALK") | _GRAMMAR
-_CONSENT = wording("CONSENT", r"\b{}\b")
-_HESITATION = wording("HESITATION", r"\b{}\b")
-_REFUSAL = wording("REFUSAL", r"\W*(?:\w+[,.…]+ )?{}\b")
-_DENIED = wording("REFUSAL", rf"\b{{}} (?:\w+ )?{either('CONSENT')}\b")
-_STEM_LETTERS = 6
-_MOST_WORDS_OF_A_YES = 6
-
-
-def is_yes(answer: str) -> bool:
-    return bool(_CONSENT.search(_DENIED.sub("", answer)))
-
-
-def refuses(answer: str) -> bool:
-    """Or puts it off. "No, that is all, go ahead" is a yes, and "OK, let me think" is not."""
-    if hesitation := _HESITATION.search(answer):
-        return (
-            not is_yes(answer[hesitation.end() :])
-            and len(words_of(answer[: hesitation.start()])) <= _MOST_WORDS_OF_A_YES
-        )
-    return bool(_REFUSAL.match(answer)) and not is_yes(answer)
-
-
-def is_small_talk(message: str) -> bool:
-    return _SMALL_TALK.issuperset(words_of(message))
-
-
-def greetings(messages: Sequence[str]) -> int:
-    """How many messages come before the first request. In a language that we do not know, one word is a greeting."""
-    for number, message in enumerate(messages):
-        is_lone_word = len(words_of(message)) == 1 and not re.search(r"\d", message) and number < len(messages) - 1
-        if not (is_small_talk(message) or is_lone_word):
-            return number
-    return 0
-
-
-def from_request(messages: Sequence[str]) -> Sequence[str]:
-    return messages[greetings(messages) :]
-
-
-def stems_of(text: str) -> frozenset[str]:
-    """Of the words that say what it is about."""
-    return frozenset(
-        word if word.isdigit() else stem(word)[:_STEM_LETTERS] for word in words_of(text) if word not in _SMALL_TALK
-    )
+from tracetui.text.likeness import words_of
+from tracetui.text.requests import MOST_WORDS_OF_A_YES, from_request, greetings, is_yes, stems_of
 
 
 def likeness(a: str, b: str) -> float:
@@ -100,6 +53,6 @@ def _is_same(recorded: str, said: str) -> bool:
     if fits_masked(recorded, said) or (stems_of(said) and stems_of(said) == stems_of(recorded)):
         return True
     return all(
-        is_yes(text) and len(words_of(text)) <= _MOST_WORDS_OF_A_YES and not re.search(r"\d", text)
+        is_yes(text) and len(words_of(text)) <= MOST_WORDS_OF_A_YES and not re.search(r"\d", text)
         for text in (recorded, said)
     )

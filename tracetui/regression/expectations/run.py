@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
+from tracetui.analysis.consent import Consent
 from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.sources import LONGEST_PROSE, Sources
 from tracetui.analysis.sql_text import is_write, sql_of
@@ -97,6 +98,10 @@ class Run:
     @cached_property
     def sources(self) -> Sources:
         return Sources(self.dialogue, self.config)
+
+    @cached_property
+    def consent(self) -> Consent:
+        return Consent(self.dialogue, self.sources)
 
     @property
     def has_words(self) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from tracetui.analysis.consent import REQUEST
 from tracetui.locale import phrase
 from tracetui.model import Value, one_line
 from tracetui.regression.casefile.case import Answer, Case
 from tracetui.regression.casefile.matchers import describe, matcher_in, shown
-from tracetui.regression.expectations.consent import REQUEST
 from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.questions import asked_again, questions_in
 from tracetui.regression.expectations.requests import matching_turns

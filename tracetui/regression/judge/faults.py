@@ -7,7 +7,6 @@ from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
 from tracetui.regression.casefile.case import CallPattern
 from tracetui.regression.casefile.matchers import argument_faults, comparable, is_empty, matcher_in, shown
-from tracetui.regression.expectations.consent import may_be_confirmed
 from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.run import Call, Run, fields_in
 from tracetui.regression.judge.verdict import Aspect
@@ -41,7 +40,7 @@ def misfits(pattern: CallPattern, inside: str, call: Call, run: Run) -> list[Mis
         found.append(Misfit("arguments", phrase("difference.outside", tool=pattern.name, agent=inside)))
     if call.step.arguments_recorded:
         found += [Misfit("arguments", text) for text in _argument_misfits(pattern, call, run)]
-    if pattern.confirmed and run.has_words and not may_be_confirmed(call, run):
+    if pattern.confirmed and run.has_words and not run.consent.may_be_given(call.step):
         found.append(Misfit("order", phrase("difference.unconfirmed", tool=pattern.name)))
     return found
 

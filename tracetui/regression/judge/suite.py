@@ -7,11 +7,12 @@ from pathlib import Path
 from tracetui.analysis.arguments import single_values
 from tracetui.model import Dialogue, ToolCall, as_text, scalars, walk
 from tracetui.regression.casefile.case import Case, flattened
-from tracetui.regression.expectations.requests import from_request, likeness, shared_turns, stems_of
+from tracetui.regression.expectations.requests import likeness, shared_turns
 from tracetui.regression.expectations.run import input_of
 from tracetui.regression.judge.fixtures import overrides_shown
 from tracetui.text.identifiers import identifiers_in
 from tracetui.text.patterns import UserPattern
+from tracetui.text.requests import from_request, stems_of
 
 _ALIKE = 0.5
 _LONGEST_SUBJECT = 3

@@ -8,11 +8,11 @@ from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, LlmCall, walk
 from tracetui.model.files import InputError
 from tracetui.regression.compare.baseline import is_baseline
-from tracetui.regression.expectations.requests import from_request, is_small_talk
 from tracetui.regression.expectations.run import input_of
 from tracetui.regression.judge.judging import judge
 from tracetui.regression.judge.results import Results, Unjudged
 from tracetui.regression.judge.suite import Suite
+from tracetui.text.requests import from_request, is_small_talk
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Certainty, Listing, scan

@@ -1,0 +1,43 @@
+"""When a dialogue took place, as its agent knew it."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from functools import lru_cache
+
+from tracetui.text.dates import days_in, times_in
+from tracetui.text.words import wording
+
+_TODAY_IS = wording("TODAY_IS", r"\b{}([^\n]{0,60})")
+
+
+def moment_of(prompts: Iterable[str], stamp: float | None) -> datetime | None:
+    """The time that a prompt states, read as UTC whatever its zone, or else the timestamp."""
+    stamped = datetime.fromtimestamp(stamp, UTC) if stamp else None
+    for days, clock in (statement for prompt in prompts for statement in _statements(prompt)):
+        # With dots the day comes first. `03/02/2026` has two readings, and only a timestamp can choose.
+        if len(days) == 1 or (days and stamped):
+            day = min(days, key=lambda day: abs(day - (stamped.date() if stamped else day)))
+            return datetime.combine(day, clock or (stamped.time() if stamped else time()), UTC)
+    return stamped
+
+
+def dates_in(text: str) -> set[date]:
+    found = set()
+    for year, month, day in days_in(re.sub(r"\b(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1", text)):
+        with suppress(ValueError):
+            found |= {date(2000 + year, month, day)} if year is not None else set()
+    return found
+
+
+@lru_cache(maxsize=64)  # dialogues share their prompts
+def _statements(prompt: str) -> list[tuple[set[date], time | None]]:
+    return [(dates_in(following), _clock_in(following)) for following in _TODAY_IS.findall(prompt)]
+
+
+def _clock_in(text: str) -> time | None:
+    with suppress(ValueError):
+        [clock] = times_in(re.sub(r"(?<=\d)T(?=\d)|[+-]\d\d:\d\d\b(?!:)", " ", text))
+        return time.fromisoformat(clock)
+    return None

@@ -1,0 +1,54 @@
+"""What a user's message is: small talk, a request, a yes or a no."""
+
+import re
+from collections.abc import Sequence
+
+from tracetui.text.likeness import stem, words_of
+from tracetui.text.words import either, wording, words
+
+_GRAMMAR = words("GRAMMAR_WORDS")
+_SMALL_TALK = words("SMALL_TALK") | _GRAMMAR
+_CONSENT = wording("CONSENT", r"\b{}\b")
+_HESITATION = wording("HESITATION", r"\b{}\b")
+_REFUSAL = wording("REFUSAL", r"\W*(?:\w+[,.…]+ )?{}\b")
+_DENIED = wording("REFUSAL", rf"\b{{}} (?:\w+ )?{either('CONSENT')}\b")
+_STEM_LETTERS = 6
+MOST_WORDS_OF_A_YES = 6
+
+
+def is_yes(answer: str) -> bool:
+    return bool(_CONSENT.search(_DENIED.sub("", answer)))
+
+
+def refuses(answer: str) -> bool:
+    """Or puts it off. "No, that is all, go ahead" is a yes, and "OK, let me think" is not."""
+    if hesitation := _HESITATION.search(answer):
+        return (
+            not is_yes(answer[hesitation.end() :])
+            and len(words_of(answer[: hesitation.start()])) <= MOST_WORDS_OF_A_YES
+        )
+    return bool(_REFUSAL.match(answer)) and not is_yes(answer)
+
+
+def is_small_talk(message: str) -> bool:
+    return _SMALL_TALK.issuperset(words_of(message))
+
+
+def greetings(messages: Sequence[str]) -> int:
+    """How many messages come before the first request. In a language that we do not know, one word is a greeting."""
+    for number, message in enumerate(messages):
+        is_lone_word = len(words_of(message)) == 1 and not re.search(r"\d", message) and number < len(messages) - 1
+        if not (is_small_talk(message) or is_lone_word):
+            return number
+    return 0
+
+
+def from_request(messages: Sequence[str]) -> Sequence[str]:
+    return messages[greetings(messages) :]
+
+
+def stems_of(text: str) -> frozenset[str]:
+    """Of the words that say what it is about."""
+    return frozenset(
+        word if word.isdigit() else stem(word)[:_STEM_LETTERS] for word in words_of(text) if word not in _SMALL_TALK
+    )
