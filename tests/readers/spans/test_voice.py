@@ -97,3 +97,12 @@ def test_the_pipecat_sample():
     assert [(step.interrupted, step.reply_delay and round(step.reply_delay, 2)) for step in spoken] == [
         *((False, None), (False, 0.88), (False, 0.83))
     ]
+
+
+def test_a_call_that_pipecat_leaves_out_of_a_response_is_taken_from_the_next_prompt(tmp_path):
+    history = [said("user", "A table, please.")]
+    booked = [*history, asks("book", "c1"), returns("T-1", "c1")]
+    dialogue = opened(tmp_path, turn(1, 0, 9, llm("start", 1, history, None), llm("start", 2, booked, "Booked.")))
+    first = next(step for step in dialogue.steps if isinstance(step, LlmCall))
+    assert [call.name for reply in first.response for call in reply.calls] == ["book"]
+    assert [step.result for step in dialogue.steps if step.kind == "tool"] == ["T-1"]

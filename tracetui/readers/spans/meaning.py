@@ -13,6 +13,7 @@ from tracetui.readers.spans.containers.fields import read_count
 from tracetui.readers.spans.prompts import read_prompt, read_response, system_text
 from tracetui.readers.spans.vocabularies import VOCABULARIES
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
+from tracetui.readers.spans.vocabularies.langgraph import control_flow
 from tracetui.readers.values import first_of, parse_container, text_of
 
 _NAME_AFFIXES = re.compile(
@@ -59,6 +60,9 @@ class Meaning:
     reply_delay: float | None = None
     is_voice: bool = False
     is_aside: bool = False
+    graph_node: str = ""
+    task: str = ""
+    pause: str = ""
 
 
 def meaning_of(span: Span) -> Meaning:
@@ -70,7 +74,9 @@ def meaning_of(span: Span) -> Meaning:
     for key in ("input_tokens", "output_tokens"):
         merged[key] = read_count(merged.get(key))
     usage = merged.pop("usage", None)
-    meaning = Meaning(**merged, error=_error(span))
+    raised = control_flow(span)
+    merged.update(raised or {})
+    meaning = Meaning(**merged, error=_error(span) if raised is None else None)
     if meaning.kind == "llm":
         _decode_model_call(meaning, sources, system_text(system))
         counts = {key: value for key, value in span.attributes.items() if "usage" in key or "token_count" in key}

@@ -3,6 +3,7 @@
 from tracetui.model import CallResult, Value
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.spans.vocabularies.facts import flag, unquoted
+from tracetui.readers.spans.vocabularies.langgraph import command_in
 from tracetui.readers.values import decode_value, first_of, parse_container, text_of
 
 QUESTION_KEYS = (
@@ -61,8 +62,14 @@ def _named(positional: list[Value], schema: Value) -> dict[str, Value]:
 
 
 def tool_result(value: Value) -> CallResult:
-    value = decode_value(unquoted(value))
+    if command := command_in(value := decode_value(unquoted(value))):
+        # The state that it passes on ends with the tool's own message, if it has one.
+        last = command.messages[-1] if isinstance(command.messages, list) and command.messages else None
+        results = [result for message in parse_messages([last]) for result in message.results]
+        return results[0] if results else CallResult(value=None)
     match value:
+        case {"output": {"tool_call_id": _} | {"lc": _} as message} if len(value) == 1:
+            return tool_result(message)
         case {"name": _, "response": response} if value.keys() <= {"id", "name", "response"}:
             return CallResult(value=response, call_id=text_of(value, "id"))
         case {"raw_output": output, "tool_name": _}:

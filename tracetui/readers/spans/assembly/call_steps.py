@@ -4,10 +4,12 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from tracetui.analysis.failures import error_in, error_text
+from tracetui.locale import phrase
 from tracetui.model import AgentRun, Event, Handoff, LlmCall, Message, Status, Step, ToolCall, Value
 from tracetui.readers import pseudo_tools
 from tracetui.readers.spans.assembly.calls import LedgerCall
 from tracetui.readers.spans.assembly.timeline import always_hands_off
+from tracetui.readers.spans.vocabularies.langgraph import command_in
 from tracetui.readers.values import digest
 from tracetui.text.likeness import gist, signature
 
@@ -25,7 +27,7 @@ class Evidence(NamedTuple):
 
     def next_agent(self, time: float) -> str:
         index = bisect_left(self.arrivals, (time, ""))
-        return self.arrivals[index][1] if index < len(self.arrivals) else "another agent"
+        return self.arrivals[index][1] if index < len(self.arrivals) else str(phrase("spans.another-agent"))
 
 
 def call_step(call: LedgerCall, inner: tuple[Step, ...], evidence: Evidence, next_words: str) -> Step:
@@ -94,6 +96,10 @@ def _route(call: LedgerCall, result: Value, evidence: Evidence, *, has_failed: b
     if has_failed:
         return None
     named = pseudo_tools.named_agent(call.name)
+    # A tool that returns data did real work, wherever the graph goes next.
+    command = command_in(call.run.meaning.output) if call.run and not isinstance(result, dict | list) else None
+    if command and command.goto and (named or command.is_to_parent or gist(command.goto) in evidence.agents):
+        return "", command.goto
     target = pseudo_tools.handoff_target(call.name, call.arguments or {}, result) or evidence.agents.get(
         gist(named), ""
     )
@@ -119,7 +125,7 @@ def _sub_agent(call: LedgerCall, inner: tuple[Step, ...]) -> str:
 
 def _is_unanswered(call: LedgerCall, evidence: Evidence) -> bool:
     """Only where the trace would have shown a result: else it is just not recorded, or not yet."""
-    if call.run or call.result or call.work:
+    if call.run or call.result or call.work or (call.was_paused and not call.is_in_history):
         return False
     return call.is_in_history or (evidence.has_tool_spans and call.asked_by is not None and not call.asked_by.orphan)
 

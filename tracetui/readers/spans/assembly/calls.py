@@ -34,6 +34,8 @@ class LedgerCall:
     """Spans that must be its sub-agent's, though no span of its own holds them."""
     leads_to: tuple[str, str] | None = None
     """The voice nodes between which it moved the conversation."""
+    was_paused: bool = False
+    """Whether the run stopped for a person's decision while it waited. They may have changed its arguments."""
 
 
 class Ledger:
@@ -52,6 +54,10 @@ class Ledger:
 
     def begin_response(self) -> None:
         self._batch_is_stale = True
+
+    def pause(self) -> None:
+        for call in self._waiting.get("any", ()):
+            call.was_paused = not call.result
 
     def request(self, request: CallRequest, asked_by: SpanNode, raw: Value) -> LedgerCall | None:
         """A call in a response. None if its span came first."""
@@ -84,7 +90,7 @@ class Ledger:
             return None
         call = known or LedgerCall(meaning.name, arguments, call_id)
         call.run, call.result = node, result
-        if arguments and not call.arguments:
+        if arguments and (call.was_paused or not call.arguments):
             call.arguments = arguments
         self._runs[call_id, gist(meaning.name)] = call
         if known:

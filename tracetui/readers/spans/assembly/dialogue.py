@@ -10,6 +10,7 @@ from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.adoption import adopt_sub_agents
 from tracetui.readers.spans.assembly.call_steps import Evidence
 from tracetui.readers.spans.assembly.folding import mark_work
+from tracetui.readers.spans.assembly.graphs import join_resumed
 from tracetui.readers.spans.assembly.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
@@ -30,10 +31,12 @@ _DETAILS = {
 }
 _RESOURCE_DETAILS = {"service.name": "service", "service.version": "version", "deployment.environment": "environment"}
 _CONTENT = re.compile(r"(?:inputs?|outputs?|prompts?|completions?|messages|arguments)$", re.IGNORECASE)
+_GRAPH_STATE = ("langgraph_", "checkpoint_ns", "ls_integration", "lc_")
 _METADATA_PREFIXES = ("langfuse.trace.metadata.", "ai.telemetry.metadata.")
 
 
 def build_dialogue(traces: list[Trace]) -> Dialogue:
+    join_resumed([trace.roots for trace in traces])
     roots = adopt_sub_agents([root for trace in traces for root in trace.roots])
     mark_work(descend(roots))
     nodes = descend(roots)
@@ -85,7 +88,8 @@ def _meta(traces: list[Trace]) -> dict[str, Value]:
     details |= {name: first.span.resource[key] for key, name in _RESOURCE_DETAILS.items() if key in first.span.resource}
     for span in (node.span for node in reversed([first, *first.children[:1]])):
         own = parse_container(span.attributes.get("metadata"))
-        details |= own if isinstance(own, dict) else {}
+        if isinstance(own, dict):
+            details |= {key: value for key, value in own.items() if not key.startswith(_GRAPH_STATE)}
         for key, value in span.attributes.items():
             if key in _DETAILS and value:
                 details[_DETAILS[key]] = parse_container(value)

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from tracetui.readers.spans.assembly.graphs import name_agents
 from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
@@ -14,9 +15,11 @@ _TRIPWIRE = re.compile(r"guardrail tripwire triggered: \{'guardrail': '([^']+)'"
 
 def add_implied(nodes: list[SpanNode]) -> None:
     _recognise_tools(nodes)
+    name_agents(nodes)
     _gather_under_agents(nodes)
     _add_calls_of_agents(nodes)
     _recognise_tripped(nodes)
+    _add_calls_to_responses(nodes)
 
 
 def _recognise_tools(nodes: list[SpanNode]) -> None:
@@ -73,6 +76,18 @@ def _call_around(agent: SpanNode) -> SpanNode:
     call = replace(agent, meaning=meaning, children=[])
     agent.move_under(call)
     return call
+
+
+def _add_calls_to_responses(nodes: list[SpanNode]) -> None:
+    """Pipecat records only the words of a response. Its calls come next in the history of the following request."""
+    requests = sorted((node for node in nodes if node.meaning.is_voice), key=lambda node: node.start)
+    for asker, follower in pairwise(node.meaning for node in requests):
+        known = len(asker.prompt)
+        if not known or follower.prompt[:known] != asker.prompt or any(reply.calls for reply in asker.response):
+            continue
+        added = takewhile(lambda message: message.role == "assistant", follower.prompt[known:])
+        if asker.error is None:
+            asker.response += [replace(message, text="") for message in added if message.calls]
 
 
 def _recognise_tripped(nodes: list[SpanNode]) -> None:

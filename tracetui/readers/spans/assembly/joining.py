@@ -5,10 +5,11 @@ from collections.abc import Hashable, Iterable
 from itertools import filterfalse
 
 from tracetui.model import ChatMessage
+from tracetui.readers.spans.assembly.ties import reply_key
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.values import text_of
-from tracetui.text.likeness import signature, squeezed
+from tracetui.text.likeness import squeezed
 
 _GENERATED_ID = re.compile(r"[a-f\d]{8}|\d{6}|(?=[a-z]{0,13}\d)[a-z\d]{14}", re.IGNORECASE)
 _LONGEST_PAUSE = 30 * 60
@@ -21,7 +22,7 @@ def conversations(traces: Iterable[Trace]) -> list[list[Trace]]:
     groups: list[list[Trace]] = []
     sessions: dict[Hashable, list[Trace]] = {}
     endings: dict[Hashable, list[tuple[list[Trace], Trace]]] = {}
-    for trace in sorted(filterfalse(_is_housekeeping, traces), key=lambda trace: (trace.start, -trace.end)):
+    for trace in sorted(filterfalse(_is_housekeeping, traces), key=_place):
         if trace.session:
             group = sessions.get(_session_key(trace))
             group = group if group and _stays_in_session(group, trace) else None
@@ -36,7 +37,7 @@ def conversations(traces: Iterable[Trace]) -> list[list[Trace]]:
             sessions[_session_key(trace)] = group
         else:
             asked = _asked(trace.prompt)
-            for reply in {_reply_key(reply) for reply in trace.replies} or {None}:
+            for reply in {reply_key(reply) for reply in trace.replies} or {None}:
                 endings.setdefault((asked, reply), []).append((group, trace))
     return groups
 
@@ -63,7 +64,7 @@ def _session_key(trace: Trace) -> Hashable:
 def _stays_in_session(group: list[Trace], trace: Trace) -> bool:
     """An id that was typed into the code, such as `session_001`, is shared by every run of that code."""
     first, last = group[0], group[-1]
-    if _GENERATED_ID.search(trace.session):
+    if _GENERATED_ID.search(trace.session) or any(node.meaning.pause for node in descend(last.roots)):
         return True
     if any(message.role == "assistant" for message in trace.prompt):
         return True
@@ -77,7 +78,7 @@ def _continued(trace: Trace, endings: dict[Hashable, list[tuple[list[Trace], Tra
     if not replied:
         return None
     asked = _asked(trace.prompt[: replied[-1]])
-    for reply in (_reply_key(trace.prompt[replied[-1]]), None):
+    for reply in (reply_key(trace.prompt[replied[-1]]), None):
         candidates = endings.get((asked, reply), [])
         while candidates:
             group, ending = candidates.pop()
@@ -98,7 +99,6 @@ def _asked(prompt: list[ChatMessage]) -> int:
     return hash(tuple(squeezed(message.text) for message in prompt if message.role == "user"))
 
 
-def _reply_key(message: ChatMessage) -> Hashable:
-    if message.calls:
-        return message.calls[-1].name, signature(message.calls[-1].arguments)
-    return squeezed(message.text)
+def _place(trace: Trace) -> tuple[float, ...]:
+    """Of two turns that began at the same time, the later has the longer history."""
+    return trace.start, sum(message.role == "user" for message in trace.prompt), -trace.end

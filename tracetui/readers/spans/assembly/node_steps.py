@@ -2,15 +2,16 @@
 
 import re
 
-from tracetui.model import AgentRun, Event, LlmCall, Step, one_line
+from tracetui.locale import phrase
+from tracetui.model import AgentRun, Event, LlmCall, Step, as_text, one_line
 from tracetui.readers.spans.assembly.timeline import is_outermost
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
+from tracetui.readers.spans.vocabularies.langgraph import command_in
 from tracetui.readers.values import decode_value, text_of
 
 _STOPPED = re.compile(r"guardrail ?tripwire|max ?turns ?exceeded", re.IGNORECASE)
-# LangGraph pauses and hands over by raising these.
-_CONTROL_FLOW = re.compile(r"GraphInterrupt|ParentCommand|GeneratorExit|CancelledError")
+_CANCELLED = re.compile(r"GeneratorExit|CancelledError")
 _QUERY_WIDTH = 200
 
 
@@ -29,7 +30,7 @@ def model_call(node: SpanNode) -> LlmCall:
         token_parts=meaning.token_parts,
         first_byte=meaning.first_byte,
         finish_reason=meaning.finish_reason,
-        error="" if meaning.error is None else meaning.error or "The request failed.",
+        error="" if meaning.error is None else meaning.error or str(phrase("spans.request-failed")),
         start=span.start,
         end=span.end,
         raw=span.raw,
@@ -40,9 +41,22 @@ def retrieval(node: SpanNode) -> Event:
     """The application searched, not the model, so it is no tool call."""
     meaning, span = node.meaning, node.span
     query = one_line(words_in(meaning.input, QUESTION_KEYS), _QUERY_WIDTH)
-    text = f"Retrieval by {meaning.name}: {query}" if query else f"Retrieval by {meaning.name}"
+    text = str(phrase("spans.retrieval-of" if query else "spans.retrieval", name=meaning.name, query=query))
     details = decode_value(meaning.output)
     return Event(id=node.step_id, text=text, details=details, start=span.start, end=span.end, raw=span.raw)
+
+
+def pause(node: SpanNode) -> Event:
+    asked = decode_value(node.meaning.pause)
+    text = str(phrase("spans.paused", asked=one_line(as_text(asked), _QUERY_WIDTH)))
+    return Event(id=f"{node.step_id}.pause", text=text, details=asked, start=node.span.end, raw=node.span.raw)
+
+
+def resumption(node: SpanNode) -> Event:
+    command = command_in(node.meaning.input)
+    answer = command.resume if command else None
+    text = str(phrase("spans.resumed", answer=one_line(as_text(answer), _QUERY_WIDTH)))
+    return Event(id=f"{node.step_id}.resume", text=text, details=answer, start=node.span.start, raw=node.span.raw)
 
 
 def agent_run(node: SpanNode) -> AgentRun:
@@ -54,7 +68,7 @@ def agent_run(node: SpanNode) -> AgentRun:
 def plumbing(node: SpanNode, *, alone: bool = False) -> Event:
     """One step for a span with no part in the conversation, with all the spans below it inside."""
     span, below = node.span, () if alone else _listed_flat(node)
-    text = span.name or "unnamed span"
+    text = span.name or str(phrase("spans.unnamed"))
     return Event(
         id=node.step_id, text=text, topic="plumbing", steps=below, start=span.start, end=span.end, raw=span.raw
     )
@@ -67,10 +81,10 @@ def failure(node: SpanNode) -> Event:
     if _STOPPED.search(error):
         return Event(id=step_id, text=error, topic="stopped", start=time, raw=raw)
     is_the_run = node.holds_work or node.meaning.kind == "agent" or (is_outermost(node) and not node.orphan)
-    is_error = is_the_run and not _CONTROL_FLOW.search(error)
+    is_error = is_the_run and not _CANCELLED.search(error)
     if not error and (status := text_of(node.span.attributes, "http.response.status_code", "http.status_code")):
         error = f"HTTP {status}"
-    text = f"{name} failed: {error}" if error else f"{name} failed"
+    text = str(phrase("spans.failed-with" if error else "spans.failed", name=name, error=error))
     return Event(id=step_id, text=text, topic="error" if is_error else "notice", start=time, raw=raw)
 
 

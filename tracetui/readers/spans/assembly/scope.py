@@ -65,6 +65,11 @@ class _Scope:
             conversation.entries.append(node_steps.agent_run(node) if is_idle_agent else node_steps.plumbing(node))
         elif moment.what == "failure":
             conversation.entries.append(node_steps.failure(node))
+        elif moment.what == "pause":
+            self._ledger.pause()
+            conversation.entries.append(node_steps.pause(node))
+        elif moment.what == "resume":
+            conversation.entries.append(node_steps.resumption(node))
         elif moment.what == "step":
             if not self._delegate(node):
                 conversation.enter(node)

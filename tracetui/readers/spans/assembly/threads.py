@@ -6,7 +6,8 @@ from math import inf
 from tracetui.readers.span import HEADER_ID, Span, Thread
 from tracetui.readers.spans.assembly.statements import question_in
 from tracetui.readers.spans.meaning import meaning_of
-from tracetui.readers.values import digest, first_of, text_of
+from tracetui.readers.spans.vocabularies.langgraph import run_metadata
+from tracetui.readers.values import digest, text_of
 from tracetui.text.likeness import squeezed
 
 _SESSION_KEYS = (
@@ -16,7 +17,6 @@ _SESSION_KEYS = (
     "gen_ai.conversation.id",
     "gcp.vertex.agent.session_id",
     "traceloop.association.properties.session_id",
-    "traceloop.association.properties.thread_id",
     "ai.telemetry.metadata.sessionId",
     "langsmith.metadata.session_id",
     "execution.id",
@@ -28,9 +28,7 @@ _PLACEHOLDER = re.compile(
 
 
 def session_of(span: Span) -> str:
-    session = text_of(span.attributes, *_SESSION_KEYS)
-    # LangGraph's thread.
-    session = session or text_of(first_of(span.attributes, "langfuse.observation.metadata"), "thread_id")
+    session = text_of(span.attributes, *_SESSION_KEYS) or text_of(run_metadata(span), "thread_id")
     return "" if _PLACEHOLDER.fullmatch(session) else session
 
 

@@ -6,12 +6,15 @@ from typing import Literal, NamedTuple
 from tracetui.readers import pseudo_tools
 from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.folding import STEP_KINDS
+from tracetui.readers.spans.assembly.graphs import is_pause
 from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion, answer_in, question_in
+from tracetui.readers.spans.assembly.ties import untied
 from tracetui.readers.spans.assembly.tree import SpanNode
+from tracetui.readers.spans.vocabularies.langgraph import command_in
 
 
 class Moment(NamedTuple):
-    what: Literal["question", "step", "plumbing", "failure", "answer"]
+    what: Literal["question", "step", "plumbing", "failure", "pause", "resume", "answer"]
     node: SpanNode
     question: StatedQuestion | None = None
     answer: StatedAnswer | None = None
@@ -57,7 +60,8 @@ def timeline(roots: list[SpanNode], *, is_inner: bool, is_flat: bool = False) ->
     for order, node in enumerate(nodes):
         kind, extent = node.meaning.kind, extents[node]
         may_state = _may_state(node, linked, is_inner=is_inner, has_model=has_model) and node.parent not in folded
-        question = question_in(node.meaning.input) if may_state and node.parent not in asked else None
+        may_ask = may_state and node.parent not in asked and not node.is_resumed
+        question = question_in(node.meaning.input) if may_ask else None
         answer = answer_in(node.meaning.output) if may_state and node.parent not in answered else None
         if node.parent in asked or (question and not question.is_guess):
             asked.add(node)
@@ -67,6 +71,10 @@ def timeline(roots: list[SpanNode], *, is_inner: bool, is_flat: bool = False) ->
             placed.append(((extent.first_start, 0, order), Moment("question", node, question=question)))
         if answer:
             placed.append((_closing(extent, order), Moment("answer", node, answer=answer)))
+        if is_pause(node):
+            placed.append((_closing(extent, order), Moment("pause", node)))
+        if node.is_resumed and command_in(node.meaning.input):
+            placed.append(((extent.first_start, 0, order), Moment("resume", node)))
         if kind in STEP_KINDS:
             placed.append(((node.start, 1, _length(node), order), Moment("step", node)))
         elif not node.holds_work and not question and not answer:
@@ -75,7 +83,15 @@ def timeline(roots: list[SpanNode], *, is_inner: bool, is_flat: bool = False) ->
                 placed.append(((node.start, 1, 0, order), Moment("plumbing", node)))
     for order, node in _unexplained_failures(nodes):
         placed.append((_closing(extents[node], order), Moment("failure", node)))
-    return [moment for _, moment in sorted(placed, key=lambda pair: pair[0])]
+    return _in_order(placed, nodes)
+
+
+def _in_order(placed: list[tuple[tuple[float, ...], Moment]], nodes: list[SpanNode]) -> list[Moment]:
+    """By time, then by trace: `nodes` has the traces in the order of the conversation."""
+    turns = {trace_id: turn for turn, trace_id in enumerate(dict.fromkeys(node.span.trace_id for node in nodes))}
+    placed.sort(key=lambda pair: (pair[0][0], turns[pair[1].node.span.trace_id], pair[0]))
+    steps = iter(untied([moment.node for _, moment in placed if moment.what == "step"]))
+    return [Moment("step", next(steps)) if moment.what == "step" else moment for _, moment in placed]
 
 
 def _agents_below(node: SpanNode) -> Iterator[str]:

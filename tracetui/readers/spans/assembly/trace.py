@@ -9,6 +9,7 @@ from tracetui.readers.spans.assembly.folding import fold
 from tracetui.readers.spans.assembly.implied import add_implied
 from tracetui.readers.spans.assembly.statements import answer_in, question_in
 from tracetui.readers.spans.assembly.threads import outermost_session
+from tracetui.readers.spans.assembly.ties import untied
 from tracetui.readers.spans.assembly.tree import SpanNode, descend, grow
 from tracetui.readers.values import text_of
 
@@ -34,7 +35,8 @@ def read_trace(spans: list[Span]) -> Trace:
     add_implied(descend(roots))
     fold(roots)
     nodes = descend(roots)
-    calls = [node.meaning for node in sorted(nodes, key=lambda node: node.start) if node.meaning.kind == "llm"]
+    requests = sorted((node for node in nodes if node.meaning.kind == "llm"), key=lambda node: node.start)
+    calls = [node.meaning for node in untied(requests)]
     wrappers = [node.meaning for node in nodes if node.meaning.kind in ("", "wrapper", "agent")]
     questions = (question.messages for meaning in wrappers if (question := question_in(meaning.input)))
     replies = [message for call in calls for message in call.response]

@@ -5,6 +5,7 @@ from tracetui.readers.spans.vocabularies import (
     any_agent,
     genai,
     langfuse,
+    langgraph,
     openai_agents,
     openinference,
     openllmetry,
@@ -25,4 +26,5 @@ VOCABULARIES = (
     openllmetry.describe,
     genai.describe,
     langfuse.describe,
+    langgraph.describe,
 )

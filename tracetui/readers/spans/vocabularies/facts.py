@@ -48,6 +48,12 @@ class Facts(TypedDict, total=False):
     is_voice: bool
     is_aside: bool
     """For a model call that is no part of the conversation, such as a summary of it."""
+    graph_node: str
+    """The node of a LangGraph graph that the span itself is."""
+    task: str
+    """LangGraph's name for one execution of the node that it is in, which stays the same when that is resumed."""
+    pause: str
+    """What the graph asked a person when it paused here."""
 
 
 def numbered(attributes: Mapping[str, Value], prefix: str) -> list[dict[str, Value]]:
