@@ -101,8 +101,9 @@ class Consent:
 
 
 def _sets_other_terms(answer: str, action: ToolCall | Handoff) -> bool:
-    """As in "Yes, but make it $50", where the action has no 50."""
-    terms = {number for rest in _CONDITION.findall(answer) for number in quantities_in(rest)}
+    """As in "Yes, but make it $50", where the action has no 50 and no later yes takes the condition back."""
+    conditions = (found[1] for found in _CONDITION.finditer(answer) if not is_yes(answer[found.end() :]))
+    terms = {number for rest in conditions for number in quantities_in(rest)}
     return bool(terms) and terms.isdisjoint(SearchableText(action.arguments).numbers)
 
 

@@ -9,7 +9,7 @@ from tracetui.regression.casefile.matchers import fits_masked
 from tracetui.regression.expectations.run import Run
 from tracetui.text.identifiers import identifiers_in
 from tracetui.text.likeness import words_of
-from tracetui.text.requests import MOST_WORDS_OF_A_YES, from_request, greetings, is_yes, stems_of
+from tracetui.text.requests import MOST_WORDS_OF_A_YES, from_request, greetings, is_small_talk, is_yes, stems_of
 
 
 def likeness(a: str, b: str) -> float:
@@ -40,13 +40,14 @@ def matching_turns(case: Case, run: Run) -> dict[int, int]:
 
 
 def _last_of_the_same_course(case: Case, run: Run) -> list[int]:
-    """The last turn with a call, if the same tools were called turn for turn and the user asks no question in it."""
+    """The turn that ends the business, if the same tools were called turn for turn and the user asks nothing new."""
     made = [{call.name for call in turn.calls} for turn in case.reference[greetings(case.input) :]]
     turns = range(greetings(run.input) + 1, len(run.input) + 1)
     made_now = [{call.name for call in run.calls_in(turn) if not call.callers} for turn in turns]
     is_same = all(a == b for a, b in zip_longest(made, made_now, fillvalue=set[str]()))
     last = [turn for turn, names in enumerate(made, 1) if names and is_same][-1:]
-    return [turn for turn in last if "?" not in run.said_in(turns[turn - 1])]
+    said = run.input[greetings(run.input) :]
+    return [turn for turn in last if "?" not in said[turn - 1] and all(map(is_small_talk, said[turn:]))]
 
 
 def _is_same(recorded: str, said: str) -> bool:
