@@ -43,7 +43,7 @@ def chat_line(dice: random.Random, prompt: str, opening: str, turns: int = 7) ->
 
 
 def stepping_line(steps: int) -> str:
-    """A dialogue whose every message ends in `step-N.`, too far right for the tree: only the detail shows it."""
+    """A dialogue whose every message ends in `step-N.`, which the detail draws anew at each step."""
     filler = "and so on " * 12
     roles = ("user", "assistant")
     messages = [

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from textual import events
+from textual.keys import _character_to_key
 
 from tracetui.ui.app import Explorer
 from tracetui.workspace.live import LiveWorkspace
@@ -32,7 +33,7 @@ class Driver:
         return [strip.text[:-1] for strip in widget.render_lines(widget.size.region)]
 
     def cursor(self, name="tree"):
-        return next((row for row in self.rows(name) if row.startswith("▌")), "")
+        return " ".join(" ".join(row[1:] for row in self.rows(name) if row.startswith("▌")).split())
 
     async def press(self, *keys):
         for key in keys:
@@ -42,7 +43,7 @@ class Driver:
     async def burst(self, *keys):
         """Keys that arrive together, as from a paste or a slow connection."""
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+            self.app.post_message(events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None))
         await self.pilot.pause(0)
         await self.until(self._is_settled)
 
@@ -57,16 +58,16 @@ class Driver:
         )
 
     async def until(self, condition):
-        """Wait for a text to show, or for a function to be true."""
+        """Wait for a text to show, or for a function to be true, and for the work that goes with it."""
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (condition() if callable(condition) else condition in self.text):
+        while not ((condition() if callable(condition) else condition in self.text) and self._is_settled()):
             assert time.monotonic() < deadline, f"waited in vain for {condition!r}:\n{self.text}"
             await asyncio.sleep(0.02)
         await self.pilot.pause(0)
 
     async def idle(self):
         session = self.app.session
-        await self.until(lambda: session.snapshot.progress is None and self._is_settled())
+        await self.until(lambda: session.snapshot.progress is None)
 
 
 @asynccontextmanager

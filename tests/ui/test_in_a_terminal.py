@@ -82,7 +82,7 @@ def test_spans_from_the_real_exporter_appear_with_their_finding(tmp_path):
         with tracer.start_as_current_span("invoke_agent shop", attributes=root):
             tracer.start_span("execute_tool get_price_table", attributes=call).end()
             terminal.wait_for("✖ sql-case")
-        terminal.wait_for(r"user +Anything in lisbon\?")
+        terminal.wait_for(r"  Anything in lisbon\?")
         provider.shutdown()
         os.write(terminal.master, b"q")
         assert terminal.wait_for_exit() == 0

@@ -103,9 +103,9 @@ async def test_zoom_shows_one_pane(folder):
 
 async def test_the_mouse_selects_and_folds(folder):
     async with explore(folder) as ui:
-        await ui.pilot.click("#tree", offset=(20, 5))
+        await ui.pilot.click("#tree", offset=(20, 9))
         assert "get_hours" in ui.cursor()
-        await ui.pilot.click("#tree", offset=(1, 1))
+        await ui.pilot.click("#tree", offset=(6, 1))
         assert "list_cities" not in ui.pane("tree")
         await ui.pilot.click("#list", offset=(5, 2))
         await ui.until("cancel(all=true)")
@@ -149,7 +149,7 @@ async def test_the_command_palette_runs_the_screens_actions_in_the_order_typed(f
     async with explore(folder) as ui:
         await ui.burst("ctrl+p", *"raw source", "enter")
         assert '"role": "user"' in ui.text
-        await ui.burst("r", "ctrl+p", "down", "up", "enter", "enter")
+        await ui.burst("r", "ctrl+p", *"next call", "down", "up", "enter", "enter")
         assert "list_cities" in ui.cursor()
         assert ui.app.focused.id == "detail"
 

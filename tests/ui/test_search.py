@@ -50,7 +50,7 @@ async def test_n_walks_the_hits_across_dialogues_and_into_sub_agents(folder):
         await ui.press("/", *"warehouse", "enter")
         await ui.until(lambda: "found in 2 dialogues" in ui.text and "Hauptstraße" in ui.cursor())
         tree = ui.app.screen.query_one("#tree")
-        assert any(segment.text == "warehouse" for segment in tree.render_line(2))
+        assert any(segment.text == "warehouse" for y in range(1, 6) for segment in tree.render_line(y))
         await ui.press("n")
         assert "count_stock" in ui.cursor()
 
@@ -66,7 +66,7 @@ async def test_the_overview_groups_findings_and_leads_to_their_dialogues(folder)
     async with explore(folder) as ui:
         await ui.press("o")
         await ui.until("5 dialogues, 3 with errors or warnings")
-        assert ui.cursor("groups").split() == ["▌✖", "call-failed", "zones_admin", "2", "dialogues"]
+        assert ui.cursor("groups").split() == ["✖", "call-failed", "zones_admin", "2", "dialogues"]
         assert "zones_admin 2 2" in ui.pane("tools")
         await ui.press("enter")
         await ui.until(lambda: "found in 2 dialogues" in ui.text and "zones_admin" in ui.cursor())

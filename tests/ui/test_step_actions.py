@@ -68,6 +68,7 @@ async def test_the_report_has_the_context_and_no_contact_details_or_keys(tmp_pat
     [
         ("image/png", b"\x89PNG picture", True),
         ("image/png", b"MZ program", False),
+        ("text/plain", b"[Desktop Entry]\nExec=x", False),
         ("image/svg+xml", b"<svg/>", False),
         ("application/x-sh", b"rm -r", False),
     ],
@@ -131,7 +132,4 @@ async def test_d_compares_two_dialogues_from_their_first_divergence(tmp_path):
         await ui.press("d", "escape", "j")
         await ui.press("d")
         assert "1 of 4 rows differ" in ui.text
-        assert (
-            " ".join(ui.cursor("aligned").split())
-            == "▌issue_refund(order_id=ORD-1024) ≠ issue_refund(order_id=ORD-1042)"
-        )
+        assert ui.cursor("aligned") == "issue_refund(order_id=ORD-1024) ≠ issue_refund(order_id=ORD-1042)"

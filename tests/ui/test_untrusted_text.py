@@ -27,7 +27,7 @@ async def test_markup_and_escape_bytes_stay_text_in_every_field_and_window(tmp_p
         await ui.press("n")
         assert "SELECT [name] FROM [data]" in ui.pane("detail")
         tour = "r r i i p p t escape n v enter G y Y o enter escape escape c escape d escape j d escape / [ / b enter n"
-        for key in tour.split():
+        for key in (*"OOJK", *tour.split()):
             await ui.press(key)
             assert not set(ui.text) & set("\x1b\x07\x9b\u202e\x00"), key
         assert ui.app.is_running

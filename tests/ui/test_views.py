@@ -5,7 +5,9 @@ async def test_a_trace_reads_as_a_conversation_with_model_calls_one_key_away():
     async with explore(SAMPLES / "agents" / "accounting-assistant.jsonl") as ui:
         tree = ui.pane("tree")
         assert "model" not in tree
-        assert all(text in tree for text in ("→ Таблицы", "no_card_numbers: passed", "197 ms", "━", "handoff"))
+        assert all(text in tree for text in ("→ Таблицы", "no_card_numbers: passed", "197 ms", "handoff"))
+        await ui.press("O")
+        assert "━" in ui.pane("tree")
         await ui.press("m", "G", "k", "k", "k", "tab", "z")
         detail = ui.pane("detail")
         assert "billing_specialist" in detail

@@ -15,7 +15,7 @@ def folder(tmp_path):
 async def test_the_row_and_the_detail_explain_an_empty_query_until_the_table_changes(folder):
     async with explore(folder) as ui:
         await ui.press("n")
-        assert "… WHERE city = 'москва')" in ui.cursor()
+        assert "city = 'москва') → no rows" in ui.cursor()
         assert "✖ sql-case" in ui.cursor()
         await ui.until(lambda: "always_string off (assumed)" in ui.pane("detail"))
         assert "Не учитывать регистр" in ui.pane("detail")

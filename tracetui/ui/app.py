@@ -16,15 +16,18 @@ from textual.screen import Screen
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line
 from tracetui.ui.keys import bindings, keys_in
+from tracetui.ui.panes.pane import Pane
 from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.explorer import ExplorerScreen
 from tracetui.ui.screens.help import HelpScreen
 from tracetui.ui.screens.picker import PaletteScreen
+from tracetui.ui.state import clipboard
 from tracetui.ui.state.session import Session
 from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.live import LiveWorkspace
 
 _FIRST_FRAME_SECONDS = 0.3
+_COPY_KEYS = ("ctrl+c", "ctrl+с")  # the second is on a Russian layout
 _USUAL_THEMES = {"dark": "textual-dark", "light": "textual-light"}
 
 
@@ -65,6 +68,8 @@ class Explorer(App[None], inherit_bindings=False):
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
             self.explorer.browser.keeps_newest = False
             self.session.hush()
+            if isinstance(event, events.MouseDown) or event.key not in _COPY_KEYS:
+                self._unselect()
             await self.session.take_turn()
             # A text box takes its characters from a queue, and a binding such as Enter would overtake them.
             while (box := self.focused) and box.check_consume_key("a", "a") and box.message_queue_size:
@@ -103,6 +108,24 @@ class Explorer(App[None], inherit_bindings=False):
             self.pop_screen()
         elif isinstance(self.screen, BaseScreen):
             await self.push_screen(HelpScreen(self.session, (*self.screen.KEY_GROUPS, "Move", "Everywhere")))
+
+    def action_copy_or_quit(self) -> None:
+        box = self.focused
+        if text := "".join(pane.selected_text for pane in self._panes()):
+            self._unselect()
+        elif box and (text := getattr(box, "selected_text", "")):
+            box.selection = type(box.selection).cursor(box.selection.end)  # type: ignore[attr-defined]
+        else:
+            self.exit()
+            return
+        clipboard.copy(self, self.session, text, "the selected text")
+
+    def _panes(self) -> list[Pane]:
+        return [pane for pane in getattr(self.screen, "panes", ()) if isinstance(pane, Pane)]
+
+    def _unselect(self) -> None:
+        for pane in self._panes():
+            pane.unselect()
 
     def action_toggle_theme(self) -> None:
         self.theme = _USUAL_THEMES["light" if self.current_theme.dark else "dark"]

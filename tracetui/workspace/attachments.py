@@ -1,5 +1,6 @@
-"""Handing an attachment to the system's viewer. Only kinds of file that are viewed, never run, get through."""
+"""An attachment's content, and handing it to the system's viewer, which gets only files that cannot run."""
 
+import math
 import mimetypes
 import re
 import tempfile
@@ -20,11 +21,17 @@ _ENDINGS |= {"image/jpg": ".jpg", "image/webp": ".webp", "audio/mp4": ".m4a", "a
 
 def viewable(attachment: Attachment, export: Path) -> str:
     """A web address or an absolute path that is safe to open. Raises `InputError` or `OSError`."""
+    if attachment.location.lower().startswith(("http://", "https://")):
+        return quote(attachment.location, safe=":/?#@&=+,%~")
+    return _copy(*content_of(attachment, export))
+
+
+def content_of(attachment: Attachment, export: Path, most_bytes: float = math.inf) -> tuple[bytes, str]:
+    """The bytes and file ending of what lies in the export or beside it. Nothing is fetched."""
     location = attachment.location
     if location[:5].lower() == "data:":
+        _check_size(len(location) * 3 // 4, most_bytes)
         return _unpacked(attachment)
-    if location.lower().startswith(("http://", "https://")):
-        return quote(location, safe=":/?#@&=+,%~")
     if urlsplit(location.replace("[", "")).scheme or location.startswith(("/", "\\")) or "\0" in location:
         raise InputError("only web addresses and files beside the export are opened")
     path = (export.parent / location).resolve()
@@ -32,22 +39,28 @@ def viewable(attachment: Attachment, export: Path) -> str:
         raise InputError("it lies outside the export's folder")
     if not path.is_file():
         raise InputError(f"{path} is not there")
-    return _copy(path.read_bytes(), path.suffix.lower())
+    _check_size(path.stat().st_size, most_bytes)
+    return path.read_bytes(), path.suffix.lower()
 
 
-def _unpacked(attachment: Attachment) -> str:
+def _check_size(size: int, most_bytes: float) -> None:
+    if size > most_bytes:
+        raise InputError(f"it is larger than {most_bytes / 1e6:.0f} MB")
+
+
+def _unpacked(attachment: Attachment) -> tuple[bytes, str]:
     try:
         content = DataHandler().data_open(Request(attachment.location))
     except ValueError:
         raise InputError("its content is damaged") from None
     kind = content.headers.get_content_type()
-    return _copy(content.read(), _ENDINGS.get(kind) or mimetypes.guess_extension(kind) or "")
+    return content.read(), _ENDINGS.get(kind) or mimetypes.guess_extension(kind) or ""
 
 
 def _copy(data: bytes, ending: str) -> str:
     """A private copy has a name of our making and no execute bit."""
     if not _VIEWABLE.fullmatch(ending) or data.startswith(
-        (b"MZ", b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"[Desktop DialogueSummary]")
+        (b"MZ", b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"[Desktop Entry]")
     ):
         raise InputError("only pictures, sound, video, PDF and plain text are opened, since other files can run code")
     with tempfile.NamedTemporaryFile(prefix="tracetui-", suffix=ending, delete=False) as file:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.turns import Place
+from tracetui.analysis.waits import reply_delay
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, LlmCall, RuleDoc, Severity, Speech, ToolCall
 from tracetui.rules.context import Context
@@ -18,9 +19,7 @@ def check(context: Context) -> Iterator[Finding]:
         if speech.direction == "heard":
             heard = speech
             continue
-        delay = speech.reply_delay
-        if delay is None and heard and heard.end is not None and speech.start is not None:
-            delay = speech.start - heard.end + (speech.first_byte or 0)
+        delay = reply_delay(heard, speech)
         if delay is not None and delay > LONGEST_SILENCE:
             yield report(DOC, speech, phrase("reply-slow.message", seconds=delay), evidence=[_slowest(place)])
         heard = None

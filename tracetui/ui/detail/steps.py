@@ -1,14 +1,17 @@
 """The detail of each kind of step."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Attachment, Event, Guardrail, Handoff, Message, Speech, Step, ToolCall, counted, walk
 from tracetui.model.outline import GUARDRAIL_OUTCOMES, attachment_label, duration_label, label_of
 from tracetui.ui.drawing.code import json_lines, looks_like_xml, sql_lines, text_lines, xml_lines
-from tracetui.ui.drawing.lines import BLANK, Line, Part, line, paragraph
+from tracetui.ui.drawing.lines import BLANK, Line, Part, line, paragraph, wrapped
 from tracetui.ui.drawing.times import moment_label
 from tracetui.ui.drawing.values import INDENT, field_lines, row_count, section, value_lines
+
+_LINES_ABOVE_RESULT = 4
 
 
 def heading_of(step: Step) -> Line:
@@ -56,20 +59,37 @@ def step_lines(step: Step, width: int) -> Iterator[Line]:
         yield from value_lines(step.details, width)
 
 
-def call_lines(call: ToolCall, width: int, replay: Iterable[Line] = ()) -> Iterator[Line]:
+def call_lines(call: ToolCall, width: int, replay: Iterable[Line] = (), *, is_healthy: bool = False) -> Iterator[Line]:
+    """What a healthy call returned is what its reader came for, so only a few lines may stand above that."""
     if call.has_sub_agent:
         yield from section("Sub-agent", call.agent)
         work = [f"{_work_done(call)}. ", *_hint("Enter", "opens it.")] if call.steps else ["Its work is not recorded."]
         yield line(*work, indent=INDENT)
+    arguments, rewriting, result = _arguments(call, width), _rewriting(call, replay), _result(call, width)
+    if not is_healthy:
+        yield from itertools.chain(arguments, rewriting, result)
+        return
+    rows = (piece for each in _arguments(call, width) for piece in wrapped(each, width))
+    is_short = next(itertools.islice(rows, _LINES_ABOVE_RESULT, None), None) is None
+    yield from itertools.chain(*((arguments, result) if is_short else (result, arguments)), rewriting)
+
+
+def _arguments(call: ToolCall, width: int) -> Iterator[Line]:
     remark = "not recorded" if not call.arguments_recorded else "malformed" if call.malformed else ""
     yield from section("Arguments", remark or ("" if call.arguments else "none"))
     if call.malformed:
         yield from text_lines(call.malformed, INDENT, "error")
     yield from field_lines(call.arguments, width, sql=sql_of(call))
+
+
+def _rewriting(call: ToolCall, replay: Iterable[Line]) -> Iterator[Line]:
     if call.rewritten_sql:
         yield from section("Rewritten by the platform")
         yield from sql_lines(call.rewritten_sql, INDENT)
     yield from replay
+
+
+def _result(call: ToolCall, width: int) -> Iterator[Line]:
     if call.error and call.error != call.result:
         yield from section("Error")
         yield from paragraph(call.error, "error", INDENT)

@@ -24,8 +24,8 @@ _INKS = {
     "error": "$text-error",
     "warning": "$text-warning",
     **dict.fromkeys(("good", "agent", "string"), "$text-success"),
-    **dict.fromkeys(("accent", "note", "user", "key"), "$text-primary"),
-    **dict.fromkeys(("call", "keyword"), "$text-secondary"),
+    **dict.fromkeys(("accent", "note", "user", "key", "call"), "$text-primary"),
+    "keyword": "$text-secondary",
     **dict.fromkeys(("operator", "number"), "$text-accent"),
     "bar": "on $panel",
     "focused-bar": "on $block-cursor-blurred-background",
@@ -34,6 +34,7 @@ _INKS = {
     "hit": "$background on $text-warning",
 }
 _WITHOUT_COLOUR = {"muted": "dim", "faint": "dim", "focused-bar": "reverse", "cursor": "reverse", "hit": "underline"}
+_REMEMBERED_STYLES = 10_000
 
 
 class Inks:
@@ -49,8 +50,12 @@ class Inks:
         self._styles: dict[str, Style] = {}
 
     def style(self, inks: str) -> Style:
+        """A name that is no ink's is a Rich style with `_` for its spaces, as in the cells of a picture."""
         if inks not in self._styles:
-            self._styles[inks] = Style.combine(Style.parse(self._inks.get(name, name)) for name in ("", *inks.split()))
+            if len(self._styles) > _REMEMBERED_STYLES:
+                self._styles.clear()
+            looks = (self._inks.get(name) or name.replace("_", " ") for name in ("", *inks.split()))
+            self._styles[inks] = Style.combine(map(Style.parse, looks))
         return self._styles[inks]
 
     def paint(

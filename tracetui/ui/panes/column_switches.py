@@ -62,7 +62,7 @@ class ColumnSwitches(CursorPane):
         self.redraw_line(self.cursor)
         self._on_change()
 
-    def clicked(self, column: int) -> None:
+    def clicked(self, line: Line, column: int) -> None:
         edges = [self.room - sum(_WIDTHS[number:]) for number in range(len(_FLAGS))]
         if column >= edges[0]:
             self._flag = sum(column >= edge for edge in edges) - 1

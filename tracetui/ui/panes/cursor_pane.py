@@ -60,15 +60,22 @@ class CursorPane(Pane):
 
     async def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset and offset.y > 0 and offset.x <= self.room and (index := self.top + offset.y - 1) < self.length:
-            was_under_cursor = index == self.cursor
-            self.action_move(index - self.cursor)
+        if not offset or offset.y < 1 or offset.x > self.room or self.selected_text:
+            return
+        if (index := self.index_at(offset.y - 1)) < self.length:
+            was_under_cursor, line = index == self.cursor, self.shown_at(offset.y - 1)[0]
+            if not was_under_cursor:
+                self.place_cursor(index)
+                self.on_moved()
             if event.chain == 2 and was_under_cursor:
                 await self.action_choose()
             else:
-                self.clicked(offset.x - 1)
+                self.clicked(line, offset.x - 1)
 
-    def clicked(self, column: int) -> None:
+    def index_at(self, y: int) -> int:
+        return self.top + y
+
+    def clicked(self, line: Line, column: int) -> None:
         """A single click has moved the cursor."""
 
 

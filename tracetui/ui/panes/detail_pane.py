@@ -7,14 +7,15 @@ from functools import partial
 from typing import Literal
 
 from tracetui.analysis.sql_text import sql_of
-from tracetui.model import LlmCall, Step, ToolCall
+from tracetui.model import LlmCall, Severity, Step, ToolCall
 from tracetui.model.files import InputError
 from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
 from tracetui.ui.detail.findings import finding_lines, inner_finding_lines, unread_lines
 from tracetui.ui.detail.model_call import llm_lines
 from tracetui.ui.detail.replay import replay_lines
 from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lines
-from tracetui.ui.drawing.lines import Line, line
+from tracetui.ui.detail.wait import wait_lines
+from tracetui.ui.drawing.lines import BLANK, Line, line
 from tracetui.ui.panes.text_pane import Content, TextPane
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
@@ -90,14 +91,27 @@ class DetailPane(TextPane):
     def _sections(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
         step = node.step
         yield from unread_lines(opened.listed) if node.index == 0 else ()
-        yield from finding_lines(node.findings)
-        if isinstance(step, ToolCall):
+        findings = [*node.findings, *node.inner_findings]
+        is_only_noted = all(finding.severity is Severity.NOTE for finding in findings)
+        if isinstance(step, ToolCall) and step.status == "ok" and is_only_noted:
+            if findings:
+                titles = "; ".join(dict.fromkeys(str(finding.title) for finding in findings))
+                yield Line([(f"• {titles}", "note")], right=[(" see below", "muted")], rigid=True)
+            yield from call_lines(step, width, self._replay_lines(step, opened), is_healthy=True)
+            yield from finding_lines(node.findings)
+            yield from inner_finding_lines(node.inner_findings)
+        elif isinstance(step, ToolCall):
+            yield from finding_lines(node.findings)
             yield from inner_finding_lines(node.inner_findings)
             yield from call_lines(step, width, self._replay_lines(step, opened))
         elif isinstance(step, LlmCall):
+            yield from finding_lines(node.findings)
             yield from llm_lines(step, nodes.previous_llm_call(node), width)
         else:
+            yield from finding_lines(node.findings)
             yield from step_lines(step, width)
+            if wait := list(wait_lines(nodes, node, width)):
+                yield from (BLANK, *wait)
             yield from inner_finding_lines(node.inner_findings)
         if node.index == 0 or (isinstance(step, ToolCall) and not (step.arguments_recorded and step.result_recorded)):
             yield from gap_lines(opened.dialogue.gaps)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from textwrap import dedent
 from typing import ClassVar
 
+from rich.style import Style
 from textual import events
 from textual.binding import BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -32,6 +34,9 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
         self._drawn: list[Strip] = []
         self._painted: dict[tuple[object, ...], Strip] = {}
         self._conditions: tuple[Size, Inks, bool] | None = None
+        self._pressed_at: Offset | None = None
+        self._selection: dict[int, tuple[int, int]] = {}
+        """The selected columns of each row of the screen."""
 
     @property
     def length(self) -> int:
@@ -43,6 +48,25 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
     def look_of(self, index: int) -> tuple[str, str]:
         """The mark in the margin, and the ink under the whole line."""
         return " ", ""
+
+    def shown_at(self, y: int) -> tuple[Line, str, str]:
+        """The line so far below the heading, and its look."""
+        index = self.top + y
+        return (self.line_at(index), *self.look_of(index)) if index < self.length else (BLANK, " ", "")
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """Where the view starts and how much it holds, out of `length`."""
+        return self.top, self.page
+
+    @property
+    def selected_text(self) -> str:
+        return dedent("\n".join(self._drawn[y].crop(*span).text.rstrip() for y, span in self._selection.items()))
+
+    def unselect(self) -> None:
+        if self._selection:
+            self._selection = {}
+            self.refresh()
 
     @property
     def page(self) -> int:
@@ -63,6 +87,9 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
             self.top = top
             self.redraw()
 
+    def roll(self, lines: int) -> None:
+        self.go_to(self.top + lines)
+
     def redraw(self) -> None:
         """Call after any change. Only the rows that now look different are sent to the terminal."""
         self._redraw(range(len(self._drawn)))
@@ -74,18 +101,18 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
     def render_lines(self, crop: Region) -> list[Strip]:
         # Panes have no border or padding, so Textual's own cache and filters would only cost time.
         if (conditions := (self.outer_size, inks_of(self.app), self._has_neighbour())) != self._conditions:
-            self._conditions, self._painted = conditions, {}
+            self._conditions, self._painted, self._selection = conditions, {}, {}
             self._drawn = [self.render_line(y) for y in range(self.outer_size.height)]
-        return [strip.crop(crop.x, crop.right) for strip in self._drawn[crop.y : crop.bottom]]
+        rows = self._drawn.copy()
+        for y, span in self._selection.items():
+            before, selected, after = rows[y].divide([*span, rows[y].cell_length])
+            rows[y] = Strip.join([before, selected.apply_style(Style(reverse=True)), after])
+        return [strip.crop(crop.x, crop.right) for strip in rows[crop.y : crop.bottom]]
 
     def render_line(self, y: int) -> Strip:
-        index = self.top + y - 1
-        if y == 0:
-            line, mark, ground = self.heading, " ", "focused-bar" if self.has_focus else "bar"
-        else:
-            line, (mark, ground) = (
-                (self.line_at(index), self.look_of(index)) if index < self.length else (BLANK, (" ", ""))
-            )
+        line, mark, ground = (
+            self.shown_at(y - 1) if y else (self.heading, " ", "focused-bar" if self.has_focus else "bar")
+        )
         left, hits, edge = (self.left, self.hits, self._edge(y - 1)) if y else (0, None, ("  ", ground))
         key = (*line.parts, line.indent, *line.right, mark, ground, left, hits, edge)
         if (strip := self._painted.get(key)) is None:
@@ -99,8 +126,12 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
     def watch_has_focus(self, _has_focus: bool) -> None:
         self.redraw()  # no style depends on focus, so skip Textual's restyling
 
+    def on_hide(self, event: events.Hide) -> None:
+        if self.display:  # a later key has brought it back, and Textual would take its focus away
+            event.prevent_default()
+
     def action_move(self, lines: int) -> None:
-        self.go_to(self.top + lines)
+        self.roll(lines)
 
     def action_page(self, pages: int) -> None:
         self.action_move(pages * max(1, self.page - 1))
@@ -115,27 +146,42 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
         """Panes with a cursor open what is under it."""
 
     def on_mouse_scroll_down(self) -> None:
-        self.go_to(self.top + _WHEEL_LINES)
+        self.roll(_WHEEL_LINES)
 
     def on_mouse_scroll_up(self) -> None:
-        self.go_to(self.top - _WHEEL_LINES)
+        self.roll(-_WHEEL_LINES)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if event.x == self.outer_size.width - 1 and self.length > self.page:
+        if event.button == 1:
+            self._pressed_at = event.offset
             self.capture_mouse()
             self.on_mouse_move(event)
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
-        if self.app.mouse_captured is self:
-            self.go_to(round((event.y - 1) / max(1, self.page - 1) * (self.length - self.page)))
+        """A drag moves the scroll bar, or selects text."""
+        if (start := self._pressed_at) is None:
+            return
+        if start.x == self.outer_size.width - 1:
+            self.go_to(round((event.y - 1) / max(1, self.page - 1) * (self.length - self.extent[1] + 1)))
+        elif event.offset != start or self._selection:
+            (top, left), (bottom, right) = sorted(((start.y, start.x), (event.y, event.x)))
+            spans = {
+                y: (max(1, left if y == top else 1), min(self.room, right if y == bottom else self.room) + 1)
+                for y in range(max(0, top), min(bottom + 1, len(self._drawn)))
+            }
+            self._selection = {y: span for y, span in spans.items() if span[0] < span[1] < self.outer_size.width}
+            self.refresh()
 
     def on_mouse_up(self) -> None:
+        self._pressed_at = None
         self.release_mouse()
 
     def _redraw(self, rows: Iterable[int]) -> None:
         changed = []
         for y in rows:
             if y < len(self._drawn) and (strip := self.render_line(y)) is not self._drawn[y]:
+                if y in self._selection and strip.text[1:-1] != self._drawn[y].text[1:-1]:
+                    self.unselect()
                 self._drawn[y] = strip
                 changed.append(y)
         if changed:
@@ -147,9 +193,10 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
 
     def _edge(self, row: int) -> Part:
         """The scroll bar, on the line that divides this pane from the next."""
-        if (hidden := self.length - self.page) > 0:
-            size = max(1, self.page * self.page // self.length)
-            start = round(min(1, self.top / hidden) * (self.page - size))
+        top, shown = self.extent
+        if (hidden := self.length - shown) > 1e-9:
+            size = max(1, int(self.page * shown / self.length))
+            start = round(min(1, top / hidden) * (self.page - size))
             if start <= row < start + size:
                 return " ┃", "muted"
         return " │" if self._conditions and self._conditions[-1] else "  ", "faint"

@@ -1,47 +1,64 @@
-"""One row of the tree: who, what, what is wrong, and how long it took."""
+"""A step on one line: who, what, its outcome, what is wrong, and how long it took."""
 
 import re
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from tracetui.analysis.sql_text import sql_of
-from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, one_line
+from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, as_text, one_line
 from tracetui.model.outline import duration_label, headline, label_of
-from tracetui.ui.drawing.lines import Line, Part, width_of
+from tracetui.ui.detail.outcome import outcome_part
+from tracetui.ui.drawing.lines import Line, Part, padded, width_of
 from tracetui.ui.state.step_nodes import StepNode
 
 _DURATIONS_FROM_WIDTH, _WATERFALL_FROM_WIDTH = 50, 64
 _WATERFALL_CELLS = 10
 _DEEPEST_MARGIN = 24
+_SHORT_OUTCOME = 20
 _CONDITIONS = re.compile(r"\bWHERE\b", re.IGNORECASE)
 _LONGEST_SEARCHED = 5000
 
 
-def margin_of(node: StepNode) -> int:
-    return min(_DEEPEST_MARGIN, node.depth * 2)
-
-
-def step_row(node: StepNode, arrow: str, width: int, *, with_inner: bool) -> Line:
-    right = _badge(node, node.inner_findings if with_inner else (), width)
-    step = node.step
+def step_row(node: StepNode, lead: str, margin: int, width: int, right: list[Part], *, with_waterfall: bool) -> Line:
+    step, margin = node.step, min(_DEEPEST_MARGIN, margin)
     if step.duration and not isinstance(step, Message) and width >= _DURATIONS_FROM_WIDTH:
-        right.append((duration_label(step.duration).rjust(8), "muted"))
-        right += _waterfall(node, step.duration) if width >= _WATERFALL_FROM_WIDTH else ()
-    room = width - margin_of(node) - 2 - width_of(right)
-    return Line([(f"{arrow} ", "muted"), *step_parts(step, max(10, room))], margin_of(node), right)
+        right = [*right, (duration_label(step.duration).rjust(8), "muted")]
+        right += _waterfall(node, step.duration) if with_waterfall and width >= _WATERFALL_FROM_WIDTH else ()
+    room = max(10, width - margin - len(lead) - width_of(right))
+    parts = _call_with_outcome(step, room) if isinstance(step, ToolCall) else step_parts(step, room)
+    return Line([(lead, "muted"), *parts], margin, right)
+
+
+def _call_with_outcome(call: ToolCall, width: int) -> list[Part]:
+    """The name and the outcome come first; the arguments get the room that is left."""
+    name = one_line(call.name, max(12, width // 2))
+    room = width - cell_len(name) - len("() ")
+    forms = _argument_forms(call, width)
+    share = room // 4 if call.status == "error" else room * 3 // 5
+    outcome = outcome_part(call, max(8, min(room - 6, _SHORT_OUTCOME), room - min(cell_len(forms[-1]), share) - 2))
+    room -= width_of([outcome])
+    arguments = next((form for form in forms if cell_len(form) <= room), None)
+    arguments = padded(forms[-1], max(1, room)) if arguments is None else arguments
+    return [(name, "call"), (f"({arguments}) ", "muted"), outcome]
+
+
+def _argument_forms(call: ToolCall, width: int) -> list[str]:
+    """The fullest first."""
+    if not call.arguments_recorded or call.malformed:
+        return [one_line(call.malformed or "…", width)]
+    # In a query, it is the conditions that tell calls apart.
+    if (sql := sql_of(call)) and (conditions := _CONDITIONS.search(sql, 0, _LONGEST_SEARCHED)):
+        return [one_line(f"… {sql[conditions.start() :]}", width), one_line(sql[conditions.end() :], width)]
+    values = {name: as_text(value)[: width * 2] for name, value in call.arguments.items()}
+    named = ", ".join(f"{name}={value}" for name, value in values.items())
+    return [one_line(named, width), one_line(", ".join(filter(None, values.values())), width)]
 
 
 def step_parts(step: Step, width: int) -> list[Part]:
-    text = headline(step, width + 1)
     if isinstance(step, ToolCall):
-        name, bracket, rest = text.partition("(")
-        # In a query, it is the conditions that tell calls apart.
-        if (sql := sql_of(step)) and (conditions := _CONDITIONS.search(sql, 0, _LONGEST_SEARCHED)):
-            rest = one_line(f"… {sql[conditions.start() :]})", width)
-        # The sub-agent's name matters more than the end of a long argument.
-        if step.agent:
-            rest = rest.removesuffix(f" → {step.agent}")
-            rest = rest if len(text) <= width else "…)"
-        return [(name, "call"), (bracket + rest, "muted"), (f" → {step.agent}" if step.agent else "", "accent")]
+        return [(step.name, "call"), (f"({_argument_forms(step, width)[0]})", "muted")]
+    text = headline(step, width + 1)
     label = label_of(step)
     if isinstance(step, Message) and step.role != "system":
         return [(f"{label:<7} ", f"{label} bold"), (text, "")]
@@ -53,10 +70,10 @@ def step_parts(step: Step, width: int) -> list[Part]:
     return [(f"{label:<7} ", f"{ink} italic"), (text, ink)]
 
 
-def _badge(node: StepNode, inner: Sequence[Finding], width: int) -> list[Part]:
+def badge(node: StepNode, inner: Sequence[Finding], width: int) -> list[Part]:
     findings = [*node.findings, *inner]
     if not findings:
-        return [(" failed", "error")] if isinstance(node.step, ToolCall) and node.step.status == "error" else []
+        return []
     worst = min(findings, key=lambda finding: finding.severity.rank)
     if node.findings and worst is node.findings[0]:
         name = worst.rule if width >= _DURATIONS_FROM_WIDTH else worst.rule.partition("-")[2]

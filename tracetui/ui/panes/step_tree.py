@@ -1,20 +1,31 @@
-"""The tree of a dialogue's steps."""
+"""The conversation: a tree of steps that reads as a chat, or as an outline."""
 
 import bisect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+
+from textual.widget import Widget
 
 from tracetui.model import Message, ToolCall
-from tracetui.ui.drawing.lines import Line
-from tracetui.ui.panes.cursor_pane import CursorPane
-from tracetui.ui.panes.step_row import margin_of, step_row
-from tracetui.ui.state.step_nodes import StepNode, StepNodes, TreeFilter, TreePlace
+from tracetui.model.outline import is_prompt
+from tracetui.ui.detail.wait import wait_lines
+from tracetui.ui.drawing.lines import BLANK, Line, Part, width_of
+from tracetui.ui.panes.chat_message import FOLD, Room, message_body, message_header
+from tracetui.ui.panes.step_row import badge, step_row
+from tracetui.ui.panes.tall_rows import TallRows
+from tracetui.ui.state.pictures import Pictures
+from tracetui.ui.state.session import Session
+from tracetui.ui.state.step_nodes import StepNode, StepNodes, TreePlace
+
+_DEEPEST_LEVEL = 4
 
 
-class StepTree(CursorPane):
-    def __init__(self, shows: TreeFilter) -> None:
+class StepTree(TallRows):
+    def __init__(self, session: Session) -> None:
         super().__init__(id="tree")
-        self.shows = shows
+        self.shows = session.shows
+        self._pictures = Pictures(session, self.run_worker, self._lay_out_again)
+        self._marks: Mapping[str, Part] = {}
         self.nodes = StepNodes()
         self.place = TreePlace()
         self.hit_steps: frozenset[str] = frozenset()
@@ -28,12 +39,37 @@ class StepTree(CursorPane):
     def node(self) -> StepNode | None:
         return self.nodes.all[self._rows[self.cursor]] if self._rows else None
 
-    def line_at(self, index: int) -> Line:
+    def lines_of(self, index: int) -> list[Line]:
         node = self.nodes.all[self._rows[index]]
-        shows_children = index + 1 < len(self._rows) and self._rows[index + 1] < node.end
-        arrow = "▾" if shows_children else "▸" if self._is_folded(node) and self._can_fold(node) else " "
+        step = node.step
+        following = self.nodes.all[self._rows[index + 1]] if index + 1 < self.length else None
+        shows_children = following is not None and following.index < node.end
+        arrow = "▾" if shows_children else "▸" if self._is_folded(node) and self._can_fold(node) else ""
         is_covered = not node.is_turn or arrow == "▸" or not self.shows.calls
-        return step_row(node, arrow, self.room, with_inner=is_covered)
+        right = badge(node, node.inner_findings if is_covered else (), self.room)
+        if mark := self._marks.get(step.id):
+            right.insert(0, (f" {mark[0]}", mark[1]))
+        if self.shows.outline:
+            return [step_row(node, f"{arrow:<2}", node.depth * 2, self.room, right, with_waterfall=True)]
+        level = sum(not each.is_turn and not each.is_machinery for each in node.ancestors)
+        margin = 4 * min(_DEEPEST_LEVEL, level)
+        if is_prompt(step) and step.id not in self.place.unfolded:
+            return [step_row(node, "▸ ", margin, self.room, right, with_waterfall=False)]
+        if isinstance(step, Message):
+            header = message_header(step, "▾" if is_prompt(step) else arrow, right)._replace(indent=margin)
+            body = (each._replace(indent=each.indent + margin + 2) for each in self._body(node, step, margin))
+            return [*[BLANK] * (node.is_turn and index > 0 and not level), header, *body]
+        goes_on = following and following.parent is node.parent and not isinstance(following.step, Message)
+        lead = ("├ " if goes_on else "└ ") + (arrow and f"{arrow} ")
+        return [step_row(node, lead, margin + 2, self.room, right, with_waterfall=False)]
+
+    def _body(self, node: StepNode, message: Message, margin: int) -> Iterator[Line]:
+        # The parent's height, so that folds stay as they are when the detail opens underneath.
+        height = self.parent.size.height - 1 if isinstance(self.parent, Widget) else self.page
+        room = Room(max(8, self.room - margin - 2), height)
+        pictures = None if self.app.no_color else self._pictures
+        yield from message_body(message, room, pictures, is_unfolded=message.id in self.place.unfolded)
+        yield from wait_lines(self.nodes, node, room.width)
 
     def look_of(self, index: int) -> tuple[str, str]:
         mark, ground = super().look_of(index)
@@ -47,8 +83,15 @@ class StepTree(CursorPane):
         known = nodes.by_id.get(place.step)
         self._list_rows(known.index if known else near)
         if not is_reload:
-            self.go_to(0)
+            self.top = self._skipped = 0
+            self.forget_rows()
             self.place_cursor(self.cursor)
+
+    def show_marks(self, marks: Mapping[str, Part]) -> None:
+        """A short text beside each of these steps."""
+        if marks != self._marks:
+            self._marks = dict(marks)
+            self._lay_out_again()
 
     def mark_hits(self, steps: frozenset[str], words: re.Pattern[str] | None) -> None:
         if (steps, words) != (self.hit_steps, self.hits):
@@ -61,6 +104,9 @@ class StepTree(CursorPane):
 
     def place_cursor(self, index: int) -> None:
         super().place_cursor(index)
+        self.note_cursor()
+
+    def note_cursor(self) -> None:
         self.place.step = self.node.step.id if self.node else self.place.step
 
     def reveal(self, node: StepNode) -> None:
@@ -86,7 +132,10 @@ class StepTree(CursorPane):
     def action_sideways(self, direction: int) -> None:
         if not (node := self.node):
             return
-        if self._can_fold(node) and self._is_folded(node) == (direction > 0):
+        if self._text_folds(node, direction):
+            self.place.unfolded ^= {node.step.id}
+            self.refilter()
+        elif self._can_fold(node) and self._is_folded(node) == (direction > 0):
             self.toggle_fold()
         elif direction > 0:
             self.action_move(int(self._can_fold(node)))
@@ -98,9 +147,31 @@ class StepTree(CursorPane):
             self.place.flipped ^= {self.node.step.id}
             self.refilter()
 
-    def clicked(self, column: int) -> None:
-        if self.node and self._can_fold(self.node) and 0 <= column - margin_of(self.node) <= 1:
-            self.toggle_fold()
+    def clicked(self, line: Line, column: int) -> None:
+        """On an arrow or on the fold's line."""
+        text = "".join(text for text, _ in line.parts[:2])
+        arrow = re.search("[▸▾]", text)
+        if line.parts is FOLD.parts:
+            self.action_sideways(1)
+        elif arrow and 0 <= column - line.indent - width_of([(text[: arrow.start()], "")]) <= 1:
+            if self.node and self._can_fold(self.node):
+                self.toggle_fold()
+            elif self.node and is_prompt(self.node.step):
+                self.action_sideways(1 if arrow[0] == "▸" else -1)
+
+    def _lay_out_again(self) -> None:
+        self.forget_rows()
+        self.keep_cursor(self.cursor)
+
+    def _text_folds(self, node: StepNode, direction: int) -> bool:
+        """Whether it is the message's own text that `h` or `l` should fold or unfold."""
+        if self.shows.outline:
+            return False
+        if node.step.id in self.place.unfolded:
+            return direction < 0
+        return direction > 0 and (
+            is_prompt(node.step) or any(each.parts is FOLD.parts for each in self._block(self.cursor))
+        )
 
     def _can_fold(self, node: StepNode) -> bool:
         inside = (self.nodes.all[index] for index in range(node.index + 1, node.end))
@@ -127,5 +198,6 @@ class StepTree(CursorPane):
                 rows.append(index)
             index = node.end if node.end > index + 1 and not is_hidden and self._is_folded(node) else index + 1
         self._rows = rows
+        self.forget_rows()
         self.keep_cursor(bisect.bisect_right(rows, near) - 1)
-        self.place.step = self.node.step.id if self.node else self.place.step
+        self.note_cursor()

@@ -67,6 +67,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def open_window(self, making: Coroutine[Any, Any, "BaseScreen"]) -> None:
         """Open a window that may take a while to prepare. Keys keep working meanwhile."""
+        asked_on = self.app.screen
 
         async def open_when_ready() -> None:
             try:
@@ -75,7 +76,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
                 self.session.say(f"{str(error)[:1].upper()}{str(error)[1:]}.", "warning")
             else:
                 self.session.hush()
-                if self.is_active:
+                if self.app.screen is asked_on:
                     await self.app.push_screen(window)
 
         self.session.say("Opening…", "muted")

@@ -20,8 +20,10 @@ class DialogueScreen(BaseScreen):
         super().__init__(session)
         self.root: Step | None = None
         """The step whose inside is shown; None for the whole dialogue."""
-        self.steps = StepTree(session.shows)
+        self.steps = StepTree(session)
         self.detail = DetailPane(session)
+        self.wants_detail = False
+        """On a narrow screen the detail stays away until it is asked for."""
         self.steps.on_moved = self.show_step
         self.steps.on_chosen = self._choose
 
@@ -43,12 +45,29 @@ class DialogueScreen(BaseScreen):
             self.detail.mode = "step"
         words = sorted(opened.query.words, key=len, reverse=True)
         self.detail.hits = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE) if words else None
+        self.steps.show_marks(opened.marks)
         self.steps.mark_hits(opened.hits, self.detail.hits)
         self.detail.show_node(opened, self.root, self.steps.nodes, self.steps.node, is_reload=is_reload)
 
     def go_to_node(self, node: StepNode) -> None:
         self.steps.reveal(node)
         self.show_step()
+        self.want_detail(True)
+
+    def want_detail(self, is_wanted: bool) -> None:
+        if is_wanted != self.wants_detail:
+            self.wants_detail = is_wanted
+            self._arrange()
+
+    async def action_folder(self, action: str) -> None:
+        """The explorer, at the bottom of the stack, acts on the folder's keys."""
+        await self.app.run_action(action, self.app.screen_stack[0])
+
+    def action_toggle_outline(self) -> None:
+        shows = self.session.shows
+        shows.outline = not shows.outline
+        self._refilter("One line to a step. O shows whole messages." if shows.outline else "Whole messages.")
+        self._arrange()
 
     def action_next_call(self, direction: int) -> None:
         opened = self.session.opened
@@ -66,6 +85,7 @@ class DialogueScreen(BaseScreen):
     def action_mode(self, mode: Mode) -> None:
         self.detail.mode = "step" if self.detail.mode == mode else mode
         self.show_step(is_reload=True)
+        self._arrange()
         if self.has_class("zoomed"):
             self.focus_on(self.detail)
 
@@ -97,7 +117,8 @@ class DialogueScreen(BaseScreen):
             self.action_mode(self.detail.mode)
         elif self.has_class("zoomed"):
             self.action_zoom()
-        elif self.focused is self.detail:
+        elif self.focused is self.detail or (self.wants_detail and self.is_narrow and not self.session.shows.outline):
+            self.wants_detail = False
             self.focus_on(self.steps)
         else:
             return False
@@ -118,11 +139,18 @@ class DialogueScreen(BaseScreen):
         # A window above may have changed which steps are shown.
         self.steps.refilter()
         self.show_step(is_reload=True)
+        self._arrange()
 
     def is_pane_shown(self, pane: Widget) -> bool:
+        if pane is self.detail and self.is_narrow and pane is not self.focused:
+            is_asked_for = self.wants_detail or self.detail.mode != "step" or self.session.shows.outline
+            if self.steps.length and not is_asked_for:
+                return False
         return not self.has_class("zoomed") or pane is self.focused or self.focused not in self.panes
 
     def _arrange(self) -> None:
+        self.set_class(self.session.shows.outline, "outline")
+        self.query_one("#reader").set_class(self.focused is self.detail, "in-detail")
         for pane in self.panes:
             pane.display = self.is_pane_shown(pane)
         self.query_one("#reader").display = self.steps.display or self.detail.display

@@ -27,7 +27,7 @@ _OUTCOMES = {"pass": "passes", "fail": "fails", "unchecked": "records too little
 
 
 class ExplorerScreen(StepActions):
-    KEY_GROUPS = ("Dialogue", "Folder", "Step")
+    KEY_GROUPS = ("Folder", "Dialogue", "Step")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -70,10 +70,8 @@ class ExplorerScreen(StepActions):
 
     def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
         """Findings and search hits carry on into the next dialogue that has one."""
-        items, here = self.dialogues.items, self.dialogues.cursor
-        ahead = range(here + direction, len(items) if direction > 0 else -1, direction) if what != "calls" else ()
-        for index in ahead:
-            item = items[index]
+        for index in self._indexes_ahead(direction) if what != "calls" else ():
+            item = self.dialogues.items[index]
             if isinstance(item, Listed) and (wanted is not has_findings or _is_faulty(item)):
                 self._arrival = (direction, wanted)
                 self.browser.move_to(index)
@@ -90,7 +88,28 @@ class ExplorerScreen(StepActions):
         else:
             self.focus_on(self.steps if self.focused is self.dialogues else self.dialogues)
 
+    def action_next_dialogue(self, direction: int) -> None:
+        self._come_forward()
+        items = self.dialogues.items
+        for index in self._indexes_ahead(direction):
+            if isinstance(items[index], Listed):
+                self.want_detail(False)
+                self.browser.move_to(index)
+                number = sum(isinstance(item, Listed) for item in items[: index + 1])
+                self.session.say(f"Dialogue {number:,} of {sum(isinstance(item, Listed) for item in items):,}.")
+                return
+        self.session.say(f"This is the {'last' if direction > 0 else 'first'} dialogue.")
+
+    def _indexes_ahead(self, direction: int) -> range:
+        return range(self.dialogues.cursor + direction, self.dialogues.length if direction > 0 else -1, direction)
+
+    def _come_forward(self) -> None:
+        """Close the sub-agents' windows."""
+        while self.app.screen is not self:
+            self.app.pop_screen()
+
     def action_search(self) -> None:
+        self._come_forward()
         self.focus_on(self._search_box)
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -102,6 +121,7 @@ class ExplorerScreen(StepActions):
         await self.app.push_screen(OverviewScreen(self.session, self._search_for))
 
     def action_follow(self) -> None:
+        self._come_forward()
         self.session.follows = not self.session.follows
         self.browser.relist()
         self.session.say("Following the newest dialogue." if self.session.follows else "No longer following.")
@@ -140,6 +160,7 @@ class ExplorerScreen(StepActions):
         self.session.hold_keys(self.browser.has_answered)
 
     def _search_for(self, text: str) -> None:
+        self._come_forward()
         self._search_box.value = flat(text)
         self._finish_typing()
         self.focus_on(self.dialogues)
@@ -169,6 +190,7 @@ class ExplorerScreen(StepActions):
             self.steps.place_cursor(self.steps.length)
         if arrival and (node := next(filter(arrival[1], nodes[:: arrival[0]]), None)):
             self.steps.reveal(node)
+            self.wants_detail = arrival[1] is has_findings or self.is_hit(node)
             is_reload = False
         self.show_step(is_reload=is_reload)
 

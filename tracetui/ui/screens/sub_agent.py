@@ -14,7 +14,7 @@ _BACK = [("Esc", "accent bold"), (" back", "muted")]
 
 
 class SubAgentScreen(StepActions):
-    KEY_GROUPS = ("Sub-agent", "Dialogue", "Step")
+    KEY_GROUPS = ("Sub-agent", "Folder", "Dialogue", "Step")
 
     def __init__(self, session: Session, step: Step, caller: StepActions) -> None:
         super().__init__(session)
@@ -34,6 +34,8 @@ class SubAgentScreen(StepActions):
         self.focus_on(self.steps)
 
     def follow_changes(self) -> None:
+        if self not in self.app.screen_stack:
+            return
         opened = self.session.opened
         node = opened.nodes.by_id.get(self.root.id) if opened else None
         if not opened or not node or self.session.place is not self._dialogue_place:
@@ -47,6 +49,7 @@ class SubAgentScreen(StepActions):
             self.steps.set_heading(Line([(_name_of(node.step), "bold")]))
             self._breadcrumb.show(Line(self._crumbs(opened.dialogue.title, node), right=_BACK))
             self.show_step(is_reload=True)
+            self._arrange()
 
     async def drill_into(self, step: Step) -> None:
         await self.app.push_screen(SubAgentScreen(self.session, step, self))

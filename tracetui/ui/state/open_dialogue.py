@@ -1,10 +1,11 @@
 """A dialogue made ready for the screen. The work is done off the UI thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Severity, ToolCall
 from tracetui.regression.judge.verdict import Verdict
+from tracetui.ui.drawing.lines import Part
 from tracetui.ui.state.step_nodes import StepNodes
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed
@@ -20,6 +21,8 @@ class OpenDialogue:
     nodes: StepNodes
     query: Query
     hits: frozenset[str]
+    marks: dict[str, Part] = field(default_factory=dict)
+    """A short text to show beside a step, by its id."""
 
     def calls_of(self, tool: str) -> list[ToolCall]:
         return [node.step for node in self.nodes.all if isinstance(node.step, ToolCall) and node.step.name == tool]

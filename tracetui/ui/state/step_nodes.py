@@ -12,6 +12,8 @@ from tracetui.model.outline import is_machinery
 class TreeFilter:
     calls: bool = True
     machinery: bool = False
+    outline: bool = False
+    """One line to a step, instead of whole messages."""
 
 
 @dataclass
@@ -21,6 +23,8 @@ class TreePlace:
     step: str = ""
     flipped: set[str] = field(default_factory=set)
     """Turns that were folded and sub-agents that were unfolded."""
+    unfolded: set[str] = field(default_factory=set)
+    """Long messages and prompts that are shown whole."""
 
 
 @dataclass(slots=True)
