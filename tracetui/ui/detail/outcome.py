@@ -38,8 +38,8 @@ def _gist(value: Value, width: int, depth: int = 0) -> str:
                 return items
         return counted(len(value), "item")
     if isinstance(value, dict):
-        if depth > 1:
-            return "…"
+        if depth:
+            return "{…}"
         fields = itertools.islice(value.items(), _MOST_FIELDS)
         return ", ".join(f"{name}: {_gist(each, width, depth + 1)}" for name, each in fields)
     return "" if value is None and not depth else as_text(value)[: width * 4]

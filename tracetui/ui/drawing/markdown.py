@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from tracetui.model import one_line
 from tracetui.ui.drawing.code import text_lines
 from tracetui.ui.drawing.lines import BLANK, Line, Part, width_of, wrapped
 
@@ -14,15 +15,24 @@ if TYPE_CHECKING:
 
 # Parsing is all or nothing, and a longer text would hold up the key that shows it.
 _LONGEST_PARSED = 12_000
+_LONGEST_ADDRESS = 500
 _MARKUP = re.compile(r"[*`|]|~~|\]\(|(?<!\w)_|^ *(?:[-+>#]|\d+[.)] )", re.MULTILINE)
 _INLINE_INKS = {"strong": "bold", "em": "italic", "s": "strike", "a": "underline"}
 
 
 def markdown_lines(text: str, width: int) -> Iterator[Line]:
     """Wrapped to the width."""
-    if len(text) > _LONGEST_PARSED or not _MARKUP.search(text):
-        return (piece for each in text_lines(text, 0) for piece in wrapped(each, width))
-    return _blocks(iter(_parser().parse(text)), width)
+    tokens = _parser().parse(text) if len(text) <= _LONGEST_PARSED and _MARKUP.search(text) else []
+    if tokens and not any(_drops_cells(token, text) for token in tokens if token.type == "table_open"):
+        return _blocks(iter(tokens), width)
+    return (piece for each in text_lines(text, 0) for piece in wrapped(each, width))
+
+
+def _drops_cells(table: "Token", text: str) -> bool:
+    """Markdown cuts a row that has more cells than the header."""
+    rows = re.split(r"\r\n?|\n", text)[slice(*table.map or [0])]
+    counts = [len(re.findall(r"(?<!\\)\|", row.strip("> \t").removeprefix("|").removesuffix("|"))) for row in rows]
+    return max(counts) > counts[1]
 
 
 @cache
@@ -60,6 +70,7 @@ def _block(token: "Token", tokens: Iterator["Token"], width: int) -> Iterator[Li
         case "blockquote_open":
             yield from _hung(_blocks(tokens, max(8, width - 2)), "│ ", "│ ")
         case "fence":
+            yield from wrapped(Line([(token.info, "muted")], 2), width) if token.info.strip() else ()
             for each in text_lines(token.content.rstrip("\n"), 2, "string"):
                 yield from wrapped(each, width)
         case "hr":
@@ -84,15 +95,20 @@ def _inline(token: "Token", ink: str) -> list[list[Part]]:
             lines.append([])
         elif child.nesting > 0:
             inks.append(_INLINE_INKS.get(child.tag, ""))
-            address = str(child.attrs.get("href", address))
+            address = _address(child) or address
         elif child.nesting < 0:
             inks.pop()
             lines[-1] += [(f" ({address})", "muted")] * (child.tag == "a")
         elif child.type == "image":
-            lines[-1] += [(f"[image: {child.content}]", "accent"), (f" ({str(child.attrs['src'])[:200]})", "muted")]
+            lines[-1] += [(f"[image: {child.content}]", "accent"), (f" ({_address(child)})", "muted")]
         else:
             lines[-1].append((child.content, " ".join([*inks, "string" * (child.type == "code_inline")])))
     return lines
+
+
+def _address(token: "Token") -> str:
+    """With its title, if it has one. A picture's address may hold the whole picture."""
+    return one_line(" ".join(str(value) for value in token.attrs.values() if value), _LONGEST_ADDRESS)
 
 
 def _table(tokens: Iterator["Token"], width: int) -> Iterator[Line]:
