@@ -26,7 +26,7 @@ class Driver:
 
     def pane(self, name):
         """One pane's text, with wrapped lines joined again."""
-        return " ".join(" ".join(self.rows(name)).split())
+        return " ".join(" ".join(row[1:] for row in self.rows(name)).split())
 
     def rows(self, name):
         widget = self.app.screen.query_one(f"#{name}")

@@ -12,6 +12,7 @@ from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.setup import Stage
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
+from tracetui.workspace.review.store import Reviews
 from tracetui.workspace.scan import Listing, scan
 
 # Below this, starting processes takes longer than the reading that they would share.
@@ -35,7 +36,7 @@ def read_all(
     while job := index.next_job():
         job.finish(job.run())
         on_progress(index.progress or 1)
-    return index.snapshot()
+    return Reviews([path.folder if isinstance(path, Listing) else path for path in paths]).attach(index.snapshot())
 
 
 def in_path_order(snapshot: Snapshot) -> list[Listed]:

@@ -16,7 +16,9 @@ from tracetui.workspace.scan import scan
 from tracetui.workspace.workers import Workers
 
 if TYPE_CHECKING:
-    from tracetui.workspace.index.snapshot import Snapshot
+    from tracetui.locale import Phrase
+    from tracetui.model.review import Mark
+    from tracetui.workspace.index.snapshot import Listed, Snapshot
 
 Result = TypeVar("Result")
 
@@ -50,6 +52,7 @@ class LiveWorkspace:
         self._named_config = named_config
         self._wake, self._go_on, self._stop = threading.Event(), threading.Event(), threading.Event()
         self._is_hinted = False
+        self._publishing = threading.Lock()
         self._exit = ExitStack()
         self.workers = Workers(min(os.cpu_count() or 1, _MOST_WORKERS))
 
@@ -68,9 +71,13 @@ class LiveWorkspace:
     def start(self, on_snapshot: Callable[["Snapshot"], object], on_failure: Callable[[Exception], object]) -> None:
         """Give a first snapshot, of the newest few files. The callbacks are called on the background thread."""
 
+        from tracetui.workspace.review.store import Reviews
+
+        self.reviews, self._on_snapshot = Reviews(self.roots), on_snapshot
+
         def run() -> None:
             try:
-                self._keep_up(on_snapshot)
+                self._keep_up()
             except Exception as error:
                 if not self._stop.is_set():
                     on_failure(error)
@@ -89,7 +96,24 @@ class LiveWorkspace:
         self._is_hinted = True
         self._wake.set()
 
-    def _keep_up(self, on_snapshot: Callable[["Snapshot"], object]) -> None:
+    def add_marks(self, listed: "Listed", marks: Sequence["Mark"]) -> "Phrase | None":
+        """As `Reviews.add`. A snapshot that has them is given before this returns."""
+        with self._publishing:
+            try:
+                return self.reviews.add(listed, marks)
+            finally:
+                self._on_snapshot(self.reviews.attach_again())
+
+    def _publish(self, snapshot: "Snapshot") -> None:
+        with self._publishing:
+            self._on_snapshot(self.reviews.attach(snapshot))
+
+    def _take_others_marks(self) -> None:
+        with self._publishing:
+            if self.reviews.refresh():
+                self._on_snapshot(self.reviews.attach_again())
+
+    def _keep_up(self) -> None:
         from tracetui.readers.suvvy.html import READ_AHEAD
         from tracetui.workspace.index.dispatch import Dispatcher
         from tracetui.workspace.index.index import Index
@@ -99,7 +123,7 @@ class LiveWorkspace:
         looks = [look.result() for look in self._first_looks]
         READ_AHEAD.update(page for look in looks for page in look.pages.items())
         index.preview([look.newest for look in looks])
-        on_snapshot(replace(index.snapshot(), progress=0))
+        self._publish(replace(index.snapshot(), progress=0))
         self._go_on.wait()
         self.workers.lower_priority()
         index.has_changed = True
@@ -115,10 +139,11 @@ class LiveWorkspace:
                 self._is_hinted = False
                 index.favourite = self.favourite
                 scanning.run(lambda: index.refresh([scan(root) for root in self.roots]))
+                self._take_others_marks()
             dispatcher.advance()
             publish_pace = (0.15, 15) if index.is_busy else (0.02, 1)
             if index.has_changed and publishing.wait(*publish_pace) <= 0:
-                publishing.run(lambda: on_snapshot(index.snapshot()))
+                publishing.run(lambda: self._publish(index.snapshot()))
             next_scan = scanning.wait(*scan_pace)
             self._wake.wait(min(next_scan, publishing.wait(*publish_pace)) if index.has_changed else next_scan)
 

@@ -3,9 +3,11 @@
 import sys
 from typing import NamedTuple
 
+from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, subject_of
 from tracetui.analysis.cost import Spending, spending_of
-from tracetui.model import Dialogue, Finding, Severity, ToolCall, walk
+from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
+from tracetui.model.review import Review
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.workspace.index.trail import Trail, trail_of
 
@@ -42,11 +44,21 @@ class DialogueSummary(NamedTuple):
     doubt: Doubt | None
     tools: tuple[ToolUse, ...]
     spending: tuple[Spending, ...]
+    customer: str
+    """Like the title, it is the user's data: mask it before it is shared."""
+    channel: str
+    started: float | None
+    duration: float | None
+    turns: int
+    """How many messages the user sent."""
     findings: tuple[Finding, ...] = ()
     """This and what follows is filled in by later stages."""
     severity: Severity | None = None
     verdict: Verdict | None = None
     """From the case that it matches, if any does."""
+    review: Review = Review()
+    dismissed: tuple[Finding, ...] = ()
+    """The findings that its review calls wrong. They are not among `findings`."""
 
     @property
     def path(self) -> str:
@@ -57,21 +69,33 @@ class DialogueSummary(NamedTuple):
         first = self.places[0]
         return first.path, first.start, self.ordinal
 
+    def with_review(self, review: Review) -> "DialogueSummary":
+        kept = tuple(finding for finding in self.findings if not review.dismisses(finding))
+        worst = min((finding.severity for finding in kept), key=lambda level: level.rank, default=None)
+        dismissed = tuple(filter(review.dismisses, self.findings))
+        return self._replace(review=review, findings=kept, severity=worst, dismissed=dismissed)
+
 
 def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -> DialogueSummary:
+    period = period_of(dialogue)
     return DialogueSummary(
         places=places,
         ordinal=ordinal,
         id=dialogue.id,
         identity=dialogue.identity,
         traces=dialogue.traces,
-        title=dialogue.title,
+        title=subject_of(dialogue),
         format=dialogue.format,
         trail=trail_of(dialogue),
         unread=dialogue.unread,
         doubt=dialogue.doubt,
         tools=_tool_uses(dialogue),
         spending=spending_of(dialogue),
+        customer=customer_of(dialogue),
+        channel=sys.intern(channel_of(dialogue)),
+        started=period[0] if period else None,
+        duration=period[1] - period[0] if period and period[1] > period[0] else None,
+        turns=sum(isinstance(step, Message) and step.role == "user" for step in dialogue.steps),
     )
 
 

@@ -52,7 +52,7 @@ class Snapshot:
         return [listed for listed in self.dialogues if not listed.replaced_by]
 
     def left_out(self, *, needs_content: bool = True) -> list[Problem]:
-        """All that was folded, not understood or unreadable."""
+        """All that was folded, dismissed, not understood or unreadable."""
         folded = [
             Problem(
                 path,
@@ -64,7 +64,12 @@ class Snapshot:
             for (path, later), count in sorted(self.folded.items())
         ]
         doubted = (listed for listed in self.current if needs_content or listed.summary.doubt != "empty")
-        return [*folded, *sorted(not_understood(doubted), key=lambda each: each.path), *self.problems]
+        dismissed = [
+            Problem(listed.summary.path, phrase("review.dismissed", dialogue=listed.id, count=count), "skipped")
+            for listed in self.current
+            if (count := len(listed.summary.dismissed))
+        ]
+        return [*folded, *dismissed, *sorted(not_understood(doubted), key=lambda each: each.path), *self.problems]
 
 
 def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:

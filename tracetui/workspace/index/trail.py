@@ -13,7 +13,7 @@ _NAMES_A_RUN = re.compile(
 )
 # A provider's random id. A script's `call_1` is the same in every run.
 _RANDOM_ID = re.compile(r"[A-Za-z0-9]{16}|[0-9a-f]{8}-[0-9a-f]{4}")
-_LOGGED_REQUEST = "request"
+LOGGED_REQUEST = "request"
 
 
 class Trail(NamedTuple):
@@ -48,7 +48,7 @@ def trail_of(dialogue: Dialogue) -> Trail:
                 said += [step.error] if step.error else []
                 # In a log of requests, a response that comes back in a later request is the same conversation.
                 is_request |= bool(step.history and step.response)
-    witnesses = (call_id if _RANDOM_ID.search(call_id) else "", _LOGGED_REQUEST if is_request else "")
+    witnesses = (call_id if _RANDOM_ID.search(call_id) else "", LOGGED_REQUEST if is_request else "")
     return Trail(_checksums(said), _checksums(results), tuple(_details(dialogue.meta)), tuple(filter(None, witnesses)))
 
 

@@ -1,0 +1,71 @@
+"""`tracetui mark`: record a review, as the explorer does."""
+
+from pathlib import Path
+
+import click
+
+from tracetui.cli.messages import tell
+from tracetui.cli.options import json_option
+from tracetui.cli.reading import read_paths, report_left_out
+from tracetui.locale import phrase
+from tracetui.model import Dialogue, printable, walk
+from tracetui.model.files import InputError
+from tracetui.model.review import VERDICTS, Mark, Review, standing, tags_in
+from tracetui.report.json_lines import print_json
+from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.snapshot import Listed, Snapshot
+from tracetui.workspace.review.store import Reviews
+
+
+@click.command("mark")
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option("--dialogue", "name", metavar="ID", required=True, help="The id that `tracetui list` prints.")
+@click.option("--verdict", type=click.Choice(VERDICTS, case_sensitive=False))
+@click.option("--tag", "tags", metavar="TAG", multiple=True, help="May be repeated.")
+@click.option("--note", default="")
+@click.option("--step", metavar="ID", default="", help="Put the tags and the note on this step.")
+@click.option("--remove", is_flag=True, help="Take back these marks.")
+@json_option
+def command(
+    path: Path, name: str, verdict: str | None, tags: tuple[str, ...], note: str, step: str, remove: bool, as_json: bool
+) -> None:
+    """Mark a dialogue good or bad, tag it, or add a note. Prints its review."""
+    snapshot = read_paths([path], None)
+    listed = _named(snapshot, name)
+    if step:
+        _check_step(Loader().load(listed.summary, listed.id), step)
+    marks = [Mark("verdict", verdict)] if verdict else []
+    marks += [Mark("tag", tag, step) for tag in tags_in(",".join(tags))]
+    marks += [Mark("note", note.strip(), step)] if note.strip() else []
+    marks = [mark.undone for mark in marks] if remove else marks
+    if marks:
+        reviews = Reviews([path])
+        reviews.attach(snapshot)
+        if notice := reviews.add(listed, marks):
+            tell(str(notice))
+    _print(listed, Review(standing([*listed.summary.review.marks, *marks])), as_json)
+
+
+def _named(snapshot: Snapshot, name: str) -> Listed:
+    found = [listed for listed in snapshot.current if listed.id == name]
+    if len(found) != 1:
+        report_left_out(snapshot, needs_content=False)
+        raise InputError(phrase("mark.not-one", name=name, count=len(found)))
+    return found[0]
+
+
+def _check_step(dialogue: Dialogue, step: str) -> None:
+    if all(each.id != step for each in walk(dialogue.steps)):
+        raise InputError(phrase("mark.no-step", dialogue=dialogue.id, step=step))
+
+
+def _print(listed: Listed, review: Review, as_json: bool) -> None:
+    if as_json:
+        notes = [{"text": note.text, "step": note.step or None} for note in review.notes]
+        marks = {"verdict": review.verdict or None, "tags": review.tags, "notes": notes}
+        print_json({"dialogue": listed.id, "source": listed.summary.path, **marks})
+        return
+    verdict = phrase(f"review.{review.verdict or 'none'}")
+    click.echo(printable(" ".join((f"{listed.id}: {verdict}", *(f"#{tag}" for tag in review.tags)))))
+    for note in review.notes:
+        click.echo(printable(f"  {note.text}"))

@@ -1,0 +1,1 @@
+"""What people made of the dialogues: verdicts, tags, notes and dismissed findings."""
