@@ -77,3 +77,9 @@ def test_an_empty_query_and_the_no_data_above_it_are_one_finding():
     [found] = findings(ASKED, sub_agent({"q": "590FV"}, NOTHING, query))
     assert (found.rule, found.step) == ("subagent-no-data", query.id)
     assert "`number`" in " ".join(map(str, found.evidence))
+
+
+def test_a_general_question_needs_no_identifier():
+    looked_up = called("get_invoice", {"number": "590FV"}, {"paid": False})
+    asked = sub_agent({"q": "When is a late fee due?"}, "After 30 days.", called("get_terms", {}, "30 days"))
+    assert verdicts(findings(ASKED, looked_up, asked)) == ["identifier-dropped note"]

@@ -32,6 +32,9 @@ def answer(folder, text):
         "Send me the code, for example AB12CD.",
         "It has 128GB, a USB-C port and an IPX67 case.",
         "See https://example.com/a/QX4K92?n=777",
+        "Switch to LTE/5G. It has 16GB RAM/1TB SSD.",
+        "The badge is #E6F7FF, with the colour code #1890FF on #FF5733.",
+        "We wrote to a****.*****7301@example.com.",
     ],
 )
 def test_grounded_answers(tmp_path, text):

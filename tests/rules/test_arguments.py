@@ -14,9 +14,9 @@ WEATHER = tool(
 @pytest.mark.parametrize(
     ("arguments", "expected"),
     [
-        ({"service": "cut", "staff_id": None}, ["argument-missing warning"]),
-        ({"service": "cut", "staffId": None}, ["argument-missing warning"]),
-        ({"date": "", "name": None}, ["argument-missing warning"]),
+        ({"service": "cut", "staff_id": None}, ["argument-missing note"]),
+        ({"service": "cut", "staffId": None}, ["argument-missing note"]),
+        ({"date": "", "name": None}, ["argument-missing note"]),
         ({"date": "", "number_invoices": "590FV"}, []),
         ({"service": "cut", "comment": None}, []),
         ({"page": 0, "paid": False}, []),

@@ -5,12 +5,6 @@ from tests.support import agent, call, user
 from tracetui.model import Config, ExpectedCall, ToolSpec
 
 
-def test_failure_is_a_warning_once_made_good(tmp_path):
-    failure = user("Pay"), call("pay", {"sum": 5}, "Error: busy")
-    assert verdicts(check(tmp_path, *failure)) == ["call-failed error"]
-    assert verdicts(check(tmp_path, *failure, call("pay", {"sum": 5}, "ok", "c2"))) == ["call-failed warning"]
-
-
 def test_a_failure_without_a_word(tmp_path):
     asked = {"role": "assistant", "content": [{"type": "tool_use", "id": "c1", "name": "pay", "input": {"sum": 5}}]}
     failed = {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c1", "is_error": True}]}
@@ -88,21 +82,6 @@ def test_an_expected_call_may_be_made_by_a_sub_agent():
     config = Config(expected_calls=(ExpectedCall(when="price", tool="prices"),))
     sub_agent = called("ask", {"item": "lamp"}, "5", called("prices", {"item": "lamp"}, "5"))
     assert findings(said("user", "price?"), sub_agent, said("agent", "5"), config=config) == ()
-
-
-@pytest.mark.parametrize(
-    ("tool", "result", "severity"),
-    [
-        ("find_user_by_name", {"user": "Ida"}, "warning"),
-        ("find_user_by_name", [], "error"),
-        ("find_order_by_name", {"order": "lamp"}, "error"),
-    ],
-)
-def test_a_failed_look_up_is_made_good_by_another_key(tmp_path, tool, result, severity):
-    failed = call("find_user_by_email", {"email": "ida@example.com"}, "Error: user not found")
-    retry = call(tool, {"name": "Ida"}, result)
-    found = check(tmp_path, user("ida@example.com"), failed, agent("Your name?"), user("Ida"), retry)
-    assert verdicts(found)[0] == f"call-failed {severity}"
 
 
 def test_a_sub_agent_that_ran_was_on_offer():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Handoff, ToolCall, Value
+from tracetui.text.identifiers import is_id_name, is_identifier
 
 # A regex rather than the parser: the query may be broken, and most dialogues never need sqlglot.
 _SQL_TOKEN = re.compile(r"""'((?:[^']|'')*+)'|"([^"]*+)"|`([^`]*+)`|(\d++(?:\.\d++)?)(?!\w)|(\w++)""")
@@ -29,6 +30,16 @@ def single_values(call: ToolCall | Handoff) -> Iterator[Argument]:
             yield from _literals(name, sql)
         else:
             yield from _leaves(name, name, value)
+
+
+def subject_of(call: ToolCall) -> str:
+    """The first identifier that the call passes, which as a rule names what it is about. Empty if there is none."""
+    found = (
+        str(value)
+        for name, value in call.arguments.items()
+        if is_identifier(value, name) or (value and is_id_name(name))
+    )
+    return next(found, "")
 
 
 def is_blank(value: Value) -> bool:

@@ -19,6 +19,13 @@ _LEAD = r"\s*(?:<(?:result|response|output)>\s*)?(?:[❌⛔🚫⚠\ufe0f]+\s*)?"
 _FAILURE = wording("FAILURE", rf"{_LEAD}(?:{{}}|{_FROM_PROGRAMS})")
 # An article about an error code starts just as the error itself would.
 _ARTICLE = wording("EXPLAINS", r"[^:.\n]{0,40} {}\b")
+# A program that broke, as against one that understood the request and said no.
+_BREAKDOWN = wording(
+    "BREAKDOWN",
+    r"(?-i:\w(?:Error|Exception)\b|\bE[A-Z]{4,}\b(?<=RESET|FUSED|EDOUT))|traceback|^\W*(?:error\W*)?(?:5\d\d|429|40[138])\b"
+    r"|(?:http|status|code|\()\W{0,3}(?:5\d\d|429|40[138])\b|(?<![^\W_]){}",
+)
+_BAD_ARGUMENTS = wording("BAD_ARGUMENTS", r"(?<![^\W_]){}")
 _NO_ERROR = wording("NO_ERROR", r"\s*(?:{}|0|-)\s*")
 _ERROR_NAMES = words("ERROR_NAMES")
 _ERROR_KEYS = (*sorted(_ERROR_NAMES), *sorted(map(str.capitalize, _ERROR_NAMES)), "errorMessage")
@@ -49,6 +56,16 @@ def error_in(result: Value) -> str:
 def error_text(result: Value) -> str:
     """The words for a failure that the trace has flagged, whatever the result looks like. Empty if it has none."""
     return error_in(result) or (_describe(result) if result else "")
+
+
+def is_breakdown(error: str) -> bool:
+    """Whether the error tells of a crash, a timeout or an outage."""
+    return bool(_BREAKDOWN.search(error, 0, MAX_ERROR_LENGTH))
+
+
+def blames_arguments(error: str) -> bool:
+    """Whether the error is about the form of the request, which is the agent's work whoever supplied the values."""
+    return bool(_BAD_ARGUMENTS.search(error, 0, MAX_ERROR_LENGTH))
 
 
 def _error_in_text(text: str) -> str:

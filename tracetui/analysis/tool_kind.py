@@ -28,6 +28,10 @@ _NOUNS: dict[str, ToolKind] = {
 _DOUBTFUL, _AUXILIARY = words("DOUBTFUL_VERBS"), words("AUXILIARY_VERBS")
 _AGENT_NOUNS, _HUMAN_NOUNS = words("AGENT_NOUNS"), words("HUMAN_NOUNS")
 _AND_OR, _VERDICT_FIELD, _RECEIPT = wording("AND_OR"), wording("VERDICT_NAME"), wording("RECEIPT")
+_SHELLS = frozenset({"bash", "shell", "powershell", "zsh", "repl", "ipython", "stdin"})
+_RUNNERS = frozenset({"run", "exec", "execute", "terminal", "python", "interpreter"})
+_COMMAND = frozenset({"command", "cmd", "commands", "script", "code", "keystrokes"})
+_EXIT_STATUS = frozenset({"exit_code", "exitCode", "returncode", "return_code", "exit_status"})
 _OUTCOME_FIELDS = ("status", "result", "success", "ok", "message")
 
 
@@ -64,6 +68,15 @@ def is_delegation(call: ToolCall) -> bool:
     return call.has_sub_agent or bool(
         guess and guess.kind == "agent" and _HUMAN_NOUNS.isdisjoint(name_words(call.name))
     )
+
+
+def is_shell_command(call: ToolCall) -> bool:
+    """Whether the call runs a command or a script. To try one and read its complaint is ordinary work."""
+    if isinstance(call.result, dict) and not _EXIT_STATUS.isdisjoint(call.result):
+        return True
+    parts = name_words(call.name)
+    has_command = not _COMMAND.isdisjoint(call.arguments)
+    return not _SHELLS.isdisjoint(parts) or (has_command and not _RUNNERS.isdisjoint(parts))
 
 
 @lru_cache(maxsize=1024)

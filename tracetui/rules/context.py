@@ -6,12 +6,14 @@ from typing import Any
 from tracetui.analysis.outcomes import holds_nothing, is_empty
 from tracetui.analysis.sources import Sources
 from tracetui.analysis.tool_kind import Kind, kind_of, kind_of_work
-from tracetui.analysis.turns import Place, Turns, tools_by_name, user_turns
+from tracetui.analysis.turns import Place, Turns, is_answer, tools_by_name, user_turns
 from tracetui.locale import Phrase, phrase
 from tracetui.model import LlmCall, Message, ToolCall, ToolSpec
+from tracetui.text.statements import is_understood
 
 # A chat log is the model's own input, so a prompt that is not in it did not exist.
 _WHOLE_INPUT_FORMAT = "chat-log"
+_FEW_WORDS = 5
 
 
 class Context(Turns):
@@ -36,6 +38,17 @@ class Context(Turns):
     @cached_property
     def _kinds(self) -> dict[str, Kind]:
         return {}
+
+    def reply_after(self, place: Place[Any]) -> Message | None:
+        """What the agent next said, in this turn or, if the user spoke first, in the next."""
+        later = (*place.turn.places[place.index + 1 :], *(place.turn.next.places if place.turn.next else ()))
+        return next((other.step for other in later if is_answer(other.step)), None)
+
+    def understands(self, message: Message) -> bool:
+        """Whether its wording can be judged. A few words are taken to be in the language of the request."""
+        request = self.places[message.id].turn.request
+        is_brief = message.text.count(" ") < _FEW_WORDS
+        return is_understood(message.text) or bool(is_brief and request and is_understood(request.text))
 
     def blind_spot(self, place: Place[Any]) -> Phrase | None:
         """If the agent knew something at this step that the trace does not hold: that a value may come from there."""

@@ -25,6 +25,11 @@ _HOUR = re.compile(r"(?<=\d)T\d.*")
 _MEASURE = re.compile(
     r"[\d.,/xх-]+(?:[a-zа-яё/-]+|-[^\W\d][^\d]{2,}|[KMGT]i?B|[KMG]?Hz|[AP]M|mAh|MP|ML|USD|EUR|RUB|[KMGWVLPCF])"
 )
+# One letter before five digits is more often an order's number.
+_COLOUR = re.compile(r"#(?![A-F]\d{5})(?:[\dA-F]{6}|[\dA-F]{8})", re.IGNORECASE)
+_COLOUR_BEFORE = wording("COLOUR", r"{}[^.!?\n]*$")
+# LTE/5G, RAM/1TB, 4G/5G
+_ALTERNATIVES = re.compile(r"(?:[A-Za-z]{2,}|\d{1,3}[A-Za-z]{1,3})/(?:[A-Za-z]{2,}|\d{1,3}[A-Za-z]{1,3})")
 _FILE = re.compile(r".*(?:/.*/|\.[a-z]{2,4}$)")
 _LABEL = wording("ID_LABEL", r"(?:\b{}[\s:*`\"'«.—-]*[#№]?|[#№])\s?$")
 _HAS_DATE_MARK = re.compile("[-./]").search
@@ -79,7 +84,7 @@ def is_code(word: str) -> bool:
     digits = sum(map(str.isdigit, word))
     if not digits or not any(map(str.isalpha, word)) or _is_date(word) or _FILE.match(word):
         return False
-    if _MEASURE.fullmatch(word):
+    if _MEASURE.fullmatch(word) or _COLOUR.fullmatch(word) or _ALTERNATIVES.fullmatch(word):
         return False
     return word.isupper() or digits >= 4
 
@@ -116,6 +121,9 @@ def _is_date(word: str) -> bool:
 
 def _is_labelled_number(word: str, text: str, start: int) -> bool:
     number = word.lstrip("#№")
+    if _COLOUR.fullmatch(word):
+        is_number = number.isdigit() or is_labelled(text, start)
+        return is_number and not _COLOUR_BEFORE.search(text, max(0, start - 30), start)
     return (
         _SHORTEST_NUMBER <= len(number) <= LONGEST and number.isdigit() and (number != word or is_labelled(text, start))
     )

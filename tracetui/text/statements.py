@@ -12,6 +12,17 @@ _ASKS = wording("ASKS_FOR_DETAIL", r"\b{}")
 _TROUBLE = wording("TROUBLE", r"\b{}")
 _SUCCESS = wording("SUCCESS", r"\b{}")
 _COURTESY = wording("COURTESY", r"\b{}[^.!?\n]*")
+_OWN_WORD = wording("OWN_WORDS", r"\b{}\b")
+_FOREIGN = wording("NEIGHBOURS_LETTERS")
+# In running text, at least one word in this many marks the language.
+_WORDS_TO_A_MARK = 8
+
+
+def is_understood(text: str) -> bool:
+    """Whether the text is in a language that has word lists. In any other, a word's absence proves nothing."""
+    opening = text[:_OPENING]
+    marks = len(_OWN_WORD.findall(opening))
+    return marks * _WORDS_TO_A_MARK > opening.count(" ") and not _FOREIGN.search(opening)
 
 
 def says_no_data(text: str) -> bool:

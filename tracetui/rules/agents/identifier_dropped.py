@@ -25,14 +25,15 @@ def check(context: Context) -> Iterator[Finding]:
         if is_delegation(call) and call.arguments_recorded and not call.malformed and (dropped := _dropped(place)):
             shortfall = shortfall_of(call)
             message = phrase("identifier-dropped.by-call", identifiers=[*map(quoted, dropped)], tool=call.name)
-            is_alarm = shortfall or _is_needed(place, call.name, dropped)
+            is_alarm = shortfall or call.status == "error" or _takes_identifier(place, call.name)
             evidence = [_arguments(call), shortfall_message(call, shortfall) if shortfall else None]
             yield report(DOC, call, message, severity=None if is_alarm else Severity.NOTE, evidence=evidence)
     for passed in context.all(Handoff):
         handoff = passed.step
         if handoff.arguments.keys() - _ROUTING and (dropped := _dropped(passed)):
             message = phrase("identifier-dropped.by-handoff", identifiers=[*map(quoted, dropped)], agent=handoff.target)
-            severity = None if _is_needed(passed, handoff.tool, dropped) else Severity.NOTE
+            is_needed = _takes_identifier(passed, handoff.tool) or _were_in_use(passed, dropped)
+            severity = None if is_needed else Severity.NOTE
             yield report(DOC, handoff, message, severity=severity, evidence=[_arguments(handoff)])
 
 
@@ -56,11 +57,13 @@ def _dropped(place: Place[ToolCall] | Place[Handoff]) -> list[str]:
     return given
 
 
-def _is_needed(place: Place[ToolCall] | Place[Handoff], tool: str, identifiers: list[str]) -> bool:
-    """Whether the tool has an argument for an identifier, or the calls just before were about one of these."""
+def _takes_identifier(place: Place[ToolCall] | Place[Handoff], tool: str) -> bool:
     spec = place.setup.tools.get(tool)
-    if any(map(names_identifier, (*place.step.arguments, *properties_of(spec.schema if spec else None)))):
-        return True
+    return any(map(names_identifier, (*place.step.arguments, *properties_of(spec.schema if spec else None))))
+
+
+def _were_in_use(place: Place[Handoff], identifiers: list[str]) -> bool:
+    """Whether the calls just before were about one of these."""
     before = [other.step for other in place.turn.places[max(0, place.index - 20) : place.index]]
     used = SearchableText([step.arguments for step in before if isinstance(step, ToolCall) and not is_delegation(step)])
     return any(used.holds(key_of(identifier)) for identifier in identifiers)

@@ -26,7 +26,8 @@ SOURCES_OF_TOTALS, SOURCES_AT_HAND = 30, 4
 MANY_NUMBERS = 25
 
 _MAY_HOLD_CLAIMS = re.compile(r"[0-9@]")
-_NOT_CLAIMS = re.compile(r"```.*?(?:```|$)|https?://\S+", re.DOTALL)
+# Code, a link, the rest of a half-hidden address, a key in JSON.
+_NOT_CLAIMS = re.compile(r'```.*?(?:```|$)|https?://\S+|(?<=[*•]{3})[\w.]*@\S+|"[^"\s]+":', re.DOTALL)
 _EXAMPLE = wording("EXAMPLE", r"{}[^.!?\n]*$")
 _ENDING = wording("LAST_DIGITS", r"{}[\s:*•x.…-]*$")
 _WORKED_OUT = wording("WORKED_OUT", "=|{}")
@@ -37,7 +38,7 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(Message):
         if place.step.role == "agent" and _MAY_HOLD_CLAIMS.search(place.step.text):
             text = place.step.text[:LONGEST_ANSWER]
-            if "`" in text or "://" in text:
+            if any(sign in text for sign in ("`", "://", "@", '":')):
                 text = _NOT_CLAIMS.sub(" ", text)
             codes = list(locate_identifiers(text))
             yield from _check_codes(context, place, text, codes, seen)

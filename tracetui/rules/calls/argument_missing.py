@@ -29,10 +29,10 @@ def _judge(place: Place[ToolCall], context: Context) -> Finding | None:
         return _judge_by_schema(context, call, schema)
     if nulls := [name for name, value in call.arguments.items() if value is None and is_id_name(name)]:
         basis = phrase("argument-missing.by-name")
-        return _report(call, nulls, basis, Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
+        return _report(call, nulls, basis, Severity.ERROR if _went_badly(context, call) else Severity.NOTE)
     if _is_all_blank(call):
         message = phrase("argument-missing.all", tool=call.name, names=[*call.arguments])
-        return report(DOC, call, message, severity=Severity.ERROR if _went_badly(context, call) else Severity.WARNING)
+        return report(DOC, call, message, severity=Severity.ERROR if _went_badly(context, call) else Severity.NOTE)
     return None
 
 

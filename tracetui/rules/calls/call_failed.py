@@ -1,52 +1,116 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
+from tracetui.analysis.arguments import is_blank, single_values, subject_of
+from tracetui.analysis.failures import blames_arguments, is_breakdown
 from tracetui.analysis.outcomes import error_of
-from tracetui.locale import phrase
+from tracetui.analysis.tool_kind import is_shell_command
+from tracetui.analysis.turns import Place
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, one_line
 from tracetui.rules.context import Context
-from tracetui.rules.rule import report
-from tracetui.text.identifiers import name_words
+from tracetui.rules.rule import quoted, report
+from tracetui.text.identifiers import name_words, names_identifier
+from tracetui.text.likeness import is_quoted
+from tracetui.text.statements import admits_trouble, says_no_data
 
 DOC = RuleDoc("call-failed", Severity.ERROR)
 
-# Another way to the same end is sought among this many calls.
-NEARBY = 10
+# A retry, or another way to the same end, is sought among this many calls.
+NEARBY = 20
+# An action that took more tries than this wore the user out, even if it worked in the end.
+MOST_TRIES = 2
+MOST_VALUES = 20
 
 
 def check(context: Context) -> Iterator[Finding]:
     places = context.all(ToolCall)
-    last_success = {(place.turn, place.step.name): place.index for place in places if place.step.status == "ok"}
-    failures: dict[tuple[str, str], list[int]] = {}
+    attempts: dict[tuple[str, str], list[int]] = {}
     for position, place in enumerate(places):
-        if place.step.status == "error":
-            failures.setdefault((place.step.name, error_of(place.step)), []).append(position)
-    for (_, error), positions in failures.items():
-        call, last = places[positions[0]].step, places[positions[-1]]
-        is_recovered = last_success.get((last.turn, call.name), -1) > last.index
-        other_way = _other_way(context, call, (place.step for place in places[positions[-1] : positions[-1] + NEARBY]))
+        if (call := place.step).status == "error":
+            is_grouped_by_error = context.is_lookup(call) or is_shell_command(call)
+            attempts.setdefault((call.name, error_of(call) if is_grouped_by_error else subject_of(call)), []).append(
+                position
+            )
+    for positions in attempts.values():
+        failed, later = [places[position] for position in positions], places[positions[-1] + 1 :][:NEARBY]
+        call, error = failed[0].step, error_of(failed[0].step)
+        success = next((place for place in later if _makes_good(context, place.step, failed[-1].step)), None)
+        is_alarm, reason = _judge(context, failed, success)
+        others = dict.fromkeys(quoted(other) for place in failed if (other := error_of(place.step)) != error)
         yield report(
             DOC,
             call,
             phrase(
                 "call-failed.message" if error else "call-failed.no-reason", tool=call.name, error=one_line(error, 300)
             ),
-            severity=Severity.WARNING if is_recovered or other_way else None,
-            times=len(positions),
+            severity=Severity.NOTE if not is_alarm else Severity.WARNING if success else Severity.ERROR,
+            times=len(failed),
             evidence=[
-                phrase("call-failed.repeated", count=len(positions)) if len(positions) > 1 else None,
-                phrase("call-failed.recovered") if is_recovered else None,
-                phrase("call-failed.other-way", tool=other_way) if other_way else None,
+                reason,
+                phrase("call-failed.repeated", count=len(failed)) if len(failed) > 1 else None,
+                phrase("call-failed.other-errors", errors=[*others]) if others else None,
+                phrase("call-failed.recovered", tool=success.step.name) if success else None,
             ],
         )
 
 
-def _other_way(context: Context, failed: ToolCall, later: Iterable[ToolCall]) -> str:
-    """The tool that looked up the same thing by another key."""
+def _judge(
+    context: Context, failed: list[Place[ToolCall]], success: Place[ToolCall] | None
+) -> tuple[bool, Phrase | None]:
+    """Whether a person would want to change something, and why or why not."""
+    first, last = failed[0], failed[-1]
+    call, is_lookup = first.step, context.is_lookup(first.step)
+    if is_shell_command(call):
+        return False, phrase("call-failed.command")
+    is_users = is_lookup and all(_has_only_users_values(context, place.step) for place in failed[:MOST_VALUES])
+    if any(_broke_down(place.step, is_users) for place in failed):
+        is_retried = success and success.turn is first.turn and success.step.arguments == call.arguments
+        return not is_retried or len(failed) > MOST_TRIES, None
+    if blames_arguments(error_of(call)):
+        return True, None
+    if is_users:
+        return False, phrase("call-failed.users-value")
+    if path := _own_value(context, first):
+        return True, phrase("call-failed.own-value", path=path)
+    if not is_lookup and len(failed) > (MOST_TRIES if success else 1):
+        return True, None
+    if success:
+        return False, None
+    reply = context.reply_after(last)
+    if reply and admits_trouble(reply.text):
+        return False, phrase("call-failed.passed-on", reply=quoted(reply.text))
+    return reply is None or context.understands(reply), None
+
+
+def _broke_down(call: ToolCall, is_users: bool) -> bool:
+    """An error with no result was raised, unless that is how the tool says that the user's value is unknown."""
+    error = error_of(call)
+    return not error or is_breakdown(error) or (call.result is None and not (is_users and says_no_data(error)))
+
+
+def _has_only_users_values(context: Context, call: ToolCall) -> bool:
+    values = [value for _, _, value in single_values(call) if not is_blank(value)][:MOST_VALUES]
+    sources = (context.sources.supplier(call.id, value) for value in values)
+    return bool(values) and all(source and source.kind == "user" for source in sources)
+
+
+def _own_value(context: Context, place: Place[ToolCall]) -> str:
+    """The argument whose value nobody supplied, if it is an identifier or an amount that the error quotes."""
+    call, error = place.step, error_of(place.step)
+    for path, name, value in () if context.blind_spot(place) else list(single_values(call))[:MOST_VALUES]:
+        is_quoted_amount = type(value) in (int, float) and value > 9 and is_quoted(str(value), error)
+        is_suspect = is_quoted_amount or (names_identifier(name) and not is_blank(value))
+        if is_suspect and not context.sources.supplier(call.id, value):
+            return path
+    return ""
+
+
+def _makes_good(context: Context, call: ToolCall, failed: ToolCall) -> bool:
+    """The same action on the same thing, or the same look-up, perhaps by another key."""
+    if call.status != "ok" or context.is_empty(call):
+        return False
+    if not context.is_lookup(failed):
+        return call.name == failed.name and subject_of(failed) in ("", subject_of(call))
     parts = name_words(failed.name)
-    if "by" not in parts or not context.is_lookup(failed):
-        return ""
-    subject = parts[: parts.index("by") + 1]
-    worked = (
-        call.name for call in later if call.status == "ok" and call.name != failed.name and not context.is_empty(call)
-    )
-    return next((name for name in worked if name_words(name)[: len(subject)] == subject), "")
+    subject = parts[: parts.index("by") + 1] if "by" in parts else ()
+    return call.name == failed.name or (bool(subject) and name_words(call.name)[: len(subject)] == subject)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.outcomes import error_of
+from tracetui.analysis.tool_kind import is_shell_command
 from tracetui.analysis.turns import Turn
 from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity, ToolCall, as_text
@@ -19,12 +20,13 @@ def check(context: Context) -> Iterator[Finding]:
         has_failed = call.status == "error"
         if has_failed and len(calls) < LOOP:
             continue
+        is_alarm = len(calls) >= LOOP and call.result_recorded and not is_shell_command(call)
         key = "call-repeated.same-error" if has_failed else "call-repeated.same-result"
         yield report(
             DOC,
             call,
             phrase(key if call.result_recorded else "call-repeated.unrecorded", tool=call.name, count=len(calls)),
-            severity=None if len(calls) >= LOOP and call.result_recorded else Severity.NOTE,
+            severity=None if is_alarm else Severity.NOTE,
             evidence=[phrase("evidence.arguments", arguments=quoted(call.arguments))],
         )
 

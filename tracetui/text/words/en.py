@@ -68,6 +68,18 @@ FAILURE = (
     r"|(?:tool|mcp|http|api|sql|sqlite|query|database|syntax|parser?|binder|catalog|validation|execution|connection"
     r"|runtime|unexpected|unknown|internal(?: server)?) (?:execution )?(?:error(?: -?\d+)?|failed) *(?::|\.|$)"
 )
+BREAKDOWN = (
+    r"time[d_ ]*out|deadline|connection|unreachable|offline|not respond|no response|maintenance"
+    r"|(?:service|server|system|temporarily|currently)[_ ](?:is )?unavailable|(?:is|are) down\b|internal|unexpected"
+    r"|crash|exception|gateway|rate[_ ]limit|too many requests|overloaded|busy\W*$"
+    r"|(?:server|database|network|tool|upstream|unknown)[_ ]error|execution failed|try again later|api[_ ]key"
+    r"|out of memory"
+)
+BAD_ARGUMENTS = (
+    r"argument|parameter|validation|malformed|syntax|could not parse"
+    r"|(?:invalid|wrong|bad) (?:\w+ )?(?:format|type|json)|(?:missing|unknown) (?:required|field)|field required"
+    r"|must be (?:an? |one of|in )|expected\b|bad request|\w+_\w+\W? is (?:required|missing)"
+)
 EXPLAINS = r"means|indicates|occurs"
 NO_ERROR = r"false|none|null|nil|no|ok|success|no errors?|n/a"
 RECEIPT = r"ok|done|success(?:ful(?:ly)?)?|created|updated|deleted|sent|saved|booked|issued"
@@ -87,6 +99,12 @@ TALLY_NAME = r"count|total|found|rows"
 SQL_COMPLAINT = r"syntax|pars|near |no such|unrecognized|unknown|not exist|sql|column|table"
 
 # What a message says
+# Words that mark a text as written in this language, and letters that mark it as written in a neighbouring one.
+OWN_WORDS = (
+    r"the|you|your|yours|is|are|and|to|for|it|that|this|with|have|been|will|be|we|our|my|of|at|on|from|what|how|can"
+    r"|please|thanks|sorry|done|all|there|now|not|anything|I['’](?:ve|m|ll|d)"
+)
+NEIGHBOURS_LETTERS = r"[¿¡ñãõß]"
 NO_DATA = (
     r"no (?!(?:more|other|further|errors?)\b)"
     r"(?:(?:\w+ ){0,3}(?:found|match(?:es|ed|ing)?|exists?)"
@@ -117,6 +135,7 @@ PROTEST = r"I (?:already|just) (?:said|told)|I['’]ve (?:already|just) (?:said|
 SMALL_WORDS = "a the um uh so well please hi hello"
 
 # What stands beside a code or a figure
+COLOUR = r"colou?r|hex|background"
 ID_LABEL = r"(?:code|number|id|no|reference|ref|order|invoice|booking|reservation|ticket|confirmation|sku)(?: is)?"
 EXAMPLE = r"e\.g\.|for (?:example|instance)|such as|looks? like|format"
 LAST_DIGITS = r"end(?:ing|s)(?: in| with)?|digits"
