@@ -21,7 +21,7 @@ def placeholders(entry):
 def phrases_in_the_source():
     for path in SOURCE.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "phrase":
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("phrase", "worded"):
                 key = node.args[0]
                 for option in (key.body, key.orelse) if isinstance(key, ast.IfExp) else (key,):
                     if isinstance(option, ast.Constant):

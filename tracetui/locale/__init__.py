@@ -8,9 +8,14 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-_LANGUAGE = "en"
+_FOLDER = Path(__file__).parent
+_FALLBACK = "en"
+# Catalogues are read only until a key is found, and the first screen needs no others than these.
+_READ_FIRST = ("ui", "common")
 _SENTENCES = ""
 _MOST_LISTED = 8
+
+_language = _FALLBACK
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +29,10 @@ class Phrase:
         values = dict(self.parameters)
         if self.key == _SENTENCES:
             return " ".join(map(str, values["parts"]))
-        catalogue = _catalogue(_LANGUAGE)
-        has_count = "count" in values
-        template = catalogue.ngettext(self.key, self.key, values["count"]) if has_count else catalogue.gettext(self.key)
-        return _Template().vformat(template, (), values)
+        for path in _catalogue_files(_language):
+            if (template := _template(_catalogue(path), self.key, values)) != self.key:
+                return _Template().vformat(template, (), values)
+        return self.key
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
@@ -37,6 +42,25 @@ def phrase(key: str, /, **parameters: Any) -> Phrase:
     """A parameter is text, a number, a phrase or a list of them. One named `count` chooses the plural form."""
     frozen = ((name, tuple(value) if isinstance(value, list) else value) for name, value in parameters.items())
     return Phrase(key, tuple(frozen))
+
+
+def worded(key: str, /, **parameters: Any) -> str:
+    """A phrase's words, for text that is shown at once."""
+    return str(phrase(key, **parameters))
+
+
+def language() -> str:
+    return _language
+
+
+def languages() -> list[str]:
+    return sorted({path.parent.name for path in _FOLDER.glob("*/*.po")})
+
+
+def set_language(code: str) -> None:
+    """For this process. What its catalogues lack is said in English."""
+    global _language
+    _language = code
 
 
 def sentences(*parts: Phrase | None) -> Phrase:
@@ -65,13 +89,18 @@ class _Template(Formatter):
         return str(phrase(key, first=", ".join(items[:-1]), last=items[-1]))
 
 
-@cache
-def _catalogue(language: str) -> gettext.NullTranslations:
-    import polib  # not needed for the first screen
+def _template(catalogue: gettext.NullTranslations, key: str, values: dict[str, Any]) -> str:
+    return catalogue.ngettext(key, key, values["count"]) if "count" in values else catalogue.gettext(key)
 
-    merged = polib.POFile()
-    for path in sorted((Path(__file__).parent / language).glob("*.po")):
-        part = polib.pofile(str(path), encoding="utf-8")
-        merged.extend(part)
-        merged.metadata |= part.metadata
-    return gettext.GNUTranslations(BytesIO(merged.to_binary()))
+
+@cache
+def _catalogue_files(language: str) -> list[Path]:
+    own = sorted((_FOLDER / language).glob("*.po"), key=lambda path: (path.stem not in _READ_FIRST, path))
+    return own if language == _FALLBACK else own + _catalogue_files(_FALLBACK)
+
+
+@cache
+def _catalogue(path: Path) -> gettext.NullTranslations:
+    import polib
+
+    return gettext.GNUTranslations(BytesIO(polib.pofile(str(path), encoding="utf-8").to_binary()))

@@ -1,10 +1,15 @@
 """A step in a few words, for the tree and for printed outlines."""
 
+from tracetui.locale import phrase, worded
 from tracetui.model.chat import Attachment
 from tracetui.model.steps import AgentRun, Event, Guardrail, Handoff, LlmCall, Message, Speech, Step, ToolCall
-from tracetui.model.text import Value, as_text, counted, one_line
+from tracetui.model.text import Value, as_text, one_line
 
-GUARDRAIL_OUTCOMES = {True: "tripped", False: "passed", None: "outcome not recorded"}
+GUARDRAIL_OUTCOMES = {
+    True: phrase("ui.guardrail.tripped"),
+    False: phrase("ui.guardrail.passed"),
+    None: phrase("ui.guardrail.unknown"),
+}
 
 
 def is_machinery(step: Step) -> bool:
@@ -29,6 +34,11 @@ def label_of(step: Step) -> str:
     return {"tool": "call", "llm": "model", "agent": "run", "guardrail": "guard"}.get(step.kind, step.kind)
 
 
+def step_label(step: Step) -> str:
+    """`label_of`, in the user's language."""
+    return worded(f"ui.step.{label_of(step)}")
+
+
 def headline(step: Step, width: int) -> str:
     match step:
         case Message():
@@ -37,14 +47,17 @@ def headline(step: Step, width: int) -> str:
             arguments = _arguments(step.arguments, width) if step.arguments_recorded else "…"
             text = f"{step.name}({step.malformed or arguments})" + (f" → {step.agent}" if step.agent else "")
         case LlmCall():
-            text = " · ".join(filter(None, (step.model or "model", step.agent, tokens_label(step), step.error)))
+            text = " · ".join(
+                filter(None, (step.model or step_label(step), step.agent, tokens_label(step), step.error))
+            )
         case Handoff():
             passed = f" ({_arguments(step.arguments, width)})" if step.arguments else ""
             text = f"{step.source} → {step.target}{passed}"
         case Guardrail():
             text = f"{step.name}: {GUARDRAIL_OUTCOMES[step.triggered]}"
         case Speech():
-            text = ("(interrupted) " if step.interrupted else "") + (step.text or "(nothing)")
+            text = step.text or worded("ui.speech.nothing")
+            text = worded("ui.speech.cut", text=text) if step.interrupted else text
         case AgentRun():
             text = step.name
         case Event():
@@ -57,7 +70,7 @@ def headline(step: Step, width: int) -> str:
 def tokens_label(call: LlmCall) -> str:
     if call.input_tokens is None and call.output_tokens is None:
         return ""
-    return f"{call.input_tokens or 0:,} in, {call.output_tokens or 0:,} out"
+    return worded("ui.tokens", sent=call.input_tokens or 0, written=call.output_tokens or 0)
 
 
 def attachment_label(attachment: Attachment) -> str:
@@ -67,16 +80,16 @@ def attachment_label(attachment: Attachment) -> str:
 
 def size_label(size: int) -> str:
     if size < 1000:
-        return counted(size, "byte")
-    return f"{size / 1e3:.1f} kB" if size < 1e6 else f"{size / 1e6:.1f} MB"
+        return worded("ui.size.bytes", count=size)
+    return worded("ui.size.kb", size=size / 1e3) if size < 1e6 else worded("ui.size.mb", size=size / 1e6)
 
 
 def duration_label(seconds: float) -> str:
     if seconds < 1:
-        return f"{seconds * 1000:.0f} ms"
+        return worded("ui.time.ms", time=seconds * 1000)
     if seconds < 120:
-        return f"{seconds:.1f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.0f} h"
+        return worded("ui.time.s", time=seconds)
+    return worded("ui.time.min", time=seconds / 60) if seconds < 7200 else worded("ui.time.h", time=seconds / 3600)
 
 
 def _arguments(arguments: dict[str, Value], width: int) -> str:

@@ -13,6 +13,7 @@ from textual.app import App
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from tracetui.locale import language, languages, phrase, set_language, worded
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line
 from tracetui.ui.keys import bindings, keys_in
@@ -42,7 +43,9 @@ class Explorer(App[None], inherit_bindings=False):
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         theme = _USUAL_THEMES.get(theme, theme)
         if theme not in self.available_themes:
-            raise InputError(f"there is no theme {theme!r}. Choose dark, light, {', '.join(self.available_themes)}")
+            raise InputError(
+                phrase("ui.no-theme", theme=theme, themes=", ".join([*_USUAL_THEMES, *self.available_themes]))
+            )
         self.theme = theme
         self.session = Session(workspace, address, on_status=self._refresh_status)
         self.explorer = ExplorerScreen(self.session)
@@ -93,10 +96,15 @@ class Explorer(App[None], inherit_bindings=False):
         if isinstance(self.screen, PaletteScreen) or not isinstance(self.screen, BaseScreen):
             return
         commands = [
-            (key.description, " ".join(key.labels), scope + key.action)
+            (str(key.description), " ".join(key.labels), scope + key.action)
             for scope, groups in (("screen.", self.screen.KEY_GROUPS), ("app.", ["Everywhere"]))
             for key in keys_in(groups)
-        ] + [(f"Theme: {name}", "", f"set_theme({name!r})") for name in self.available_themes]
+        ]
+        commands += [
+            (worded("ui.palette.theme", name=name), "", f"set_theme({name!r})") for name in self.available_themes
+        ]
+        others = (code for code in languages() if code != language())
+        commands += [(worded("ui.palette.language", code=code), "", f"set_language({code!r})") for code in others]
         options = [
             (Line([(name, "")], right=[(keys, "accent")]), partial(self.run_action, action))
             for name, keys, action in commands
@@ -118,7 +126,7 @@ class Explorer(App[None], inherit_bindings=False):
         else:
             self.exit()
             return
-        clipboard.copy(self, self.session, text, "the selected text")
+        clipboard.copy(self, self.session, text, phrase("ui.copy.selection"))
 
     def _panes(self) -> list[Pane]:
         return [pane for pane in getattr(self.screen, "panes", ()) if isinstance(pane, Pane)]
@@ -132,6 +140,10 @@ class Explorer(App[None], inherit_bindings=False):
 
     def action_set_theme(self, name: str) -> None:
         self.theme = name
+
+    def action_set_language(self, code: str) -> None:
+        set_language(code)
+        self.explorer.reword()
 
     def _refresh_status(self) -> None:
         if self.screen_stack and isinstance(self.screen, BaseScreen):

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
 
+from tracetui.locale import Phrase, phrase
+
 
 class Shortcut(NamedTuple):
     keys: str
     action: str
-    description: str
-    hint: str = ""
+    description: Phrase
+    hint: Phrase | None = None
     """Its words in the footer; most keys are only in the help."""
 
     @property
@@ -20,81 +22,81 @@ class Shortcut(NamedTuple):
 
 KEYS: dict[str, tuple[Shortcut, ...]] = {
     "Move": (
-        Shortcut("j down", "move(1)", "Down"),
-        Shortcut("k up", "move(-1)", "Up"),
-        Shortcut("h left", "sideways(-1)", "Fold, or scroll left"),
-        Shortcut("l right", "sideways(1)", "Unfold a turn or a long message, or scroll right"),
-        Shortcut("pagedown space ctrl+d", "page(1)", "Page down"),
-        Shortcut("pageup ctrl+u", "page(-1)", "Page up"),
-        Shortcut("g home", "edge(-1)", "First"),
-        Shortcut("G end", "edge(1)", "Last"),
-        Shortcut("enter", "choose", "Open; on a sub-agent's call, drill down"),
+        Shortcut("j down", "move(1)", phrase("ui.key.down")),
+        Shortcut("k up", "move(-1)", phrase("ui.key.up")),
+        Shortcut("h left", "sideways(-1)", phrase("ui.key.fold-scroll")),
+        Shortcut("l right", "sideways(1)", phrase("ui.key.unfold-turn")),
+        Shortcut("pagedown space ctrl+d", "page(1)", phrase("ui.key.page-down")),
+        Shortcut("pageup ctrl+u", "page(-1)", phrase("ui.key.page-up")),
+        Shortcut("g home", "edge(-1)", phrase("ui.key.first")),
+        Shortcut("G end", "edge(1)", phrase("ui.key.last")),
+        Shortcut("enter", "choose", phrase("ui.key.open-on")),
     ),
     "Dialogue": (
-        Shortcut("n", "next_call(1)", "Next call, or next search hit"),
-        Shortcut("N", "next_call(-1)", "Previous call, or previous search hit"),
-        Shortcut("]", "next_finding(1)", "Next finding", "finding"),
-        Shortcut("[", "next_finding(-1)", "Previous finding"),
-        Shortcut("tab", "next_pane(1)", "Next pane"),
-        Shortcut("shift+tab", "next_pane(-1)", "Previous pane"),
-        Shortcut("escape", "back", "Back"),
-        Shortcut("z", "zoom", "Zoom the pane"),
-        Shortcut("O", "toggle_outline", "Outline: one line to a step", "outline"),
-        Shortcut("a", "toggle_calls", "Advanced mode: show or hide calls"),
-        Shortcut("m", "toggle_machinery", "Show or hide model and speech steps"),
-        Shortcut("w", "toggle_wrap", "Wrap long lines"),
-        Shortcut("i", "mode('info')", "Dialogue, user and agent details"),
-        Shortcut("r", "mode('raw')", "Raw source of the step"),
+        Shortcut("n", "next_call(1)", phrase("ui.key.next-call")),
+        Shortcut("N", "next_call(-1)", phrase("ui.key.previous-call")),
+        Shortcut("]", "next_finding(1)", phrase("ui.key.next-finding"), phrase("ui.hint.finding")),
+        Shortcut("[", "next_finding(-1)", phrase("ui.key.previous-finding")),
+        Shortcut("tab", "next_pane(1)", phrase("ui.key.next-pane")),
+        Shortcut("shift+tab", "next_pane(-1)", phrase("ui.key.previous-pane")),
+        Shortcut("escape", "back", phrase("ui.key.back")),
+        Shortcut("z", "zoom", phrase("ui.key.zoom-pane")),
+        Shortcut("O", "toggle_outline", phrase("ui.key.outline-one"), phrase("ui.hint.outline")),
+        Shortcut("a", "toggle_calls", phrase("ui.key.advanced-mode")),
+        Shortcut("m", "toggle_machinery", phrase("ui.key.show-hide")),
+        Shortcut("w", "toggle_wrap", phrase("ui.key.wrap-long")),
+        Shortcut("i", "mode('info')", phrase("ui.key.dialogue-user")),
+        Shortcut("r", "mode('raw')", phrase("ui.key.raw-source")),
     ),
     "Step": (
-        Shortcut("t", "workbench", "Table workbench: try the query and the settings"),
-        Shortcut("v", "origin", "Where did this value come from?"),
-        Shortcut("p", "mode('prompt')", "The prompt's lines about this tool"),
-        Shortcut("x", "open_outside", "Open an attachment or recording outside"),
-        Shortcut("y", "copy_value", "Copy the value; again for the step's next one"),
-        Shortcut("Y", "copy_report", "Copy a Markdown report of the finding"),
-        Shortcut("S", "save_copied", "Save what was copied to a file"),
+        Shortcut("t", "workbench", phrase("ui.key.table-workbench")),
+        Shortcut("v", "origin", phrase("ui.key.where-did")),
+        Shortcut("p", "mode('prompt')", phrase("ui.key.prompt-lines")),
+        Shortcut("x", "open_outside", phrase("ui.key.open-attachment")),
+        Shortcut("y", "copy_value", phrase("ui.key.copy-value")),
+        Shortcut("Y", "copy_report", phrase("ui.key.copy-markdown")),
+        Shortcut("S", "save_copied", phrase("ui.key.save-what")),
     ),
     "Folder": (
-        Shortcut("J", "folder('next_dialogue(1)')", "Next dialogue", "next dialogue"),
-        Shortcut("K", "folder('next_dialogue(-1)')", "Previous dialogue"),
-        Shortcut("/ f3", "folder('search')", "Search and filter", "search"),
-        Shortcut("o", "folder('overview')", "Overview of the folder's findings", "overview"),
-        Shortcut("f", "folder('follow')", "Follow the newest dialogue"),
-        Shortcut("c", "folder('save_case')", "Save the dialogue as a test case"),
-        Shortcut("d", "folder('diff')", "Mark the dialogue, then compare it with another"),
+        Shortcut("J", "folder('next_dialogue(1)')", phrase("ui.key.next-dialogue"), phrase("ui.hint.next-dialogue")),
+        Shortcut("K", "folder('next_dialogue(-1)')", phrase("ui.key.previous-dialogue")),
+        Shortcut("/ f3", "folder('search')", phrase("ui.key.search-and"), phrase("ui.hint.search")),
+        Shortcut("o", "folder('overview')", phrase("ui.key.overview-folder"), phrase("ui.hint.overview")),
+        Shortcut("f", "folder('follow')", phrase("ui.key.follow-newest")),
+        Shortcut("c", "folder('save_case')", phrase("ui.key.save-dialogue")),
+        Shortcut("d", "folder('diff')", phrase("ui.key.mark-dialogue")),
     ),
-    "Sub-agent": (Shortcut("backspace", "back", "Back to the caller"),),
+    "Sub-agent": (Shortcut("backspace", "back", phrase("ui.key.back-caller")),),
     "Workbench": (
-        Shortcut("space", "flip", "Flip the switch; h and l choose which", "flip"),
-        Shortcut("ctrl+r f5", "repair", "Apply the suggested repair", "repair"),
-        Shortcut("ctrl+s f2", "save", "Save the settings to tracetui.toml", "save settings"),
+        Shortcut("space", "flip", phrase("ui.key.flip-switch"), phrase("ui.hint.flip")),
+        Shortcut("ctrl+r f5", "repair", phrase("ui.key.apply-suggested"), phrase("ui.hint.repair")),
+        Shortcut("ctrl+s f2", "save", phrase("ui.key.save-settings"), phrase("ui.hint.save-settings")),
     ),
     "Checklist": (
-        Shortcut("space", "tick", "Tick or untick", "tick"),
-        Shortcut("s ctrl+s", "save", "Save the case", "save"),
+        Shortcut("space", "tick", phrase("ui.key.tick-untick"), phrase("ui.hint.tick")),
+        Shortcut("s ctrl+s", "save", phrase("ui.key.save-case"), phrase("ui.hint.save")),
     ),
     "Comparison": (
-        Shortcut("n ]", "next_difference(1)", "Next difference", "next difference"),
-        Shortcut("N [", "next_difference(-1)", "Previous difference"),
+        Shortcut("n ]", "next_difference(1)", phrase("ui.key.next-difference"), phrase("ui.hint.next-difference")),
+        Shortcut("N [", "next_difference(-1)", phrase("ui.key.previous-difference")),
     ),
     "Palette": (
-        Shortcut("down", "move(1)", "Down"),
-        Shortcut("up", "move(-1)", "Up"),
-        Shortcut("pagedown", "move(15)", "Page down"),
-        Shortcut("pageup", "move(-15)", "Page up"),
+        Shortcut("down", "move(1)", phrase("ui.key.down")),
+        Shortcut("up", "move(-1)", phrase("ui.key.up")),
+        Shortcut("pagedown", "move(15)", phrase("ui.key.page-down")),
+        Shortcut("pageup", "move(-15)", phrase("ui.key.page-up")),
     ),
     "Window": (
-        Shortcut("escape", "close", "Close", "close"),
-        Shortcut("tab", "next_pane(1)", "Next pane", "pane"),
-        Shortcut("shift+tab", "next_pane(-1)", "Previous pane"),
+        Shortcut("escape", "close", phrase("ui.key.close"), phrase("ui.hint.close")),
+        Shortcut("tab", "next_pane(1)", phrase("ui.key.next-pane"), phrase("ui.hint.pane")),
+        Shortcut("shift+tab", "next_pane(-1)", phrase("ui.key.previous-pane")),
     ),
     "Everywhere": (
-        Shortcut("? f1", "help", "Help"),
-        Shortcut("ctrl+p", "command_palette", "Command palette"),
-        Shortcut("T", "toggle_theme", "Light or dark theme"),
-        Shortcut("ctrl+c", "copy_or_quit", "Copy the selected text; with none, quit"),
-        Shortcut("q", "quit", "Quit", "quit"),
+        Shortcut("? f1", "help", phrase("ui.key.help"), phrase("ui.hint.help")),
+        Shortcut("ctrl+p", "command_palette", phrase("ui.key.command-palette")),
+        Shortcut("T", "toggle_theme", phrase("ui.key.light-dark")),
+        Shortcut("ctrl+c", "copy_or_quit", phrase("ui.key.copy-selected")),
+        Shortcut("q", "quit", phrase("ui.key.quit"), phrase("ui.hint.quit")),
     ),
 }
 
@@ -115,13 +117,19 @@ def keys_in(groups: Iterable[str]) -> list[Shortcut]:
 
 
 def bindings(*groups: str) -> list[BindingType]:
+    """Each description is a key of the catalogue, which `BaseScreen` words for the footer."""
     # Priority makes fast typing act in the order typed. A text box still gets the characters first.
     return [
-        Binding(spelling, key.action, key.hint or key.description.lower(), bool(key.hint), label, priority=True)
+        Binding(spelling, key.action, (key.hint or key.description).key, _is_in_footer(key), label, priority=True)
         for key in keys_in(groups)
         for name, label in zip(key.keys.split(), key.labels, strict=True)
         for spelling in _spellings(name)
     ]
+
+
+def _is_in_footer(key: Shortcut) -> bool:
+    """Help has a place of its own there."""
+    return key.hint is not None and key.action != "help"
 
 
 def _spellings(name: str) -> Iterable[str]:

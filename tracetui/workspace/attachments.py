@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 from urllib.request import DataHandler, Request
 
+from tracetui.locale import phrase
 from tracetui.model import Attachment
 from tracetui.model.files import InputError
 
@@ -33,26 +34,26 @@ def content_of(attachment: Attachment, export: Path, most_bytes: float = math.in
         _check_size(len(location) * 3 // 4, most_bytes)
         return _unpacked(attachment)
     if urlsplit(location.replace("[", "")).scheme or location.startswith(("/", "\\")) or "\0" in location:
-        raise InputError("only web addresses and files beside the export are opened")
+        raise InputError(phrase("ui.attachment.elsewhere"))
     path = (export.parent / location).resolve()
     if not path.is_relative_to(export.parent.resolve()):
-        raise InputError("it lies outside the export's folder")
+        raise InputError(phrase("ui.attachment.outside"))
     if not path.is_file():
-        raise InputError(f"{path} is not there")
+        raise InputError(phrase("ui.attachment.missing", path=str(path)))
     _check_size(path.stat().st_size, most_bytes)
     return path.read_bytes(), path.suffix.lower()
 
 
 def _check_size(size: int, most_bytes: float) -> None:
     if size > most_bytes:
-        raise InputError(f"it is larger than {most_bytes / 1e6:.0f} MB")
+        raise InputError(phrase("ui.attachment.too-large", size=most_bytes / 1e6))
 
 
 def _unpacked(attachment: Attachment) -> tuple[bytes, str]:
     try:
         content = DataHandler().data_open(Request(attachment.location))
     except ValueError:
-        raise InputError("its content is damaged") from None
+        raise InputError(phrase("ui.attachment.damaged")) from None
     kind = content.headers.get_content_type()
     return content.read(), _ENDINGS.get(kind) or mimetypes.guess_extension(kind) or ""
 
@@ -62,7 +63,7 @@ def _copy(data: bytes, ending: str) -> str:
     if not _VIEWABLE.fullmatch(ending) or data.startswith(
         (b"MZ", b"\x7fELF", b"#!", b"\xcf\xfa\xed\xfe", b"[Desktop Entry]")
     ):
-        raise InputError("only pictures, sound, video, PDF and plain text are opened, since other files can run code")
+        raise InputError(phrase("ui.attachment.may-run"))
     with tempfile.NamedTemporaryFile(prefix="tracetui-", suffix=ending, delete=False) as file:
         file.write(data)
     return file.name

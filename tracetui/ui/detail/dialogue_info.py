@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from tracetui.model import LlmCall, Message, Step, ToolCall, Value, counted, walk
+from tracetui.locale import worded
+from tracetui.model import LlmCall, Message, Step, ToolCall, Value, walk
 from tracetui.model.outline import duration_label
 from tracetui.ui.detail.findings import unread_lines
 from tracetui.ui.detail.model_call import tool_lines
@@ -10,7 +11,7 @@ from tracetui.ui.detail.steps import attachment_lines
 from tracetui.ui.drawing.code import text_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, split_lines
 from tracetui.ui.drawing.times import date_label
-from tracetui.ui.drawing.values import INDENT, field_lines, section
+from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, section
 from tracetui.ui.state.open_dialogue import OpenDialogue
 
 
@@ -25,18 +26,18 @@ def info_lines(opened: OpenDialogue, root: Step | None, prompt: str, width: int)
         facts |= {
             "file": "\n".join(files),
             "config": str(listed.setup.config.path or ""),
-            "later export": listed.replaced_by,
+            "later-export": listed.replaced_by,
         }
-        yield from field_lines({name: fact for name, fact in facts.items() if fact}, width, 0)
-    yield from field_lines(_totals(steps), width, 0)
+        yield from fact_lines(facts, width)
+    yield from fact_lines(_totals(steps), width)
     yield from unread_lines(listed)
     yield from gap_lines(dialogue.gaps)
     if meta := (dialogue.meta if root is None else root.agent_meta if isinstance(root, ToolCall) else {}):
-        yield from section("Details")
+        yield from section(worded("ui.details"))
         yield from field_lines(meta, width)
     if root is None:
         yield from attachment_lines(dialogue.attachments)
-    yield from section("Prompt", "" if prompt else "not recorded; name its file under [agents] in tracetui.toml")
+    yield from section(worded("ui.prompt"), "" if prompt else worded("ui.info.no-prompt"))
     if prompt:
         yield from text_lines(prompt.strip(), INDENT)
     if root is None and dialogue.tools:
@@ -45,7 +46,7 @@ def info_lines(opened: OpenDialogue, root: Step | None, prompt: str, width: int)
 
 def gap_lines(gaps: Sequence[str]) -> Iterator[Line]:
     if gaps:
-        yield from section("Not recorded")
+        yield from section(worded("ui.info.gaps"))
     for gap in gaps:
         yield from paragraph(gap, "warning", INDENT)
 
@@ -54,11 +55,12 @@ def prompt_lines(prompt: str, tool: str, about_tool: Collection[int]) -> Iterato
     """The prompt with line numbers, opened at the first line about the tool."""
     if not prompt:
         yield BLANK
-        yield line("This export holds no prompt. Save the prompt in a file and name it in tracetui.toml:")
-        yield from paragraph('\n[agents."Name of the agent"]\nprompt = "prompts/agent.md"', "accent", INDENT)
+        yield line(worded("ui.prompt.none"))
+        name = worded("ui.prompt.agent-name")
+        yield from paragraph(f'\n[agents."{name}"]\nprompt = "prompts/agent.md"', "accent", INDENT)
         return
     if tool and not about_tool:
-        yield line((f"The prompt never mentions {tool}.", "warning"))
+        yield line((worded("ui.prompt.no-mention", tool=tool), "warning"))
     for number, text in enumerate(split_lines(prompt), 1):
         is_about = number in about_tool
         gutter = (f"{number:>4} {'▶' if is_about else ' '} ", "warning" if is_about else "faint")
@@ -72,16 +74,16 @@ def _totals(steps: Sequence[Step]) -> dict[str, Value]:
     failed = sum(call.status == "error" for call in calls)
     totals = {
         "messages": f"{sum(isinstance(step, Message) and step.role != 'system' for step in steps):,}",
-        "calls": f"{len(calls):,}" + (f", {failed:,} failed" if failed else ""),
+        "calls": worded("ui.info.calls", calls=len(calls), failed=failed) if failed else f"{len(calls):,}",
     }
     if llm_calls:
-        totals["model calls"] = f"{len(llm_calls):,}"
+        totals["model-calls"] = f"{len(llm_calls):,}"
     sent, written = (
         sum(call.input_tokens or 0 for call in llm_calls),
         sum(call.output_tokens or 0 for call in llm_calls),
     )
     if sent or written:
-        totals["tokens"] = f"{counted(sent + written, 'token')}: {sent:,} in, {written:,} out"
+        totals["tokens"] = worded("ui.info.tokens", count=sent + written, sent=sent, written=written)
     if moments := [moment for step in every for moment in (step.start, step.end) if moment is not None]:
         totals |= {"started": date_label(min(moments)), "lasted": duration_label(max(moments) - min(moments))}
     return totals

@@ -3,24 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from tracetui.model import Finding, counted
+from tracetui.locale import phrase, sentences, worded
+from tracetui.model import Finding
 from tracetui.ui.drawing.code import sql_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
+from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, with_keys
 from tracetui.ui.drawing.values import INDENT
 from tracetui.workspace.index.snapshot import Listed, not_understood
 from tracetui.workspace.problem import Problem
 
 _INNER_SHOWN = 3
-_WHAT_HAPPENS_NEXT = {
-    "broken": "Whatever could be read from it is listed. It will be read again when it changes.",
-    "incomplete": "It may still be being written, and will be read again when it grows.",
-    "skipped": "It will be looked at again when it changes.",
-}
 
 
 def finding_lines(findings: Iterable[Finding], *, with_tool: bool = False) -> Iterator[Line]:
     for finding in findings:
-        tool = f"  in {finding.tool}" if with_tool and finding.tool else ""
+        tool = "  " + worded("ui.finding.in-tool", tool=finding.tool) if with_tool and finding.tool else ""
         yield BLANK
         heading = f"{finding.severity.symbol} {finding.title}"
         yield line((heading, f"{finding.severity} bold"), (f"  {finding.rule}{tool}", "muted"))
@@ -30,7 +26,7 @@ def finding_lines(findings: Iterable[Finding], *, with_tool: bool = False) -> It
         for fact in finding.evidence:
             yield from paragraph(str(fact), "muted", INDENT)
         if finding.repair:
-            yield line(("Repair, which was run:", "muted"), indent=INDENT)
+            yield line((worded("ui.finding.repair"), "muted"), indent=INDENT)
             yield from sql_lines(finding.repair, INDENT * 2)
 
 
@@ -39,8 +35,8 @@ def inner_finding_lines(findings: Sequence[Finding]) -> Iterator[Line]:
     yield from finding_lines(sorted(findings, key=lambda each: each.severity.rank)[:_INNER_SHOWN], with_tool=True)
     if findings:
         more = len(findings) - _INNER_SHOWN
-        words = f"And {counted(more, 'more finding')}. " if more > 0 else ""
-        yield line((words, "muted"), ("]", "accent bold"), (" goes to the step.", "muted"), indent=INDENT)
+        rest = phrase("ui.finding.more", count=more) if more > 0 else None
+        yield Line(with_keys(str(sentences(rest, phrase("ui.finding.go")))), INDENT)
 
 
 def unread_lines(listed: Listed) -> Iterator[Line]:
@@ -60,25 +56,15 @@ def problem_lines(problem: Problem) -> Iterator[Line]:
     ink = {"broken": "error", "incomplete": "warning", "skipped": ""}[problem.state]
     yield from paragraph(_as_sentence(problem), ink)
     yield BLANK
-    yield line((_WHAT_HAPPENS_NEXT[problem.state], "muted"))
+    yield line((worded(f"ui.file.{problem.state}.next"), "muted"))
 
 
 def welcome_lines(roots: Sequence[Path], address: str) -> Iterator[Line]:
-    yield line(("No dialogues yet", "bold"))
+    yield line((worded("ui.welcome.title"), "bold"))
     yield BLANK
-    yield line(
-        "Put exports in ", (", ".join(str(root.absolute()) for root in roots), "accent"), " and they appear here:"
-    )
-    for kind in (
-        "Suvvy HTML exports",
-        "chat logs with OpenAI, Anthropic or Gemini messages",
-        "Langfuse, OpenTelemetry and OpenAI Agents SDK traces",
-        "Google ADK sessions and eval sets, Dograh runs",
-    ):
+    yield line(worded("ui.welcome.where", folders=[str(root.absolute()) for root in roots]))
+    for kind in worded("ui.welcome.kinds").split("\n"):
         yield line(("• ", "muted"), kind, indent=INDENT)
     yield BLANK
-    if address:
-        yield line("Or point your agent's OTLP exporter at ", (address, "accent"))
-    else:
-        yield line("Or start with ", ("--listen", "accent"), " to receive traces from a running agent.")
-    yield line("Add your tables (CSV or XLSX) too, and empty queries get explained.")
+    yield Line(with_keys(worded("ui.welcome.address" if address else "ui.welcome.listen", address=address), ""))
+    yield line(worded("ui.welcome.tables"))

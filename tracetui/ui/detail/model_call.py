@@ -3,15 +3,20 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
-from tracetui.locale import phrase
-from tracetui.model import ChatMessage, LlmCall, ToolSpec, Value, as_text, counted, one_line
+from tracetui.locale import phrase, worded
+from tracetui.model import ChatMessage, LlmCall, ToolSpec, Value, as_text, one_line
 from tracetui.model.outline import attachment_label, duration_label, tokens_label
 from tracetui.ui.drawing.code import json_lines, text_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
-from tracetui.ui.drawing.values import INDENT, field_lines, section, value_lines
+from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, section, value_lines
 
 _ROLE_INKS = {"user": "user", "assistant": "agent", "tool": "call", "system": "muted"}
-_GROUPS = {"system": "System", "pathway": "Pathway", "custom": "Custom", "": "Other"}
+_GROUPS = {
+    "system": phrase("ui.tools.system"),
+    "pathway": phrase("ui.tools.pathway"),
+    "custom": phrase("ui.tools.custom"),
+    "": phrase("ui.tools.other"),
+}
 _LONGEST_COMPARED = 2000
 _FLAT_SCHEMA_KEYS = {"type", "title", "description", "properties", "required", "additionalProperties", "$schema"}
 
@@ -22,15 +27,15 @@ def llm_lines(call: LlmCall, previous: LlmCall | None, width: int) -> Iterator[L
         "agent": call.agent,
         "tokens": tokens_label(call),
         "latency": duration_label(call.duration) if call.duration is not None else "",
-        "first byte": duration_label(call.first_byte) if call.first_byte is not None else "",
-        str(phrase("model-call.finish-reason")): call.finish_reason,
+        "first-byte": duration_label(call.first_byte) if call.first_byte is not None else "",
+        "finish-reason": call.finish_reason,
     }
     yield BLANK
-    yield from field_lines({name: fact for name, fact in facts.items() if fact}, width, 0)
+    yield from fact_lines(facts, width)
     if call.error:
-        yield from section("Error")
+        yield from section(worded("ui.error"))
         yield from paragraph(call.error, "error", INDENT)
-    yield from section("Response", "" if call.response else "not recorded")
+    yield from section(worded("ui.model.response"), "" if call.response else worded("ui.not-recorded"))
     for message in call.response:
         yield from _body(message, width, INDENT)
     yield from _prompt_changes(call, previous)
@@ -40,15 +45,20 @@ def llm_lines(call: LlmCall, previous: LlmCall | None, width: int) -> Iterator[L
 
 
 def tool_lines(tools: Sequence[ToolSpec], called: set[str]) -> Iterator[Line]:
-    yield from section("Tools on offer", str(len(tools)) if tools else "none recorded")
+    yield from section(worded("ui.tools.title"), str(len(tools)) if tools else worded("ui.none-recorded"))
     is_grouped = any(tool.group for tool in tools)
     for group, title in _GROUPS.items():
         members = sorted((tool for tool in tools if tool.group == group), key=lambda tool: tool.name not in called)
         if members and is_grouped:
-            yield line((title, "muted underline"), indent=INDENT)
+            yield line((str(title), "muted underline"), indent=INDENT)
         for tool in members:
             mark = ("● ", "good") if tool.name in called else ("○ ", "muted")
-            yield line(mark, (tool.name, "call bold"), ("  called" * (tool.name in called), "good"), indent=INDENT)
+            yield line(
+                mark,
+                (tool.name, "call bold"),
+                (("  " + worded("ui.tools.called")) * (tool.name in called), "good"),
+                indent=INDENT,
+            )
             if tool.description:
                 yield from paragraph(tool.description.strip(), indent=INDENT * 2)
             if tool.schema:
@@ -63,7 +73,7 @@ def _schema_lines(schema: dict[str, Value], indent: int) -> Iterator[Line]:
         yield from json_lines(schema, indent)
         return
     for name, own in properties.items():
-        kind = as_text(own.get("type", "")) + (", required" if name in required else "")
+        kind = as_text(own.get("type", "")) + (", " + worded("ui.tools.required") if name in required else "")
         rest = {key: value for key, value in own.items() if key not in ("type", "title", "description")}
         words = " ".join(as_text(part) for part in (own.get("description"), rest) if part)
         yield line((f"{name}  ", "key"), (f"{kind.lstrip(', ')}  ", "number"), (words, "muted"), indent=indent)
@@ -72,7 +82,7 @@ def _schema_lines(schema: dict[str, Value], indent: int) -> Iterator[Line]:
 def _prompt_changes(call: LlmCall, previous: LlmCall | None) -> Iterator[Line]:
     if not (previous and previous.system_prompt and call.system_prompt) or previous.system_prompt == call.system_prompt:
         return
-    yield from section("System prompt: what changed", "since the previous call")
+    yield from section(worded("ui.model.prompt-changes"), worded("ui.model.since"))
     before, after = (each.system_prompt.splitlines()[:_LONGEST_COMPARED] for each in (previous, call))
     changes = [each for each in difflib.SequenceMatcher(None, before, after).get_opcodes() if each[0] != "equal"]
     for _, _, _, start, end in changes:
@@ -83,7 +93,10 @@ def _prompt_changes(call: LlmCall, previous: LlmCall | None) -> Iterator[Line]:
 
 def _whole_prompt(call: LlmCall, previous: LlmCall | None) -> Iterator[Line]:
     is_same = previous is not None and previous.system_prompt == call.system_prompt
-    yield from section("System prompt", "none recorded" if not call.system_prompt else "unchanged" * is_same)
+    yield from section(
+        worded("ui.model.prompt"),
+        worded("ui.none-recorded") if not call.system_prompt else worded("ui.model.unchanged") * is_same,
+    )
     if call.system_prompt:
         yield from text_lines(call.system_prompt.strip(), INDENT)
 
@@ -93,12 +106,20 @@ def _history(history: Sequence[ChatMessage], previous: LlmCall | None, width: in
     seen = 0
     while seen < min(len(earlier), len(history)) and earlier[seen] == history[seen]:
         seen += 1
-    remark = f"{counted(len(history), 'message')}, {len(history) - seen} new" if history else "not recorded"
-    yield from section("History", remark)
+    remark = (
+        worded("ui.model.messages", count=len(history), new=len(history) - seen)
+        if history
+        else worded("ui.not-recorded")
+    )
+    yield from section(worded("ui.model.history"), remark)
     for message in history[:seen]:
         yield Line(((message.role.ljust(10), "muted"), (_gist(message, width - 12), "muted")), INDENT)
     for message in history[seen:]:
-        yield line((message.role, f"{_ROLE_INKS[message.role]} bold"), ("  new", "warning"), indent=INDENT)
+        yield line(
+            (message.role, f"{_ROLE_INKS[message.role]} bold"),
+            ("  " + worded("ui.model.new"), "warning"),
+            indent=INDENT,
+        )
         yield from _body(message, width, INDENT * 2)
 
 
@@ -110,7 +131,7 @@ def _gist(message: ChatMessage, width: int) -> str:
 
 def _body(message: ChatMessage, width: int, indent: int) -> Iterator[Line]:
     if message.reasoning:
-        yield line(("Reasoning", "muted underline"), indent=indent)
+        yield line((worded("ui.model.reasoning"), "muted underline"), indent=indent)
         yield from text_lines(message.reasoning.strip(), indent, "muted italic")
     if message.text:
         yield from text_lines(message.text.strip(), indent)

@@ -4,7 +4,8 @@ import itertools
 import re
 
 from tracetui.analysis.failures import error_text
-from tracetui.model import ToolCall, Value, as_text, counted, one_line
+from tracetui.locale import worded
+from tracetui.model import ToolCall, Value, as_text, one_line
 from tracetui.ui.drawing.lines import Part
 
 _ERROR_LABEL = re.compile(r"^\s*error\s*:\s*(?=\S)", re.IGNORECASE)
@@ -14,29 +15,29 @@ _MOST_FIELDS = 8
 def outcome_part(call: ToolCall, width: int) -> Part:
     if call.status == "error":
         reason = call.error or ("" if call.result is None else error_text(call.result))
-        return f"✖ {one_line(_ERROR_LABEL.sub('', reason[: width * 4]), width) or 'failed'}", "error"
+        return "✖ " + (one_line(_ERROR_LABEL.sub("", reason[: width * 4]), width) or worded("ui.call.failed")), "error"
     if call.agent:
         return f"→ {one_line(call.agent, width)}", "accent"
     if not call.result_recorded:
-        return "→ not recorded", "muted"
+        return "→ " + worded("ui.not-recorded"), "muted"
     if call.status == "unanswered":
-        return "→ no result", "warning"
+        return "→ " + worded("ui.call.no-result"), "warning"
     result = call.result
     if isinstance(result, dict):  # what it merely repeats of the arguments is on the line already
         fields = itertools.islice(result.items(), _MOST_FIELDS * 2)
         result = {name: each for name, each in fields if call.arguments.get(name, ...) != each} or result
-    return f"→ {one_line(_gist(result, width), width) or 'nothing'}", ""
+    return "→ " + (one_line(_gist(result, width), width) or worded("ui.call.nothing")), ""
 
 
 def _gist(value: Value, width: int, depth: int = 0) -> str:
     if isinstance(value, list):
         if not value or isinstance(value[0], dict | list):
-            return counted(len(value), "row") if value else "no rows"
+            return worded("ui.rows", count=len(value)) if value else worded("ui.call.no-rows")
         if not depth and len(value) <= _MOST_FIELDS:
             items = ", ".join(_gist(each, width, 2) for each in value)
             if len(items) <= width:
                 return items
-        return counted(len(value), "item")
+        return worded("ui.items", count=len(value))
     if isinstance(value, dict):
         if depth:
             return "{…}"

@@ -3,20 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from tracetui.model import Config, ToolCall, counted
+from tracetui.locale import worded
+from tracetui.model import Config, ToolCall
 from tracetui.ui.drawing.code import sql_lines
-from tracetui.ui.drawing.lines import Line, line, paragraph
+from tracetui.ui.drawing.lines import Line, line, paragraph, with_keys
 from tracetui.ui.drawing.values import INDENT, section
 
 if TYPE_CHECKING:
     from tracetui.tables.bench import CallReplay
-
-_ORIGINS = {
-    "notice": "from the export's notice",
-    "result": "as the result shows",
-    "config": "from the config",
-    "assumed": "assumed",
-}
 
 
 def replay_lines(call: ToolCall, config: Config, calls: list[ToolCall]) -> list[Line]:
@@ -29,25 +23,28 @@ def replay_lines(call: ToolCall, config: Config, calls: list[ToolCall]) -> list[
 
 def _lines(replay: "CallReplay", rewritten: str) -> Iterator[Line]:
     yield from section(
-        f"Replayed on {replay.file.name}", "" if replay.row_count is None else counted(replay.row_count, "row")
+        worded("ui.replay.title", file=replay.file.name),
+        "" if replay.row_count is None else worded("ui.rows", count=replay.row_count),
     )
     yield from paragraph(replay.problem, "error", INDENT) if replay.problem else ()
     if replay.sql.strip() not in (replay.written.strip(), rewritten.strip()):
         yield from sql_lines(replay.sql, INDENT)
-    yield line((f"Why this table: {replay.bound}", "muted"), indent=INDENT)
+    yield line((worded("ui.replay.why", reason=replay.bound), "muted"), indent=INDENT)
     for (column, origin), settings in _grouped(replay).items():
-        yield line((f"{column}: ", "key"), (f"{', '.join(settings)} ({_ORIGINS[origin]})", "muted"), indent=INDENT)
+        yield line(
+            (f"{column}: ", "key"), (worded(f"ui.replay.origin.{origin}", settings=settings), "muted"), indent=INDENT
+        )
     if replay.limit_rows:
-        yield line((f"At most {counted(replay.limit_rows, 'row')}", "muted"), indent=INDENT)
+        yield line((worded("ui.replay.limit", count=replay.limit_rows), "muted"), indent=INDENT)
     if replay.pre_query:
-        yield line(("After the pre-query", "muted"), indent=INDENT)
+        yield line((worded("ui.replay.pre-query"), "muted"), indent=INDENT)
         yield from sql_lines(replay.pre_query, INDENT * 2)
-    yield line(("t", "accent bold"), (" opens the workbench.", "muted"), indent=INDENT)
+    yield Line(with_keys(worded("ui.replay.workbench")), INDENT)
 
 
 def _grouped(replay: "CallReplay") -> dict[tuple[str, str], list[str]]:
     groups: dict[tuple[str, str], list[str]] = {}
     for setting in replay.settings:
-        state = "on" if setting.is_on else "off"
-        groups.setdefault((setting.column, setting.origin), []).append(f"{setting.flag} {state}")
+        state = worded("ui.replay.on" if setting.is_on else "ui.replay.off", setting=setting.flag)
+        groups.setdefault((setting.column, setting.origin), []).append(state)
     return groups

@@ -4,18 +4,19 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from tracetui.analysis.sql_text import sql_of
-from tracetui.model import Attachment, Event, Guardrail, Handoff, Message, Speech, Step, ToolCall, counted, walk
-from tracetui.model.outline import GUARDRAIL_OUTCOMES, attachment_label, duration_label, label_of
+from tracetui.locale import phrase, worded
+from tracetui.model import Attachment, Event, Guardrail, Handoff, Message, Speech, Step, ToolCall, walk
+from tracetui.model.outline import GUARDRAIL_OUTCOMES, attachment_label, duration_label, step_label
 from tracetui.ui.drawing.code import json_lines, looks_like_xml, sql_lines, text_lines, xml_lines
-from tracetui.ui.drawing.lines import BLANK, Line, Part, line, paragraph, wrapped
+from tracetui.ui.drawing.lines import BLANK, Line, Part, line, paragraph, with_keys, wrapped
 from tracetui.ui.drawing.times import moment_label
-from tracetui.ui.drawing.values import INDENT, field_lines, row_count, section, value_lines
+from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, row_count, section, value_lines
 
 _LINES_ABOVE_RESULT = 4
 
 
 def heading_of(step: Step) -> Line:
-    name = step.name if isinstance(step, ToolCall) else label_of(step)
+    name = step.name if isinstance(step, ToolCall) else step_label(step)
     author = f"  {step.author}" if isinstance(step, Message) and step.author else ""
     facts = [
         duration_label(step.duration) if step.duration else "",
@@ -27,12 +28,12 @@ def heading_of(step: Step) -> Line:
 
 def outcome_of(call: ToolCall) -> Part:
     if call.status == "error":
-        return "failed", "error"
+        return worded("ui.call.failed"), "error"
     if not call.result_recorded:
         return "", ""
     if call.status == "unanswered":
-        return "no result", "warning"
-    return ("no rows", "warning") if call.result == [] else (row_count(call.result), "")
+        return worded("ui.call.no-result"), "warning"
+    return (worded("ui.call.no-rows"), "warning") if call.result == [] else (row_count(call.result), "")
 
 
 def step_lines(step: Step, width: int) -> Iterator[Line]:
@@ -53,17 +54,17 @@ def step_lines(step: Step, width: int) -> Iterator[Line]:
             yield from text_lines(step.text, 0)
         case _:
             yield BLANK
-            yield line(f"{_work_done(step)}. ", *_hint("Enter", "opens it."))
+            yield Line(_work_done(step))
     if isinstance(step, Guardrail | Event) and step.details is not None:
-        yield from section("Details")
+        yield from section(worded("ui.details"))
         yield from value_lines(step.details, width)
 
 
 def call_lines(call: ToolCall, width: int, replay: Iterable[Line] = (), *, is_healthy: bool = False) -> Iterator[Line]:
     """What a healthy call returned is what its reader came for, so only a few lines may stand above that."""
     if call.has_sub_agent:
-        yield from section("Sub-agent", call.agent)
-        work = [f"{_work_done(call)}. ", *_hint("Enter", "opens it.")] if call.steps else ["Its work is not recorded."]
+        yield from section(worded("ui.sub-agent.title"), call.agent)
+        work = _work_done(call) if call.steps else [(worded("ui.sub-agent.unrecorded"), "")]
         yield line(*work, indent=INDENT)
     arguments, rewriting, result = _arguments(call, width), _rewriting(call, replay), _result(call, width)
     if not is_healthy:
@@ -75,8 +76,14 @@ def call_lines(call: ToolCall, width: int, replay: Iterable[Line] = (), *, is_he
 
 
 def _arguments(call: ToolCall, width: int) -> Iterator[Line]:
-    remark = "not recorded" if not call.arguments_recorded else "malformed" if call.malformed else ""
-    yield from section("Arguments", remark or ("" if call.arguments else "none"))
+    remark = (
+        worded("ui.not-recorded")
+        if not call.arguments_recorded
+        else worded("ui.call.malformed")
+        if call.malformed
+        else ""
+    )
+    yield from section(worded("ui.call.arguments"), remark or ("" if call.arguments else worded("ui.none")))
     if call.malformed:
         yield from text_lines(call.malformed, INDENT, "error")
     yield from field_lines(call.arguments, width, sql=sql_of(call))
@@ -84,24 +91,27 @@ def _arguments(call: ToolCall, width: int) -> Iterator[Line]:
 
 def _rewriting(call: ToolCall, replay: Iterable[Line]) -> Iterator[Line]:
     if call.rewritten_sql:
-        yield from section("Rewritten by the platform")
+        yield from section(worded("ui.call.rewritten"))
         yield from sql_lines(call.rewritten_sql, INDENT)
     yield from replay
 
 
 def _result(call: ToolCall, width: int) -> Iterator[Line]:
     if call.error and call.error != call.result:
-        yield from section("Error")
+        yield from section(worded("ui.error"))
         yield from paragraph(call.error, "error", INDENT)
     is_missing = call.result is None and (call.status != "ok" or not call.result_recorded)
-    yield from section("Result", "not recorded" if is_missing and not call.result_recorded else outcome_of(call)[0])
+    yield from section(
+        worded("ui.result"),
+        worded("ui.not-recorded") if is_missing and not call.result_recorded else outcome_of(call)[0],
+    )
     if not is_missing:
         yield from value_lines(call.result, width)
 
 
 def raw_lines(step: Step) -> Iterator[Line]:
     if step.raw is None:
-        yield line(("This step has no record of its own.", "muted"))
+        yield line((worded("ui.raw.none"), "muted"))
     elif isinstance(step.raw, str):
         yield from xml_lines(step.raw, 0) if looks_like_xml(step.raw) else text_lines(step.raw, 0)
     else:
@@ -110,46 +120,62 @@ def raw_lines(step: Step) -> Iterator[Line]:
 
 def attachment_lines(attachments: Sequence[Attachment]) -> Iterator[Line]:
     if attachments:
-        yield from section("Attachments")
+        yield from section(worded("ui.attachment.title"))
     for attachment in attachments:
-        hint = _hint("x", "opens it") if attachment.location else [("its content is not in the export", "muted")]
+        hint = (
+            with_keys(worded("ui.attachment.hint"))
+            if attachment.location
+            else [(worded("ui.attachment.absent"), "muted")]
+        )
         yield line(attachment_label(attachment), "  ", *hint, indent=INDENT)
 
 
 def _handoff(step: Handoff, width: int) -> Iterator[Line]:
     yield BLANK
-    yield from field_lines({"from": step.source or "not recorded", "to": step.target}, width, 0)
-    remark = "not recorded" if not step.arguments_recorded else "" if step.arguments else "no arguments"
-    yield from section("Passed on", remark)
+    yield from fact_lines({"from": step.source or worded("ui.not-recorded"), "to": step.target}, width)
+    remark = (
+        worded("ui.not-recorded")
+        if not step.arguments_recorded
+        else ""
+        if step.arguments
+        else worded("ui.handoff.no-arguments")
+    )
+    yield from section(worded("ui.handoff.passed"), remark)
     yield from field_lines(step.arguments, width)
 
 
 def _speech(step: Speech, width: int) -> Iterator[Line]:
-    yield from section("Transcript" if step.direction == "heard" else "Spoken", "interrupted" * step.interrupted)
+    yield from section(
+        worded("ui.speech.transcript") if step.direction == "heard" else worded("ui.speech.spoken"),
+        worded("ui.speech.interrupted") * step.interrupted,
+    )
     yield from value_lines(step.text, width)
     if step.direction == "heard":
         is_same = step.received is not None and step.received.strip() == step.text.strip()
-        remark = "not recorded" if step.received is None else "the same" if is_same else "differs"
-        yield from section("The model received", remark)
+        remark = (
+            worded("ui.not-recorded")
+            if step.received is None
+            else worded("ui.speech.same")
+            if is_same
+            else worded("ui.speech.differs")
+        )
+        yield from section(worded("ui.speech.received"), remark)
         if step.received is not None:
             yield from text_lines(step.received, INDENT, "muted" if is_same else "warning")
     facts = {
         "confidence": step.confidence,
-        "language": step.language or None,
-        "model": step.model or None,
-        "first byte": None if step.first_byte is None else duration_label(step.first_byte),
-        "reply delay": None if step.reply_delay is None else duration_label(step.reply_delay),
+        "language": step.language,
+        "model": step.model,
+        "first-byte": None if step.first_byte is None else duration_label(step.first_byte),
+        "reply-delay": None if step.reply_delay is None else duration_label(step.reply_delay),
     }
     yield BLANK
-    yield from field_lines({name: fact for name, fact in facts.items() if fact is not None}, width, 0)
+    yield from fact_lines(facts, width)
     yield from attachment_lines(step.attachments)
 
 
-def _work_done(step: Step) -> str:
+def _work_done(step: Step) -> list[Part]:
     inside = list(walk(step.steps))
     calls, messages = (sum(isinstance(each, kind) for each in inside) for kind in (ToolCall, Message))
-    return f"{counted(calls, 'call')}, {counted(messages, 'message')}"
-
-
-def _hint(key: str, words: str) -> list[Part]:
-    return [(key, "accent bold"), (f" {words}", "muted")]
+    counts = [phrase("ui.calls", count=calls), phrase("ui.messages", count=messages)]
+    return with_keys(worded("ui.sub-agent.work", counts=counts))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.waits import wait_in
+from tracetui.locale import worded
 from tracetui.model.outline import duration_label
 from tracetui.ui.drawing.lines import Line, Part, width_of
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
@@ -19,10 +20,10 @@ def wait_lines(nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
     timed = {name: seconds for name, seconds in wait.stages.items() if seconds is not None and seconds >= 0}
     whole = sum(timed.values()) or 1
     bar = [("━" * round(seconds / whole * _BAR_CELLS), _INKS[name]) for name, seconds in timed.items()]
-    yield Line([("waited ", "muted"), (f"{duration_label(wait.seconds)} ", "bold"), *bar])
-    labels = [(f"{name} {duration_label(seconds)}", _INKS[name]) for name, seconds in timed.items()]
-    if untimed := [name for name in wait.stages if name not in timed]:
-        labels.append((f"{', '.join(untimed)} not timed", "muted"))
+    yield Line([(worded("ui.wait.waited") + " ", "muted"), (f"{duration_label(wait.seconds)} ", "bold"), *bar])
+    labels = [(f"{_stage(name)} {duration_label(seconds)}", _INKS[name]) for name, seconds in timed.items()]
+    if untimed := [_stage(name) for name in wait.stages if name not in timed]:
+        labels.append((worded("ui.wait.untimed", stages=untimed), "muted"))
     row: list[Part] = []
     for label in labels:  # a stage stays on one line with its time
         if row and width_of([*row, label]) > width:
@@ -30,3 +31,7 @@ def wait_lines(nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
             row = []
         row += [label, (" · ", "faint")]
     yield Line(row[:-1])
+
+
+def _stage(name: str) -> str:
+    return worded(f"ui.wait.{name}")

@@ -31,6 +31,11 @@ def line(*parts: str | Part, indent: int = 0) -> Line:
     return Line([(part, "") if isinstance(part, str) else part for part in parts], indent)
 
 
+def with_keys(sentence: str, ink: str = "muted") -> list[Part]:
+    """A sentence of ours, in which the keys to press stand between backticks."""
+    return [(text, "accent bold" if index % 2 else ink) for index, text in enumerate(sentence.split("`")) if text]
+
+
 def paragraph(text: str, ink: str = "", indent: int = 0) -> Iterator[Line]:
     for piece in split_lines(text):
         yield Line(((piece, ink),), indent)

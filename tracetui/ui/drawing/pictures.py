@@ -7,6 +7,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.segment import Segment
 
+from tracetui.locale import phrase
 from tracetui.model import Attachment
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line, Part
@@ -28,9 +29,9 @@ def picture_lines(attachment: Attachment, export: Path, columns: int, rows: int)
         picture.thumbnail((columns * 4, columns * 4))
         picture = ImageOps.contain(ImageOps.exif_transpose(picture).convert("RGBA"), (columns, rows * 2))
     except Image.DecompressionBombError:
-        raise InputError(f"it has more than {_MOST_PIXELS // 10**6} megapixels") from None
+        raise InputError(phrase("ui.picture.too-large", most=_MOST_PIXELS // 10**6)) from None
     except (OSError, ValueError, SyntaxError):
-        raise InputError(f"it cannot be read as {', '.join(_FORMATS)}") from None
+        raise InputError(phrase("ui.picture.unreadable", formats=_FORMATS)) from None
     picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
 
     # Given a terminal, textual-image would question it and take the explorer's keys for the answer.

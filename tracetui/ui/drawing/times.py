@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from tracetui.locale import worded
+
 
 def moment_label(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%H:%M:%S}"
@@ -16,4 +18,9 @@ def age_label(seconds: float) -> str:
     moment, now = datetime.fromtimestamp(max(0, seconds)), datetime.now()
     if moment.date() == now.date():
         return f"{moment:%H:%M}"
-    return f"{moment.day} {moment:%b}" if moment.year == now.year else f"{moment:%Y}"
+    return _day_label(moment) if moment.year == now.year else f"{moment:%Y}"
+
+
+def _day_label(moment: datetime) -> str:
+    month = worded("ui.time.months").split()[moment.month - 1]
+    return worded("ui.time.day", day=moment.day, month=month)

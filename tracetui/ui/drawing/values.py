@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from rich.cells import cell_len
 
-from tracetui.model import Value, as_text, counted
+from tracetui.locale import worded
+from tracetui.model import Value, as_text
 from tracetui.ui.drawing.code import json_lines, looks_like_xml, sql_lines, text_lines, xml_lines
 from tracetui.ui.drawing.lines import BLANK, Line, Part, flat, line
 
@@ -24,7 +25,7 @@ def section(title: str, remark: str = "") -> Iterator[Line]:
 
 def value_lines(value: Value, width: int, indent: int = INDENT) -> Iterator[Line]:
     if value == "":
-        yield line(("(empty)", "muted"), indent=indent)
+        yield line((worded("ui.empty"), "muted"), indent=indent)
     elif isinstance(value, str):
         yield from xml_lines(value, indent) if looks_like_xml(value) else text_lines(value, indent)
     elif columns := _columns_of(value):
@@ -50,6 +51,12 @@ def field_lines(
             yield line((str(name), "key"), indent=indent)
             is_group = isinstance(value, dict)
             yield from (field_lines if is_group else value_lines)(value, width, indent + INDENT)
+
+
+def fact_lines(facts: Mapping[str, Value], width: int) -> Iterator[Line]:
+    """Fields of our own, each named by the catalogue's `ui.fact.NAME`. Empty ones are left out."""
+    named = {worded(f"ui.fact.{name}"): fact for name, fact in facts.items() if fact not in (None, "")}
+    return field_lines(named, width, 0)
 
 
 def table_lines(columns: Sequence[str], rows: Iterable[Value], indent: int) -> Iterator[Line]:
@@ -83,7 +90,9 @@ def _width(text: str) -> int:
 
 
 def row_count(value: Value) -> str:
-    return counted(len(value), "row") if isinstance(value, list) and value and isinstance(value[0], dict) else ""
+    return (
+        worded("ui.rows", count=len(value)) if isinstance(value, list) and value and isinstance(value[0], dict) else ""
+    )
 
 
 def _row_set(columns: list[str], rows: list[Value], width: int, indent: int) -> Iterator[Line]:

@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tracetui.locale import worded
 from tracetui.model import Message, one_line
-from tracetui.model.outline import attachment_label
-from tracetui.ui.drawing.lines import Line, Part, line
+from tracetui.model.outline import attachment_label, step_label
+from tracetui.ui.drawing.lines import Line, Part, line, with_keys
 from tracetui.ui.drawing.markdown import markdown_lines
 from tracetui.ui.drawing.times import moment_label
 from tracetui.ui.state.pictures import Pictures
@@ -16,8 +17,8 @@ _SHORTEST_FOLDED = 4
 # The header, the fold's own line and the gap above.
 _FRAME_LINES = 3
 
-FOLD = line(("… ", "muted"), ("l", "accent bold"), (" shows the rest", "muted"))
-_OVERFLOW = line(("… ", "muted"), ("Enter", "accent bold"), (" shows the rest", "muted"))
+_FOLD: Part = ("… ", "muted italic")
+"""It opens the line that stands for the rest of a folded message."""
 
 
 class Room(NamedTuple):
@@ -29,16 +30,25 @@ def message_header(message: Message, arrow: str, right: list[Part]) -> Line:
     ink = "muted italic" if message.role == "system" else f"{message.role} bold"
     remarks = (f"  {one_line(message.author, 30)}" if message.author else "") + f" {arrow}"
     time = [] if message.start is None else [(f"  {moment_label(message.start)}", "muted")]
-    return Line([(message.role, ink), (remarks, "muted")], right=[*right, *time])
+    return Line([(step_label(message), ink), (remarks, "muted")], right=[*right, *time])
 
 
 def message_body(message: Message, room: Room, pictures: Pictures | None, *, is_unfolded: bool) -> Iterator[Line]:
     most = _LONGEST_UNFOLDED if is_unfolded else max(_SHORTEST_FOLDED, room.height - _FRAME_LINES)
     if text := message.text.strip():
         lines = list(itertools.islice(markdown_lines(text, room.width), most + 2))
-        yield from lines if len(lines) <= most + 1 else (*lines[:most], _OVERFLOW if is_unfolded else FOLD)
+        yield from lines if len(lines) <= most + 1 else (*lines[:most], _rest(is_unfolded))
     elif not message.attachments:
-        yield line(("(empty)", "muted"))
+        yield line((worded("ui.empty"), "muted"))
     for attachment in message.attachments:
         yield line((attachment_label(attachment), "accent"))
         yield from pictures.lines(attachment, room.width, max(2, room.height // 2)) if pictures else ()
+
+
+def is_fold(row: Line) -> bool:
+    return bool(row.parts) and row.parts[0] is _FOLD
+
+
+def _rest(is_unfolded: bool) -> Line:
+    hint = with_keys(worded("ui.shows-rest", key="Enter" if is_unfolded else "l"))
+    return Line([("… ", "muted") if is_unfolded else _FOLD, *hint])

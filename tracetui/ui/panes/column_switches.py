@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tracetui.locale import worded
 from tracetui.model import TableSettings
 from tracetui.tables.suvvy_settings import LABELS, Flag, Switches, switched
 from tracetui.ui.drawing.lines import Line, Part, padded
@@ -18,7 +19,7 @@ class ColumnSwitches(CursorPane):
         self._names = list(settings.columns)
         self._flag = 0
         self._on_change = on_change
-        self.heading = Line([("Column", "bold")], right=[(f" {flag}", "") for flag in _FLAGS])
+        self.heading = Line([(worded("ui.workbench.column"), "bold")], right=[(f" {flag}", "") for flag in _FLAGS])
 
     @property
     def length(self) -> int:

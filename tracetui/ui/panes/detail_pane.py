@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from tracetui.analysis.sql_text import sql_of
+from tracetui.locale import worded
 from tracetui.model import LlmCall, Severity, Step, ToolCall
 from tracetui.model.files import InputError
 from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
@@ -49,11 +50,11 @@ class DetailPane(TextPane):
         self.wraps = self._session.wraps
         content: Content
         if node is None or self.mode == "info":
-            heading, content = line(("Details", "bold")), partial(_info, opened, root, nodes)
+            heading, content = line((worded("ui.details"), "bold")), partial(_info, opened, root, nodes)
         elif self.mode == "raw":
-            heading, content = line(("Raw source", "bold")), lambda _: raw_lines(node.step)
+            heading, content = line((worded("ui.raw.title"), "bold")), lambda _: raw_lines(node.step)
         elif self.mode == "prompt":
-            heading, content = line(("Prompt", "bold")), lambda _: _prompt(opened, node)
+            heading, content = line((worded("ui.prompt"), "bold")), lambda _: _prompt(opened, node)
         else:
             heading, content = heading_of(node.step), partial(self._node_lines, opened, nodes, node)
         self.set_heading(heading)
@@ -96,7 +97,7 @@ class DetailPane(TextPane):
         if isinstance(step, ToolCall) and step.status == "ok" and is_only_noted:
             if findings:
                 titles = "; ".join(dict.fromkeys(str(finding.title) for finding in findings))
-                yield Line([(f"• {titles}", "note")], right=[(" see below", "muted")], rigid=True)
+                yield Line([(f"• {titles}", "note")], right=[(" " + worded("ui.see-below"), "muted")], rigid=True)
             yield from call_lines(step, width, self._replay_lines(step, opened), is_healthy=True)
             yield from finding_lines(node.findings)
             yield from inner_finding_lines(node.inner_findings)

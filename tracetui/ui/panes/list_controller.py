@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from tracetui.model import counted, one_line
+from tracetui.locale import worded
+from tracetui.model import one_line
 from tracetui.model.files import InputError
 from tracetui.ui.panes.dialogue_list import DialogueList, Item, successor, with_problems
 from tracetui.ui.state.open_dialogue import OpenDialogue, open_dialogue
@@ -68,7 +69,9 @@ class ListController:
         everything = with_problems(snapshot)
         same = successor(self._wanted, everything)
         found = self.search.found(snapshot) if self.search else None
-        count = f"{snapshot.count:,}" if found is None else f"{len(found):,} of {snapshot.count:,}"
+        count = (
+            f"{snapshot.count:,}" if found is None else worded("ui.list.some", found=len(found), total=snapshot.count)
+        )
         is_listed = dialogues.show(everything if found is None else list(found), count, same)
         session.search_status = self._search_status(found)
         goes_to_top = (
@@ -90,6 +93,10 @@ class ListController:
         """Whether the search's first hit is open, if there is one."""
         return not self._session.is_opening and not (self._seeks_hit and self.search and not self.search.is_done)
 
+    def open_again(self) -> None:
+        self._shown = ()
+        self._want(self._wanted, is_same=True)
+
     def move_to(self, index: int) -> None:
         self.dialogues.place_cursor(index)
         self._take_cursor()
@@ -102,7 +109,7 @@ class ListController:
             is_news = is_news and self.dialogues.screen.is_active
             self._newest_ns = newest.modified_ns
             if is_news:
-                self._session.say(f"New: {one_line(newest.summary.title, 40)} (f follows, Esc lists)")
+                self._session.say(worded("ui.list.new", title=one_line(newest.summary.title, 40)))
 
     def _take_cursor(self) -> None:
         self._session.follows = False
@@ -150,5 +157,5 @@ class ListController:
     def _search_status(self, found: list[Listed] | None) -> str:
         if not self.search or found is None:
             return ""
-        count = f"found in {counted(len(found), 'dialogue')}" if found else "nothing found (Esc clears the search)"
-        return self.query.mistake or (count if self.search.is_done else f"searching: {len(found):,} so far")
+        count = worded("ui.search.found", count=len(found)) if found else worded("ui.search.nothing")
+        return self.query.mistake or (count if self.search.is_done else worded("ui.search.running", found=len(found)))

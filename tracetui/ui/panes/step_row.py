@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, as_text, one_line
-from tracetui.model.outline import duration_label, headline, label_of
+from tracetui.model.outline import duration_label, headline, step_label
 from tracetui.ui.detail.outcome import outcome_part
 from tracetui.ui.drawing.lines import Line, Part, padded, width_of
 from tracetui.ui.state.step_nodes import StepNode
@@ -59,9 +59,9 @@ def step_parts(step: Step, width: int) -> list[Part]:
     if isinstance(step, ToolCall):
         return [(step.name, "call"), (f"({_argument_forms(step, width)[0]})", "muted")]
     text = headline(step, width + 1)
-    label = label_of(step)
+    label = step_label(step)
     if isinstance(step, Message) and step.role != "system":
-        return [(f"{label:<7} ", f"{label} bold"), (text, "")]
+        return [(f"{label:<7} ", f"{step.role} bold"), (text, "")]
     is_alarming = (isinstance(step, Event) and step.topic in ("stopped", "error")) or (
         isinstance(step, Guardrail) and bool(step.triggered)
     )

@@ -10,7 +10,7 @@ from tracetui.model import Message, ToolCall
 from tracetui.model.outline import is_prompt
 from tracetui.ui.detail.wait import wait_lines
 from tracetui.ui.drawing.lines import BLANK, Line, Part, width_of
-from tracetui.ui.panes.chat_message import FOLD, Room, message_body, message_header
+from tracetui.ui.panes.chat_message import Room, is_fold, message_body, message_header
 from tracetui.ui.panes.step_row import badge, step_row
 from tracetui.ui.panes.tall_rows import TallRows
 from tracetui.ui.state.pictures import Pictures
@@ -151,7 +151,7 @@ class StepTree(TallRows):
         """On an arrow or on the fold's line."""
         text = "".join(text for text, _ in line.parts[:2])
         arrow = re.search("[▸▾]", text)
-        if line.parts is FOLD.parts:
+        if is_fold(line):
             self.action_sideways(1)
         elif arrow and 0 <= column - line.indent - width_of([(text[: arrow.start()], "")]) <= 1:
             if self.node and self._can_fold(self.node):
@@ -169,9 +169,7 @@ class StepTree(TallRows):
             return False
         if node.step.id in self.place.unfolded:
             return direction < 0
-        return direction > 0 and (
-            is_prompt(node.step) or any(each.parts is FOLD.parts for each in self._block(self.cursor))
-        )
+        return direction > 0 and (is_prompt(node.step) or any(map(is_fold, self._block(self.cursor))))
 
     def _can_fold(self, node: StepNode) -> bool:
         inside = (self.nodes.all[index] for index in range(node.index + 1, node.end))

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 
+from tracetui.locale import worded
 from tracetui.ui.drawing.lines import Line, line, width_of, wrapped
 from tracetui.ui.panes.pane import Pane
 
@@ -96,4 +97,4 @@ class TextPane(Pane):
             for each in self._content(self.room):
                 yield from wrapped(each, self.room if self.wraps and not each.rigid else _UNWRAPPED_WIDTH)
         except RecursionError:
-            yield line(("The rest is nested too deeply to show.", "warning"))
+            yield line((worded("ui.too-deep"), "warning"))

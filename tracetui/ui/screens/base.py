@@ -1,14 +1,17 @@
 """The base of every screen, and of the windows that open over one."""
 
 from collections.abc import Coroutine
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import ActiveBinding
 from textual.containers import Container
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Footer
 
+from tracetui.locale import worded
 from tracetui.model.files import InputError
 from tracetui.ui.keys import bindings
 from tracetui.ui.panes.caption import Caption
@@ -36,6 +39,15 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     @property
     def is_narrow(self) -> bool:
         return self.app.size.width < _WIDE_FROM
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        return {
+            key: active._replace(binding=replace(active.binding, description=worded(active.binding.description)))
+            if active.binding.description.startswith("ui.hint.")
+            else active
+            for key, active in super().active_bindings.items()
+        }
 
     def compose_body(self) -> ComposeResult:
         yield from self.panes
@@ -79,7 +91,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
                 if self.app.screen is asked_on:
                     await self.app.push_screen(window)
 
-        self.session.say("Opening…", "muted")
+        self.session.say(worded("ui.opening"), "muted")
         self.session.opening = self.run_worker(open_when_ready(), group="window", exclusive=True)
         self.session.hold_keys(lambda: not self.session.is_opening)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 
-from tracetui.locale import phrase
+from tracetui.locale import phrase, worded
 from tracetui.model.files import InputError, write_atomically
 from tracetui.regression.casefile.parse import is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
@@ -20,10 +20,6 @@ from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 
 _DIFF_INKS = {"+": "good", "-": "error", "@": "accent"}
-_WHAT_IS_FREE = (
-    "Wording is free, and so are the number and order of look-ups. An action that this run did not make fails. "
-    "The file is commented, for editing later."
-)
 
 
 class ChecklistScreen(Window):
@@ -36,7 +32,7 @@ class ChecklistScreen(Window):
         self._unticked: set[str] = set()
         self._shown_replacement: tuple[Path, str] | None = None
         self._checklist = Choices(id="checklist")
-        self._checklist.heading = Line([("A run passes if it…", "bold")])
+        self._checklist.heading = Line([(worded("ui.checklist.title"), "bold")])
         self._checklist.on_chosen = self.action_tick
         self._notes = TextPane(id="notes")
         self._file = TextBox(f"cases/{draft.file_name}", "NAME.case.yaml", self.action_save)
@@ -45,14 +41,21 @@ class ChecklistScreen(Window):
     def compose_body(self) -> ComposeResult:
         yield self._checklist
         yield Caption(
-            Line([("Save as", "bold"), (f"  in {self._folder}", "muted")], right=[("Tab to rename", "muted")]), "bar"
+            Line(
+                [
+                    (worded("ui.checklist.save-as"), "bold"),
+                    ("  " + worded("ui.checklist.folder", folder=str(self._folder)), "muted"),
+                ],
+                right=[(worded("ui.checklist.rename"), "muted")],
+            ),
+            "bar",
         )
         yield self._file
         yield self._notes
 
     def on_mount(self) -> None:
         self._show_checklist()
-        self._notes.set_heading(line(("Before you save", "bold")))
+        self._notes.set_heading(line((worded("ui.checklist.before"), "bold")))
         self._notes.show(lambda _: self._warning_lines())
 
     async def action_tick(self) -> None:
@@ -64,7 +67,7 @@ class ChecklistScreen(Window):
         name = self._file.value.strip()
         path = self._folder / (name if is_case_file(Path(name)) else f"{name}.case.yaml")
         if path.name.startswith("."):
-            self.session.say("Give the case a name.", "warning")
+            self.session.say(worded("ui.checklist.no-name"), "warning")
             return
         text = self._draft.text(path, self._unticked)
         try:
@@ -74,19 +77,21 @@ class ChecklistScreen(Window):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, text.encode())
         except (OSError, InputError) as error:
-            self.session.say(f"{path} was not saved: {getattr(error, 'strerror', error)}.", "error")
+            self.session.say(
+                worded("ui.checklist.not-saved", path=str(path), cause=str(getattr(error, "strerror", error))), "error"
+            )
             return
         self.action_close()
         self.session.workspace.look_again()
-        self.session.say(f"Saved {path}. Dialogues that match it now show pass or FAIL.", "good")
+        self.session.say(worded("ui.checklist.saved", path=str(path)), "good")
 
     def _ask_to_replace(self, path: Path, text: str, difference: str) -> None:
         self._shown_replacement = (path, text)
-        self._notes.set_heading(line((f"{path.name} exists. Saving would change it like this", "warning bold")))
+        self._notes.set_heading(line((worded("ui.checklist.exists", name=path.name), "warning bold")))
         self._notes.show(lambda _: (line((row, _DIFF_INKS.get(row[:1], ""))) for row in difference.split("\n")[2:]))
         self.add_class("replacing")
         self.focus_on(self._notes)
-        self.session.say("Press s again to replace it, or give it another name.", "warning")
+        self.session.say(worded("ui.checklist.replace"), "warning")
 
     def _show_checklist(self) -> None:
         rows = []
@@ -94,12 +99,12 @@ class ChecklistScreen(Window):
             is_off = any(f"{item.key}.".startswith(f"{key}.") for key in self._unticked)
             box = ("[ ] " if item.key in self._unticked else "[-] ", "muted") if is_off else ("[x] ", "good")
             rows.append(line(box, (item.label, "muted" if is_off else ""), indent=item.depth * 4))
-        self._checklist.show(rows or [line(("Makes no action that this run did not make", "muted"))])
+        self._checklist.show(rows or [line((worded("ui.checklist.nothing"), "muted"))])
 
     def _warning_lines(self) -> Iterator[Line]:
         for warning in (*self._draft.warnings, *[phrase("draft.slight")] * self._draft.case.expect.is_slight):
             yield from paragraph(f"⚠ {warning}", "warning")
-        yield line((_WHAT_IS_FREE, "muted"))
+        yield line((worded("ui.checklist.free"), "muted"))
 
 
 async def checklist_for(session: Session, opened: OpenDialogue) -> ChecklistScreen:

@@ -8,7 +8,8 @@ from pathlib import PurePath
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from tracetui.model import Dialogue, Step, ToolCall, counted
+from tracetui.locale import worded
+from tracetui.model import Dialogue, Step, ToolCall
 from tracetui.regression.compare.align import Row, align, first_divergence
 from tracetui.ui.detail.steps import call_lines, step_lines
 from tracetui.ui.drawing.lines import Line, Part, line, padded
@@ -48,8 +49,12 @@ class ComparisonScreen(Window):
         self._aligned.cursor = first_divergence(rows) or 0
         self._aligned.on_moved = self._show_row
         differing = sum(row.state != "same" for row in rows)
-        count = f"{differing:,} of {counted(len(rows), 'row')} differ" if differing else "they are the same"
-        self._aligned.heading = Line([("Comparison", "bold")], right=[(count, "")])
+        count = (
+            worded("ui.comparison.differ", differing=differing, count=len(rows))
+            if differing
+            else worded("ui.comparison.same")
+        )
+        self._aligned.heading = Line([(worded("ui.comparison.title"), "bold")], right=[(count, "")])
         self._left, self._right = TextPane(id="left"), TextPane(id="right")
         self.panes = [self._aligned, self._left, self._right]
         for side, dialogue in ((self._left, left), (self._right, right)):
@@ -68,7 +73,7 @@ class ComparisonScreen(Window):
             if rows[index].state != "same":
                 self._aligned.action_move(index - here)
                 return
-        self.session.say("No more differences that way.")
+        self.session.say(worded("ui.comparison.no-more"))
 
     def _show_row(self) -> None:
         if self._aligned.rows:
@@ -88,7 +93,7 @@ def _cell(step: Step | None, depth: int, width: int, ink: str) -> Part:
 
 def _side_lines(step: Step | None, differences: Sequence[str], width: int) -> Iterator[Line]:
     if step is None:
-        yield line(("It has no such step here.", "muted"))
+        yield line((worded("ui.comparison.no-step"), "muted"))
         return
     yield from (line((f"≠ {difference}", "warning")) for difference in differences)
     yield from call_lines(step, width) if isinstance(step, ToolCall) else step_lines(step, width)

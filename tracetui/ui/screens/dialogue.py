@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 from textual.widget import Widget
 
+from tracetui.locale import phrase, sentences, worded
 from tracetui.model import Step
 from tracetui.ui.panes.detail_pane import DetailPane, Mode
 from tracetui.ui.panes.step_tree import StepTree
@@ -13,6 +15,7 @@ from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode
 
 Wanted = Callable[[StepNode], object]
+Sought = Literal["calls", "hits", "findings"]
 
 
 class DialogueScreen(BaseScreen):
@@ -34,9 +37,9 @@ class DialogueScreen(BaseScreen):
         if node := self.steps.nodes.by_id.get(step_id):
             self.go_to_node(node)
 
-    def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
+    def go_beyond(self, direction: int, wanted: Wanted, what: Sought) -> None:
         """Nothing wanted is left in this tree."""
-        self.session.say(f"No {'more' if direction > 0 else 'earlier'} {what} here.")
+        self.session.say(worded(f"ui.no-more.{what}" if direction > 0 else f"ui.no-earlier.{what}"))
 
     def show_step(self, *, is_reload: bool = False) -> None:
         if not (opened := self.session.opened):
@@ -66,7 +69,7 @@ class DialogueScreen(BaseScreen):
     def action_toggle_outline(self) -> None:
         shows = self.session.shows
         shows.outline = not shows.outline
-        self._refilter("One line to a step. O shows whole messages." if shows.outline else "Whole messages.")
+        self._refilter(worded("ui.outline.on" if shows.outline else "ui.outline.off"))
         self._arrange()
 
     def action_next_call(self, direction: int) -> None:
@@ -92,20 +95,20 @@ class DialogueScreen(BaseScreen):
     def action_toggle_calls(self) -> None:
         shows = self.session.shows
         shows.calls = not shows.calls
-        self._refilter("Calls are shown." if shows.calls else "Calls are hidden. Press a to show them.")
+        self._refilter(worded("ui.calls.shown" if shows.calls else "ui.calls.hidden"))
 
     def action_toggle_machinery(self) -> None:
         shows = self.session.shows
         shows.machinery = not shows.machinery
         has_any = any(node.is_machinery for node in self.steps.nodes.all)
-        state = "shown" if shows.machinery else "hidden"
-        self._refilter(f"Model and speech steps are {state}." + ("" if has_any else " This dialogue has none."))
+        state = phrase("ui.machinery.shown" if shows.machinery else "ui.machinery.hidden")
+        self._refilter(str(sentences(state, None if has_any else phrase("ui.machinery.none"))))
 
     def action_toggle_wrap(self) -> None:
         self.session.wraps = not self.session.wraps
         self.detail.left = 0
         self.show_step(is_reload=True)
-        self.session.say("Long lines wrap." if self.session.wraps else "Long lines run on: h and l scroll the detail.")
+        self.session.say(worded("ui.wrap.on" if self.session.wraps else "ui.wrap.off"))
 
     def action_zoom(self) -> None:
         self.toggle_class("zoomed")
@@ -155,7 +158,7 @@ class DialogueScreen(BaseScreen):
             pane.display = self.is_pane_shown(pane)
         self.query_one("#reader").display = self.steps.display or self.detail.display
 
-    def _seek(self, direction: int, wanted: Wanted, what: str) -> None:
+    def _seek(self, direction: int, wanted: Wanted, what: Sought) -> None:
         if node := self.steps.find(direction, wanted):
             self.go_to_node(node)
         else:

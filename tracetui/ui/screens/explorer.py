@@ -5,13 +5,14 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Input
 
+from tracetui.locale import phrase, worded
 from tracetui.model import Step, one_line
 from tracetui.ui.detail.findings import problem_lines, welcome_lines
 from tracetui.ui.drawing.lines import Line, flat, line
 from tracetui.ui.panes.list_controller import ListController
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import BaseScreen
-from tracetui.ui.screens.dialogue import Wanted, has_findings
+from tracetui.ui.screens.dialogue import Sought, Wanted, has_findings
 from tracetui.ui.screens.step_actions import StepActions
 from tracetui.ui.screens.sub_agent import SubAgentScreen
 from tracetui.ui.state.open_dialogue import OpenDialogue
@@ -21,9 +22,7 @@ from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.query import Query
 
-_SEARCH_EXAMPLES = 'Search: words, "a phrase", tool:NAME rule:NAME role:user is:error'
-
-_OUTCOMES = {"pass": "passes", "fail": "fails", "unchecked": "records too little for"}
+_SEARCH_EXAMPLES = phrase("ui.search.examples")
 
 
 class ExplorerScreen(StepActions):
@@ -34,7 +33,7 @@ class ExplorerScreen(StepActions):
         self.browser = ListController(session, self._show_opened)
         self.dialogues = self.browser.dialogues
         self.dialogues.on_chosen = self._enter_dialogue
-        self._search_box = TextBox("", _SEARCH_EXAMPLES, self._finish_typing, id="search")
+        self._search_box = TextBox("", str(_SEARCH_EXAMPLES), self._finish_typing, id="search")
         self._search_box.display = False
         self._arrival: tuple[int, Wanted] | None = None
         self._marked: OpenDialogue | None = None
@@ -64,11 +63,19 @@ class ExplorerScreen(StepActions):
             if isinstance(screen, BaseScreen):
                 screen.follow_changes()
 
+    def reword(self) -> None:
+        """The language has changed."""
+        self._come_forward()
+        self._search_box.placeholder = str(_SEARCH_EXAMPLES)
+        self.browser.relist()
+        self.browser.open_again()
+        self.refresh_bindings()
+
     async def drill_into(self, step: Step) -> None:
         self.session.follows = False
         await self.app.push_screen(SubAgentScreen(self.session, step, self))
 
-    def go_beyond(self, direction: int, wanted: Wanted, what: str) -> None:
+    def go_beyond(self, direction: int, wanted: Wanted, what: Sought) -> None:
         """Findings and search hits carry on into the next dialogue that has one."""
         for index in self._indexes_ahead(direction) if what != "calls" else ():
             item = self.dialogues.items[index]
@@ -96,9 +103,11 @@ class ExplorerScreen(StepActions):
                 self.want_detail(False)
                 self.browser.move_to(index)
                 number = sum(isinstance(item, Listed) for item in items[: index + 1])
-                self.session.say(f"Dialogue {number:,} of {sum(isinstance(item, Listed) for item in items):,}.")
+                self.session.say(
+                    worded("ui.list.place", number=number, total=sum(isinstance(item, Listed) for item in items))
+                )
                 return
-        self.session.say(f"This is the {'last' if direction > 0 else 'first'} dialogue.")
+        self.session.say(worded("ui.list.last" if direction > 0 else "ui.list.first"))
 
     def _indexes_ahead(self, direction: int) -> range:
         return range(self.dialogues.cursor + direction, self.dialogues.length if direction > 0 else -1, direction)
@@ -124,7 +133,7 @@ class ExplorerScreen(StepActions):
         self._come_forward()
         self.session.follows = not self.session.follows
         self.browser.relist()
-        self.session.say("Following the newest dialogue." if self.session.follows else "No longer following.")
+        self.session.say(worded("ui.follow.on" if self.session.follows else "ui.follow.off"))
 
     def action_save_case(self) -> None:
         if opened := self.session.opened:
@@ -141,9 +150,9 @@ class ExplorerScreen(StepActions):
         self.dialogues.redraw()
         if not marked:
             self._marked_place = self.session.place
-            self.session.say("Marked. Go to another dialogue and press d to compare the two.")
+            self.session.say(worded("ui.diff.marked"))
         elif self._marked_place is self.session.place:
-            self.session.say("No longer marked.")
+            self.session.say(worded("ui.diff.unmarked"))
         else:
             from tracetui.ui.screens.comparison import comparison_of
 
@@ -197,11 +206,13 @@ class ExplorerScreen(StepActions):
     def _show_without_dialogue(self, problem: Problem | None) -> None:
         session = self.session
         if problem:
-            self.detail.show_page(f"File {problem.state}", lambda _: problem_lines(problem))
+            self.detail.show_page(worded(f"ui.file.{problem.state}.title"), lambda _: problem_lines(problem))
         elif session.snapshot.progress is None:
-            self.detail.show_page("Welcome", lambda _: welcome_lines(session.workspace.roots, session.address))
+            self.detail.show_page(
+                worded("ui.welcome.heading"), lambda _: welcome_lines(session.workspace.roots, session.address)
+            )
         else:
-            self.detail.show_page("Reading…", lambda _: ())
+            self.detail.show_page(worded("ui.reading"), lambda _: ())
 
 
 def _is_faulty(listed: Listed) -> bool:
@@ -214,7 +225,9 @@ def _is_faulty(listed: Listed) -> bool:
 def _heading(opened: OpenDialogue) -> Line:
     dialogue, listed = opened.dialogue, opened.listed
     verdict = None if listed.summary.doubt else listed.summary.verdict
-    judged = f"{_OUTCOMES[verdict.outcome]} {one_line(verdict.case, 24)}" if verdict else ""
+    judged = worded(f"ui.case.{verdict.outcome}", case=one_line(verdict.case, 24)) if verdict else ""
     facts = judged or " · ".join(filter(None, (dialogue.format, dialogue.model)))
-    state = "last good view" if listed.is_stale else "earlier version" if listed.replaced_by else ""
+    state = (
+        worded("ui.heading.stale") if listed.is_stale else worded("ui.heading.earlier") if listed.replaced_by else ""
+    )
     return Line([(dialogue.title, "bold")], right=[(f"  {state}", "warning bold") if state else (f"  {facts}", "")])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tracetui.locale import phrase, worded
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.drawing.values import INDENT, section
 from tracetui.ui.keys import KEYS
@@ -10,12 +11,12 @@ from tracetui.ui.screens.base import Window
 from tracetui.ui.state.session import Session
 
 _FILTERS = {
-    'words "a phrase"': "All of them in one step, in any letter case",
-    "tool:NAME": "Calls whose name holds this; tool:=NAME for that very name",
-    "rule:NAME column:NAME": "Findings, as in rule:sql-case",
-    "role:user": "Messages of the user, agent, operator or system",
-    "is:error": "Also is:warning, is:note, is:failed and is:unanswered",
-    "file:NAME": "Dialogues whose path holds this",
+    'words "a phrase"': phrase("ui.filter.words"),
+    "tool:NAME": phrase("ui.filter.tool"),
+    "rule:NAME column:NAME": phrase("ui.filter.rule"),
+    "role:user": phrase("ui.filter.role"),
+    "is:error": phrase("ui.filter.is"),
+    "file:NAME": phrase("ui.filter.file"),
 }
 
 
@@ -23,17 +24,17 @@ class HelpScreen(Window):
     def __init__(self, session: Session, groups: Sequence[str]) -> None:
         super().__init__(session)
         self._text = TextPane()
-        self._text.heading = Line([("Keys", "bold")], right=[("they work on a Russian layout too", "")])
+        self._text.heading = Line([(worded("ui.help.title"), "bold")], right=[(worded("ui.help.layout"), "")])
         self._text.show(lambda _: _help_lines(groups))
         self.panes = [self._text]
 
 
 def _help_lines(groups: Sequence[str]) -> Iterator[Line]:
     for group in groups:
-        yield from section(group)
+        yield from section(worded(f"ui.keys.{group.lower()}"))
         for key in KEYS[group]:
-            yield line((" ".join(key.labels).ljust(19), "accent bold"), key.description, indent=INDENT)
+            yield line((" ".join(key.labels).ljust(19), "accent bold"), str(key.description), indent=INDENT)
     if "Folder" in groups:
-        yield from section("Search")
+        yield from section(worded("ui.keys.search"))
         for term, meaning in _FILTERS.items():
-            yield line((term.ljust(23), "accent"), meaning, indent=INDENT)
+            yield line((term.ljust(23), "accent"), str(meaning), indent=INDENT)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from inspect import isawaitable
 
+from tracetui.locale import worded
 from tracetui.ui.drawing.lines import Line
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_box import TextBox
@@ -17,7 +18,7 @@ class Picker(Window):
         super().__init__(session)
         self._options = self._shown = options
         self._choices = Choices()
-        self._choices.heading = Line([(title, "bold")], right=[("Enter chooses", "")])
+        self._choices.heading = Line([(title, "bold")], right=[(worded("ui.picker.hint"), "")])
         self._choices.styles.height = max(2, min(len(options) + 1, 16, self.app.size.height - 5))
         self._choices.show([text for text, _ in options])
         self._choices.on_chosen = self._pick
@@ -36,8 +37,8 @@ class PaletteScreen(Picker):
     KEY_GROUPS = ("Palette", "Window")
 
     def __init__(self, session: Session, options: Sequence[Option]) -> None:
-        super().__init__(session, "Commands", options)
-        self._box = TextBox("", "Type a part of the command's name", self._pick)
+        super().__init__(session, worded("ui.palette.title"), options)
+        self._box = TextBox("", worded("ui.palette.placeholder"), self._pick)
         self.panes.insert(0, self._box)
 
     def on_input_changed(self) -> None:

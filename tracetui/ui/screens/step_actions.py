@@ -9,6 +9,7 @@ import click
 from textual import work
 
 from tracetui.analysis.sql_text import sql_of
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
 from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
@@ -33,7 +34,7 @@ class StepActions(DialogueScreen):
         candidates = [*(each for each in inside if each.findings), *inside] or list(filter(_has_query, nodes))
         call = node.step if _has_query(node) else candidates[0].step if candidates else None
         if not isinstance(call, ToolCall):
-            self.session.say("The workbench opens on a table query, and this dialogue has none.")
+            self.session.say(worded("ui.workbench.no-query"))
             return
         from tracetui.ui.screens.workbench import workbench_for
 
@@ -42,7 +43,7 @@ class StepActions(DialogueScreen):
     async def action_origin(self) -> None:
         opened, node = self.session.opened, self.steps.node
         if not opened or not node or not isinstance(node.step, ToolCall | Handoff):
-            self.session.say("Put the cursor on a call, and v finds where its arguments came from.")
+            self.session.say(worded("ui.origin.no-call"))
             return
         from tracetui.analysis.sources import Origin, origins_of
 
@@ -54,11 +55,13 @@ class StepActions(DialogueScreen):
             self.session.say(str(origin.describe()), "accent" if origin.source else "warning")
 
         def row(origin: Origin) -> Line:
-            source = (f" {origin.source.label}", "muted") if origin.source else (" no source", "warning")
+            source = (
+                (f" {origin.source.label}", "muted") if origin.source else (" " + worded("ui.origin.none"), "warning")
+            )
             return Line([(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")], right=[source])
 
         options = [(row(origin), partial(jump, origin)) for origin in origins]
-        await self._offer("Where did it come from?", options, "This call passes no values.")
+        await self._offer(worded("ui.origin.title"), options, worded("ui.origin.no-values"))
 
     async def action_open_outside(self) -> None:
         if not (opened := self.session.opened):
@@ -66,18 +69,19 @@ class StepActions(DialogueScreen):
         own: Sequence[Attachment] = getattr(self.steps.node.step, "attachments", ()) if self.steps.node else ()
         attachments = own or opened.dialogue.attachments
         options = [(line(attachment_label(each)), partial(self._launch, each, opened)) for each in attachments]
-        await self._offer("Open outside", options, "This step has no attachment, and the dialogue no recording.")
+        await self._offer(worded("ui.outside.title"), options, worded("ui.outside.nothing"))
 
     def action_copy_value(self) -> None:
         if not (node := self.steps.node):
             return
-        values = [("the raw source", node.step.raw)] if self.detail.mode == "raw" else _values_of(node)
+        values = [(phrase("ui.copy.source"), node.step.raw)] if self.detail.mode == "raw" else _values_of(node)
         last_step, turn = self._last_copy
         turn = (turn + 1) % len(values) if last_step is node.step else 0
         self._last_copy = (node.step, turn)
         what, value = values[turn]
-        again = f" (y again: {values[(turn + 1) % len(values)][0]})" if len(values) > 1 else ""
-        clipboard.copy(self.app, self.session, as_text(value, indent=2), what + again)
+        if len(values) > 1:
+            what = phrase("ui.copy.and-next", what=what, next=values[(turn + 1) % len(values)][0])
+        clipboard.copy(self.app, self.session, as_text(value, indent=2), what)
 
     def action_copy_report(self) -> None:
         opened, node = self.session.opened, self.steps.node
@@ -90,7 +94,9 @@ class StepActions(DialogueScreen):
         if not findings and node.inner_findings:
             step_id = min(node.inner_findings, key=lambda finding: finding.severity.rank).step
             findings = opened.findings[step_id]
-        clipboard.copy(self.app, self.session, markdown_report(opened.dialogue, step_id, findings), "a Markdown report")
+        clipboard.copy(
+            self.app, self.session, markdown_report(opened.dialogue, step_id, findings), phrase("ui.copy.report")
+        )
 
     def action_save_copied(self) -> None:
         clipboard.save_copied(self.session)
@@ -110,30 +116,37 @@ class StepActions(DialogueScreen):
         label = attachment_label(attachment)
         try:
             if not attachment.location:
-                raise InputError("its content is not in the export")
+                raise InputError(phrase("ui.attachment.absent"))
             target = await asyncio.to_thread(viewable, attachment, Path(opened.dialogue.source))
         except (InputError, OSError) as error:
-            self.session.say(f"{label} was not opened: {error}.", "warning")
+            self.session.say(worded("ui.outside.failed", label=label, cause=str(error)), "warning")
             return
         if await asyncio.to_thread(click.launch, target) == 0:
-            self.session.say(f"Handed {label} to the system's viewer.", "good")
+            self.session.say(worded("ui.outside.done", label=label), "good")
         else:
-            where = "" if target.startswith("http") else f" It is saved as {target}"
-            self.session.say(f"No viewer was found for {label}.{where}", "warning")
+            is_address = target.startswith("http")
+            self.session.say(
+                worded("ui.outside.no-viewer" if is_address else "ui.outside.saved", label=label, path=target),
+                "warning",
+            )
 
 
 def _has_query(node: StepNode) -> bool:
     return isinstance(node.step, ToolCall) and sql_of(node.step) is not None
 
 
-def _values_of(node: StepNode) -> list[tuple[str, object]]:
+def _values_of(node: StepNode) -> list[tuple[Phrase, object]]:
     step = node.step
-    values: list[tuple[str, object]] = []
+    values: list[tuple[Phrase, object]] = []
     if isinstance(step, ToolCall):
-        values += [("the query", sql_of(step)), ("the result", step.result), ("the arguments", step.arguments)]
-        values += [("the repair", finding.repair) for finding in node.findings]
+        values += [
+            (phrase("ui.copy.query"), sql_of(step)),
+            (phrase("ui.copy.result"), step.result),
+            (phrase("ui.copy.arguments"), step.arguments),
+        ]
+        values += [(phrase("ui.copy.repair"), finding.repair) for finding in node.findings]
     elif isinstance(step, LlmCall):
-        values += [("the response", "\n".join(message.text for message in step.response).strip() or None)]
-        values += [("the system prompt", step.system_prompt or None)]
+        values += [(phrase("ui.copy.response"), "\n".join(message.text for message in step.response).strip() or None)]
+        values += [(phrase("ui.copy.prompt"), step.system_prompt or None)]
     text = getattr(step, "text", "") or headline(step, 10_000)
-    return [(what, value) for what, value in values if value is not None] or [("the text", text)]
+    return [(what, value) for what, value in values if value is not None] or [(phrase("ui.copy.text"), text)]

@@ -3,14 +3,13 @@
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from tracetui.locale import worded
 from tracetui.model import AgentRun, Step, ToolCall, one_line
-from tracetui.ui.drawing.lines import Line, Part, width_of
+from tracetui.ui.drawing.lines import Line, Part, width_of, with_keys
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.screens.step_actions import StepActions
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
-
-_BACK = [("Esc", "accent bold"), (" back", "muted")]
 
 
 class SubAgentScreen(StepActions):
@@ -41,13 +40,15 @@ class SubAgentScreen(StepActions):
         if not opened or not node or self.session.place is not self._dialogue_place:
             while self in self.app.screen_stack:
                 self.app.pop_screen()
-            self.session.say("The sub-agent's window has closed: its export is gone, or no longer holds it.", "warning")
+            self.session.say(worded("ui.sub-agent.closed"), "warning")
             return
         if opened.nodes is not self._source:
             self.root, self._source = node.step, opened.nodes
             self.steps.show(StepNodes(node.step.steps, opened.findings), self.steps.place)
             self.steps.set_heading(Line([(_name_of(node.step), "bold")]))
-            self._breadcrumb.show(Line(self._crumbs(opened.dialogue.title, node), right=_BACK))
+            self._breadcrumb.show(
+                Line(self._crumbs(opened.dialogue.title, node), right=with_keys(worded("ui.sub-agent.back")))
+            )
             self.show_step(is_reload=True)
             self._arrange()
 

@@ -10,7 +10,8 @@ from textual.widgets import TextArea
 
 from tracetui.config.load import load_config
 from tracetui.config.save import save_table_settings
-from tracetui.model import Config, TableSettings, ToolCall, counted, printable
+from tracetui.locale import worded
+from tracetui.model import Config, TableSettings, ToolCall, printable
 from tracetui.model.files import InputError
 from tracetui.tables.bench import Bench, Trial, bench_for_call, try_query
 from tracetui.tables.suvvy_settings import described
@@ -34,7 +35,7 @@ class WorkbenchScreen(Window):
         self._call, self._calls, self._bench = call, opened.calls_of(call.name), bench
         self._setup = opened.listed.setup
         self._editor = _editor(bench.sql, "query", "SELECT * FROM data")
-        self._pre_query = _editor(bench.settings.pre_query, "pre-query", "none")
+        self._pre_query = _editor(bench.settings.pre_query, "pre-query", worded("ui.none"))
         self._switches = ColumnSwitches(bench.settings, self._try)
         self._outcome = TextPane(id="outcome")
         self.panes = [self._editor, self._switches, self._outcome, self._pre_query]
@@ -44,11 +45,17 @@ class WorkbenchScreen(Window):
     def compose_body(self) -> ComposeResult:
         file = self._bench.settings.file
         yield Caption(
-            Line([("Query", "bold"), (f"  {self._bench.tool}", "call")], right=[(file.name if file else "", "")]), "bar"
+            Line(
+                [(worded("ui.workbench.query"), "bold"), (f"  {self._bench.tool}", "call")],
+                right=[(file.name if file else "", "")],
+            ),
+            "bar",
         )
         yield self._editor
         yield Container(self._switches, self._outcome, id="bench")
-        yield Caption(line(("Pre-query", "bold"), ("  runs first; the agent's query reads its result", "muted")), "bar")
+        yield Caption(
+            line((worded("ui.workbench.pre-query"), "bold"), ("  " + worded("ui.workbench.runs-first"), "muted")), "bar"
+        )
         yield self._pre_query
 
     def on_mount(self) -> None:
@@ -71,12 +78,12 @@ class WorkbenchScreen(Window):
     def action_repair(self) -> None:
         if self._trial and (repair := self._trial.repair):
             self._editor.replace(printable(repair), (0, 0), self._editor.document.end)
-            self.session.say("The repair is in the editor; Ctrl+Z there takes it back.", "good")
+            self.session.say(worded("ui.workbench.repaired"), "good")
         else:
-            self.session.say("There is no repair to apply.")
+            self.session.say(worded("ui.workbench.no-repair"))
 
     async def action_save(self) -> None:
-        changes = ", ".join(map(str, described(self._switches.changes))) or "the same settings"
+        changes = ", ".join(map(str, described(self._switches.changes))) or worded("ui.workbench.unchanged")
         try:
             # The file may have been edited this very moment, and what was typed there must not be lost.
             config = self._setup.config
@@ -88,7 +95,7 @@ class WorkbenchScreen(Window):
             self.session.say(str(error), "error")
             return
         self.session.workspace.look_again()
-        self.session.say(f"Saved {path}. Now set this on the platform too: {changes}.", "good")
+        self.session.say(worded("ui.workbench.saved", path=str(path), changes=changes), "good")
 
     def _settings(self) -> TableSettings:
         return replace(self._switches.settings, pre_query=self._pre_query.text.strip())
@@ -126,13 +133,13 @@ class WorkbenchScreen(Window):
                 self._trial = None if self._is_outdated else trial
                 if trial.findings and self.focused is not self._switches:
                     self._switches.point_at(trial.findings[0].column)
-                count = (counted(trial.row_count, "row"), "good" if trial.row_count else "warning")
-                self._outcome.set_heading(Line([("Result", "bold")], right=[count]))
+                count = (worded("ui.rows", count=trial.row_count), "good" if trial.row_count else "warning")
+                self._outcome.set_heading(Line([(worded("ui.result"), "bold")], right=[count]))
                 self._outcome.show(partial(_trial_lines, trial, sql))
         self._is_trying = False
 
     def _show_error(self, message: str) -> None:
-        self._outcome.set_heading(line(("Result", "bold")))
+        self._outcome.set_heading(line((worded("ui.result"), "bold")))
         self._outcome.show(lambda _: paragraph(message, "error"))
 
 
@@ -154,11 +161,11 @@ def _trial_lines(trial: Trial, written: str, _width: int) -> Iterator[Line]:
     about_query = [finding for finding in trial.findings if not finding.rule.startswith("table-")]
     lines = [*finding_lines(about_query)]
     if trial.sql.strip() != written.strip():
-        lines += [*section("As run"), *sql_lines(trial.sql, INDENT)]
+        lines += [*section(worded("ui.workbench.as-run")), *sql_lines(trial.sql, INDENT)]
     yield from lines[1:]
     if trial.rows:
         yield from [BLANK] * bool(lines)
         yield from table_lines(trial.columns, trial.rows, 0)
     if trial.row_count > len(trial.rows):
-        yield line((f"… and {counted(trial.row_count - len(trial.rows), 'more row')}", "muted"))
+        yield line((worded("ui.workbench.more-rows", count=trial.row_count - len(trial.rows)), "muted"))
     yield from finding_lines(finding for finding in trial.findings if finding not in about_query)

@@ -6,6 +6,7 @@ from typing import Any
 
 from textual.app import App
 
+from tracetui.locale import Phrase, worded
 from tracetui.model import printable
 from tracetui.ui.state.session import Session
 
@@ -13,7 +14,7 @@ from tracetui.ui.state.session import Session
 _LONGEST_FOR_TERMINAL = 100_000
 
 
-def copy(app: App[Any], session: Session, text: str, what: str) -> None:
+def copy(app: App[Any], session: Session, text: str, what: Phrase) -> None:
     # Pasted into a shell, control characters would act.
     session.copied = text = printable(text)
     fits_terminal = len(text) <= _LONGEST_FOR_TERMINAL
@@ -22,26 +23,26 @@ def copy(app: App[Any], session: Session, text: str, what: str) -> None:
     app.run_worker(_confirm(session, text, what, fits_terminal), group="copy", exclusive=True)
 
 
-async def _confirm(session: Session, text: str, what: str, fits_terminal: bool) -> None:
+async def _confirm(session: Session, text: str, what: Phrase, fits_terminal: bool) -> None:
     if await asyncio.to_thread(_copy_to_system, text):
-        session.say(f"Copied {what}.", "good")
+        session.say(worded("ui.copy.done", what=what), "good")
     elif fits_terminal:
-        session.say(f"Sent {what} to the terminal's clipboard. If it does not paste, S saves it to a file.")
+        session.say(worded("ui.copy.sent", what=what))
     else:
-        session.say(f"The terminal's clipboard cannot take {what}: it is too long. S saves it to a file.", "warning")
+        session.say(worded("ui.copy.too-long", what=what), "warning")
 
 
 def save_copied(session: Session) -> None:
     if not session.copied:
-        session.say("Copy something with y or Y first.")
+        session.say(worded("ui.copy.nothing"))
         return
     try:
         with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="tracetui-", suffix=".md", delete=False) as file:
             file.write(session.copied)
     except OSError as error:
-        session.say(f"It could not be saved: {error.strerror}.", "error")
+        session.say(worded("ui.copy.not-saved", cause=error.strerror), "error")
     else:
-        session.say(f"Saved to {file.name}", "good")
+        session.say(worded("ui.copy.saved", path=file.name), "good")
 
 
 def _copy_to_system(text: str) -> bool:

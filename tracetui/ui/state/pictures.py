@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tracetui.locale import worded
 from tracetui.model import Attachment
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line, line
@@ -45,5 +46,5 @@ class Pictures:
             try:
                 self._lines[wanted] = await self._session.compute(partial(picture_lines, *wanted))
             except InputError as error:
-                self._lines[wanted] = [line((f"Not drawn: {error}.", "muted"))]
+                self._lines[wanted] = [line((worded("ui.picture.not-drawn", cause=str(error)), "muted"))]
         self._on_drawn()

@@ -4,12 +4,12 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from textual.worker import Worker
 
-from tracetui.locale import phrase
-from tracetui.model import counted
+from tracetui.locale import language, phrase, set_language, worded
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line, Part
 from tracetui.ui.state.open_dialogue import OpenDialogue
@@ -60,11 +60,11 @@ class Session:
     async def compute(self, work: Callable[[], Result]) -> Result:
         """Run picklable work in a worker process. Whatever goes wrong there is an `InputError` here."""
         try:
-            return await asyncio.wrap_future(self.workspace.compute(work))
+            return await asyncio.wrap_future(self.workspace.compute(partial(_in_language, language(), work)))
         except InputError:
             raise
         except Exception as error:
-            raise InputError(f"tracetui failed at this: {error!r}") from error
+            raise InputError(phrase("ui.failed", cause=repr(error))) from error
 
     def say(self, text: str, ink: str = "accent") -> None:
         """Show a message in the status line for a few seconds."""
@@ -83,12 +83,16 @@ class Session:
         unread = sum(problem.state != "skipped" for problem in snapshot.problems)
         folded = sum(snapshot.folded.values())
         facts = [
-            ("● live", "good") if snapshot.progress is None else (f"◌ reading {snapshot.progress:.0%}", "warning"),
-            (self.search_status, "accent") if self.search_status else (counted(snapshot.count, "dialogue"), "muted"),
-            (str(phrase("folded.total", count=folded)) if folded else "", "muted"),
-            (f"{counted(unread, 'file')} not fully read" if unread else "", "error"),
-            ("following" * self.follows, "accent"),
-            (self.address and f"listening at {self.address}", "accent"),
+            (worded("ui.status.live"), "good")
+            if snapshot.progress is None
+            else (worded("ui.status.reading", share=snapshot.progress), "warning"),
+            (self.search_status, "accent")
+            if self.search_status
+            else (worded("ui.dialogues", count=snapshot.count), "muted"),
+            (worded("folded.total", count=folded) if folded else "", "muted"),
+            (worded("ui.status.unread", count=unread) if unread else "", "error"),
+            (worded("ui.status.following") * self.follows, "accent"),
+            (self.address and worded("ui.status.listening", address=self.address), "accent"),
         ]
         return Line([part for fact in facts if fact[0] for part in ((" · ", "faint"), fact)][1:])
 
@@ -96,3 +100,8 @@ class Session:
         if self._message is message:
             self._message = None
             self.on_status()
+
+
+def _in_language(code: str, work: Callable[[], Result]) -> Result:
+    set_language(code)
+    return work()
