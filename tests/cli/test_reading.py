@@ -131,10 +131,10 @@ def test_a_readers_exception_costs_that_file_alone(tmp_path, monkeypatch):
     assert "Fine" in result.stdout
 
 
-def _failing_on_html(path, bookmark):
+def _failing_on_html(path, bookmark, **options):
     from tracetui.workspace.index.pieces import cut_file
 
-    return {}[path] if path.endswith(".html") else cut_file(path, bookmark)
+    return {}[path] if path.endswith(".html") else cut_file(path, bookmark, **options)
 
 
 def test_output_is_safe_for_a_terminal_and_valid_json(tmp_path):

@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from tracetui.cli.saving import confirm_replacing, force_option, save
+from tracetui.locale import phrase
 from tracetui.model.decoding import decode
 from tracetui.model.files import InputError, os_cause
-from tracetui.readers.files import MAX_DOCUMENT_BYTES, TOO_LARGE
+from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES
 from tracetui.readers.suvvy.html import FORMAT
 from tracetui.readers.suvvy.html.skeleton import skeleton_of
 
@@ -33,7 +34,7 @@ def command(page: Path, output: Path | None, force: bool) -> None:
 
 def _markup_in(page: Path) -> str:
     if page.stat().st_size > MAX_DOCUMENT_BYTES:
-        raise InputError(f"it is {TOO_LARGE}")
+        raise InputError(phrase("file.page-too-large", megabytes=MAX_MEGABYTES))
     text = decode(page.read_bytes()).text
     if not text or not FORMAT.recognises(text):
         raise InputError("it is not a web page")

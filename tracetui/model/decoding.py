@@ -10,11 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError
 
 UTF_8 = "utf-8"
 CODE_PAGES = ["cp1251", "cp1252"]
-DAMAGED = "a damaged byte was read as \ufffd"
+DAMAGED = phrase("file.damaged-byte")
 
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _PROSE_BEYOND_ASCII = re.compile(rb"[A-Za-z ]{0,20}+[\x80-\xff][A-Za-z \x80-\xff]*")
@@ -40,7 +41,7 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
             return decode(data, _declared_by_page(data) or encoding_of(BytesIO(data)))
         decoded = Decoded(data.decode(encoding, "replace"), data.count(b"\n", 0, error.start) + 1)
     if decoded.text.count("\0", 0, 1024) > 2:
-        raise InputError("it is not a text file")
+        raise InputError(phrase("file.not-text"))
     return decoded._replace(text=decoded.text.removeprefix("\ufeff"))
 
 
@@ -48,7 +49,7 @@ def decode_file(data: bytes, path: Path) -> str:
     """The text of a table, a case or a config. Damage is logged as a warning."""
     text, damaged_line = decode(data)
     if damaged_line:
-        logging.getLogger(__name__).warning("%s: line %d: %s", path, damaged_line, DAMAGED)
+        logging.getLogger(__name__).warning("%s: %s", path, phrase("file.at-line", line=damaged_line, cause=DAMAGED))
     return text
 
 

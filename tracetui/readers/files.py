@@ -8,17 +8,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, one_line
 from tracetui.model.decoding import DAMAGED, UTF_8, decode
 from tracetui.model.files import InputError, os_cause
-from tracetui.readers.format import BinaryFormat, Format, IncompleteError, Item, JsonFormat, TextFormat
+from tracetui.readers.chat.messages import is_message
+from tracetui.readers.format import (
+    MAX_DOCUMENT_BYTES,
+    MAX_MEGABYTES,
+    BinaryFormat,
+    Format,
+    IncompleteError,
+    Item,
+    JsonFormat,
+    LogFormat,
+    TextFormat,
+)
 from tracetui.readers.formats import FORMATS
 from tracetui.readers.json_records import json_records
 from tracetui.readers.values import parse_container
 
-MAX_DOCUMENT_BYTES = 500 * 10**6
-TOO_LARGE = f"larger than the limit of {MAX_DOCUMENT_BYTES // 10**6} MB"
-UNKNOWN_RECORD = "this record is in no known trace format"
+UNKNOWN_RECORD = phrase("file.unknown-record")
 
 _GZIP = b"\x1f\x8b"
 _OTHER_ARCHIVES = (b"PK\x03\x04", b"\x28\xb5\x2f\xfd", b"BZh9", b"\xfd7zXZ")
@@ -26,13 +36,14 @@ _JSON_START = re.compile(r'\s*(\{|\[\s*([{\["\]]|$)|"\s*[{\[])')
 _RECORD_LINE = re.compile(r'^\{\s*$|\s\{ ?"\w', re.MULTILINE)
 _BINARY = [format for format in FORMATS if isinstance(format, BinaryFormat)]
 _TEXT = [format for format in FORMATS if isinstance(format, TextFormat)]
+_LOGS = [format for format in FORMATS if isinstance(format, LogFormat)]
 _JSON = [format for format in FORMATS if isinstance(format, JsonFormat)]
 
 Input = TypeVar("Input")
 
 
 class Fault(NamedTuple):
-    cause: str
+    cause: str | Phrase
     line: int | None = None
     incomplete: bool = False
 
@@ -42,6 +53,8 @@ class Reading:
     items: list[Item] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     recognised: bool = False
+    needs_other_lines: bool = False
+    """Whether it holds records that mean something only with those around them."""
 
 
 def read_document(data: bytes, encoding: str = "", *, among_other_output: bool = False) -> Reading:
@@ -50,13 +63,13 @@ def read_document(data: bytes, encoding: str = "", *, among_other_output: bool =
     try:
         if data.startswith(_GZIP):
             return _read_gzipped(data, among_other_output)
-        if data.startswith(_OTHER_ARCHIVES):
-            raise InputError("it is an archive: unpack it first")
         if _offer(_BINARY, data, reading):
             return reading
+        if data.startswith(_OTHER_ARCHIVES):
+            raise InputError(phrase("file.archive"))
         text, damaged_line = decode(data, encoding)
         if not text or text.isspace():
-            raise IncompleteError("the file is empty")
+            raise IncompleteError(phrase("file.empty"))
     except InputError as error:
         return Reading(faults=[_fault(error)])
     reading = _read_text(text, among_other_output)
@@ -72,24 +85,34 @@ def _read_text(text: str, among_other_output: bool) -> Reading:
         if _offer(_TEXT, text, reading):
             return reading
         if not _RECORD_LINE.search(text):
-            return reading if among_other_output else Reading(faults=[Fault("it is not JSON")])
+            return reading if among_other_output else Reading(faults=[Fault(phrase("file.not-json"))])
     return read_json(text, among_other_output=among_other_output)
 
 
 def read_json(text: str, *, among_other_output: bool = False) -> Reading:
     reading = Reading()
-    unknown: list[tuple[int, Value]] = []
+    records: list[tuple[int, Value]] = []
     for line, record in json_records(text, among_other_output=among_other_output):
         if isinstance(record, InputError):
             reading.faults.append(_fault(record, line))
-        elif not _read_record(parse_container(record), reading):
-            unknown.append((line, record))
+        else:
+            records.append((line, parse_container(record)))
+    if (log := _as_log([record for _, record in records])) and _offer(_LOGS, log, reading):
+        reading.needs_other_lines = True
+        return reading
+    unknown = [(line, record) for line, record in records if not _read_record(record, reading)]
     # Lines that mean nothing alone may be the messages of one dialogue.
     if unknown and _offer(_JSON, [record for _, record in unknown], reading):
+        reading.needs_other_lines = any(is_message(record) for _, record in unknown)
         return reading
     if reading.recognised and not among_other_output:
         reading.faults += [Fault(UNKNOWN_RECORD, line) for line, _ in unknown]
     return reading
+
+
+def _as_log(records: list[Value]) -> list[Value]:
+    """The lines of a log may have been saved as one list."""
+    return records[0] if len(records) == 1 and isinstance(records[0], list) else records
 
 
 def stands_alone(line: bytes) -> bool:
@@ -97,7 +120,7 @@ def stands_alone(line: bytes) -> bool:
     try:
         records = [record for _, record in json_records(decode(line, UTF_8).text)]
         is_sound = bool(records) and not any(isinstance(record, InputError) for record in records)
-        return is_sound and _format_of(_JSON, records[0]) is not None
+        return is_sound and not _format_of(_LOGS, records) and _format_of(_JSON, records[0]) is not None
     except Exception:  # reading the whole file will report it
         return False
 
@@ -121,7 +144,7 @@ def _read_record(record: Value, reading: Reading) -> bool:
     missed = [number for number, element in enumerate(record, 1) if not _offer(_JSON, element, reading)]
     if len(missed) == len(record):
         return False
-    reading.faults += [Fault(f"element {number} of the list is in no known trace format") for number in missed]
+    reading.faults += [Fault(phrase("file.unknown-element", number=number)) for number in missed]
     return True
 
 
@@ -147,18 +170,18 @@ def _fault(error: Exception, line: int | None = None) -> Fault:
     return Fault(cause_of(error), line, isinstance(error, IncompleteError))
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: Exception) -> str | Phrase:
     """Why reading failed, in the user's terms."""
     match error:
         case InputError():
-            return str(error)
+            return error.cause
         case OSError() if error.strerror:
             return os_cause(error)
         case RecursionError():
-            return "its content is nested too deeply"
+            return phrase("file.too-deep")
         case MemoryError():
-            return "there is not enough memory to read it"
-    return f"its content is not what its format promises ({type(error).__name__}: {one_line(str(error), 200)})"
+            return phrase("file.no-memory")
+    return phrase("file.unexpected", kind=type(error).__name__, error=one_line(str(error), 200))
 
 
 def _read_gzipped(data: bytes, among_other_output: bool) -> Reading:
@@ -171,17 +194,17 @@ def _read_gzipped(data: bytes, among_other_output: bool) -> Reading:
     except EOFError:
         is_cut_short = True
     except (OSError, zlib.error) as error:
-        raise InputError(f"the gzip data is damaged ({error})") from None
+        raise InputError(phrase("file.gzip-damaged", error=str(error))) from None
     if size > MAX_DOCUMENT_BYTES:
-        raise InputError(f"unzipped, it is {TOO_LARGE}")
+        raise InputError(phrase("file.too-large-unzipped", megabytes=MAX_MEGABYTES))
     with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
         content = bytearray()
         while len(content) < size:
             content += file.read1(2**20)
     if content.startswith(_GZIP):
-        raise InputError("it is gzipped twice")
+        raise InputError(phrase("file.gzipped-twice"))
     reading = read_document(bytes(content), among_other_output=among_other_output)
     if is_cut_short:
         reading.faults = [fault for fault in reading.faults if not fault.incomplete]
-        reading.faults.append(Fault("the gzip data stops short", incomplete=True))
+        reading.faults.append(Fault(phrase("file.gzip-short"), incomplete=True))
     return reading

@@ -6,10 +6,14 @@ from typing import Generic, TypeAlias, TypeVar
 
 from tracetui.model import Dialogue, Value
 from tracetui.model.files import InputError
+from tracetui.readers.parts import Part
 from tracetui.readers.span import Span
 
-Item: TypeAlias = Dialogue | Span
-"""A whole dialogue, or a span that still has to be joined with the others of its conversation."""
+MAX_DOCUMENT_BYTES = 500 * 10**6
+MAX_MEGABYTES = MAX_DOCUMENT_BYTES // 10**6
+
+Item: TypeAlias = Dialogue | Span | Part
+"""A whole dialogue, or a span or part that still has to be joined with the others of its conversation."""
 
 Input = TypeVar("Input")
 
@@ -27,6 +31,10 @@ class Format(Generic[Input]):
 
 class JsonFormat(Format[Value]):
     """Is offered each JSON document or line; if no format takes a list, each of its elements."""
+
+
+class LogFormat(Format[list[Value]]):
+    """Is offered all the JSON records of a file, if there are any, before each is tried alone."""
 
 
 class TextFormat(Format[str]):

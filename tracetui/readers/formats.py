@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from tracetui.readers import adk, tau2
+from tracetui.readers import adk, langgraph_state
+from tracetui.readers.benchmarks import atif, inspect_ai, swe_agent, tau2
 from tracetui.readers.chat import log as chat_log
+from tracetui.readers.coding import claude_code, codex, gemini_cli
 from tracetui.readers.dograh import run as dograh_run
 from tracetui.readers.dograh import transcript as dograh_transcript
 from tracetui.readers.format import Format
@@ -18,7 +20,14 @@ FORMATS: tuple[Format[Any], ...] = (
     dograh_transcript.FORMAT,
     *SPAN_CONTAINERS,
     *adk.FORMATS,
+    claude_code.FORMAT,
+    codex.FORMAT,
+    gemini_cli.FORMAT,
+    atif.FORMAT,
+    *inspect_ai.FORMATS,
+    swe_agent.FORMAT,
     tau2.FORMAT,
+    langgraph_state.FORMAT,
     chat_log.FORMAT,
     adk.SETTINGS,
 )

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import IncompleteError
@@ -17,7 +18,7 @@ _RECORD = re.compile(r'\{\s*["}]|"\{|"?\[\s*[{\["\]]')
 _OBJECT_IN_LINE = re.compile(r'\{ ?"[^\n]*')
 _NEXT_RECORD = re.compile(r'(?<=[\r\n])(?:\{|\[\s*[{"])')
 _UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}[\s\x00]*")
-_TOO_DEEP = f"the JSON is nested deeper than the limit of {MAX_NESTING} levels"
+_TOO_DEEP = phrase("file.json-too-deep", levels=MAX_NESTING)
 
 
 def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tuple[int, Value | InputError]]:
@@ -41,12 +42,12 @@ def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tup
             position = resume
         except (RecursionError, ValueError) as error:
             faults += 1
-            yield line, InputError(_TOO_DEEP if isinstance(error, RecursionError) else "a number is too long")
+            yield line, InputError(_TOO_DEEP if isinstance(error, RecursionError) else phrase("file.long-number"))
             position = _next_record(text, position)
         else:
             yield line, InputError(_TOO_DEEP) if is_too_deep(record) else record
         if faults == MAX_FAULTS:
-            yield line, InputError(f"reading stopped here, after {MAX_FAULTS} errors")
+            yield line, InputError(phrase("file.too-many-errors", errors=MAX_FAULTS))
             return
 
 
@@ -72,6 +73,6 @@ def _next_record(text: str, position: int) -> int:
 def _explain(error: json.JSONDecodeError, *, is_last: bool) -> InputError:
     ran_out = error.msg.startswith("Unterminated") or _UNFINISHED_TOKEN.fullmatch(error.doc, error.pos)
     if ran_out and is_last:
-        return IncompleteError("the JSON stops short")
+        return IncompleteError(phrase("file.json-short"))
     reason = error.msg.removesuffix(" at").removesuffix(" starting")
-    return InputError(f"invalid JSON: {reason[0].lower()}{reason[1:]} at column {error.colno}")
+    return InputError(phrase("file.invalid-json", reason=reason[0].lower() + reason[1:], column=error.colno))

@@ -78,6 +78,11 @@ def objects_in(value: Value) -> list[dict[str, Value]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def fields_of(value: Value) -> dict[str, Value]:
+    """An object; an empty one if it is anything else."""
+    return value if isinstance(value, dict) else {}
+
+
 def digest(text: str) -> str:
     """A short, stable name for a text."""
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"

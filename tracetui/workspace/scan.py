@@ -9,12 +9,13 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from tracetui.locale import phrase
 from tracetui.model.files import os_cause
 from tracetui.workspace.problem import Problem
 
 # Archives and single-file saved pages cannot be read, but people do put traces in them, so they get named.
 _UNREADABLE_ENDINGS = (".zip", ".zst", ".bz2", ".xz", ".mhtml")
-_TRACE_ENDINGS = (".json", ".jsonl", ".ndjson", ".html", ".htm", ".pb", ".binpb", ".otlp", ".gz")
+_TRACE_ENDINGS = (".json", ".jsonl", ".ndjson", ".html", ".htm", ".pb", ".binpb", ".otlp", ".gz", ".traj", ".eval")
 _MAYBE_TRACE_ENDINGS = (".txt", ".log", ".out", ".bin", ".csv")
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _CASE_ENDINGS = (".case.yaml", ".case.yml")
@@ -61,9 +62,13 @@ def scan(root: Path) -> Listing:
     if stat.S_ISDIR(status.st_mode):
         return _walk(root)
     if not stat.S_ISREG(status.st_mode):
-        return Listing(root.parent, problems=[Problem(str(root), "it is not a regular file: save it to one first")])
+        return Listing(root.parent, problems=[Problem(str(root), phrase("file.not-regular"))])
     nearby = _walk(root.parent, depth=1, with_traces=False)
-    return Listing(root.parent, {str(root): (Stamp.of(status), Certainty.NAMED)}, nearby.tables, nearby.cases)
+    traces = {str(root): (Stamp.of(status), Certainty.NAMED)}
+    # Claude Code keeps a session's sub-agents in a folder of its name.
+    if os.path.isdir(sub_agents := root.with_suffix("") / "subagents"):  # noqa: PTH112 - it never raises
+        traces |= _walk(sub_agents).traces
+    return Listing(root.parent, traces, nearby.tables, nearby.cases)
 
 
 def scan_newest(root: Path, count: int) -> Listing:
@@ -123,7 +128,8 @@ def _list_folder(folder: str, listing: Listing, with_traces: bool) -> list[str]:
 def _list_file(item: os.DirEntry[str], path: str, listing: Listing, with_traces: bool) -> None:
     name = item.name.lower()
     if name.endswith(_TRACE_ENDINGS):
-        certainty = None if name.endswith(_NEVER_TRACE_ENDINGS) else Certainty.LIKELY
+        is_sidecar = name.endswith(".meta.json") and name.startswith("agent-")
+        certainty = None if is_sidecar or name.endswith(_NEVER_TRACE_ENDINGS) else Certainty.LIKELY
     else:
         # A rotated log ends in a number.
         is_possible = name.endswith(_MAYBE_TRACE_ENDINGS) or "." not in name or name.rpartition(".")[2].isdigit()
@@ -133,9 +139,9 @@ def _list_file(item: os.DirEntry[str], path: str, listing: Listing, with_traces:
         elif name.endswith(_CASE_ENDINGS):
             listing.cases.append(path)
         elif name.endswith(_DOWNLOAD_ENDINGS):
-            listing.problems.append(Problem(path, "it is still being downloaded", "skipped"))
+            listing.problems.append(Problem(path, phrase("file.downloading"), "skipped"))
         elif name.endswith(_UNREADABLE_ENDINGS):
-            listing.problems.append(Problem(path, "it is an archive: unpack it if it holds traces", "skipped"))
+            listing.problems.append(Problem(path, phrase("file.maybe-archive"), "skipped"))
     if certainty and with_traces and item.is_file():
         # On Windows a folder's entry keeps the old size for as long as a log is held open.
         status = os.stat(path) if os.name == "nt" else item.stat()  # noqa: PTH116

@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Step, ToolSpec, Value, as_text
+from tracetui.locale import phrase
+from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Role, Step, ToolSpec, Value
 from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
 from tracetui.readers.chat.messages.usage import Usage, finish_reason, parse_usage
+from tracetui.readers.chat.run_error import run_error
+from tracetui.readers.chat.speakers import other_speakers, written_role
+from tracetui.readers.chat.splitting import conversations_in
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
@@ -18,8 +22,7 @@ _LIST_KEYS = ("messages", "traj", "trajectory", "contents", "conversation", "his
 _REQUEST_KEYS = ("responses_create_params", "request", "request_body", "body", "params")
 _RESPONSE_KEYS = ("response", "response_body", "completion")
 _COLLECTION_KEYS = ("simulations", "results", "conversations", "dialogues", "runs", "data")
-_CONVERSATION_KEYS = ("conversation_id", "dialogue_id", "session_id", "thread_id")
-_ID_KEYS = (*_CONVERSATION_KEYS, "custom_id", "id")
+_ID_KEYS = ("conversation_id", "dialogue_id", "session_id", "thread_id", "custom_id", "id")
 _TIME_KEYS = ("timestamp", "created_at", "createdAt", "created", "time")
 _NOT_DETAILS = frozenset({*_LIST_KEYS, *_RESPONSE_KEYS, "input", "system", "instructions", "system_prompt", "object"})
 _PLAIN_KEYS = frozenset({"role", "content", "name", "tool_calls", "tool_call_id", "function_call", "refusal"})
@@ -45,19 +48,18 @@ def _read(value: Value) -> Iterator[Dialogue]:
     return map(_dialogue, _by_conversation(log) if log else _collected_logs(value))
 
 
-def read_log(record: dict[str, Value]) -> Dialogue:
-    """For a format that can be put as `messages`, with `system`, `tools`, `model`, `error` and details beside them."""
-    return _dialogue(_Log(record, record, record["messages"], None))
+def read_log(record: dict[str, Value], format: str, *, failures_flagged: bool = False) -> Dialogue:
+    """For a format that can be put as `messages`, with `system`, `tools`, `model`, `error` and details beside them.
+
+    An `Event` among the messages stands for itself, and is given its id here.
+    """
+    return replace(_dialogue(_Log(record, record, record["messages"], None), failures_flagged), format=format)
 
 
 def _by_conversation(log: _Log) -> list[_Log]:
-    """A bare list of messages may hold several conversations, if every message names its own."""
-    groups: dict[str, list[Value]] = {}
-    for item in log.items:
-        if log.record or not (name := text_of(item, *_CONVERSATION_KEYS)):
-            return [log]
-        groups.setdefault(name, []).append(item)
-    return [_Log({"id": name}, {}, items, None) for name, items in groups.items()] or [log]
+    if log.record:
+        return [log]
+    return [_Log({"id": name} if name else {}, {}, items, None) for name, items in conversations_in(log.items)]
 
 
 def _find_log(value: Value) -> _Log | None:
@@ -119,26 +121,23 @@ def _is_provider_response(value: Value) -> bool:
     return False
 
 
-def _dialogue(log: _Log) -> Dialogue:
-    transcript = Transcript()
+def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
+    transcript = Transcript(failures_flagged=failures_flagged)
     history = separate_prompt(log.request, log.items)
     for message in history:
         transcript.add_message("system", message)
-    for place, item in enumerate(_with_finish_reason(log)):
-        history += _add_item(transcript, str(place), item)
+    history += _add_items(transcript, _with_finish_reason(log))
     usage = parse_usage(log.response)
     if log.response is not None and not (usage and usage.finish_reason) and (reason := finish_reason(log.record)):
         usage = (usage or Usage("", None, None))._replace(finish_reason=reason)
     if log.response is not None:
         _add_response(transcript, log, history, usage)
-    errors = (first_of(holder, "error") for holder in (log.response, log.record.get("info"), log.record))
-    if error := next(filter(None, errors), None):
-        transcript.add_step(
-            Event(id="error", text=text_of(error, "message") or as_text(error), topic="error", raw=error)
-        )
+    wrapper, details = first_of(log.record, *_RESPONSE_KEYS), first_of(log.record, "metadata", "meta")
+    if error := run_error("error", log.response, wrapper, log.record.get("info"), log.record, details):
+        transcript.add_step(error)
     # Not in the details, which count as known to the agent: it never saw the benchmark's answer.
     if task := first_of(log.record.get("info"), "task"):
-        transcript.add_step(Event(id="task", text="The benchmark's task and expected actions", details=task, raw=task))
+        transcript.add_step(Event(id="task", text=str(phrase("log.task")), details=task, raw=task))
     steps = transcript.steps()
     return Dialogue(
         format=_format_name(log),
@@ -159,11 +158,30 @@ def _with_finish_reason(log: _Log) -> list[Value]:
     return log.items
 
 
-def _add_item(transcript: Transcript, key: str, item: Value) -> list[ChatMessage]:
+def _add_items(transcript: Transcript, items: list[Value]) -> Iterator[ChatMessage]:
+    speakers = other_speakers(items)
+    guessed = {written for written, role in speakers.items() if role != "operator"}
+    for place, item in enumerate(items):
+        if isinstance(item, Event):
+            transcript.add_step(replace(item, id=str(place)))
+            continue
+        written = written_role(item) if speakers else ""
+        if written in guessed:
+            guessed.remove(written)
+            guess = phrase("log.role-as-user" if speakers[written] == "user" else "log.role-as-agent", role=written)
+            transcript.add_step(Event(id=f"{place}.role", text=str(guess), raw=item))
+            transcript.unread += 1
+        yield from _add_item(transcript, str(place), item, speakers.get(written))
+
+
+def _add_item(transcript: Transcript, key: str, item: Value, role: Role | None) -> list[ChatMessage]:
     messages = parse_messages(item)
-    if not messages and not parse_tools(item if is_message(item) else None):
-        transcript.add_unread(key, item)
     has_details = not (isinstance(item, dict) and item.keys() <= _PLAIN_KEYS)
+    # A result's error is its call's.
+    may_have_died = has_details and not any(message.results or message.calls for message in messages)
+    error = run_error(f"{key}.error", item) if may_have_died else None
+    if not messages and not error and not parse_tools(item if is_message(item) else None):
+        transcript.add_unread(key, item)
     time = parse_time(first_of(item, *_TIME_KEYS)) if has_details else None
     for number, message in enumerate(messages):
         place = f"{key}.{number}" if number else key
@@ -173,9 +191,11 @@ def _add_item(transcript: Transcript, key: str, item: Value) -> list[ChatMessage
                 transcript.add_step(_llm_call(place, [message], usage, message.raw, time))
         if message.role == "user" and "###" in message.text and (mark := _END_MARK.search(message.text)):
             transcript.add_message(place, replace(message, text=_END_MARK.sub("", message.text).strip()), time)
-            transcript.add_step(Event(id=f"{place}.end", text=f"The simulated user ended the run: {mark[0]}", raw=item))
+            transcript.add_step(Event(id=f"{place}.end", text=str(phrase("log.end-mark", mark=mark[0])), raw=item))
         else:
-            transcript.add_message(place, message, time)
+            transcript.add_message(place, message, time, role=role)
+    if error:
+        transcript.add_step(replace(error, start=time))
     return messages
 
 
@@ -202,7 +222,7 @@ def _add_response(transcript: Transcript, log: _Log, history: list[ChatMessage],
                 history=tuple(message for message in history if message.role != "system"),
             )
         )
-    if not messages and log.response and not usage and not first_of(response, "error"):
+    if not messages and log.response and not usage and not run_error("", response):
         transcript.add_unread(str(first), log.response)
     for place, message in enumerate(unseen, first):
         transcript.add_message(str(place), message)

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
 from tracetui.analysis.failures import error_in, error_text
+from tracetui.locale import phrase
 from tracetui.model import (
     CallRequest,
     CallResult,
@@ -77,9 +78,13 @@ class _Waiting:
 
 class Transcript:
     """`results_recorded` is False for a format that need not store results, and `results_updated` True for one in which
-    a second result under the same id replaces a provisional one."""
+    a second result under the same id replaces a provisional one. Where `failures_flagged`, a result's wording is not
+    looked at: a file that was read may well start with "Error"."""
 
-    def __init__(self, *, results_recorded: bool = True, results_updated: bool = False) -> None:
+    def __init__(
+        self, *, results_recorded: bool = True, results_updated: bool = False, failures_flagged: bool = False
+    ) -> None:
+        self._failures_flagged = failures_flagged
         self._results_recorded = results_recorded
         self._results_updated = results_updated
         self._entries: list[Step | _Call | _Result] = []
@@ -95,7 +100,7 @@ class Transcript:
     def add_unread(self, key: str, item: Value) -> None:
         """An entry that was not understood is shown as it is, and counted."""
         label = text_of(item, "type") or one_line(as_text(item), _LABEL_WIDTH)
-        self._entries.append(Event(id=key, text=f"Not a message: {label}", details=item, raw=item))
+        self._entries.append(Event(id=key, text=str(phrase("log.not-a-message", label=label)), details=item, raw=item))
         self.unread += 1
 
     def add_message(
@@ -104,6 +109,7 @@ class Transcript:
         message: ChatMessage,
         time: float | None = None,
         sub_agents: Mapping[str, tuple[Step, ...]] | None = None,
+        role: Role | None = None,
     ) -> None:
         """`key` is the message's place in its file. `sub_agents` has the work that its calls started, by call id."""
         self.unread += sum(attachment.is_unread for attachment in message.attachments)
@@ -112,7 +118,7 @@ class Transcript:
         if message.attachments or (message.text and not message.text.isspace()):
             said = Message(
                 id=key,
-                role=_ROLES.get(message.role, "agent"),
+                role=role or _ROLES.get(message.role, "agent"),
                 text=message.text,
                 author=message.name,
                 attachments=message.attachments,
@@ -178,7 +184,7 @@ class Transcript:
         request, answer = call.request, call.answer
         name, result = request.name, answer.result.value if answer else None
         is_flagged = answer is not None and answer.result.is_error
-        error = error_text(result) if is_flagged else error_in(result)
+        error = error_text(result) if is_flagged else "" if self._failures_flagged else error_in(result)
         has_failed = is_flagged or bool(error)
         # One record that is both the call and an empty result: the provider ran the tool and kept what it found.
         is_hosted = answer is not None and answer.raw is call.raw
@@ -230,5 +236,5 @@ def _final_answer(call: _Call, is_said_again: bool) -> Step:
 
 def _orphan(answer: _Result) -> Event:
     label = answer.result.name or answer.result.call_id
-    text = f"A result with no call before it: {label}" if label else "A result with no call before it"
+    text = str(phrase("log.stray-result-of", call=label) if label else phrase("log.stray-result"))
     return Event(id=answer.id, text=text, details=answer.result.value, start=answer.time, raw=answer.raw)

@@ -12,6 +12,12 @@ SCALE = r"[km]\b|thousand|million|billion"
 CURRENCY = r"(?:usd|eur|euros?|gbp|rub|roubles?|rubles?|chf|pln|zł|dollars?)\b"
 PERCENT = r"percent\b"
 
+# The roles in an application's own log
+USER_ROLES = "customer client caller visitor guest buyer shopper patient student end_user enduser"
+AGENT_ROLES = "agent bot chatbot llm gpt"
+OPERATOR_ROLES = "operator human_agent live_agent employee"
+SYSTEM_ROLES = ""
+
 # Dictation
 REPEATS = "double triple"
 SIGNS = "dash hyphen underscore dot at slash"

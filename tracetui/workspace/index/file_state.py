@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import dataclass, field
+from functools import reduce
 
+from tracetui.locale import Phrase, phrase
 from tracetui.readers.files import Fault
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.jobs import Portion, Sighting
@@ -13,6 +15,9 @@ from tracetui.workspace.scan import Certainty, Stamp
 
 _FAULTS_NAMED = 5
 _RETRY_SECONDS = 3
+# A file that has grown is compared with what was read of it. Past this size that would delay its new lines, so it is
+# done a while later: a second for each so many bytes.
+_COMPARED_AT_ONCE = 32 * 2**20
 
 
 @dataclass(eq=False, slots=True)
@@ -32,12 +37,15 @@ class FileState:
     """The same dict as `latest`, except while a rewritten file is being read or is half-written."""
     problem: Problem | None = None
     retry_at: float = 0
+    compare_at: float = 0
+    keep_whole: bool = False
+    """Some of its lines turned out to need the others."""
 
     def claim_opening(self) -> bool:
         """True once for each change on disk, and not while the file is being opened."""
         if self.retry_at and time.monotonic() > self.retry_at:
             self.retry_at, self.opened_stamp = 0, None
-        if self.is_opening or self.stamp == self.opened_stamp:
+        if self.is_opening or (self.stamp == self.opened_stamp and not self._is_comparison_due):
             return False
         self.is_opening = True
         return True
@@ -46,7 +54,18 @@ class FileState:
         """Where to carry on from, if the file may have merely grown."""
         before, self.opened_stamp = self.opened_stamp, self.stamp
         has_grown = before and before.inode == self.stamp.inode and before.size < self.stamp.size
-        return self.bookmark if has_grown else None
+        if not self.bookmark or self.keep_whole or not (has_grown or before == self.stamp):
+            self.compare_at = 0
+            return None
+        if self.stamp.size > _COMPARED_AT_ONCE and not self._is_comparison_due:
+            self.compare_at = self.compare_at or time.monotonic() + self.stamp.size / _COMPARED_AT_ONCE
+            return self.bookmark
+        self.compare_at = 0
+        return self.bookmark._replace(checksums=tuple((piece, each.checksum) for piece, each in self.latest.items()))
+
+    @property
+    def _is_comparison_due(self) -> bool:
+        return 0 < self.compare_at < time.monotonic()
 
     def begin(self, cut: Cut) -> None:
         """The file has been opened."""
@@ -59,6 +78,10 @@ class FileState:
         self.awaited.update(cut.pieces)
 
     def add(self, portion: Portion) -> None:
+        if portion.needs_other_lines:
+            self.keep_whole, self.opened_stamp, self.awaited = True, None, set()
+            self.shown = self.latest = {}
+            return
         self.awaited.discard(portion.piece)
         self.latest[portion.piece] = portion
         self.encoding = self.encoding or portion.encoding
@@ -67,7 +90,7 @@ class FileState:
 
     def settle(self) -> None:
         """Once every piece is in, show the new content, unless it is only the start of what was there."""
-        if self.awaited:
+        if self.awaited or self.opened_stamp is None:
             return
         self.problem = self._find_problem()
         is_half_written = self.problem and (self.problem.state == "incomplete" or not _size(self.latest))
@@ -90,14 +113,16 @@ class FileState:
         if self.certainty is Certainty.POSSIBLE and not recognised:
             return None
         if faults := self._faults():
-            causes = [f"line {fault.line}: {fault.cause}" if fault.line else fault.cause for fault in faults]
-            if len(causes) > _FAULTS_NAMED:
-                causes[_FAULTS_NAMED:] = [f"and {len(causes) - _FAULTS_NAMED:,} more"]
-            return Problem(self.path, "; ".join(causes), "incomplete" if faults[-1].incomplete else "broken")
+            causes = [_at_line(fault) for fault in faults[:_FAULTS_NAMED]]
+            if len(faults) > _FAULTS_NAMED:
+                causes.append(phrase("file.more-faults", count=len(faults) - _FAULTS_NAMED))
+            cause = reduce(lambda first, second: phrase("file.two-faults", first=first, second=second), causes)
+            return Problem(self.path, cause, "incomplete" if faults[-1].incomplete else "broken")
         is_named = self.certainty is Certainty.NAMED
         if not recognised:
-            return Problem(self.path, "it is in no known trace format", "broken" if is_named else "skipped")
-        return Problem(self.path, "it holds no dialogue", "skipped") if is_named and not _size(self.latest) else None
+            return Problem(self.path, phrase("file.unknown"), "broken" if is_named else "skipped")
+        is_empty = is_named and not _size(self.latest)
+        return Problem(self.path, phrase("file.no-dialogue"), "skipped") if is_empty else None
 
     def _faults(self) -> list[Fault]:
         faults, lines = [], 0
@@ -106,8 +131,12 @@ class FileState:
             faults += [fault._replace(line=fault.line and fault.line + lines) for fault in portion.faults]
             lines += portion.lines
         if self.has_unfinished_line:
-            faults.append(Fault("the last line is unfinished or invalid", lines + 1, incomplete=True))
+            faults.append(Fault(phrase("file.unfinished-line"), lines + 1, incomplete=True))
         return faults
+
+
+def _at_line(fault: Fault) -> str | Phrase:
+    return phrase("file.at-line", line=fault.line, cause=fault.cause) if fault.line else fault.cause
 
 
 def _size(portions: dict[Piece, Portion]) -> int:

@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tracetui.locale import Phrase
 from tracetui.workspace.index.conversations import Conversations
-from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.file_state import FileState
 from tracetui.workspace.index.jobs import (
+    Assembled,
     AssemblyTask,
     Outcome,
     ReadTask,
@@ -30,7 +31,7 @@ class Job(NamedTuple):
     run: Callable[[], Any]
     """Can be pickled, to run in another process."""
     finish: Callable[[Any], None]
-    fail: Callable[[str], None]
+    fail: Callable[[str | Phrase], None]
 
 
 class Index:
@@ -166,7 +167,9 @@ class Index:
     def _task(self, due: Due) -> ReadTask:
         file = due.file
         bookmark = None if due.piece else file.start_opening()
-        return ReadTask(file.path, file.certainty, self._setup_to_run(file), due.piece, bookmark, file.encoding)
+        return ReadTask(
+            file.path, file.certainty, self._setup_to_run(file), due.piece, bookmark, file.encoding, file.keep_whole
+        )
 
     def _setup_to_run(self, file: FileState) -> Setup | None:
         return file.setup if self._runs_stages else None
@@ -202,7 +205,7 @@ class Index:
             due.append(Due(file, None))
         return due
 
-    def _retry(self, batch: list[Due], tasks: list[ReadTask], cause: str) -> None:
+    def _retry(self, batch: list[Due], tasks: list[ReadTask], cause: str | Phrase) -> None:
         """A worker died. Find the file that killed it by reading each one alone."""
         if batch[0].alone:
             self._take_in(batch, tasks, [failed(tasks[0], cause)])
@@ -230,8 +233,8 @@ class Index:
             partial(assemble_conversations, conversations), finish, lambda why: finish([why] * len(conversations))
         )
 
-    def _take_assembled(self, conversations: list[AssemblyTask], results: list[list[DialogueSummary] | str]) -> None:
+    def _take_assembled(self, conversations: list[AssemblyTask], results: list[Assembled]) -> None:
         self.has_changed = True
         for (key, sightings, _), result in zip(conversations, results, strict=True):
             path = sightings[0].place.path if sightings else ""
-            self._conversations.finish(key, Problem(path, result) if isinstance(result, str) else result)
+            self._conversations.finish(key, result if isinstance(result, list) else Problem(path, result))

@@ -3,14 +3,14 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue
 from tracetui.model.decoding import DAMAGED, decode
 from tracetui.model.files import InputError
 from tracetui.readers.files import (
-    MAX_DOCUMENT_BYTES,
-    TOO_LARGE,
     UNKNOWN_RECORD,
     Fault,
     Reading,
@@ -19,6 +19,8 @@ from tracetui.readers.files import (
     read_document,
     read_json,
 )
+from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES
+from tracetui.readers.parts import Part
 from tracetui.readers.span import Span, Thread
 from tracetui.readers.spans import threads
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace, summarise
@@ -37,10 +39,14 @@ from tracetui.workspace.index.setup import Setup
 from tracetui.workspace.scan import Certainty
 
 _HEAD_BYTES = 2**16
+_FAMILY = "family "
+
+Assembled: TypeAlias = list[DialogueSummary] | str | Phrase
+"""The summaries of a conversation, or why it could not be assembled."""
 
 
 class Sighting(NamedTuple):
-    """Some spans of a trace were seen in a place."""
+    """Some spans of a trace, or a part of a conversation, were seen in a place."""
 
     trace: str
     thread: Thread
@@ -58,6 +64,8 @@ class Portion:
     faults: list[Fault] = field(default_factory=list)
     """Their lines count from the start of the piece."""
     lines: int = 0
+    checksum: int = 0
+    needs_other_lines: bool = False
     encoding: str = ""
     """Of its file of lines. It is left open while all is ASCII."""
     recognised: bool = False
@@ -74,6 +82,7 @@ class ReadTask(NamedTuple):
     bookmark: Bookmark | None
     encoding: str
     """Of the file, if an earlier piece has settled it."""
+    keep_whole: bool = False
 
 
 class Outcome(NamedTuple):
@@ -93,21 +102,23 @@ def read_tasks(tasks: list[ReadTask]) -> list[Outcome]:
     return [_attempt(task) for task in tasks]
 
 
-def failed(task: ReadTask, cause: str, *, may_pass: bool = False) -> Outcome:
+def failed(task: ReadTask, cause: str | Phrase, *, may_pass: bool = False) -> Outcome:
     piece = task.piece or Piece(0, 0, by_line=False)
     portion = Portion(piece, faults=[Fault(cause)], recognised=True, was_unreadable=may_pass)
     return Outcome(None if task.piece else Cut([piece]), portion)
 
 
-def assemble_conversations(conversations: list[AssemblyTask]) -> list[list[DialogueSummary] | str]:
-    """The summaries of each conversation, or why it could not be assembled."""
+def assemble_conversations(conversations: list[AssemblyTask]) -> list[Assembled]:
     loader = Loader()
-    results: list[list[DialogueSummary] | str] = []
+    results: list[Assembled] = []
     for conversation in conversations:
         try:
             places = sorted({sighting.place for sighting in conversation.sightings})
-            dialogues = loader.assemble(places, (sighting.trace for sighting in conversation.sightings))
-            results.append(list(_span_summaries(dialogues, conversation)))
+            traces = [sighting.trace for sighting in conversation.sightings]
+            if conversation.key.startswith(_FAMILY):
+                results.append([_examined(*joined, conversation.setup) for joined in loader.join(places, traces)])
+            else:
+                results.append(list(_span_summaries(loader.assemble(places, traces), conversation)))
         except Exception as error:  # one conversation's failure costs it alone
             results.append(cause_of(error))
     return results
@@ -119,7 +130,7 @@ def _attempt(task: ReadTask) -> Outcome:
             return Outcome(None, _read_piece(task, task.piece))
         if task.certainty is Certainty.POSSIBLE and not may_hold_traces(read_bytes(task.path, 0, _HEAD_BYTES)):
             return Outcome(Cut([]), None)
-        cut = cut_file(task.path, task.bookmark)
+        cut = cut_file(task.path, task.bookmark, keep_whole=task.keep_whole)
         task = task if cut.is_append else task._replace(encoding="")
         return Outcome(cut, _read_piece(task, cut.pieces[0]) if cut.pieces else None)
     except Exception as error:  # one file's failure costs it alone
@@ -128,14 +139,14 @@ def _attempt(task: ReadTask) -> Outcome:
 
 def _read_piece(task: ReadTask, piece: Piece) -> Portion:
     if piece.end - piece.start > MAX_DOCUMENT_BYTES + PIECE_BYTES * piece.by_line:
-        cause = f"a line is {TOO_LARGE}" if piece.by_line else f"it is {TOO_LARGE}; only JSON Lines may be larger"
+        cause = phrase("file.line-too-large" if piece.by_line else "file.too-large", megabytes=MAX_MEGABYTES)
         return Portion(piece, faults=[Fault(cause)], recognised=True)
     data = read_bytes(task.path, piece.start, piece.end)
-    portion = Portion(piece)
+    portion = Portion(piece, checksum=zlib.crc32(data))
     if not piece.by_line:
         reading = read_document(data, among_other_output=is_log(task.path))
         portion.faults, portion.recognised = reading.faults, reading.recognised
-        _add(portion, reading, FilePlace(task.path, 0, len(data), zlib.crc32(data)), task.setup)
+        _add(portion, reading, FilePlace(task.path, 0, len(data), portion.checksum), task.setup)
         return portion
     lines = data.split(b"\n")
     portion.lines, portion.recognised = len(lines) - 1, True
@@ -144,6 +155,10 @@ def _read_piece(task: ReadTask, piece: Piece) -> Portion:
     for number, line in enumerate(lines, 1):
         if line.strip():
             reading = _read_line(line, portion.encoding)
+            if reading.needs_other_lines:
+                if Path(task.path).stat().st_size <= MAX_DOCUMENT_BYTES:
+                    return Portion(piece, needs_other_lines=True)
+                reading = Reading(faults=[Fault(phrase("file.lone-line", megabytes=MAX_MEGABYTES))])
             portion.faults += [Fault(fault.cause, number) for fault in reading.faults]
             place = FilePlace(
                 task.path, start, start + len(line), zlib.crc32(line), "" if line.isascii() else portion.encoding
@@ -157,7 +172,7 @@ def _read_line(line: bytes, encoding: str) -> Reading:
     try:
         text, damaged_line = decode(line, encoding)
     except InputError:
-        return Reading(faults=[Fault("this line is not text")])
+        return Reading(faults=[Fault(phrase("file.line-not-text"))])
     reading = read_json(text)
     if not reading.faults and (damaged_line or not reading.recognised):
         reading.faults.append(Fault(DAMAGED if reading.recognised else UNKNOWN_RECORD))
@@ -170,6 +185,10 @@ def _add(portion: Portion, reading: Reading, place: FilePlace, setup: Setup | No
     if spans := [item for item in reading.items if isinstance(item, Span)]:
         found = enumerate(threads(spans).items(), len(dialogues))
         portion.sightings += [Sighting(trace, thread, place, ordinal) for ordinal, (trace, thread) in found]
+    for part in (item for item in reading.items if isinstance(item, Part)):
+        family = _FAMILY + (part.family or Path(place.path).absolute().parent.name)
+        portion.sightings.append(Sighting(part.name, Thread((1,), family), place, 0))
+        portion.sightings += [Sighting(member, Thread((0,), family), place, 0) for member in part.members]
 
 
 def _examined(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, setup: Setup | None) -> DialogueSummary:

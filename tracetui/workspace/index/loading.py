@@ -1,13 +1,15 @@
 """Reading a listed dialogue back from disk."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue
 from tracetui.model.files import InputError
 from tracetui.readers.files import cause_of, read_document
+from tracetui.readers.parts import Part, join_parts
 from tracetui.readers.span import Span
 from tracetui.readers.spans import assemble
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
@@ -19,6 +21,14 @@ _KEPT_BYTES = 4 * 2**20
 class _Content(NamedTuple):
     dialogues: list[Dialogue]
     spans_by_trace: dict[str, list[Span]]
+    parts: list[Part]
+
+
+class Joined(NamedTuple):
+    dialogue: Dialogue
+    places: tuple[FilePlace, ...]
+    """That of its outermost part comes first."""
+    ordinal: int
 
 
 class Loader:
@@ -39,9 +49,23 @@ class Loader:
         found = (content.spans_by_trace for content in self._contents(places))
         return assemble(span for spans in found for trace in _among(wanted, spans) for span in spans[trace])
 
+    def join(self, places: Sequence[FilePlace], names: Iterable[str]) -> Iterator[Joined]:
+        wanted = set(names)
+        found = [
+            (part, place, ordinal)
+            for place, content in zip(places, self._contents(places), strict=True)
+            for ordinal, part in enumerate(content.parts, len(content.dialogues))
+            if part.name in wanted
+        ]
+        for dialogue, used in join_parts([part for part, _, _ in found]):
+            yield Joined(dialogue, tuple(dict.fromkeys(found[index][1] for index in used)), found[used[0]][2])
+
     def _find(self, summary: DialogueSummary) -> Dialogue:
         if not summary.traces:
             return self._contents(summary.places)[0].dialogues[summary.ordinal]
+        for dialogue, places, ordinal in self.join(summary.places, summary.traces):
+            if (places[0], ordinal) == (summary.places[0], summary.ordinal):
+                return dialogue
         dialogues = self.assemble(summary.places, summary.traces)
         return next((dialogue for dialogue in dialogues if dialogue.id == summary.id), dialogues[0])
 
@@ -64,11 +88,13 @@ def _among(wanted: set[str], spans_by_trace: dict[str, list[Span]]) -> Iterable[
 def _read(place: FilePlace) -> _Content:
     data = read_bytes(place.path, place.start, place.end)
     if zlib.crc32(data) != place.checksum:
-        raise InputError("it has changed since it was read")
-    content = _Content([], {})
+        raise InputError(phrase("file.changed"))
+    content = _Content([], {}, [])
     for item in read_document(data, place.encoding, among_other_output=is_log(place.path)).items:
         if isinstance(item, Span):
             content.spans_by_trace.setdefault(item.trace_id, []).append(item)
+        elif isinstance(item, Part):
+            content.parts.append(item)
         else:
             content.dialogues.append(item)
     return content

@@ -8,7 +8,8 @@ from typing import BinaryIO, NamedTuple
 
 from tracetui.model.decoding import UTF_8, decode, encoding_of
 from tracetui.model.files import InputError
-from tracetui.readers.files import MAX_DOCUMENT_BYTES, stands_alone
+from tracetui.readers.files import stands_alone
+from tracetui.readers.format import MAX_DOCUMENT_BYTES
 from tracetui.readers.json_records import json_records
 
 PIECE_BYTES = 2**20
@@ -26,10 +27,12 @@ class Piece(NamedTuple):
 
 
 class Bookmark(NamedTuple):
-    """How far a file of lines has been read, and a checksum that tells an append from a rewrite."""
+    """How far a file of lines has been read, and checksums that tell an append from a rewrite."""
 
     offset: int
     guard: int
+    """Of both ends: it is quick, but misses an edit in between that keeps the length."""
+    checksums: tuple[tuple[Piece, int], ...] = ()
 
 
 class Cut(NamedTuple):
@@ -40,11 +43,11 @@ class Cut(NamedTuple):
     has_unfinished_line: bool = False
 
 
-def cut_file(path: str, bookmark: Bookmark | None) -> Cut:
+def cut_file(path: str, bookmark: Bookmark | None, *, keep_whole: bool = False) -> Cut:
     with Path(path).open("rb") as file:
         size = os.fstat(file.fileno()).st_size
-        is_append = bookmark is not None and bookmark.offset < size and bookmark.guard == _guard(file, bookmark.offset)
-        if not is_append and not _holds_lines(file, path, size):
+        is_append = bookmark is not None and bookmark.offset <= size and _is_unchanged(file, bookmark)
+        if not is_append and (keep_whole or not _holds_lines(file, path, size)):
             return Cut([Piece(0, size, by_line=False)])
         floor = bookmark.offset if bookmark and is_append else 0
         last_line = _line_start(file, size, floor)
@@ -109,6 +112,12 @@ def _line_start(file: BinaryIO, position: int, floor: int) -> int:
             return start + found + 1
         position, block = start, min(block * 2, PIECE_BYTES)
     return floor
+
+
+def _is_unchanged(file: BinaryIO, bookmark: Bookmark) -> bool:
+    return bookmark.guard == _guard(file, bookmark.offset) and all(
+        zlib.crc32(_read(file, piece.start, piece.end)) == checksum for piece, checksum in bookmark.checksums
+    )
 
 
 def _guard(file: BinaryIO, offset: int) -> int:

@@ -1,9 +1,11 @@
 """Message dialects: each provider's way of writing a prompt, reduced to `ChatMessage`s."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
-from typing import Literal, TypeAlias
 
+from tracetui.analysis.failures import error_in
 from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Value, as_text
 from tracetui.readers.chat.messages import (
     anthropic,
@@ -16,6 +18,7 @@ from tracetui.readers.chat.messages import (
     vercel,
 )
 from tracetui.readers.chat.messages.dialect import Piece, Reasoning, Record, call_result, prompt_before, read_reasoning
+from tracetui.readers.chat.messages.roles import ChatRole, is_thought, role_of
 from tracetui.readers.chat.messages.tools import is_definition, parse_tools
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
@@ -31,15 +34,12 @@ DIALECTS = (
     vercel.DIALECT,
 )
 
-_Role: TypeAlias = Literal["system", "user", "assistant", "tool"]
-_ROLES: dict[str, _Role] = {
-    **dict.fromkeys(("system", "developer"), "system"),
-    **dict.fromkeys(("user", "human", "customer"), "user"),
-    **dict.fromkeys(("assistant", "model", "ai", "agent", "bot", "chatbot", "tool-call"), "assistant"),
-    **dict.fromkeys(("tool", "function", "ipython", "tool-response", "tool_result", "observation"), "tool"),
-}
 _CONTENT_KEYS = ("content", "parts", "tool_calls", "function_call", "text", "message")
 _SIGNATURE_KEYS = frozenset({"thought", "thought_signature", "thoughtSignature", "cachePoint"})
+# A chat template may put the opening tag in the prompt, and a token limit may cut the closing one off.
+_THOUGHT = re.compile(
+    r"\s*<(think|thinking)>(?P<tagged>.*?)(?:</\1>|\Z)|(?P<closed>(?:(?!<think>).)*?)\n</think>\n", re.DOTALL
+)
 _PARTS = {kind: reader for dialect in DIALECTS for kind, reader in dialect.parts.items()}
 _FIELDS = {key: reader for dialect in DIALECTS for key, reader in dialect.fields.items()}
 _OTHER_FIELDS = frozenset({*_FIELDS, "parts", "contents", "message"} - {"tool_calls"})
@@ -59,7 +59,8 @@ def parse_messages(value: Value) -> list[ChatMessage]:
     if (role := value.get("role")) and isinstance(role, str):
         if "blocks" in value and llamaindex.has_blocks(value):
             value = llamaindex.with_parts(value)
-        return _read_message(value, role)
+        messages = _read_message(value, role)
+        return messages if role in ("user", "tool") else [_without_thoughts(message, role) for message in messages]
     for dialect in DIALECTS:
         if (inside := dialect.unwrap(value)) is not None:
             return parse_messages(inside)
@@ -76,7 +77,9 @@ def is_message(value: Value) -> bool:
     if not isinstance(value, dict):
         return False
     if role := text_of(value, "role"):
-        return _role(role) is not None and (not value.keys().isdisjoint(_CONTENT_KEYS) or llamaindex.has_blocks(value))
+        return role_of(role) is not None and (
+            not value.keys().isdisjoint(_CONTENT_KEYS) or llamaindex.has_blocks(value)
+        )
     if isinstance(message := value.get("message"), dict):
         return "role" in message and is_message(message)
     if text_of(value, "type") in ("function_call", "function_call_output"):
@@ -91,13 +94,8 @@ def separate_prompt(request: Record, messages: list[Value]) -> list[ChatMessage]
     return parse_messages(prompt_before(messages, request))
 
 
-def _role(written: str) -> _Role | None:
-    """An enum may have been printed, as in `MessageRole.USER`."""
-    return _ROLES.get(written) or _ROLES.get(written.lower().strip(" .").rpartition(".")[2])
-
-
 def _read_message(record: Record, written_role: str) -> list[ChatMessage]:
-    role = _role(written_role)
+    role = role_of(written_role)
     content = record.get("content")
     if role == "tool":
         return [] if is_definition(record) else _read_results(record)
@@ -118,6 +116,19 @@ def _read_message(record: Record, written_role: str) -> list[ChatMessage]:
     return _grouped(role, pieces, name, record)
 
 
+def _without_thoughts(message: ChatMessage, written_role: str) -> ChatMessage:
+    """Open models write their reasoning into the text, or as a message on a channel or with a role of its own."""
+    if message.role != "assistant" or not message.text:
+        return message
+    if message.raw.get("channel") == "analysis" or (written_role != "assistant" and is_thought(written_role)):
+        thought, said = message.text, ""
+    elif "think" in message.text and (found := _THOUGHT.match(message.text)):
+        thought, said = (found["tagged"] or found["closed"] or "").strip(), message.text[found.end() :].lstrip()
+    else:
+        return message
+    return replace(message, text=said, reasoning=message.reasoning or thought)
+
+
 def _has_other_fields(record: Record) -> bool:
     return not _OTHER_FIELDS.isdisjoint(record) and any(map(record.get, _OTHER_FIELDS))
 
@@ -135,7 +146,9 @@ def _read_results(record: Record) -> list[ChatMessage]:
         results = tuple(piece for piece in _content_pieces(content) if isinstance(piece, CallResult))
     if not results and "parts" in record:
         content = "\n".join(piece for piece in _content_pieces(content) if isinstance(piece, str))
-    results = results or (call_result(record, content, is_error=record.get("error") is True),)
+    error = record.get("error")
+    is_error = bool(error and error_in({"error": error}))
+    results = results or (call_result(record, error if is_error and not content else content, is_error),)
     return [ChatMessage(role="tool", results=results, raw=record)]
 
 
@@ -166,7 +179,7 @@ def _field_pieces(record: Record) -> Iterator[Piece]:
             yield from reader(record)
 
 
-def _grouped(role: _Role, pieces: Iterable[Piece], name: str, raw: Record) -> list[ChatMessage]:
+def _grouped(role: ChatRole, pieces: Iterable[Piece], name: str, raw: Record) -> list[ChatMessage]:
     """One message, unless results split it: what follows a result was said after the call."""
     messages = []
     for are_results, group in groupby(filter(None, pieces), key=lambda piece: isinstance(piece, CallResult)):
@@ -174,7 +187,7 @@ def _grouped(role: _Role, pieces: Iterable[Piece], name: str, raw: Record) -> li
     return messages or [ChatMessage(role=role, name=name, raw=raw)]
 
 
-def _message(role: _Role, pieces: Iterable[Piece], name: str, raw: Record) -> ChatMessage:
+def _message(role: ChatRole, pieces: Iterable[Piece], name: str, raw: Record) -> ChatMessage:
     texts, thoughts, calls, results, attachments = [], [], [], [], []
     for piece in pieces:
         if isinstance(piece, str):

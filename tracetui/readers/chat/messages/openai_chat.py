@@ -17,6 +17,8 @@ from tracetui.readers.chat.messages.dialect import (
 )
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
+_REASONING_KEYS = ("reasoning_content", "reasoning", "thinking")
+
 
 def _unwrap(record: Record) -> list[Value] | None:
     if isinstance(messages := parse_container(record.get("messages")), list):
@@ -29,6 +31,11 @@ def _unwrap(record: Record) -> list[Value] | None:
         return [{**message, "role": message.get("role") or "assistant"} if is_choice else message]
     if "type" not in record and first_of(record, "tool_calls", "toolCalls"):
         return [{**record, "role": "assistant"}]
+    # Gateways log a reply with no role, as its text beside its reasoning.
+    said = record.keys() - _REASONING_KEYS
+    if len(said) < len(record) and said and said <= {"completion", "content", "text", "rawRequest", "tool_calls"}:
+        thoughts = {key: record[key] for key in _REASONING_KEYS if key in record}
+        return [{**thoughts, "role": "assistant", "content": first_of(record, "completion", "content", "text")}]
     return None
 
 
@@ -46,7 +53,7 @@ def _tool_call(call: Record) -> CallRequest:
 
 
 def reasoning(message: Record) -> Iterable[Piece]:
-    texts = (joined_text(message.get(key)) for key in ("reasoning_content", "reasoning", "thinking"))
+    texts = (joined_text(message.get(key)) for key in _REASONING_KEYS)
     return (Reasoning(next(filter(None, texts), "")),)
 
 

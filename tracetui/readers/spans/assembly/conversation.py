@@ -99,7 +99,7 @@ class ConversationSoFar:
         self._has_missed_replies = not node.meaning.response
         self.enter(node).replies = self._replies
         for message in node.meaning.response:
-            if _has_words(message):
+            if _has_words(message) and not node.is_unsaid:
                 self._counted[_key(message)] += 1
                 self.entries.append(self.say("agent", message, node, node.span.end))
             for request in message.calls:

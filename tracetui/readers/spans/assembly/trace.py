@@ -7,6 +7,7 @@ from tracetui.model import ChatMessage
 from tracetui.readers.span import Span
 from tracetui.readers.spans.assembly.folding import fold
 from tracetui.readers.spans.assembly.implied import add_implied
+from tracetui.readers.spans.assembly.livekit import read_turns
 from tracetui.readers.spans.assembly.statements import answer_in, question_in
 from tracetui.readers.spans.assembly.threads import outermost_session
 from tracetui.readers.spans.assembly.ties import untied
@@ -32,6 +33,7 @@ class Trace:
 
 def read_trace(spans: list[Span]) -> Trace:
     roots = grow(spans)
+    read_turns(descend(roots))
     add_implied(descend(roots))
     fold(roots)
     nodes = descend(roots)

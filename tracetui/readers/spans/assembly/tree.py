@@ -25,6 +25,8 @@ class SpanNode:
     """The agent that it belongs to."""
     holds_work: bool = False
     """Whether it is a step of the conversation, or there is one below it."""
+    is_unsaid: bool = False
+    """For a model call whose words never reached the user."""
     is_resumed: bool = False
     """Whether its trace takes up a run that was paused."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import JsonFormat
@@ -50,8 +51,8 @@ class _Rows:
             else:
                 strays.append(number)
         if strays:
-            more = f", nor are {len(strays) - 1:,} more" if len(strays) > 1 else ""
-            raise InputError(f"element {strays[0]} of its list of spans is not a span{more}")
+            key = "file.not-spans" if len(strays) > 1 else "file.not-a-span"
+            raise InputError(phrase(key, number=strays[0], more=len(strays) - 1))
 
     def _wrapped(self, value: Row, depth: int) -> list[Value]:
         if usual := [value[key] for key in _WRAPPER_KEYS if key in value and self.are_in(value[key], depth + 1)]:

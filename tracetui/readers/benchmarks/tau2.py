@@ -1,12 +1,11 @@
 """Results of tau2-bench: each simulation is a chat log, but the policy and the task are kept beside it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tracetui.model import Dialogue, Value
 from tracetui.readers.chat.log import read_log
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import fields_of, first_of, objects_in, text_of
 
 
 def _recognises(record: Value) -> bool:
@@ -20,7 +19,7 @@ def _is_simulation(record: Value) -> bool:
 def _read(results: dict[str, Value]) -> Iterator[Dialogue]:
     tasks = {text_of(task, "id"): task for task in objects_in(results.get("tasks"))}
     environment, agent = (first_of(results.get("info"), part) for part in ("environment_info", "agent_info"))
-    definitions = first_of(environment, "tool_defs") or {}
+    definitions = fields_of(first_of(environment, "tool_defs"))
     tools = [
         {"name": name, "description": text_of(tool, "doc"), "parameters": first_of(tool, "params")}
         for name, tool in definitions.items()
@@ -41,7 +40,7 @@ def _read(results: dict[str, Value]) -> Iterator[Dialogue]:
             "tools": tools,
             "info": {"task": task, "error": first_of(simulation.get("info"), "error")},
         }
-        yield replace(read_log(log), format="tau-bench")
+        yield read_log(log, "tau-bench")
 
 
 FORMAT = JsonFormat(recognises=_recognises, read=_read)

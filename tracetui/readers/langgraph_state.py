@@ -1,0 +1,55 @@
+"""A LangGraph thread's state or history of states, from its server or from `get_state`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tracetui.locale import phrase
+from tracetui.model import Dialogue, Event, Value, as_text
+from tracetui.readers.chat.log import read_log
+from tracetui.readers.chat.messages import is_message
+from tracetui.readers.chat.messages.dialect import Record
+from tracetui.readers.format import JsonFormat
+from tracetui.readers.values import first_of, objects_in, text_of
+
+
+def _is_state(record: Value) -> bool:
+    messages = first_of(first_of(record, "values", "channel_values"), "messages")
+    return isinstance(messages, list) and (any(map(is_message, messages)) or "next" in record)
+
+
+def _recognises(value: Value) -> bool:
+    return _is_state(value[0] if isinstance(value, list) and value else value)
+
+
+def _read(value: Value) -> Iterator[Dialogue]:
+    """In a history, each state holds those before it, so only the last of each branch is read."""
+    states = objects_in(value) or [value]
+    earlier = {text_of(_address(state, "parent_checkpoint", "parent_config"), "checkpoint_id") for state in states}
+    for state in states:
+        if text_of(_address(state, "checkpoint", "config"), "checkpoint_id") not in earlier - {""}:
+            yield _dialogue(state)
+
+
+def _address(state: Record, from_server: str, from_library: str) -> Value:
+    return state.get(from_server) or first_of(state.get(from_library), "configurable")
+
+
+def _dialogue(state: Record) -> Dialogue:
+    values = dict(first_of(state, "values", "channel_values") or {})
+    items, metadata = list(values.pop("messages", None) or ()), state.get("metadata")
+    tasks = objects_in(state.get("tasks"))
+    if values:
+        items.append(Event(id="", text=str(phrase("log.graph-state")), details=values, raw=values))
+    if interrupts := state.get("interrupts") or [each for task in tasks for each in objects_in(task.get("interrupts"))]:
+        items.append(Event(id="", text=str(phrase("log.graph-paused")), topic="stopped", details=interrupts))
+    holders = (state, _address(state, "checkpoint", "config"), metadata)
+    log = {
+        "id": next(filter(None, (text_of(holder, "thread_id") for holder in holders)), ""),
+        "messages": items,
+        "status": state.get("status"),
+        "error": next((as_text(task["error"]) for task in tasks if task.get("error")), state.get("error")),
+    }
+    return replace(read_log(log, "langgraph"), agent=text_of(metadata, "graph_id"))
+
+
+FORMAT = JsonFormat(recognises=_recognises, read=_read)
