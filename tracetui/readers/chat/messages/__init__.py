@@ -146,9 +146,8 @@ def _read_results(record: Record) -> list[ChatMessage]:
         results = tuple(piece for piece in _content_pieces(content) if isinstance(piece, CallResult))
     if not results and "parts" in record:
         content = "\n".join(piece for piece in _content_pieces(content) if isinstance(piece, str))
-    error = record.get("error")
-    is_error = bool(error and error_in({"error": error}))
-    results = results or (call_result(record, error if is_error and not content else content, is_error),)
+    error = error_in({"error": record["error"]}) if record.get("error") else ""
+    results = results or (call_result(record, error if error and not content else content, is_error=bool(error)),)
     return [ChatMessage(role="tool", results=results, raw=record)]
 
 
