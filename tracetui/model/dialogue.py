@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from tracetui.locale import worded
 from tracetui.model.chat import Attachment, ToolSpec
 from tracetui.model.config import Config
 from tracetui.model.steps import Event, Handoff, Message, Step, ToolCall, walk
@@ -61,4 +62,4 @@ class Dialogue:
                 return one_line(step.text, TITLE_WIDTH)
             if isinstance(step, ToolCall):
                 return f"{step.name}(…)"
-        return self.agent or f"{self.format} trace"
+        return self.agent or worded("log.untitled", format=self.format)

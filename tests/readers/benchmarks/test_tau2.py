@@ -1,7 +1,7 @@
 import json
 
 from tests.readers.documents import read_one, said
-from tests.support import agent, records, user
+from tests.support import agent, records, run, user
 
 BY_USER = [
     {"role": "user", "content": None, "tool_calls": [{"id": "u1", "name": "reboot", "arguments": {"pin": "X-9917"}}]},
@@ -37,3 +37,14 @@ def test_the_users_own_call_is_marked_and_is_not_the_agents_fault(tmp_path):
     [call] = [step for step in dialogue["steps"] if step["kind"] == "tool"]
     assert (call["name"], call["agent"], call["status"]) == ("reboot", "user", "error")
     assert [finding for finding in records("check", path) if finding["step"] == call["id"]] == []
+
+
+def test_a_case_does_not_expect_the_users_own_call(tmp_path):
+    good, other, case = (tmp_path / name for name in ("good.json", "other.json", "signal.case.yaml"))
+    fixed = [BY_USER[0], {**BY_USER[1], "content": "Restarted", "error": False}]
+    opening, closing = user("I have no signal") + agent("Please restart it."), user("It works.") + agent("Good.")
+    good.write_text(json.dumps(results(opening + fixed + closing)))
+    other.write_text(json.dumps(results(opening + closing)))
+    assert run("case", good, "-o", case).exit_code == 0
+    assert "reboot" not in case.read_text("utf-8")
+    assert run("test", case, other).exit_code == 0

@@ -24,6 +24,7 @@ from tracetui.model import (
     Step,
     ToolCall,
     ToolSpec,
+    UserCall,
     Value,
     scalars,
     walk,
@@ -205,7 +206,7 @@ class Run:
         for position, (step, parents) in enumerate(walk_with_parents(self.dialogue.steps)):
             callers = tuple(parent for parent in parents if isinstance(parent, ToolCall))
             match step:
-                case ToolCall() | Handoff():
+                case ToolCall() | Handoff() if not isinstance(step, UserCall):
                     agents = frozenset({key_of(handed_to)}.union(*map(agent_keys, parents)))
                     self.calls.append(Call(step, position, max(turn, 1), callers, agents))
                     if isinstance(step, ToolCall):
