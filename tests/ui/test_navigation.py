@@ -107,7 +107,7 @@ async def test_the_mouse_selects_and_folds(folder):
         assert "get_hours" in ui.cursor()
         await ui.pilot.click("#tree", offset=(6, 1))
         assert "list_cities" not in ui.pane("tree")
-        await ui.pilot.click("#list", offset=(5, 2))
+        await ui.pilot.click("#list", offset=(5, 3))
         await ui.until("cancel(all=true)")
 
 
@@ -187,6 +187,6 @@ async def test_no_color_leaves_only_greys_and_still_marks_the_cursor(folder, mon
 
 async def test_runs_that_share_a_first_message_are_told_apart_by_their_files(tmp_path):
     for name in ("golden", "broken"):
-        chat(tmp_path / f"{name}.json", user("Refund it"))
+        chat(tmp_path / f"{name}.json", user("Refund it"), customer="Ann")
     async with explore(tmp_path) as ui:
-        assert all(text in ui.pane("list") for text in ("golden Refund it", "broken Refund it"))
+        assert all(text in ui.pane("list") for text in ("Refund it golden", "Refund it broken"))

@@ -1,6 +1,7 @@
 import base64
 import io
 import random
+import shutil
 
 import pytest
 from PIL import Image
@@ -219,20 +220,11 @@ async def test_ctrl_c_copies_selected_text_and_otherwise_quits(tmp_path):
         assert ui.app.return_code == 0
 
 
-async def test_a_mark_stands_beside_its_step(tmp_path):
-    chat(tmp_path / "a.json", user("Hi"), agent("Yes"))
-    async with explore(tmp_path) as ui:
-        opened = ui.app.session.opened
-        opened.marks[opened.dialogue.steps[1].id] = ("✎ note", "accent")
-        await ui.press("j")
-        assert ui.cursor() == "agent ✎ note Yes"
-
-
 @pytest.mark.parametrize("size", [SMALL, (20, 3), (130, 12)])
-async def test_no_run_of_reading_keys_breaks_the_screen(size):
+async def test_no_run_of_reading_keys_breaks_the_screen(size, tmp_path):
     dice = random.Random(size[0])
-    keys = [*"jjjkkhllgGnN][JJKOamzi", "pagedown", "pageup", "enter", "escape", "tab"]
-    async with explore(SAMPLES, size=size) as ui:
+    keys = [*"jjjkkhllgGnN][JJKOamzi+-uUXse#", "pagedown", "pageup", "enter", "escape", "tab"]
+    async with explore(shutil.copytree(SAMPLES, tmp_path / "tour"), size=size) as ui:
         for _ in range(8):
             await ui.burst(*dice.choices(keys, k=15))
             assert ui.app.focused.display

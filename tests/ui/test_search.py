@@ -38,7 +38,7 @@ async def test_words_and_filters_find_the_right_dialogues(folder):
             ui.app.focused.value = query
             await ui.press("enter")
             await ui.until(lambda: "found" in ui.text and "searching" not in ui.text)
-            rows = [row for row in ui.rows("list")[1:] if row.strip()]
+            rows = [row for row in ui.rows("list")[1:] if row.strip()][::2]
             assert len(rows) == len(titles), query
             assert all(title in row for title, row in zip(titles, rows, strict=True)), query
             await ui.press("escape")

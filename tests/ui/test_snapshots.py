@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -21,13 +22,23 @@ SCREENS = {
     "chat-wide": ((150, 30), "n"),
     "outline-wide": ((150, 30), "O ]"),
     "sub-agent-wide": ((150, 30), "J n enter"),
+    "review-wide": ((150, 30), "# t o n e enter e C u r t enter - K"),
+    "note-small": ((80, 24), "] e tab L a t e"),
+    "sort-small": ((80, 24), "escape s"),
     "overview-wide": ((150, 30), "o"),
 }
+
+
+class Later(datetime):
+    @classmethod
+    def now(cls):
+        return cls(2026, 6, 1)
 
 
 @pytest.fixture
 def in_utc():
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tracetui.ui.drawing.times.datetime", Later)
         patch.setenv("TZ", "UTC")
         time.tzset()
         yield

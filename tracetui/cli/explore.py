@@ -8,9 +8,10 @@ from pathlib import Path
 import click
 
 from tracetui.cli.listen import host_option, port_option
-from tracetui.cli.messages import send_warnings_to
+from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.cli.options import config_option
 from tracetui.ingest.receiver import Receiver
+from tracetui.locale import worded
 from tracetui.model.files import InputError
 from tracetui.workspace.live import LiveWorkspace
 
@@ -45,4 +46,6 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
             app.session.address = receiver.endpoint
         sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         app.run()
+    if unsaved := workspace.reviews.unsaved_lines():
+        tell("\n".join([worded("review.add-these"), *unsaved]))
     sys.exit(app.return_code or 0)

@@ -88,7 +88,8 @@ class Explorer(App[None], inherit_bindings=False):
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         if not self.screen_stack:  # the app has closed
             return
-        self.session.snapshot, self._has_snapshot = snapshot, True
+        self._has_snapshot = True
+        self.session.take_snapshot(snapshot)
         self.explorer.browser.take_snapshot()
         self.explorer.announce_changes()
 

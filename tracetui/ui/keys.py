@@ -58,13 +58,29 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("S", "save_copied", phrase("ui.key.save-what")),
     ),
     "Folder": (
-        Shortcut("J", "folder('next_dialogue(1)')", phrase("ui.key.next-dialogue"), phrase("ui.hint.next-dialogue")),
+        Shortcut("J", "folder('next_dialogue(1)')", phrase("ui.key.next-dialogue"), phrase("ui.hint.next")),
         Shortcut("K", "folder('next_dialogue(-1)')", phrase("ui.key.previous-dialogue")),
         Shortcut("/ f3", "folder('search')", phrase("ui.key.search-and"), phrase("ui.hint.search")),
         Shortcut("o", "folder('overview')", phrase("ui.key.overview-folder"), phrase("ui.hint.overview")),
+        Shortcut("s", "folder('sort')", phrase("ui.key.sort")),
         Shortcut("f", "folder('follow')", phrase("ui.key.follow-newest")),
         Shortcut("c", "folder('save_case')", phrase("ui.key.save-dialogue")),
         Shortcut("d", "folder('diff')", phrase("ui.key.mark-dialogue")),
+    ),
+    "Review": (
+        Shortcut("+ =", "folder('verdict(\"good\")')", phrase("ui.key.good"), phrase("ui.hint.good")),
+        Shortcut("-", "folder('verdict(\"bad\")')", phrase("ui.key.bad"), phrase("ui.hint.bad")),
+        Shortcut("0", "folder('clear_verdict')", phrase("ui.key.no-verdict")),
+        Shortcut("e", "edit('note')", phrase("ui.key.note"), phrase("ui.hint.note")),
+        Shortcut("#", "edit('tag')", phrase("ui.key.tag"), phrase("ui.hint.tag")),
+        Shortcut("X", "dismiss_finding", phrase("ui.key.dismiss")),
+        Shortcut("u", "folder('next_unreviewed')", phrase("ui.key.unreviewed")),
+        Shortcut("U ctrl+z", "folder('undo')", phrase("ui.key.undo")),
+    ),
+    "Editor": (
+        Shortcut("enter", "save", phrase("ui.key.save")),
+        Shortcut("tab", "switch_target", phrase("ui.key.target"), phrase("ui.hint.target")),
+        Shortcut("escape", "close", phrase("ui.key.cancel"), phrase("ui.hint.cancel")),
     ),
     "Sub-agent": (Shortcut("backspace", "back", phrase("ui.key.back-caller")),),
     "Workbench": (
@@ -109,6 +125,7 @@ _SAME_KEY = {
     **dict(zip(_LATIN, _RUSSIAN, strict=True)),
     "/": ".",
     "?": ",",
+    "#": "№",
 }
 
 

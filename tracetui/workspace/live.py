@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tracetui.locale import Phrase
     from tracetui.model.review import Mark
     from tracetui.workspace.index.snapshot import Listed, Snapshot
+    from tracetui.workspace.review.store import Reviews
 
 Result = TypeVar("Result")
 
@@ -56,6 +57,12 @@ class LiveWorkspace:
         self._exit = ExitStack()
         self.workers = Workers(min(os.cpu_count() or 1, _MOST_WORKERS))
 
+    @cached_property
+    def reviews(self) -> "Reviews":
+        from tracetui.workspace.review.store import Reviews
+
+        return Reviews(self.roots)
+
     def __enter__(self) -> Self:
         self._exit.enter_context(self.workers)
         for event in (self._wake, self._go_on, self._stop):
@@ -71,9 +78,7 @@ class LiveWorkspace:
     def start(self, on_snapshot: Callable[["Snapshot"], object], on_failure: Callable[[Exception], object]) -> None:
         """Give a first snapshot, of the newest few files. The callbacks are called on the background thread."""
 
-        from tracetui.workspace.review.store import Reviews
-
-        self.reviews, self._on_snapshot = Reviews(self.roots), on_snapshot
+        self._on_snapshot = on_snapshot
 
         def run() -> None:
             try:

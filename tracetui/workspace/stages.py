@@ -34,7 +34,8 @@ def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dialogu
         return summary
     from tracetui.workspace.suites.judging import verdict_on
 
-    return summary._replace(verdict=verdict_on(replace(dialogue, source=summary.path), setup))
+    verdict = verdict_on(replace(dialogue, source=summary.path), setup)
+    return summary._replace(verdict=verdict, lacks_case=verdict is None)
 
 
 def check_cases(setup: Setup) -> list[Problem]:

@@ -26,7 +26,7 @@ _INKS = {
     **dict.fromkeys(("good", "agent", "string"), "$text-success"),
     **dict.fromkeys(("accent", "note", "user", "key", "call"), "$text-primary"),
     "keyword": "$text-secondary",
-    **dict.fromkeys(("operator", "number"), "$text-accent"),
+    **dict.fromkeys(("operator", "number", "mark"), "$text-accent"),
     "bar": "on $panel",
     "focused-bar": "on $block-cursor-blurred-background",
     "cursor": "on $primary-muted",

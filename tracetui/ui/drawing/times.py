@@ -4,6 +4,8 @@ from datetime import datetime
 
 from tracetui.locale import worded
 
+_UNAMBIGUOUS_DAYS = 330
+
 
 def moment_label(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%H:%M:%S}"
@@ -13,14 +15,11 @@ def date_label(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M:%S}"
 
 
-def age_label(seconds: float) -> str:
-    """The time for today, the day for this year, and otherwise the year."""
+def when_labels(seconds: float) -> tuple[str, str]:
+    """In full, and in short: the time for today, the day for the past months, and otherwise the month."""
     moment, now = datetime.fromtimestamp(max(0, seconds)), datetime.now()
-    if moment.date() == now.date():
-        return f"{moment:%H:%M}"
-    return _day_label(moment) if moment.year == now.year else f"{moment:%Y}"
-
-
-def _day_label(moment: datetime) -> str:
     month = worded("ui.time.months").split()[moment.month - 1]
-    return worded("ui.time.day", day=moment.day, month=month)
+    day = worded("ui.time.day", day=moment.day, month=month)
+    long_day = day if moment.year == now.year else f"{day} {moment.year}"
+    short_day = day if 0 <= (now - moment).days < _UNAMBIGUOUS_DAYS else f"{month} {moment.year}"
+    return f"{long_day} {moment:%H:%M}", f"{moment:%H:%M}" if moment.date() == now.date() else short_day

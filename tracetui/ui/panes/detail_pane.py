@@ -10,10 +10,12 @@ from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import worded
 from tracetui.model import LlmCall, Severity, Step, ToolCall
 from tracetui.model.files import InputError
+from tracetui.model.outline import is_prompt
 from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
 from tracetui.ui.detail.findings import finding_lines, inner_finding_lines, unread_lines
 from tracetui.ui.detail.model_call import llm_lines
 from tracetui.ui.detail.replay import replay_lines
+from tracetui.ui.detail.review import dismissed_lines, mark_lines
 from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lines
 from tracetui.ui.detail.wait import wait_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line
@@ -110,10 +112,15 @@ class DetailPane(TextPane):
             yield from llm_lines(step, nodes.previous_llm_call(node), width)
         else:
             yield from finding_lines(node.findings)
+            if node.index == 0 and is_prompt(step):  # a dialogue opens here, and what went wrong in it matters most
+                yield from inner_finding_lines([each for other in nodes.all[1:] for each in other.findings])
             yield from step_lines(step, width)
             if wait := list(wait_lines(nodes, node, width)):
                 yield from (BLANK, *wait)
             yield from inner_finding_lines(node.inner_findings)
+        yield from dismissed_lines(opened.dismissed_at(step.id))
+        if marks := opened.marks.get(step.id):
+            yield from (BLANK, *mark_lines(marks))
         if node.index == 0 or (isinstance(step, ToolCall) and not (step.arguments_recorded and step.result_recorded)):
             yield from gap_lines(opened.dialogue.gaps)
 

@@ -1,15 +1,14 @@
-"""The list of dialogues, newest first, with the files that could not be read among them."""
+"""The list of dialogues, with the files that could not be read among them."""
 
 import bisect
 from collections.abc import Sequence
-from pathlib import PurePath
 
-from tracetui.locale import phrase
-from tracetui.model import one_line
-from tracetui.ui.drawing.lines import Line, Part
-from tracetui.ui.drawing.times import age_label
-from tracetui.ui.panes.cursor_pane import CursorPane
+from tracetui.locale import worded
+from tracetui.ui.drawing.lines import Line
+from tracetui.ui.panes.dialogue_row import dialogue_row, file_name_of, name_of, problem_row
+from tracetui.ui.panes.tall_rows import TallRows
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.ordering import Order
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.index.versions import kinship
 from tracetui.workspace.problem import Problem
@@ -17,16 +16,16 @@ from tracetui.workspace.problem import Problem
 Item = Listed | Problem
 
 _NEARBY_ROWS = 20
-_OUTCOMES = {"pass": (" pass", "good"), "fail": (" FAIL", "error bold"), "unchecked": (" unsure", "warning")}
-_DOUBTS = {"unread": phrase("unread.mark.most"), "empty": phrase("unread.mark.empty")}
-_PROBLEM_MARKS = {"broken": ("✖ ", "error"), "incomplete": ("… ", "warning"), "skipped": ("– ", "muted")}
 
 
-class DialogueList(CursorPane):
+class DialogueList(TallRows):
+    IS_LIST = True
+
     def __init__(self) -> None:
         super().__init__(id="list")
         self.items: list[Item] = []
-        self.marked: DialogueSummary | None = None
+        self.order = Order()
+        self._marked: DialogueSummary | None = None
 
     @property
     def length(self) -> int:
@@ -39,53 +38,37 @@ class DialogueList(CursorPane):
     def show(self, items: list[Item], count: str, current: Item | None) -> bool:
         """False if the current item is not among them."""
         self.items = items
-        self.heading = Line([("Dialogues", "bold")], right=[(count, "")])
-        index = next((index for index, item in enumerate(items) if item is current), None)
+        order = f" {'↑' if self.order.is_reversed else '↓'} " + worded(f"ui.sort.{self.order.by}")
+        title = worded("ui.list.title")
+        self.heading = Line([(title, "bold"), (f" {count}", "")], right=[(" s", "accent bold"), (order, "muted")])
+        index = self.index_of(current)
+        self.forget_rows()
         self.keep_cursor(self.cursor if index is None else index)
         return index is not None
 
-    def newest(self) -> int:
-        return next(
-            (index for index, item in enumerate(self.items) if isinstance(item, Listed) and not item.replaced_by), 0
-        )
+    def index_of(self, wanted: Item | None) -> int | None:
+        return next((index for index, item in enumerate(self.items) if item is wanted), None)
 
-    def line_at(self, index: int) -> Line:
+    def mark(self, summary: DialogueSummary | None) -> None:
+        """The dialogue that waits to be compared."""
+        self._marked = summary
+        self.forget_rows()
+        self.redraw()
+
+    def lines_of(self, index: int) -> list[Line]:
         item = self.items[index]
         if isinstance(item, Problem):
-            mark, ink = _PROBLEM_MARKS[item.state]
-            return Line([(mark, ink), (PurePath(item.path).name, "muted italic")], right=[(f" {item.state}", ink)])
-        summary = item.summary
-        if item.replaced_by:
-            return Line([("  ", ""), (summary.title, "muted")], right=[(" earlier", "muted")])
-        symbol = (
-            (f"{summary.severity.symbol} ", summary.severity)
-            if summary.severity
-            else ("? " if summary.doubt else "  ", "warning")
-        )
-        return Line(
-            [symbol, (self._distinction(index, item), "accent"), (summary.title, "")],
-            right=[*self._tags(item), (f" {age_label(item.modified_ns / 1e9)}", "muted")],
-        )
+            return problem_row(item)
+        is_marked = self._marked is not None and self._marked.position == item.summary.position
+        return dialogue_row(item, self._distinct_name(index, item), self.order.by, self.room, is_marked=is_marked)
 
-    def _tags(self, listed: Listed) -> list[Part]:
-        tags = [(" ◆", "accent")] if self.marked and self.marked.position == listed.summary.position else []
-        if listed.summary.doubt:
-            tags.append((f" {_DOUBTS[listed.summary.doubt]}", "warning"))
-        elif verdict := listed.summary.verdict:
-            tags.append(_OUTCOMES[verdict.outcome])
-        return [*tags, (" stale" * listed.is_stale, "warning")]
-
-    def _distinction(self, index: int, listed: Listed) -> str:
-        """Test runs often share their first message, and then only the file tells them apart."""
+    def _distinct_name(self, index: int, listed: Listed) -> str:
+        """Test runs often share their first message and their customer, and then only the file tells them apart."""
         nearby = self.items[max(0, index - _NEARBY_ROWS) : index + _NEARBY_ROWS]
-        summary = listed.summary
-        paths = [
-            each.summary.path for each in nearby if isinstance(each, Listed) and each.summary.title == summary.title
-        ]
-        if len(paths) < 2:
-            return ""
-        name = one_line(PurePath(summary.path).name.partition(".")[0], self.room // 2) if len(set(paths)) > 1 else ""
-        return name + (f"#{listed.number} " if listed.number else " ")
+        others = (each for each in nearby if isinstance(each, Listed) and each is not listed and not each.replaced_by)
+        name, title = name_of(listed), listed.summary.title
+        is_alike = any(each.summary.title == title and name_of(each) == name for each in others)
+        return file_name_of(listed) if is_alike else name
 
 
 def successor(current: Item | None, items: Sequence[Item]) -> Item | None:
@@ -105,11 +88,12 @@ def successor(current: Item | None, items: Sequence[Item]) -> Item | None:
     return closest if closest and kinship(current.summary, closest.summary) else None
 
 
-def with_problems(snapshot: Snapshot) -> list[Item]:
-    """A problem stands where its file's time puts it. Those of no one file come first, and skipped files last."""
-    items: list[Item] = list(snapshot.dialogues)
+def with_problems(snapshot: Snapshot, order: Order) -> list[Item]:
+    """By arrival, a problem stands where its file's time puts it. Otherwise it comes first, or last if skipped."""
+    by_arrival = order == Order()
+    items: list[Item] = list(snapshot.dialogues if by_arrival else order.sorted(snapshot.dialogues))
     unread = [problem for problem in snapshot.problems if problem.state != "skipped"]
     for problem in sorted(unread, key=lambda each: snapshot.file_times.get(each.path, 2**63)):
-        time = snapshot.file_times.get(problem.path, 2**63)
+        time = snapshot.file_times.get(problem.path, 2**63) if by_arrival else 2**63
         items.insert(bisect.bisect_left(snapshot.dialogues, -time, key=lambda each: -each.modified_ns), problem)
     return items + [problem for problem in snapshot.problems if problem.state == "skipped"]

@@ -12,6 +12,7 @@ from tracetui.ui.state.open_dialogue import OpenDialogue, open_dialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import TreePlace
 from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.ordering import Order
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.index.versions import Position
 from tracetui.workspace.problem import Problem
@@ -66,19 +67,23 @@ class ListController:
 
     def relist(self) -> None:
         session, snapshot, dialogues = self._session, self._session.snapshot, self.dialogues
-        everything = with_problems(snapshot)
+        everything = with_problems(snapshot, dialogues.order)
         same = successor(self._wanted, everything)
         found = self.search.found(snapshot) if self.search else None
         count = (
             f"{snapshot.count:,}" if found is None else worded("ui.list.some", found=len(found), total=snapshot.count)
         )
-        is_listed = dialogues.show(everything if found is None else list(found), count, same)
+        is_listed = dialogues.show(everything if found is None else [*dialogues.order.sorted(found)], count, same)
         session.search_status = self._search_status(found)
         goes_to_top = (
             session.follows or self.keeps_newest or self._wanted is None or (self._seeks_hit and not is_listed)
         )
         if goes_to_top and found != []:
-            dialogues.place_cursor(dialogues.newest())
+            newest = next(
+                (each for each in (snapshot.dialogues if found is None else found) if not each.replaced_by), None
+            )
+            is_by_arrival = session.follows or dialogues.order == Order()
+            dialogues.place_cursor(dialogues.index_of(newest) or 0 if is_by_arrival else 0)
             self._want(dialogues.item, is_same=dialogues.item is same)
         elif same:
             self._want(same, is_same=True)
@@ -92,6 +97,11 @@ class ListController:
     def has_answered(self) -> bool:
         """Whether the search's first hit is open, if there is one."""
         return not self._session.is_opening and not (self._seeks_hit and self.search and not self.search.is_done)
+
+    def sort(self, order: Order) -> None:
+        self.dialogues.order = order
+        self.relist()
+        self.move_to(next((index for index, item in enumerate(self.dialogues.items) if isinstance(item, Listed)), 0))
 
     def open_again(self) -> None:
         self._shown = ()

@@ -2,14 +2,16 @@
 
 import bisect
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from textual.widget import Widget
 
 from tracetui.model import Message, ToolCall
 from tracetui.model.outline import is_prompt
+from tracetui.model.review import Mark, Review
+from tracetui.ui.detail.review import mark_lines, tag_parts
 from tracetui.ui.detail.wait import wait_lines
-from tracetui.ui.drawing.lines import BLANK, Line, Part, width_of
+from tracetui.ui.drawing.lines import BLANK, Line, width_of, wrapped
 from tracetui.ui.panes.chat_message import Room, is_fold, message_body, message_header
 from tracetui.ui.panes.step_row import badge, step_row
 from tracetui.ui.panes.tall_rows import TallRows
@@ -25,7 +27,7 @@ class StepTree(TallRows):
         super().__init__(id="tree")
         self.shows = session.shows
         self._pictures = Pictures(session, self.run_worker, self._lay_out_again)
-        self._marks: Mapping[str, Part] = {}
+        self._marks: Mapping[str, list[Mark]] = {}
         self.nodes = StepNodes()
         self.place = TreePlace()
         self.hit_steps: frozenset[str] = frozenset()
@@ -41,15 +43,33 @@ class StepTree(TallRows):
 
     def lines_of(self, index: int) -> list[Line]:
         node = self.nodes.all[self._rows[index]]
+        lines = self._step_lines(index, node)
+        if not self._marks or self.shows.outline:
+            return lines
+        indent = next(each.indent for each in lines if each is not BLANK) + 2
+        return [*self._preface(index), *lines, *self._mark_lines(node.step.id, indent)]
+
+    def head_of(self, index: int, block: Sequence[Line]) -> int:
+        return len(self._preface(index)) or super().head_of(index, block)
+
+    def _preface(self, index: int) -> list[Line]:
+        """The dialogue's own tags and notes stand above its first step."""
+        is_shown = index == 0 and "" in self._marks and not self.shows.outline
+        return [*self._mark_lines("", 0), BLANK] if is_shown else []
+
+    def _mark_lines(self, step: str, indent: int) -> Iterator[Line]:
+        return (row for each in mark_lines(self._marks.get(step, ()), indent) for row in wrapped(each, self.room))
+
+    def _step_lines(self, index: int, node: StepNode) -> list[Line]:
         step = node.step
         following = self.nodes.all[self._rows[index + 1]] if index + 1 < self.length else None
         shows_children = following is not None and following.index < node.end
         arrow = "▾" if shows_children else "▸" if self._is_folded(node) and self._can_fold(node) else ""
         is_covered = not node.is_turn or arrow == "▸" or not self.shows.calls
         right = badge(node, node.inner_findings if is_covered else (), self.room)
-        if mark := self._marks.get(step.id):
-            right.insert(0, (f" {mark[0]}", mark[1]))
         if self.shows.outline:
+            marks = Review(tuple(self._marks.get(step.id, ())))
+            right[:0] = tag_parts(marks.tags, bool(marks.notes), self.room // 4)
             return [step_row(node, f"{arrow:<2}", node.depth * 2, self.room, right, with_waterfall=True)]
         level = sum(not each.is_turn and not each.is_machinery for each in node.ancestors)
         margin = 4 * min(_DEEPEST_LEVEL, level)
@@ -87,8 +107,7 @@ class StepTree(TallRows):
             self.forget_rows()
             self.place_cursor(self.cursor)
 
-    def show_marks(self, marks: Mapping[str, Part]) -> None:
-        """A short text beside each of these steps."""
+    def show_marks(self, marks: Mapping[str, list[Mark]]) -> None:
         if marks != self._marks:
             self._marks = dict(marks)
             self._lay_out_again()

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import ClassVar
 
 from textual.geometry import Size
 
@@ -9,6 +10,7 @@ from tracetui.ui.drawing.lines import BLANK, Line
 from tracetui.ui.panes.cursor_pane import CursorPane
 
 _REMEMBERED_ROWS = 1000
+_LIST_MARGIN = 4
 
 _Spot = tuple[int, int]
 """A row, and a line of it."""
@@ -16,6 +18,9 @@ _Spot = tuple[int, int]
 
 class TallRows(CursorPane):
     """The view is held by its first row and line, so only rows near the screen are ever laid out."""
+
+    IS_LIST: ClassVar[bool] = False
+    """Its rows are short: the cursor covers a whole one, and the view follows it row by row."""
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -28,6 +33,10 @@ class TallRows(CursorPane):
         """At least one. A blank first line is the gap above the row."""
         raise NotImplementedError
 
+    def head_of(self, index: int, block: Sequence[Line]) -> int:
+        """The line of a row that the cursor lights up. It does not mark those above."""
+        return int(block[0] is BLANK)
+
     def forget_rows(self) -> None:
         """Call when rows would now look different, and then move or keep the cursor."""
         self._blocks, self._spots = {}, []
@@ -37,9 +46,9 @@ class TallRows(CursorPane):
             return BLANK, " ", ""
         index, number = spots[y]
         block = self._block(index)
-        head = int(block[0] is BLANK)
+        head = self.head_of(index, block)
         mark, ground = self.look_of(index) if number >= head else (" ", "")
-        return block[number], mark, ground if number == head else ""
+        return block[number], mark, ground if number == head or self.IS_LIST else ""
 
     def index_at(self, y: int) -> int:
         return spots[y][0] if y < len(spots := self._screenful()) else self.length
@@ -65,11 +74,13 @@ class TallRows(CursorPane):
         if spots := self._screenful():
             height = len(self._block(self.cursor))
             spare = max(0, self.page - height)
-            # The text jumps rather than creeps, so that it stands still while it is read.
-            if (self.cursor, 0) < spots[0]:
-                view = self._moved((self.cursor, 0), -(spare * 2 // 3))
-            elif (self.cursor, height - 1) > spots[-1]:
-                view = self._moved((self.cursor, 0), -(spare // 4))
+            margin = min(_LIST_MARGIN, spare // 2) if self.IS_LIST else 0
+            # A text jumps rather than creeps, so that it stands still while it is read.
+            above = (margin, spare - margin) if self.IS_LIST else (spare * 2 // 3, spare // 4)
+            if self._moved((self.cursor, 0), -margin) < spots[0]:
+                view = self._moved((self.cursor, 0), -above[0])
+            elif self._moved((self.cursor, height - 1), margin) > spots[-1]:
+                view = self._moved((self.cursor, 0), -above[1])
         self._show_from(view)
 
     def action_move(self, lines: int) -> None:

@@ -5,6 +5,7 @@ from inspect import isawaitable
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.keys import KEY_NAME_REPLACEMENTS
 from textual.widgets import Input
 
 from tracetui.ui.drawing.lines import flat
@@ -17,6 +18,10 @@ class TextBox(Input):
         super().__init__(flat(text), placeholder=placeholder, compact=True, id=id)
         self.cursor_blink = False
         self._on_finish = on_finish
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        # Textual cannot tell that its own short names, such as `minus`, are characters, and would run their bindings.
+        return key in KEY_NAME_REPLACEMENTS.values() or super().check_consume_key(key, character)
 
     async def action_finish(self) -> None:
         if isawaitable(result := self._on_finish()):

@@ -48,7 +48,7 @@ class DialogueScreen(BaseScreen):
             self.detail.mode = "step"
         words = sorted(opened.query.words, key=len, reverse=True)
         self.detail.hits = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE) if words else None
-        self.steps.show_marks(opened.marks)
+        self.steps.show_marks({step: marks for step, marks in opened.marks.items() if step or not self.root})
         self.steps.mark_hits(opened.hits, self.detail.hits)
         self.detail.show_node(opened, self.root, self.steps.nodes, self.steps.node, is_reload=is_reload)
 

@@ -1,5 +1,8 @@
 """The main screen: the list of dialogues, the open one's tree, and the detail."""
 
+import asyncio
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
@@ -7,17 +10,24 @@ from textual.widgets import Input
 
 from tracetui.locale import phrase, worded
 from tracetui.model import Step, one_line
+from tracetui.model.review import Mark
 from tracetui.ui.detail.findings import problem_lines, welcome_lines
-from tracetui.ui.drawing.lines import Line, flat, line
+from tracetui.ui.detail.review import verdict_parts
+from tracetui.ui.drawing.lines import Line, flat, line, padded
+from tracetui.ui.panes.dialogue_list import successor
+from tracetui.ui.panes.dialogue_row import name_of
 from tracetui.ui.panes.list_controller import ListController
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.dialogue import Sought, Wanted, has_findings
-from tracetui.ui.screens.step_actions import StepActions
+from tracetui.ui.screens.picker import Picker
+from tracetui.ui.screens.review_actions import ReviewActions
 from tracetui.ui.screens.sub_agent import SubAgentScreen
 from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.reviewing import add_marks, save_marks
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNodes, TreePlace
+from tracetui.workspace.index.ordering import SORTS, Order
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.query import Query
@@ -25,8 +35,8 @@ from tracetui.workspace.search.query import Query
 _SEARCH_EXAMPLES = phrase("ui.search.examples")
 
 
-class ExplorerScreen(StepActions):
-    KEY_GROUPS = ("Folder", "Dialogue", "Step")
+class ExplorerScreen(ReviewActions):
+    KEY_GROUPS = ("Review", "Folder", "Dialogue", "Step")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -109,6 +119,64 @@ class ExplorerScreen(StepActions):
                 return
         self.session.say(worded("ui.list.last" if direction > 0 else "ui.list.first"))
 
+    async def action_verdict(self, verdict: str) -> None:
+        if not (opened := await self.session.settled()):
+            return
+        following = self._next_unreviewed()
+        await add_marks(self.session, opened.listed, [Mark("verdict", verdict)], phrase(f"ui.review.marked-{verdict}"))
+        if following:
+            self._open(following)
+
+    async def action_clear_verdict(self) -> None:
+        if (opened := await self.session.settled()) and (verdict := opened.listed.summary.review.verdict):
+            await add_marks(self.session, opened.listed, [Mark("verdict", verdict).undone], phrase("ui.review.cleared"))
+
+    def action_next_unreviewed(self) -> None:
+        if following := self._next_unreviewed():
+            self._open(following)
+        else:
+            self.session.say(worded("ui.review.none-left"))
+
+    async def action_undo(self) -> None:
+        session = self.session
+        if not session.undoable:
+            session.say(worded("ui.review.nothing-to-undo"))
+            return
+        listed, marks = session.undoable.pop()
+        await save_marks(session, listed, marks, phrase("ui.review.undone"))
+        self._open(listed)
+
+    async def action_sort(self) -> None:
+        now = self.dialogues.order
+
+        async def sort(by: str) -> None:
+            order = Order(by, by == now.by and not now.is_reversed)
+            await asyncio.to_thread(order.sorted, self.session.snapshot.dialogues)  # prices take a moment to load
+            self._come_forward()
+            self.browser.sort(order)
+
+        def row(by: str) -> Line:
+            hint = worded("ui.sort.again") if by == now.by else ""
+            return Line(
+                [(padded(worded(f"ui.sort.{by}"), 14), "bold"), (worded(f"ui.sort.{by}.first"), "muted")],
+                right=[(hint, "accent")],
+            )
+
+        options = [(row(by), partial(sort, by)) for by in SORTS]
+        await self.app.push_screen(Picker(self.session, worded("ui.sort.title"), options, SORTS.index(now.by)))
+
+    def _next_unreviewed(self) -> Listed | None:
+        """Down the list, and then from its top."""
+        items, here = self.dialogues.items, self.dialogues.cursor
+        others = (item for item in (*items[here + 1 :], *items[:here]) if isinstance(item, Listed))
+        return next((each for each in others if not each.replaced_by and not each.summary.review.verdict), None)
+
+    def _open(self, listed: Listed) -> None:
+        if (index := self.dialogues.index_of(successor(listed, self.dialogues.items))) is not None:
+            self._come_forward()
+            self.want_detail(False)
+            self.browser.move_to(index)
+
     def _indexes_ahead(self, direction: int) -> range:
         return range(self.dialogues.cursor + direction, self.dialogues.length if direction > 0 else -1, direction)
 
@@ -146,8 +214,7 @@ class ExplorerScreen(StepActions):
         if not opened:
             return
         self._marked = None if marked else opened
-        self.dialogues.marked = None if marked else opened.listed.summary
-        self.dialogues.redraw()
+        self.dialogues.mark(None if marked else opened.listed.summary)
         if not marked:
             self._marked_place = self.session.place
             self.session.say(worded("ui.diff.marked"))
@@ -223,11 +290,13 @@ def _is_faulty(listed: Listed) -> bool:
 
 
 def _heading(opened: OpenDialogue) -> Line:
-    dialogue, listed = opened.dialogue, opened.listed
-    verdict = None if listed.summary.doubt else listed.summary.verdict
-    judged = worded(f"ui.case.{verdict.outcome}", case=one_line(verdict.case, 24)) if verdict else ""
-    facts = judged or " · ".join(filter(None, (dialogue.format, dialogue.model)))
-    state = (
-        worded("ui.heading.stale") if listed.is_stale else worded("ui.heading.earlier") if listed.replaced_by else ""
-    )
-    return Line([(dialogue.title, "bold")], right=[(f"  {state}", "warning bold") if state else (f"  {facts}", "")])
+    listed, summary = opened.listed, opened.listed.summary
+    if listed.is_stale or listed.replaced_by:
+        fact = (worded("ui.heading.stale" if listed.is_stale else "ui.heading.earlier"), "warning bold")
+    elif summary.verdict and not summary.doubt:
+        fact = (worded(f"ui.case.{summary.verdict.outcome}", case=one_line(summary.verdict.case, 24)), "")
+    elif summary.lacks_case:
+        fact = (worded("ui.case.none"), "warning")
+    else:
+        fact = (one_line(name_of(listed), 24), "")
+    return Line([(summary.title, "bold")], right=[("  ", ""), fact, *verdict_parts(summary.review)])

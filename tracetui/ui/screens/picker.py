@@ -13,22 +13,27 @@ from tracetui.ui.state.session import Session
 Option = tuple[Line, Callable[[], object]]
 
 
+async def act_on(option: Option) -> None:
+    if isawaitable(result := option[1]()):
+        await result
+
+
 class Picker(Window):
-    def __init__(self, session: Session, title: str, options: Sequence[Option]) -> None:
+    def __init__(self, session: Session, title: str, options: Sequence[Option], cursor: int = 0) -> None:
         super().__init__(session)
         self._options = self._shown = options
         self._choices = Choices()
         self._choices.heading = Line([(title, "bold")], right=[(worded("ui.picker.hint"), "")])
         self._choices.styles.height = max(2, min(len(options) + 1, 16, self.app.size.height - 5))
         self._choices.show([text for text, _ in options])
+        self._choices.cursor = cursor
         self._choices.on_chosen = self._pick
         self.panes = [self._choices]
 
     async def _pick(self) -> None:
         if self._shown and self.is_active:
             self.action_close()
-            if isawaitable(result := self._shown[self._choices.cursor][1]()):
-                await result
+            await act_on(self._shown[self._choices.cursor])
 
 
 class PaletteScreen(Picker):

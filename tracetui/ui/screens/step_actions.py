@@ -15,7 +15,7 @@ from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.dialogue import DialogueScreen
-from tracetui.ui.screens.picker import Option, Picker
+from tracetui.ui.screens.picker import Option, Picker, act_on
 from tracetui.ui.state import clipboard
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.step_nodes import StepNode
@@ -61,7 +61,7 @@ class StepActions(DialogueScreen):
             return Line([(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")], right=[source])
 
         options = [(row(origin), partial(jump, origin)) for origin in origins]
-        await self._offer(worded("ui.origin.title"), options, worded("ui.origin.no-values"))
+        await self.offer(worded("ui.origin.title"), options, worded("ui.origin.no-values"))
 
     async def action_open_outside(self) -> None:
         if not (opened := self.session.opened):
@@ -69,7 +69,7 @@ class StepActions(DialogueScreen):
         own: Sequence[Attachment] = getattr(self.steps.node.step, "attachments", ()) if self.steps.node else ()
         attachments = own or opened.dialogue.attachments
         options = [(line(attachment_label(each)), partial(self._launch, each, opened)) for each in attachments]
-        await self._offer(worded("ui.outside.title"), options, worded("ui.outside.nothing"))
+        await self.offer(worded("ui.outside.title"), options, worded("ui.outside.nothing"))
 
     def action_copy_value(self) -> None:
         if not (node := self.steps.node):
@@ -101,11 +101,11 @@ class StepActions(DialogueScreen):
     def action_save_copied(self) -> None:
         clipboard.save_copied(self.session)
 
-    async def _offer(self, title: str, options: Sequence[Option], if_none: str) -> None:
+    async def offer(self, title: str, options: Sequence[Option], if_none: str) -> None:
         if len(options) > 1:
             await self.app.push_screen(Picker(self.session, title, options))
         elif options:
-            options[0][1]()
+            await act_on(options[0])
         else:
             self.session.say(if_none)
 

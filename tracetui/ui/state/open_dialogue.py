@@ -1,11 +1,11 @@
 """A dialogue made ready for the screen. The work is done off the UI thread."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Severity, ToolCall
+from tracetui.model.review import Mark
 from tracetui.regression.judge.verdict import Verdict
-from tracetui.ui.drawing.lines import Part
 from tracetui.ui.state.step_nodes import StepNodes
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed
@@ -21,8 +21,11 @@ class OpenDialogue:
     nodes: StepNodes
     query: Query
     hits: frozenset[str]
-    marks: dict[str, Part] = field(default_factory=dict)
-    """A short text to show beside a step, by its id."""
+    marks: dict[str, list[Mark]]
+    """Tags and notes by step id. Under the empty id are the dialogue's own, and those of steps that are gone."""
+
+    def dismissed_at(self, step: str) -> list[Finding]:
+        return [each for each in self.listed.summary.dismissed if (each.step or self.dialogue.steps[0].id) == step]
 
     def calls_of(self, tool: str) -> list[ToolCall]:
         return [node.step for node in self.nodes.all if isinstance(node.step, ToolCall) and node.step.name == tool]
@@ -35,7 +38,12 @@ def open_dialogue(loader: Loader, listed: Listed, query: Query) -> OpenDialogue:
     for finding in (*_differences(listed.summary.verdict), *listed.summary.findings):
         findings.setdefault(finding.step or first, []).append(finding)
     hits = frozenset(query.hits(dialogue, listed.summary.findings) if query.is_about_steps else ())
-    return OpenDialogue(listed, dialogue, findings, StepNodes(dialogue.steps, findings), query, hits)
+    nodes = StepNodes(dialogue.steps, findings)
+    marks: dict[str, list[Mark]] = {}
+    for mark in listed.summary.review.marks:
+        if mark.kind in ("tag", "note"):
+            marks.setdefault(mark.step if mark.step in nodes.by_id else "", []).append(mark)
+    return OpenDialogue(listed, dialogue, findings, nodes, query, hits, marks)
 
 
 def _differences(verdict: Verdict | None) -> list[Finding]:

@@ -9,12 +9,13 @@ from typing import TypeVar
 
 from textual.worker import Worker
 
-from tracetui.locale import language, phrase, set_language, worded
+from tracetui.locale import Phrase, language, phrase, set_language, worded
 from tracetui.model.files import InputError
+from tracetui.model.review import Mark
 from tracetui.ui.drawing.lines import Line, Part
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.step_nodes import TreeFilter, TreePlace
-from tracetui.workspace.index.snapshot import Snapshot
+from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.live import LiveWorkspace
 
 Result = TypeVar("Result")
@@ -40,12 +41,31 @@ class Session:
     on_status: Callable[[], object] = lambda: None
     opening: Worker[None] | None = None
     """The latest work of opening a dialogue or a window."""
+    reviewed: int = 0
+    review_state: tuple[Phrase, str] | None = None
+    """Words and an ink, while marks cannot be saved in the folder."""
+    undoable: list[tuple[Listed, list[Mark]]] = field(default_factory=list)
+    """For each change of a review, the marks that take it back."""
     _message: Part | None = None
     _hold: tuple[Callable[[], bool], float] | None = None
 
     @property
     def is_opening(self) -> bool:
         return self.opening is not None and not self.opening.is_finished
+
+    @property
+    def review_progress(self) -> Phrase:
+        return phrase("ui.review.count", reviewed=self.reviewed, total=self.snapshot.count)
+
+    def take_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.reviewed = sum(bool(each.summary.review.verdict) for each in snapshot.current if each.summary.review.marks)
+
+    async def settled(self) -> OpenDialogue | None:
+        """The dialogue under the list's cursor, once it is open: a mark typed ahead must not go to the one before."""
+        while self.is_opening:
+            await asyncio.sleep(0.001)
+        return self.opened
 
     def hold_keys(self, until: Callable[[], bool], seconds: float = _TYPE_AHEAD_SECONDS) -> None:
         """Make keys that are typed ahead wait a moment for what the last one started."""
@@ -88,7 +108,9 @@ class Session:
             else (worded("ui.status.reading", share=snapshot.progress), "warning"),
             (self.search_status, "accent")
             if self.search_status
-            else (worded("ui.dialogues", count=snapshot.count), "muted"),
+            else ("" if self.reviewed else worded("ui.dialogues", count=snapshot.count), "muted"),
+            (str(self.review_progress) if self.reviewed else "", ""),
+            (str(self.review_state[0]), self.review_state[1]) if self.review_state else ("", ""),
             (worded("folded.total", count=folded) if folded else "", "muted"),
             (worded("ui.status.unread", count=unread) if unread else "", "error"),
             (worded("ui.status.following") * self.follows, "accent"),

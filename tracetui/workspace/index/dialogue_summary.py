@@ -56,6 +56,8 @@ class DialogueSummary(NamedTuple):
     severity: Severity | None = None
     verdict: Verdict | None = None
     """From the case that it matches, if any does."""
+    lacks_case: bool = False
+    """Its folder has cases, and it matches none."""
     review: Review = Review()
     dismissed: tuple[Finding, ...] = ()
     """The findings that its review calls wrong. They are not among `findings`."""

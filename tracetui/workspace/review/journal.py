@@ -14,7 +14,7 @@ from platformdirs import user_data_path
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import os_cause
-from tracetui.model.review import Kind, Mark
+from tracetui.model.review import VERDICTS, Kind, Mark
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.review.identity import Fingerprint
 
@@ -61,7 +61,7 @@ def read_entries(file: Path, folder: Path) -> tuple[list[Entry], list[Problem]]:
 
 def append_entries(file: Path, folder: Path, entries: Sequence[Entry]) -> None:
     """Raises `OSError`."""
-    _append(file, "\n".join(json.dumps(_record(entry, folder), ensure_ascii=False) for entry in entries))
+    _append(file, "\n".join(as_line(entry, folder) for entry in entries))
 
 
 def let_git_merge(folder: Path) -> None:
@@ -85,7 +85,7 @@ def _append(path: Path, text: str) -> None:
         os.fsync(file.fileno())
 
 
-def _record(entry: Entry, folder: Path) -> dict[str, Value]:
+def as_line(entry: Entry, folder: Path) -> str:
     def relative(file: str) -> str:
         return Path(os.path.relpath(file, folder)).as_posix()
 
@@ -100,7 +100,7 @@ def _record(entry: Entry, folder: Path) -> dict[str, Value]:
         "review": entry.review,
         "dialogue": {name: value for name, value in known._asdict().items() if value},
     }
-    return {name: value for name, value in record.items() if value}
+    return json.dumps({name: value for name, value in record.items() if value}, ensure_ascii=False)
 
 
 def _entry(record: dict[str, Value], folder: Path) -> Entry:
@@ -117,6 +117,8 @@ def _entry(record: dict[str, Value], folder: Path) -> Entry:
 
     (kind,) = (kind for kind in get_args(Kind) if kind in record)
     mark = Mark(kind, field(record, kind, ""), field(record, "step", ""), field(record, "removed", False))
+    if kind == "verdict" and mark.text not in VERDICTS:
+        raise ValueError(kind)
     known = Fingerprint(*(field(record["dialogue"], *default) for default in Fingerprint("")._asdict().items()))
     known = known._replace(file=absolute(known.file), lookalikes=tuple(map(absolute, known.lookalikes)))
     if (at := datetime.fromisoformat(record["at"])).tzinfo is None:

@@ -11,11 +11,19 @@ from pathlib import Path
 from tracetui.locale import Phrase, phrase
 from tracetui.model.files import InputError, os_cause
 from tracetui.model.review import Mark, Review, standing
-from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.review.identity import Fingerprint, find_again, fingerprint, has_grown
-from tracetui.workspace.review.journal import FILE_NAME, Entry, append_entries, let_git_merge, read_entries, spare_file
+from tracetui.workspace.review.journal import (
+    FILE_NAME,
+    Entry,
+    append_entries,
+    as_line,
+    let_git_merge,
+    read_entries,
+    spare_file,
+)
 from tracetui.workspace.scan import Stamp
 
 
@@ -26,10 +34,10 @@ class Reviews:
         """Each file that may hold reviews, with the folder that its paths start from."""
         self._seen_folders: set[str] = set()
         self._read: dict[Path, tuple[Stamp, list[Entry], list[Problem]]] = {}
-        self.unsaved: dict[Path, list[Entry]] = {}
+        self._unsaved: dict[Path, list[Entry]] = {}
         """By folder: what could be written nowhere. It is tried again with the next mark."""
         self._snapshot = Snapshot()
-        self._reviews_at: dict[tuple[str, int, int], list[str]] = {}
+        self._reviews_at: dict[tuple[FilePlace, int], list[str]] = {}
         self._reviewed: dict[int, tuple[DialogueSummary, DialogueSummary]] = {}
 
     def attach(self, snapshot: Snapshot) -> Snapshot:
@@ -54,7 +62,7 @@ class Reviews:
             # Searches and the screen take a summary that is the same object for an unchanged one.
             _, reviewed = before.get(id(summary), (summary, summary))
             reviewed = reviewed if reviewed.review == review else summary.with_review(review)
-            self._reviewed[id(summary)], self._reviews_at[summary.position] = (summary, reviewed), reviews
+            self._reviewed[id(summary)], self._reviews_at[_place(summary)] = (summary, reviewed), reviews
             dialogues[index] = dialogues[index]._replace(summary=reviewed)
         problems = (problem for _, _, problems in self._read.values() for problem in problems)
         return replace(snapshot, dialogues=tuple(dialogues), problems=(*snapshot.problems, *problems))
@@ -81,37 +89,41 @@ class Reviews:
         """
         self.refresh()
         known = fingerprint(listed, self._snapshot.dialogues)
-        reviews = self._reviews_at.get(listed.summary.position) or [os.urandom(6).hex()]
+        reviews = self._reviews_at.get(_place(listed.summary)) or [os.urandom(6).hex()]
         # A mark must outweigh those before it, even if they came from a machine whose clock is ahead.
         at = max([datetime.now(UTC), *(entry.at for entry in self._entries() if entry.review in reviews)])
         folder = next((each for each in self._folders if each in Path(known.file).parents), Path(known.file).parent)
-        self.unsaved.setdefault(folder, []).extend(
+        self._unsaved.setdefault(folder, []).extend(
             Entry(at + timedelta(microseconds=number), min(reviews), mark, known)
             for number, mark in enumerate(marks, 1)
         )
-        notices = [self._save(folder) for folder in list(self.unsaved)]
+        notices = [self._save(folder) for folder in list(self._unsaved)]
         return next(filter(None, notices), None)
+
+    def unsaved_lines(self) -> list[str]:
+        """For the user to add to the review file."""
+        return [as_line(entry, folder) for folder, entries in self._unsaved.items() for entry in entries]
 
     def _save(self, folder: Path) -> Phrase | None:
         file, spare, notice = folder / FILE_NAME, spare_file(folder), None
         own, put_aside = (set(self._read[each][1]) if each in self._read else set() for each in (file, spare))
         try:
-            append_entries(file, folder, [*sorted(put_aside - own), *self.unsaved[folder]])
+            append_entries(file, folder, [*sorted(put_aside - own), *self._unsaved[folder]])
             if not own:
                 let_git_merge(folder)
         except OSError as error:
             try:
                 spare.parent.mkdir(parents=True, exist_ok=True)
-                append_entries(spare, folder, self.unsaved[folder])
+                append_entries(spare, folder, self._unsaved[folder])
             except OSError as second:
                 causes = {"cause": os_cause(error), "spare_cause": os_cause(second)}
                 raise InputError(phrase("review.not-saved", file=str(file), spare=str(spare), **causes)) from error
             notice = phrase("review.read-only", cause=os_cause(error), spare=str(spare))
-        del self.unsaved[folder]
+        del self._unsaved[folder]
         return notice
 
     def _entries(self) -> set[Entry]:
-        return set().union(*(entries for _, entries, _ in self._read.values()), *self.unsaved.values())
+        return set().union(*(entries for _, entries, _ in self._read.values()), *self._unsaved.values())
 
     def _look_above(self, folders: set[str]) -> None:
         """A dialogue keeps its review whichever of the folders around it is opened."""
@@ -121,6 +133,10 @@ class Reviews:
                     break
                 self._folder_of |= {folder / FILE_NAME: folder, spare_file(folder): folder}
         self._seen_folders |= folders
+
+
+def _place(summary: DialogueSummary) -> tuple[FilePlace, int]:
+    return summary.places[0], summary.ordinal
 
 
 def _absolute(path: Path) -> Path:
