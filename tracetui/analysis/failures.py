@@ -83,6 +83,10 @@ def _error_in_object(result: dict[str, Value]) -> str:
     status = result.get("status")
     status = status.lower() if isinstance(status, str) else ""
     verdict = result.get("success", result.get("ok"))
+    # Dograh reports success for any request that got a reply.
+    if type(code := result.get("status_code")) is int and code >= 400 and "data" in result:
+        said = error_text(result["data"])
+        return f"HTTP {code}: {said}" if said else f"HTTP {code}"
     if verdict is True or status in ("ok", "success"):
         return ""
     for key in _ERROR_KEYS:
@@ -91,7 +95,7 @@ def _error_in_object(result: dict[str, Value]) -> str:
     if status == "error" or verdict is False or result.get("isError") is True or result.get("is_error") is True:
         return _describe(result)
     # A payment that was looked up can have the status `failed` too, but then it has fields of its own.
-    if status in ("failed", "failure") and all(key == "status" or key in _DETAIL_KEYS for key in result):
+    if status.endswith(("failed", "failure")) and all(key in ("status", "action", *_DETAIL_KEYS) for key in result):
         return _describe(result)
     if len(result) == 1 and not _WRAPPER_KEYS.isdisjoint(result):
         return error_in(next(iter(result.values())))

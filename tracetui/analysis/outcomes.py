@@ -21,7 +21,21 @@ _WRAPPERS = frozenset(
     {"result", "results", "output", "response", "content", "text", "data", "items", "rows", "records"}
 )
 _ENVELOPE = frozenset(
-    {"status", "success", "ok", "error", "errors", "count", "total", "page", "limit", "offset", "has_more", "columns"}
+    {
+        "status",
+        "status_code",
+        "success",
+        "ok",
+        "error",
+        "errors",
+        "count",
+        "total",
+        "page",
+        "limit",
+        "offset",
+        "has_more",
+        "columns",
+    }
 )
 
 

@@ -22,6 +22,7 @@ from tracetui.readers.format import (
     Item,
     JsonFormat,
     LogFormat,
+    NoTraceError,
     TextFormat,
 )
 from tracetui.readers.formats import FORMATS
@@ -46,6 +47,7 @@ class Fault(NamedTuple):
     cause: str | Phrase
     line: int | None = None
     incomplete: bool = False
+    is_no_trace: bool = False
 
 
 @dataclass
@@ -167,7 +169,7 @@ def _offer(formats: Sequence[Format[Input]], given: Input, reading: Reading) -> 
 
 
 def _fault(error: Exception, line: int | None = None) -> Fault:
-    return Fault(cause_of(error), line, isinstance(error, IncompleteError))
+    return Fault(cause_of(error), line, isinstance(error, IncompleteError), isinstance(error, NoTraceError))
 
 
 def cause_of(error: Exception) -> str | Phrase:

@@ -22,6 +22,10 @@ class IncompleteError(InputError):
     """The input stops short, as a file does while it is being written."""
 
 
+class NoTraceError(InputError):
+    """The input is whole, but plainly something else. In a folder it is skipped, with this as the reason."""
+
+
 @dataclass(frozen=True)
 class Format(Generic[Input]):
     recognises: Callable[[Input], bool]

@@ -7,6 +7,7 @@ from tracetui.readers.benchmarks import atif, inspect_ai, swe_agent, tau2
 from tracetui.readers.chat import log as chat_log
 from tracetui.readers.coding import claude_code, codex, gemini_cli
 from tracetui.readers.dograh import run as dograh_run
+from tracetui.readers.dograh import summaries as dograh_summaries
 from tracetui.readers.dograh import transcript as dograh_transcript
 from tracetui.readers.format import Format
 from tracetui.readers.spans.formats import FORMATS as SPAN_CONTAINERS
@@ -18,6 +19,7 @@ FORMATS: tuple[Format[Any], ...] = (
     suvvy_api.FORMAT,
     dograh_run.FORMAT,
     dograh_transcript.FORMAT,
+    *dograh_summaries.FORMATS,
     *SPAN_CONTAINERS,
     *adk.FORMATS,
     claude_code.FORMAT,

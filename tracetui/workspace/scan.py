@@ -16,7 +16,7 @@ from tracetui.workspace.problem import Problem
 # Archives and single-file saved pages cannot be read, but people do put traces in them, so they get named.
 _UNREADABLE_ENDINGS = (".zip", ".zst", ".bz2", ".xz", ".mhtml")
 _TRACE_ENDINGS = (".json", ".jsonl", ".ndjson", ".html", ".htm", ".pb", ".binpb", ".otlp", ".gz", ".traj", ".eval")
-_MAYBE_TRACE_ENDINGS = (".txt", ".log", ".out", ".bin", ".csv")
+_MAYBE_TRACE_ENDINGS = (".txt", ".log", ".out", ".bin", ".csv", ".db", ".sqlite", ".sqlite3")
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _CASE_ENDINGS = (".case.yaml", ".case.yml")
 _DOWNLOAD_ENDINGS = (".crdownload", ".part", ".download")
@@ -78,7 +78,7 @@ def scan_newest(root: Path, count: int) -> Listing:
 
 
 def _is_hidden_folder(name: str) -> bool:
-    # ADK keeps its eval results in `.adk`.
+    # ADK keeps its sessions and eval results in `.adk`.
     return (name.startswith(".") and name != ".adk") or name in _TOOLING_FOLDERS
 
 

@@ -121,7 +121,7 @@ def test_the_token_and_public_links_are_only_in_the_recordings_location(tmp_path
 
 def test_a_list_of_runs_says_where_the_dialogues_are():
     reading = read_document(json.dumps({"runs": [{"id": 1, "workflow_id": 2, "is_completed": True}]}).encode())
-    assert "without their dialogues" in reading.faults[0].cause
+    assert "without their dialogues" in str(reading.faults[0].cause)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

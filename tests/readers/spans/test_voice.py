@@ -8,7 +8,10 @@ from tracetui.model import LlmCall, Speech
 from tracetui.workspace.batch import read_dialogues
 
 SAMPLES = Path(__file__).parents[3] / "sample_exports" / "agents"
-TOOLS = [{"type": "function", "function": {"name": name}} for name in ("to_booking", "book", "get_current_time", "end")]
+TOOLS = [
+    {"type": "function", "function": {"name": name}}
+    for name in ("get_current_time", "sms", "book", "hang_up", "to_booking", "to_end")
+]
 
 
 def turn(number, start, end, *children, interrupted=False):
@@ -60,6 +63,7 @@ def dograh_call():
 def test_a_dograh_call_reads_as_a_conversation(tmp_path):
     assert shown(tmp_path, dograh_call()) == [
         [
+            " -> start",
             "agent: Hello!",
             "user: A table,",
             "user: please.",
@@ -83,7 +87,7 @@ def test_tools_are_grouped_where_that_can_be_told(tmp_path):
     dialogue = opened(tmp_path, dograh_call())
     call = next(step for step in dialogue.steps if isinstance(step, LlmCall))
     assert (dialogue.id, call.agent, call.system_prompt) == ("417", "start", "You are at start.")
-    assert [tool.group for tool in call.tools] == ["pathway", "custom", "system", ""]
+    assert [tool.group for tool in call.tools] == ["system", "custom", "custom", "", "pathway", "pathway"]
 
 
 def test_the_pipecat_sample():

@@ -1,7 +1,7 @@
 """Google ADK's own files. Its spans are read like any others, in `spans`."""
 
 from tracetui.model import Value
-from tracetui.readers.adk import eval_result, eval_set, session
+from tracetui.readers.adk import eval_result, eval_set, session, store
 from tracetui.readers.adk.fields import field, objects_field
 from tracetui.readers.format import JsonFormat
 
@@ -23,5 +23,5 @@ def _is_settings(value: Value) -> bool:
     )
 
 
-FORMATS = (session.FORMAT, eval_result.FORMAT, eval_set.FORMAT)
+FORMATS = (store.FORMAT, session.FORMAT, eval_result.FORMAT, eval_set.FORMAT)
 SETTINGS = JsonFormat(recognises=_is_settings, read=lambda value: ())

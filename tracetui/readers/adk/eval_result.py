@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, Message, Step, Value
 from tracetui.readers.adk.eval_set import turns_dialogue
 from tracetui.readers.adk.fields import field, objects_field, text_field
@@ -47,7 +48,7 @@ def _case(case: dict[str, Value]) -> Dialogue:
         steps=(*prompts, *dialogue.steps, *_failures(judged)),
         tools=tuple(tools.values()),
         meta=_meta(case) | session_meta(session),
-        gaps=tuple(NO_AGENT_TOOLS if prompts and gap == NO_INTERNALS else gap for gap in dialogue.gaps),
+        gaps=tuple(str(NO_AGENT_TOOLS) if prompts and gap == str(NO_INTERNALS) else gap for gap in dialogue.gaps),
     )
 
 
@@ -59,12 +60,17 @@ def _agents(turns: list[dict[str, Value]]) -> dict[str, Value]:
 def _failures(judged: list[dict[str, Value]]) -> Iterator[Step]:
     for number, turn in enumerate(judged, 1):
         failed = [
-            f"{text_field(metric, 'metric_name')} {_number(metric.get('score'))} (needs {_threshold(metric)})"
+            phrase(
+                "adk.metric",
+                name=text_field(metric, "metric_name"),
+                score=_number(metric.get("score")),
+                threshold=_threshold(metric),
+            )
             for metric in objects_field(turn, "eval_metric_results")
             if _status(text_field(metric, "eval_status")) == "failed"
         ]
         if failed:
-            text = f"ADK failed turn {number}: {', '.join(failed)}"
+            text = str(phrase("adk.failed-turn", turn=number, metrics=failed))
             expected = field(turn, "expected_invocation")
             yield Event(id=f"failed.{number}", text=text, details=expected and {"expected": expected}, raw=turn)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, ToolCall, Value, walk
 from tracetui.readers.adk.fields import field, objects_field, text_field
 from tracetui.readers.adk.invocations import is_old_turn, turn_events
@@ -10,13 +11,11 @@ from tracetui.readers.adk.session import events_dialogue, session_meta
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, objects_in, text_of
 
-NO_RESULTS = "Tool results. Save the session instead, with `adk run --save_session`."
-
 
 def turns_dialogue(turns: list[dict[str, Value]], format_name: str) -> Dialogue:
     dialogue = events_dialogue(turn_events(turns), format_name, results_recorded=False)
     if any(isinstance(step, ToolCall) and not step.result_recorded for step in walk(dialogue.steps)):
-        return replace(dialogue, gaps=(NO_RESULTS, *dialogue.gaps))
+        return replace(dialogue, gaps=(str(phrase("adk.no-results")), *dialogue.gaps))
     return dialogue
 
 
@@ -52,8 +51,8 @@ def _read(value: Value) -> Iterator[Dialogue]:
 
 def _scenario(scenario: Value) -> Dialogue:
     dialogue = turns_dialogue([{"user_content": field(scenario, "starting_prompt")}], "adk-evalset")
-    text = f"Plan for the simulated user: {text_field(scenario, 'conversation_plan')}"
-    gap = "The conversation, as this case is only a scenario. Run `adk eval` and open .adk/eval_history."
+    text = str(phrase("adk.plan", plan=text_field(scenario, "conversation_plan")))
+    gap = str(phrase("adk.only-scenario"))
     return replace(dialogue, steps=(*dialogue.steps, Event(id="plan", text=text, raw=scenario)), gaps=(gap,))
 
 

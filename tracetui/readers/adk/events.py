@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from dataclasses import field as data_field
 from typing import Literal
 
+from tracetui.locale import phrase
 from tracetui.model import ChatMessage, Event, Handoff, LlmCall, Message, Role, Speech, Step, Value
 from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
@@ -16,7 +17,16 @@ from tracetui.readers.times import parse_time
 from tracetui.text.masking import without_credentials
 
 # ADK itself makes these calls, to ask something of the client.
-_OWN_REQUESTS = {"adk_request_confirmation": "Confirmation", "adk_request_credential": "Sign-in"}
+_OWN_REQUESTS = {
+    "adk_request_confirmation": {
+        "requested": phrase("adk.confirmation-requested"),
+        "answered": phrase("adk.confirmation-answered"),
+    },
+    "adk_request_credential": {
+        "requested": phrase("adk.sign-in-requested"),
+        "answered": phrase("adk.sign-in-answered"),
+    },
+}
 _TRANSCRIPTIONS: tuple[tuple[str, Role, Literal["heard", "spoken"]], ...] = (
     ("input_transcription", "user", "heard"),
     ("output_transcription", "agent", "spoken"),
@@ -127,7 +137,7 @@ def _own_requests(entry: _Entry, time: float | None) -> Iterator[Step]:
         replies = [(result.name, "answered", result.value) for result in message.results]
         for number, (name, verb, details) in enumerate(requests + replies):
             if name in _OWN_REQUESTS:
-                key, text = f"{entry.key}.{verb}{number}", f"{_OWN_REQUESTS[name]} {verb}"
+                key, text = f"{entry.key}.{verb}{number}", str(_OWN_REQUESTS[name][verb])
                 yield Event(id=key, text=text, details=without_credentials(details), start=time, raw=entry.event)
 
 
@@ -140,21 +150,25 @@ def _without_own_requests(message: ChatMessage) -> ChatMessage:
 def _side_effects(entry: _Entry, time: float | None) -> Iterator[Step]:
     event, actions = entry.event, entry.event.get("actions")
     base = Event(id=entry.key, text="", start=time, raw=event)
-    if error := ": ".join(filter(None, (text_field(event, "error_code"), text_field(event, "error_message")))):
+    # ADK gives an empty reply its finish reason as an error code, even if that is the ordinary one.
+    code = text_field(event, "error_code")
+    if code.rpartition(".")[2] != "STOP" and (
+        error := ": ".join(filter(None, (code, text_field(event, "error_message"))))
+    ):
         yield replace(base, id=f"{entry.key}.error", text=error, topic="error")
     if event.get("interrupted") is True and not field(event, "output_transcription"):
-        yield replace(base, id=f"{entry.key}.interrupted", text="The user interrupted")
+        yield replace(base, id=f"{entry.key}.interrupted", text=str(phrase("adk.interrupted")))
     if field(actions, "escalate") is True:
-        yield replace(base, id=f"{entry.key}.escalated", text=f"{entry.author} escalated to its parent agent")
+        yield replace(base, id=f"{entry.key}.escalated", text=str(phrase("adk.escalated", agent=entry.author)))
     if invocation := text_field(actions, "rewind_before_invocation_id"):
-        yield replace(base, id=f"{entry.key}.rewound", text=f"The session was rewound to before {invocation}")
+        yield replace(base, id=f"{entry.key}.rewound", text=str(phrase("adk.rewound", invocation=invocation)))
     for name, text, details in (
-        ("state", "State changed", field(actions, "state_delta")),
-        ("artifacts", "Artifacts saved", field(actions, "artifact_delta")),
-        ("summary", "History summarised", field(actions, "compaction")),
-        ("output", f"Output of {entry.author}", event.get("output")),
+        ("state", phrase("adk.state"), field(actions, "state_delta")),
+        ("artifacts", phrase("adk.artifacts"), field(actions, "artifact_delta")),
+        ("summary", phrase("adk.summary"), field(actions, "compaction")),
+        ("output", phrase("adk.output", agent=entry.author), event.get("output")),
     ):
         if details:
             yield replace(
-                base, id=f"{entry.key}.{name}", text=text, topic="plumbing", details=without_credentials(details)
+                base, id=f"{entry.key}.{name}", text=str(text), topic="plumbing", details=without_credentials(details)
             )

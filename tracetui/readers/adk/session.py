@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, LlmCall, Value, walk
 from tracetui.readers.adk.events import event_steps
 from tracetui.readers.adk.fields import field, objects_field, text_field
@@ -10,9 +11,8 @@ from tracetui.readers.format import JsonFormat
 from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, objects_in
 from tracetui.text.masking import without_credentials
 
-_RECORD_SPANS = "Export spans, with OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY."
-NO_INTERNALS = f"Prompts, tool definitions and the work inside an AgentTool. {_RECORD_SPANS}"
-NO_AGENT_TOOLS = f"The work inside an AgentTool. {_RECORD_SPANS}"
+NO_INTERNALS = phrase("adk.no-internals")
+NO_AGENT_TOOLS = phrase("adk.no-agent-tools")
 
 
 def events_dialogue(events: list[dict[str, Value]], format_name: str, *, results_recorded: bool = True) -> Dialogue:
@@ -23,7 +23,7 @@ def events_dialogue(events: list[dict[str, Value]], format_name: str, *, results
         steps=steps,
         agent=next((author for author in authors if author not in ("", "user")), ""),
         model=next((step.model for step in walk(steps) if isinstance(step, LlmCall) and step.model), ""),
-        gaps=(NO_INTERNALS,),
+        gaps=(str(NO_INTERNALS),),
     )
 
 
@@ -50,7 +50,7 @@ def _is_event(value: Value) -> bool:
     return bool(text_field(value, "author")) and (has_content or field(value, "invocation_id") is not None)
 
 
-def _read(value: Value) -> Iterator[Dialogue]:
+def read_session(value: Value) -> Iterator[Dialogue]:
     events = objects_in(value) or objects_field(value, "events")
     session_id = text_field(value, "id")
     # Scripts use one session id for run after run, but an event's id is random.
@@ -63,4 +63,4 @@ def _read(value: Value) -> Iterator[Dialogue]:
     )
 
 
-FORMAT = JsonFormat(recognises=_recognises, read=_read)
+FORMAT = JsonFormat(recognises=_recognises, read=read_session)

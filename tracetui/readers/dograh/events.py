@@ -3,19 +3,20 @@
 from dataclasses import dataclass, field, replace
 
 from tracetui.analysis.failures import error_in
+from tracetui.locale import phrase
 from tracetui.model import Event, Handoff, Message, Role, Speech, Step, ToolCall, Value, as_text
+from tracetui.readers.dograh.nodes import PATHWAY_RESULT
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import decode_value, text_of
-
-_PATHWAY_RESULT = {"status": "done"}
+from tracetui.readers.values import decode_value, first_of, text_of
 
 
-def steps_of(events: list[dict[str, Value]]) -> tuple[tuple[Step, ...], str]:
+def steps_of(events: list[dict[str, Value]], *, is_spoken: bool) -> tuple[tuple[Step, ...], str]:
     """The steps, and the model that answered."""
     call = _PhoneCall()
     for number, event in enumerate(events, 1):
         call.add(str(number), event)
-    return tuple(_with_pathways(call.steps)), call.model
+    steps = _with_pathways(call.steps)
+    return tuple(step for step in steps if is_spoken or not isinstance(step, Speech)), call.model
 
 
 @dataclass(slots=True)
@@ -24,6 +25,9 @@ class _PhoneCall:
     model: str = ""
     _open_calls: dict[str, list[int]] = field(default_factory=dict)
     """The places of the calls that have not ended, by their id or else their name."""
+    _silent_calls: dict[str, int] = field(default_factory=dict)
+    """By id, those that ended without a result. A timeout ends a second time, with the error."""
+    _node: str = ""
     _first_bytes: dict[str, float] = field(default_factory=dict)
     """By kind of service, since it was last reported on a step."""
     _reply_delay: float | None = None
@@ -44,18 +48,18 @@ class _PhoneCall:
                 self._end_call(key, event, payload, time)
             case "node-transition":
                 source = text_of(payload, "previous_node_name", "previous_node_id")
-                target = text_of(payload, "node_name", "node_id") or text_of(event, "node_name")
-                self.steps.append(Handoff(id=key, source=source, target=target, start=time, raw=event))
+                self._node = text_of(payload, "node_name", "node_id") or text_of(event, "node_name")
+                self.steps.append(Handoff(id=key, source=source, target=self._node, start=time, raw=event))
             case "ttfb-metric":
                 self._add_first_byte(payload)
             case "latency-measured":
                 self._add_reply_delay(_seconds(payload.get("latency_seconds")))
             case "pipeline-error":
-                text = as_text(payload.get("error") or "The pipeline failed.")
-                text += " (fatal)" if payload.get("fatal") else ""
+                text = as_text(first_of(payload, "error", "message") or str(phrase("dograh.pipeline-failed")))
+                text = str(phrase("dograh.fatal", error=text)) if payload.get("fatal") else text
                 self.steps.append(Event(id=key, topic="error", text=text, details=payload, start=time, raw=event))
             case _:
-                text = kind.replace("-", " ") or "an event of no known type"
+                text = kind.replace("-", " ") or str(phrase("dograh.unknown-event"))
                 self.steps.append(Event(id=key, topic="plumbing", text=text, details=payload, start=time, raw=event))
 
     def _add_utterance(self, key: str, event: dict[str, Value], payload: dict[str, Value], *, is_heard: bool) -> None:
@@ -82,7 +86,7 @@ class _PhoneCall:
         self._reply_delay = None
         self.steps.append(speech)
         if text.strip():
-            author = "" if is_heard else text_of(event, "node_name")
+            author = "" if is_heard else text_of(event, "node_name") or self._node
             role: Role = "user" if is_heard else "agent"
             self.steps.append(Message(id=key, role=role, text=text, author=author, start=start, end=end, raw=event))
 
@@ -105,14 +109,18 @@ class _PhoneCall:
             self._reply_delay = seconds
 
     def _end_call(self, key: str, event: dict[str, Value], payload: dict[str, Value], time: float | None) -> None:
-        if places := self._open_calls.get(_call_key(payload)):
-            place = places.pop(0)
+        call_id = text_of(payload, "tool_call_id")
+        places = self._open_calls.get(_call_key(payload))
+        if places or call_id in self._silent_calls:
+            place = places.pop(0) if places else self._silent_calls.pop(call_id)
             raw: Value = [self.steps[place].raw, event]
         else:
             place, raw = len(self.steps), event
             self.steps.append(_started_call(key, event, payload, time))
         call, result = self.steps[place], decode_value(payload.get("result"))
         assert isinstance(call, ToolCall)
+        if call_id and result is None:
+            self._silent_calls[call_id] = place
         error = error_in(result)
         self.steps[place] = replace(
             call,
@@ -175,7 +183,7 @@ def _is_spoken(step: Step) -> bool:
 
 
 def _may_be_pathway(step: Step | None) -> bool:
-    return isinstance(step, ToolCall) and not step.arguments and step.result in (_PATHWAY_RESULT, None)
+    return isinstance(step, ToolCall) and not step.arguments and step.result in (PATHWAY_RESULT, None)
 
 
 def _distance(call: Step, transition: Step) -> float:

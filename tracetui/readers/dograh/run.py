@@ -4,45 +4,45 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from tracetui.locale import phrase
 from tracetui.model import Attachment, Dialogue, Value
-from tracetui.model.files import InputError
+from tracetui.readers.dograh import text_chat
 from tracetui.readers.dograh.events import steps_of
-from tracetui.readers.format import JsonFormat
+from tracetui.readers.format import JsonFormat, NoTraceError
 from tracetui.readers.values import first_of, objects_in, text_of
 from tracetui.text.masking import MASK, without_credentials
 
 _SECRET_FIELD = re.compile(r"(?:^|_)(?:access_token|public_url)$")
 _PUBLIC_LINK = re.compile(r"https?://[^\s\"'<>]{0,200}?/public/download/[^\s\"'<>]*")
 _SHORTEST_SECRET = 6
-_NO_PROMPTS = "A run's JSON has no prompts, history or offered tools. Turn on tracing and export its Langfuse trace."
-_NO_EVENTS = "This run has no logged events. Dograh stores them when the call ends."
 
 
 def _recognises(value: Value) -> bool:
-    return (_is_run(value) and "logs" in value) or any(map(_is_run, objects_in(first_of(value, "runs"))[:1]))
+    is_whole = _is_run(value) and ("logs" in value or text_chat.is_session(value))
+    return is_whole or any(map(_is_run, objects_in(first_of(value, "runs"))[:1]))
 
 
 def _is_run(value: Value) -> bool:
-    return isinstance(value, dict) and "workflow_id" in value and "is_completed" in value
+    return (
+        isinstance(value, dict) and "workflow_id" in value and ("is_completed" in value or "gathered_context" in value)
+    )
 
 
 def _read(value: dict[str, Value]) -> Iterator[Dialogue]:
     if _is_run(value):
-        yield _dialogue(value)
+        yield _dialogue(text_chat.as_run(value) if text_chat.is_session(value) else value)
         return
     runs = objects_in(value["runs"])
     yield from (_dialogue(run) for run in runs if run.get("logs"))
     if not all(run.get("logs") for run in runs):
-        raise InputError(
-            "it lists Dograh runs without their dialogues; save each from /api/v1/workflow/{workflow_id}/runs/{run_id}"
-        )
+        raise NoTraceError(phrase("dograh.run-list"))
 
 
 def _dialogue(given: dict[str, Value]) -> Dialogue:
     secrets = sorted(set(_secrets_in(given)), key=len, reverse=True)
     run = _without(secrets, given)
     events = objects_in(first_of(run.get("logs"), "realtime_feedback_events"))
-    steps, model = steps_of(events)
+    steps, model = steps_of(events, is_spoken=run.get("mode") != "textchat")
     run_id, created = text_of(run, "id"), text_of(run, "created_at")
     details = {name: value for name, value in run.items() if name != "logs" and value not in (None, {}, [])}
     return Dialogue(
@@ -54,7 +54,7 @@ def _dialogue(given: dict[str, Value]) -> Dialogue:
         model=model,
         meta=without_credentials(_without_links(details)),
         attachments=tuple(_recordings(given)),
-        gaps=(_NO_PROMPTS,) if events else (_NO_EVENTS,),
+        gaps=(str(phrase("dograh.no-prompts" if events else "dograh.no-events")),),
         steps=steps,
     )
 

@@ -2,12 +2,12 @@
 
 import re
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Message
 from tracetui.readers.format import TextFormat
 from tracetui.readers.times import parse_time
 
 _TURN = re.compile(r"^(?:\[(?P<times>[^\]\n]{1,90})\][ \xa0]?)?(?P<role>user|assistant):(?=\s|$)", re.MULTILINE)
-_GAP = "A transcript has no tool calls or prompts. The run's JSON has the calls, and its Langfuse trace has both."
 
 
 def _recognises(text: str) -> bool:
@@ -33,7 +33,7 @@ def _read(text: str) -> list[Dialogue]:
             raw=text[turn.start() : end].rstrip(),
         )
         messages.append(message)
-    return [Dialogue(format="dograh-transcript", steps=tuple(messages), gaps=(_GAP,))]
+    return [Dialogue(format="dograh-transcript", steps=tuple(messages), gaps=(str(phrase("dograh.transcript")),))]
 
 
 def _tidy(text: str) -> str:

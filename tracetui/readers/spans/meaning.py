@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from tracetui.locale import Phrase
 from tracetui.model import ChatMessage, ToolSpec, Value
 from tracetui.model.steps import NO_TOKEN_PARTS, TokenParts
 from tracetui.readers.chat.messages import parse_tools
@@ -34,7 +35,7 @@ class Meaning:
 
     kind: Kind = ""
     vocabulary: str = ""
-    switch: str = ""
+    switch: Phrase | None = None
     name: str = ""
     agent: str = ""
     error: str | None = None

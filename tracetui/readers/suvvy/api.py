@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Dialogue, Event, Message, Role, Step, Value
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
@@ -83,7 +84,7 @@ def _dialogue(record: dict[str, Value]) -> Dialogue:
     steps = steps_of(objects_in(first_of(record, "messages", "history")))
     has_stop = any(isinstance(step, Event) and step.topic == "stopped" for step in steps)
     if first_of(record, "is_stopped", "stopped") is True and not has_stop:
-        reason = text_of(record, "stop_reason") or "no reason recorded"
+        reason = text_of(record, "stop_reason") or str(phrase("suvvy.no-reason"))
         steps += (Event(id="stopped", topic="stopped", text=reason, start=parse_time(record.get("stopped_at"))),)
     # `unique_id` is chosen by the integration, so two bots may share one.
     identity = text_of(record, "dialogue_id", "_id")
@@ -117,8 +118,10 @@ def _dialogue_entry(key: str, message: dict[str, Value]) -> Step | ChatMessage:
             )
             return ChatMessage(role="tool", results=(result,), raw=message)
         case "event" if text_of(content, "event_type") == "dialogue_stopped":
-            return Event(id=key, topic="stopped", text=text_of(content, "reason") or "no reason recorded", raw=message)
-    name = text_of(content, "event_type") or kind or "a message of no known type"
+            return Event(
+                id=key, topic="stopped", text=text_of(content, "reason") or str(phrase("suvvy.no-reason")), raw=message
+            )
+    name = text_of(content, "event_type") or kind or str(phrase("suvvy.unknown-message"))
     return Event(id=key, text=name.replace("_", " "), details=content, raw=message)
 
 
@@ -186,7 +189,7 @@ def _webhook_dialogues(requests: list[dict[str, Value]]) -> Iterator[Dialogue]:
 
 def _webhook_steps(key: str, request: dict[str, Value]) -> Iterator[Step]:
     if request.get("event_type") == "test_request":
-        yield Event(id=key, text="Suvvy tested the webhook", raw=request)
+        yield Event(id=key, text=str(phrase("suvvy.webhook-test")), raw=request)
     elif "event_type" not in request:
         files = [
             _inline_file(text_of(file, "file_type") or "file", text_of(file, "file_name"), text_of(file, "data"))

@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tracetui.locale import phrase
-from tracetui.model import ToolCall, one_line
+from tracetui.model import Handoff, ToolCall, one_line
+from tracetui.readers.dograh.nodes import is_same_node
 from tracetui.regression.casefile.case import CallPattern, Fixture
 from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
@@ -47,10 +48,10 @@ class CallIndex:
                         self._calls[name, argument, comparable(value)].append(call)
 
     def named(self, pattern: CallPattern) -> list[Call]:
-        return self._calls.get(_name_of(pattern), [])
+        return self._calls.get(self._name_in_run(pattern), [])
 
     def fitting(self, pattern: CallPattern, inside: str = "") -> list[Call]:
-        name = _name_of(pattern)
+        name = self._name_in_run(pattern)
         narrowed = [
             self._calls.get((name, argument, comparable(value)), []) + self._calls.get((name, None), [])
             for argument, value in pattern.arguments.items()
@@ -66,6 +67,14 @@ class CallIndex:
             for call in min([self.named(pattern), *narrowed], key=len)
             if not misfits(pattern, inside, call, self.run)
         ]
+
+    def _name_in_run(self, pattern: CallPattern) -> tuple[bool, str]:
+        """Dograh names a node in full in a run's JSON, and cut short in its spans."""
+        name, format_name = _name_of(pattern), self.run.dialogue.format
+        if name in self._calls or not pattern.is_handoff or not format_name.endswith(("dograh", "pipecat")):
+            return name
+        nodes = (call.name for call in self.run.calls if isinstance(call.step, Handoff))
+        return next(((True, key_of(node)) for node in nodes if is_same_node(node, pattern.name)), name)
 
 
 def assign(slots: Sequence[Slot], index: CallIndex, overrides: Iterable[Fixture] = ()) -> None:

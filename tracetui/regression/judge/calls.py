@@ -60,8 +60,13 @@ def unexpected(slots: Iterable[Slot], index: CallIndex) -> Iterator[Call]:
     for call in index.run.calls:
         kind = index.run.kind(call)
         work = kind_of_work(call.name, kind) if isinstance(call.step, ToolCall) else kind
-        if call not in allowed and not call.failed and work in ("action", "agent"):
+        if call not in allowed and not call.failed and work in ("action", "agent") and not _is_entry(call):
             yield call
+
+
+def _is_entry(call: Call) -> bool:
+    """Entering a workflow's first node is nobody's decision."""
+    return call.position == 0 and isinstance(call.step, Handoff) and not (call.step.source or call.step.tool)
 
 
 def _shows_inside(calls: list[Call]) -> bool:

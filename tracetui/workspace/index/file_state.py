@@ -112,13 +112,15 @@ class FileState:
         recognised = any(portion.recognised for portion in self.latest.values())
         if self.certainty is Certainty.POSSIBLE and not recognised:
             return None
+        is_named = self.certainty is Certainty.NAMED
         if faults := self._faults():
+            if len(faults) == 1 and faults[0].is_no_trace and not is_named:
+                return Problem(self.path, faults[0].cause, "skipped")
             causes = [_at_line(fault) for fault in faults[:_FAULTS_NAMED]]
             if len(faults) > _FAULTS_NAMED:
                 causes.append(phrase("file.more-faults", count=len(faults) - _FAULTS_NAMED))
             cause = reduce(lambda first, second: phrase("file.two-faults", first=first, second=second), causes)
             return Problem(self.path, cause, "incomplete" if faults[-1].incomplete else "broken")
-        is_named = self.certainty is Certainty.NAMED
         if not recognised:
             return Problem(self.path, phrase("file.unknown"), "broken" if is_named else "skipped")
         is_empty = is_named and not _size(self.latest)

@@ -66,7 +66,7 @@ def test_a_stored_export_that_opens_itself_is_read_once():
 
 def test_sub_agents_nested_too_deeply_are_refused():
     chain = "".join(f"<div hidden id=a{n}><p>{RUN}f() <a href=#a{n + 1}>🤖</a></p></div>" for n in range(200))
-    assert "nested more than 50 deep" in fault(f"<body><p>{RUN}f() <a href=#a0>🤖</a></p>{chain}</body>").cause
+    assert "nested more than 50 deep" in str(fault(f"<body><p>{RUN}f() <a href=#a0>🤖</a></p>{chain}</body>").cause)
 
 
 def test_forty_levels_of_documents_are_read():
@@ -78,7 +78,7 @@ def test_forty_levels_of_documents_are_read():
 
 def test_elements_nested_too_deeply_are_refused():
     found = fault("<body>" + "<div>" * 100_000 + "</body>")
-    assert ("nested more than" in found.cause, found.incomplete) == (True, False)
+    assert ("nested more than" in str(found.cause), found.incomplete) == (True, False)
 
 
 PIECES = (

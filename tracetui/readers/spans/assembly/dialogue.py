@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, LlmCall, Message, Step, ToolCall, Value, walk
 from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.adoption import adopt_sub_agents
@@ -113,22 +114,28 @@ def _gaps(nodes: list[SpanNode], steps: tuple[Step, ...]) -> Iterator[str]:
     calls = [step for step in everything if isinstance(step, ToolCall)]
     missing = []
     if model_calls and not any(call.history or call.system_prompt for call in model_calls):
-        missing.append("prompts")
+        missing.append(phrase("spans.prompts"))
     if model_calls and not any(call.response for call in model_calls):
-        missing.append("model responses")
+        missing.append(phrase("spans.responses"))
+    culprit = "llm" if missing else "tool"
     if calls and not any(call.arguments_recorded for call in calls):
-        missing.append("tool arguments")
+        missing.append(phrase("spans.arguments"))
     if any(node.meaning.kind == "tool" for node in nodes) and calls and not any(c.result_recorded for c in calls):
-        missing.append("tool results")
+        missing.append(phrase("spans.results"))
     if missing:
-        culprit = "tool" if missing[0].startswith("tool") else "llm"
-        switch = _commonest(node.meaning.switch for node in nodes if node.meaning.kind == culprit)
-        yield ", ".join(missing).capitalize() + (f". To record them, {switch}." if switch else ".")
+        switches = Counter(
+            node.meaning.switch for node in nodes if node.meaning.kind == culprit and node.meaning.switch
+        )
+        switch = max(switches, key=switches.__getitem__, default=None)
+        gap = str(phrase("spans.missing-until" if switch else "spans.missing", what=missing, switch=switch))
+        yield gap[:1].upper() + gap[1:]
     if all(node.span.id == HEADER_ID and node.span.container == "langfuse" for node in nodes):
-        yield "Model and tool calls, which a table of traces lacks. Export its observations, or run `tracetui pull`."
+        yield str(phrase("spans.only-traces"))
     elif not model_calls and calls and not any(isinstance(step, Message) for step in steps):
-        yield "Model calls. To record them, instrument the model's client too."
+        yield str(phrase("spans.no-model-calls"))
     if any(node.span.dropped_attributes for node in nodes):
-        yield "Attributes past OpenTelemetry's limit. To record them, raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT."
-    if any(node.orphan is node and node.meaning.kind in ("llm", "tool") for node in nodes):
-        yield "The parents of some spans. The run is still going, or the export was filtered."
+        yield str(phrase("spans.dropped-attributes"))
+    if any(
+        node.orphan is node and node.meaning.kind in ("llm", "tool") and not node.meaning.is_aside for node in nodes
+    ):
+        yield str(phrase("spans.no-parents"))

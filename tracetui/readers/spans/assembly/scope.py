@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from tracetui.model import Guardrail, LlmCall, Message, Step
 from tracetui.readers import pseudo_tools
+from tracetui.readers.dograh.nodes import grouped_tools
 from tracetui.readers.spans.assembly import node_steps
 from tracetui.readers.spans.assembly.call_steps import Evidence, call_step
 from tracetui.readers.spans.assembly.calls import Ledger, LedgerCall
 from tracetui.readers.spans.assembly.conversation import ConversationSoFar, TimelineEntry
 from tracetui.readers.spans.assembly.timeline import Moment, encloses, timeline
 from tracetui.readers.spans.assembly.tree import SpanNode
-from tracetui.readers.spans.assembly.voice import Voice, grouped_tools
+from tracetui.readers.spans.assembly.voice import Voice
 from tracetui.readers.spans.payloads import has_tripped
 from tracetui.readers.values import decode_value
 
@@ -53,7 +54,7 @@ class _Scope:
         for entry, next_words in zip(entries, _next_replies(entries), strict=True):
             step = self._finished(entry, next_words)
             if isinstance(step, LlmCall) and step.agent and self._voice_traces:
-                step = replace(step, tools=tuple(grouped_tools(list(step.tools), pathways, ordinary)))
+                step = replace(step, tools=grouped_tools(step.tools, pathways, ordinary))
             steps.append(self._numbered(step))
         return tuple(steps)
 

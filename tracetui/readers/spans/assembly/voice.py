@@ -3,17 +3,16 @@
 import re
 from dataclasses import replace
 
-from tracetui.model import Attachment, ChatMessage, Handoff, Speech, ToolSpec, Value
+from tracetui.model import Attachment, ChatMessage, Handoff, Speech, Value
 from tracetui.readers.chat.messages.dialect import attachment
+from tracetui.readers.dograh.nodes import PATHWAY_RESULT
 from tracetui.readers.spans.assembly.calls import LedgerCall
 from tracetui.readers.spans.assembly.conversation import ConversationSoFar
 from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.vocabularies.facts import unquoted
-from tracetui.readers.values import first_of, text_of
+from tracetui.readers.values import text_of
 from tracetui.text.likeness import gist
 
-_BUILT_IN = frozenset({"safe_calculator", "get_current_time", "convert_time", "retrieve_from_knowledge_base"})
-_PATHWAY_RESULT = {"status": "done"}
 _WORD = re.compile(r"\w+")
 
 
@@ -33,6 +32,10 @@ class Voice:
                 self._first_spoken.setdefault(node.parent, node)
                 self._last_spoken[node.parent] = node
         self._last_turn = next((node.parent for node in reversed(steps) if _is_in_turn(node)), None)
+        # A run's JSON logs entering the first node, and so the spans must give that step too.
+        if first := next((node for node in steps if node.meaning.is_voice and node.meaning.agent), None):
+            entry = Handoff(id="first-node", target=first.meaning.agent, start=steps[0].span.start, raw=first.span.raw)
+            conversation.entries.append(entry)
         conversation.is_spoken = bool(self._last_spoken)
         if any(node.meaning.kind == "heard" for node in steps):
             conversation.transcribed = self._receive
@@ -71,7 +74,7 @@ class Voice:
         entries = self._conversation.entries
         if self._node and target != self._node:
             calls = (entry for entry in reversed(entries[self._node_began :]) if isinstance(entry, LedgerCall))
-            if cause := next((call for call in calls if not call.result or call.result.value == _PATHWAY_RESULT), None):
+            if cause := next((call for call in calls if not call.result or call.result.value == PATHWAY_RESULT), None):
                 cause.leads_to = self._node, target
             else:
                 time, raw = node.span.start, node.span.raw
@@ -95,19 +98,6 @@ class Voice:
                 later.append((index, speech))
         self._unreceived = later
         return is_transcribed
-
-
-def grouped_tools(tools: list[ToolSpec], pathways: set[str], ordinary: set[str]) -> list[ToolSpec]:
-    """Dograh's kinds of tool. A pathway takes no arguments, so one that was never called may be either kind."""
-
-    def grouped(tool: ToolSpec) -> ToolSpec:
-        if tool.name in _BUILT_IN:
-            return replace(tool, group="system")
-        if tool.name in pathways:
-            return replace(tool, group="pathway")
-        return replace(tool, group="custom") if tool.name in ordinary or first_of(tool.schema, "properties") else tool
-
-    return [grouped(tool) for tool in tools]
 
 
 def _is_in_turn(node: SpanNode) -> bool:

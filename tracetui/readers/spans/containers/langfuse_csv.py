@@ -5,7 +5,8 @@ import io
 import json
 from collections.abc import Iterator
 
-from tracetui.model import Value, counted
+from tracetui.locale import phrase
+from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import TextFormat
 from tracetui.readers.span import Span
@@ -58,12 +59,12 @@ def _read(text: str) -> Iterator[Span]:
             else:
                 strays.append(rows.line_num)
     except csv.Error as error:
-        raise InputError(f"the CSV is broken {rows.line_num} lines below the header: {error}") from error
+        raise InputError(phrase("langfuse.broken-csv", line=rows.line_num, error=str(error))) from error
     finally:
         # The limit is the whole process's, and tables rely on the usual one.
         csv.field_size_limit(usual_limit)
     if strays:
-        raise InputError(f"{counted(len(strays), 'row')} had no id or time, from {strays[0]} lines below the header")
+        raise InputError(phrase("langfuse.stray-rows", count=len(strays), line=strays[0]))
 
 
 def _decoded(cell: str) -> Value:

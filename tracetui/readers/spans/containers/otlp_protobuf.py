@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError
 from tracetui.readers.format import BinaryFormat
 from tracetui.readers.span import Span
@@ -27,7 +28,7 @@ def _read(data: bytes) -> Iterator[Span]:
     try:
         request = TracesData.FromString(data)
     except DecodeError as error:
-        raise InputError("it is OTLP protobuf, but cut short or damaged") from error
+        raise InputError(phrase("spans.damaged-protobuf")) from error
     return read_request(MessageToDict(request))
 
 

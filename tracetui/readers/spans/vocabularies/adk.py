@@ -2,13 +2,14 @@
 
 import re
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
 from tracetui.readers.values import parse_container, text_of
 
 _PREFIX = "gcp.vertex.agent."
-_SWITCH = "set OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY"
+_SWITCH = phrase("switch.adk")
 _MARKS = tuple(_PREFIX + key for key in ("event_id", "invocation_id", "llm_request", "tool_call_args"))
 _AGENT = re.compile(r"agent_run \[(.+)\]")
 _TOOL = re.compile(r"execute_tool (.+)|tool_(?:call|response) \[(.+)\]")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from math import isfinite
 from typing import Literal, TypeAlias, TypedDict
 
+from tracetui.locale import Phrase
 from tracetui.model import Value
 
 Kind: TypeAlias = Literal[
@@ -17,7 +18,7 @@ class Facts(TypedDict, total=False):
     """Values are as the span has them, not yet decoded. One that is None or empty is left to the next vocabulary."""
 
     vocabulary: str
-    switch: str
+    switch: Phrase
     """What to turn on so that content is recorded."""
     kind: Kind
     name: str

@@ -1,11 +1,12 @@
 """OpenTelemetry's conventions for generative AI, with the messages in attributes or in events."""
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, number
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
-_SWITCH = "turn on content capture, usually OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=SPAN_ONLY"
+_SWITCH = phrase("switch.genai")
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("chat", "chat.completions", "chat.streaming_completions", "completion", "call_llm"), "llm"),
     **dict.fromkeys(("text_completion", "text.completions", "generate_content", "responses", "response"), "llm"),

@@ -1,5 +1,6 @@
 """The attributes of Langfuse's SDK, which its exports are turned into as well."""
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, number, unquoted
@@ -7,10 +8,7 @@ from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, parse_container, text_of
 
 _PREFIX = "langfuse.observation."
-_SWITCH = (
-    "leave the SDK's input and output capture on, and use `tracetui pull langfuse` for a trace of "
-    "350 observations or more, which the download button saves without content"
-)
+_SWITCH = phrase("switch.langfuse")
 _KINDS: dict[str, Kind] = {
     "generation": "llm",
     "tool": "tool",

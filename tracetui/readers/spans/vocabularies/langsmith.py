@@ -1,12 +1,13 @@
 """The fields of a LangSmith run."""
 
+from tracetui.locale import phrase
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.chat.messages.usage import parse_usage
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
 from tracetui.readers.values import first_of, text_of
 
-_SWITCH = "unset LANGSMITH_HIDE_INPUTS and LANGSMITH_HIDE_OUTPUTS"
+_SWITCH = phrase("switch.langsmith")
 _KINDS: dict[str, Kind] = {
     "llm": "llm",
     "tool": "tool",

@@ -1,15 +1,13 @@
 """The `span_data` of the OpenAI Agents SDK."""
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, flag
 from tracetui.readers.values import first_of, text_of
 
-_SWITCH = "leave trace_include_sensitive_data on in RunConfig"
-_RESPONSES_SWITCH = (
-    "use a Chat Completions model or OpenInference, or have the exporter also write span_data.input and "
-    "span_data.response, which the SDK leaves out for Responses models"
-)
+_SWITCH = phrase("switch.openai-agents")
+_RESPONSES_SWITCH = phrase("switch.openai-agents-responses")
 _KINDS: dict[str, Kind] = {
     "agent": "agent",
     "function": "tool",

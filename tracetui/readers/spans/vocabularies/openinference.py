@@ -1,11 +1,12 @@
 """OpenInference, the vocabulary of Arize Phoenix."""
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, flag, numbered
 from tracetui.readers.values import first_of, parse_container, text_of
 
-_SWITCH = "unset OPENINFERENCE_HIDE_INPUTS, OPENINFERENCE_HIDE_OUTPUTS and their like"
+_SWITCH = phrase("switch.openinference")
 _HIDDEN = "__REDACTED__"
 _HANDOFF = "handoff to "
 # OpenTelemetry's default limit, past which parts of a flattened history are lost.

@@ -1,11 +1,12 @@
 """OpenLLMetry, Traceloop's vocabulary. Its newer releases use the GenAI conventions beside it."""
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered, unquoted
 from tracetui.readers.values import first_of, parse_container, text_of
 
-_SWITCH = "set TRACELOOP_TRACE_CONTENT=true"
+_SWITCH = phrase("switch.openllmetry")
 _MARKS = ("traceloop.", "llm.request.type", "gen_ai.prompt.", "gen_ai.completion.")
 _KINDS: dict[str, Kind] = {
     "tool": "tool",

@@ -17,6 +17,8 @@ _OUTPUT_KEYS = ("output", "langfuse.observation.output")
 def describe(span: Span) -> Facts | None:
     if span.name == "knowledge_base_retrieval":
         return {"kind": "plumbing"}
+    if span.name.startswith("qa-node-"):
+        return {**_model_call(span.attributes), "is_aside": True, "agent": span.name}
     if not (name := _NAME.fullmatch(span.name)):
         return None
     attributes, (service, suffix) = span.attributes, name.groups("")

@@ -1,5 +1,6 @@
 """What pydantic-ai and Logfire record beside the GenAI conventions, or recorded before them."""
 
+from tracetui.locale import phrase
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
@@ -16,7 +17,7 @@ def describe(span: Span) -> Facts | None:
     events = objects_in(parse_container(attributes.get("events")))
     request = parse_container(attributes.get("model_request_parameters"))
     return {
-        "switch": "leave include_content on in InstrumentationSettings",
+        "switch": phrase("switch.pydantic-ai"),
         "input": first_of(attributes, "tool_arguments", "request_data"),
         "output": first_of(attributes, "tool_response", "response_data"),
         "prompt": [event for event in events if event.get("event.name") != "gen_ai.choice"],

@@ -1,10 +1,11 @@
 """The Vercel AI SDK's telemetry."""
 
+from tracetui.locale import phrase
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, number
 from tracetui.readers.values import first_of, text_of
 
-_SWITCH = "leave recordInputs and recordOutputs on in experimental_telemetry"
+_SWITCH = phrase("switch.vercel")
 _OPERATIONS = ("ai.generateText", "ai.generateObject", "ai.streamText", "ai.streamObject", "ai.toolCall", "ai.embed")
 
 

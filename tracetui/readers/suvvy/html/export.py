@@ -1,13 +1,16 @@
 """One export as a dialogue, with the exports of its sub-agents inside their calls. The passes are run from here."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 from typing import NamedTuple
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, Message, Step, ToolCall, Value, as_text
 from tracetui.model.files import InputError
-from tracetui.readers.format import IncompleteError
+from tracetui.readers.format import IncompleteError, NoTraceError
+from tracetui.readers.suvvy.html.calls.arguments import has_quoted_text
 from tracetui.readers.suvvy.html.calls.lines import CallLine, Rewrite, fold_landmarks
 from tracetui.readers.suvvy.html.calls.neighbours import HEADER_SIGN, has_content, holds_export
 from tracetui.readers.suvvy.html.calls.panels import Opened, Panel, PanelCutter
@@ -17,22 +20,17 @@ from tracetui.readers.suvvy.html.embedded import drawn, messages_in
 from tracetui.readers.suvvy.html.header.details import Header, cut_header, header_in
 from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.nodes import MEDIA, Element, cut, walk
-from tracetui.readers.suvvy.html.stamps import Clock, zone_named
+from tracetui.readers.suvvy.html.stamps import Clock, day_created, zone_named
 from tracetui.readers.suvvy.html.steps import call_step, text_step, time_of, with_rewrites
 from tracetui.readers.suvvy.html.talk.entries import Entry, entries_in
 from tracetui.readers.suvvy.html.talk.tables import remove_count_columns
-from tracetui.readers.suvvy.html.wording import Party
+from tracetui.readers.suvvy.html.wording import OWN_NOTICE, RUNNING, Party
 from tracetui.readers.values import parse_container
 
 MAX_SUB_AGENT_DEPTH = 50
 
-_CUT_OFF = "the page stops before its end"
-_NOT_AN_EXPORT = "it is a web page, but not a Suvvy export: it has no dialogue details, calls or messages"
-_PARTLY_READ = (
-    "Part of this page was not understood. "
-    "`tracetui skeleton PAGE` writes its markup without the conversation, to attach to a bug report."
-)
-_UNOPENED = "A hidden part of the page that no control opens"
+_CUT_OFF = phrase("suvvy.cut-off")
+_SIGN_OF_EXPORT = re.compile(rf"экспорт диалога|llm_code|channel_name|{RUNNING}", re.IGNORECASE)
 
 
 class _Export(NamedTuple):
@@ -59,22 +57,25 @@ class _Place:
 
     def inside(self, step_id: str) -> "_Place":
         if self.depth >= MAX_SUB_AGENT_DEPTH:
-            raise InputError(f"its sub-agents are nested more than {MAX_SUB_AGENT_DEPTH} deep")
+            raise InputError(phrase("suvvy.too-deep", limit=MAX_SUB_AGENT_DEPTH))
         return replace(self, prefix=f"{step_id}.", depth=self.depth + 1)
 
 
 def read_export(markup: str) -> Dialogue:
     page = Page(markup)
+    # A page that looks like an export may be one that we cannot read, and must not be passed over.
+    looks_like_one = _SIGN_OF_EXPORT.search(markup)
     if page.is_cut_off:
         raise IncompleteError(_CUT_OFF)
     place = _cut_calls(page, _Place())
     header, steps, unread = export = _read_page(page, place)
     panels = (panel for opened in place.opened.values() for panel in opened.panels)
-    if not page.is_closed and (export.is_blank or any(panel.is_missing for panel in panels)):
+    may_go_on = export.is_blank and (looks_like_one or header or not steps)
+    if not page.is_closed and (may_go_on or any(panel.is_missing for panel in panels)):
         raise IncompleteError(_CUT_OFF)
     parties = {step.role for step in steps if isinstance(step, Message)}
     if not (header or parties >= {"user", "agent"} or any(isinstance(step, ToolCall) for step in steps)):
-        raise InputError(_NOT_AN_EXPORT)
+        raise (InputError if looks_like_one else NoTraceError)(phrase("suvvy.no-export"))
     is_test = _detail(header, "dialogue", "channel_name") == "test_chat"
     return Dialogue(
         format="suvvy",
@@ -84,7 +85,7 @@ def read_export(markup: str) -> Dialogue:
         model=(is_test and _detail(header, "bot", "test_llm_code")) or _detail(header, "bot", "llm_code"),
         meta=header,
         steps=steps,
-        gaps=(_PARTLY_READ,) if unread else (),
+        gaps=(str(phrase("suvvy.partly-read")),) if unread else (),
         unread=unread,
     )
 
@@ -137,7 +138,8 @@ def _read_panel(panel: Panel, place: _Place) -> _Export:
 def _read_tree(root: Element, page: Page, place: _Place) -> _Export:
     header = cut_header(root)
     unopened = _cut_unopened(root)
-    clock = place.clock or Clock(zone_named(_detail(header, "bot", "timezone")) or UTC)
+    zone, began = zone_named(_detail(header, "bot", "timezone")), day_created(_detail(header, "dialogue", "_id"))
+    clock = place.clock or Clock(zone or UTC, began)
     entries = entries_in(root, page, _names(header), place.opened)
     calls = {
         entry.landmark: place.opened.get(entry.landmark, Opened())
@@ -145,13 +147,15 @@ def _read_tree(root: Element, page: Page, place: _Place) -> _Export:
         if isinstance(entry.landmark, CallLine)
     }
     prints_results = any(opened.result for opened in calls.values())
+    is_json = any(has_quoted_text(line.arguments or "") for line in calls)
     found: list[Step | Rewrite] = []
     unplaced: list[Entry] = []
     unread = 0
     for entry in entries:
         step_id = f"{place.prefix}{len(found) + 1}"
         if isinstance(line := entry.landmark, CallLine):
-            call = call_step(line, calls[line], step_id, time_of(entry, clock), expects_result=prints_results)
+            start = time_of(entry, clock)
+            call = call_step(line, calls[line], step_id, start, expects_result=prints_results, is_json=is_json)
             unread += (not call.arguments_recorded) + bool(calls[line].result and not call.result_recorded)
             if panel := calls[line].sub_agent:
                 inner = _read_panel(panel, replace(place, clock=clock).inside(step_id))
@@ -163,7 +167,12 @@ def _read_tree(root: Element, page: Page, place: _Place) -> _Export:
             found.append(line)
         elif step := text_step(entry, step_id, clock):
             found.append(step)
-            unplaced += [entry] if isinstance(step, Event) and step.topic == "notice" and not entry.speaker else []
+            if (
+                isinstance(step, Event)
+                and step.topic == "notice"
+                and not (entry.speaker or OWN_NOTICE.match(step.text))
+            ):
+                unplaced.append(entry)
     export = _Export(header, with_rewrites(found, place.prefix), unread + _lost(unplaced, entries))
     return _with_unopened(export, [Panel(page, box) for box in unopened], place)
 
@@ -200,7 +209,13 @@ def _with_unopened(export: _Export, panels: list[Panel], place: _Place) -> _Expo
             return hidden._replace(header=header or export.header)
         if steps:
             events.append(
-                Event(id=step_id, text=_UNOPENED, topic="notice" if header else "plumbing", details=header, steps=steps)
+                Event(
+                    id=step_id,
+                    text=str(phrase("suvvy.unopened")),
+                    topic="notice" if header else "plumbing",
+                    details=header,
+                    steps=steps,
+                )
             )
     return _Export(
         export.header, (*export.steps, *events), export.unread + sum(bool(event.details) for event in events)

@@ -17,7 +17,15 @@ from tracetui.readers.suvvy.html.page.document import END_MARK, Page
 from tracetui.readers.suvvy.html.page.nodes import Node, Text, children_of
 from tracetui.readers.suvvy.html.page.styles import PRINTS, stylesheet, traits_declared
 from tracetui.readers.suvvy.html.stamps import is_date
-from tracetui.readers.suvvy.html.wording import CALL_HEAD, ICONS, LABELS, REWRITE_NOTICE, STOP_NOTICE, is_page_wording
+from tracetui.readers.suvvy.html.wording import (
+    CALL_HEAD,
+    ICONS,
+    LABELS,
+    REWRITE_NOTICE,
+    STOP_NOTICE,
+    TAKEOVER_NOTICE,
+    is_page_wording,
+)
 from tracetui.readers.values import parse_container
 from tracetui.text.dates import MONTHS
 
@@ -126,7 +134,7 @@ class _Disguise:
         """What the page itself says at the start of a line stays, and the rest is one stand-in."""
         if is_date(line) or all(map(_is_fixed, re.findall(r"[^\Wℹ]+", line))):
             return self._fixed_words(line)
-        if notice := REWRITE_NOTICE.match(line) or STOP_NOTICE.match(line):
+        if notice := REWRITE_NOTICE.match(line) or STOP_NOTICE.match(line) or TAKEOVER_NOTICE.match(line):
             return f"{self._fixed_words(notice.group(), keep_words=True)} {self._stand_in(line)}"
         if call := CALL_HEAD.search(line[:300]):
             head = f"{self._line(line[: call.start()])} {self._fixed_words(line[call.start() : call.start('name')])}"

@@ -13,7 +13,7 @@ _MONTH = re.compile(rf"(?<![^\W\d]){MONTH}", re.IGNORECASE)
 _IN_WORDS = r"\d\d? \x01++|\x01++ \d\d?"
 """In text whose months are blanked: their many names would make each pattern slow to compile."""
 _DAY = rf"(?:\d{{4}}[-/.]\d\d[-/.]\d\d|\d\d?[./]\d\d?[./](?:\d{{4}}|\d\d)|(?:{_IN_WORDS}),? \d{{4}}(?: ?г\.?)?)"
-_YEARLESS = r"\d\d\.\d\d|\d\d? \x01++"
+_YEARLESS = r"\d\d\.\d\d|\d\d? \x01++|\x01++ \d\d?(?![\d:])"
 _ZONE = r"(?:Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT|MSK|МСК)"
 _CLOCK = rf"\d\d?:\d\d(?::\d\d(?:\.\d{{1,9}})?)?(?: ?[ap]m)?(?: ?\(?{_ZONE}\)?)?"
 _STAMP = re.compile(rf"(?:(?:{_DAY}|{_YEARLESS})(?:T|,? (?:в |at |[·•] )?))?{_CLOCK}(?:,? {_DAY})?", re.IGNORECASE)
@@ -25,6 +25,8 @@ _DATE = re.compile(_DAY, re.IGNORECASE)
 _DAY_OF_YEAR = re.compile(f"^(?:{_YEARLESS})")
 _CLOCK_PARTS = re.compile(rf"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?\(?({_ZONE})?", re.IGNORECASE)
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?:(\.\d+)|:?(\d\d))?", re.IGNORECASE)
+_OBJECT_ID = re.compile(r"[0-7][0-9a-f]{23}")
+_SLACK = timedelta(days=1)
 _TIME_ATTRIBUTES = (
     "datetime",
     "data-time",
@@ -50,7 +52,7 @@ def stamp_in(text: str) -> str:
 def is_date(text: str) -> bool:
     """Whether it is a whole day and no more, as between the messages of two days."""
     day = read_date(text.strip("—–- "))
-    return day is not None and bool(day.year and day.day) and ":" not in text
+    return day is not None and ":" not in text and bool(day.day and (day.year or _MONTH.search(text)))
 
 
 def has_date(text: str) -> bool:
@@ -83,10 +85,14 @@ def zone_named(name: Value) -> tzinfo | None:
 
 
 class Clock:
-    """Reads stamps in page order. One without a date is on the day last named."""
+    """Reads stamps in page order. One without a date is on the day last named.
 
-    def __init__(self, zone: tzinfo) -> None:
+    A day without a year is the next such day, or the one on which the dialogue `began`. Else it gives no times.
+    """
+
+    def __init__(self, zone: tzinfo, began: date | None = None) -> None:
         self.zone = zone
+        self._began = began
         self._day: date | None = None
 
     def read(self, stamp: str, around: list[Node]) -> float | None:
@@ -102,8 +108,8 @@ class Clock:
     def parse(self, text: str) -> float | None:
         if printed := _first(_DATE, text):
             self._day = _day(printed)
-        elif self._day and (printed := _first(_DAY_OF_YEAR, text)):
-            self._day = _day(f"{printed}.{self._day.year}")
+        elif printed := _first(_DAY_OF_YEAR, text):
+            self._day = self._next(printed)
         clock = _CLOCK_PARTS.search(text)
         if clock is None or self._day is None:
             return None
@@ -114,6 +120,19 @@ class Clock:
         except ValueError:
             return None
         return parse_time(moment.timestamp() + float(clock[3] or 0))
+
+    def _next(self, printed: str) -> date | None:
+        if not (known := self._day or self._began):
+            return None
+        days = filter(
+            None, (_day(f"{printed}{' ' if ' ' in printed else '.'}{known.year + later}") for later in (-1, 0, 1))
+        )
+        return next((day for day in days if day >= known - _SLACK and (self._day or day <= known + _SLACK)), None)
+
+
+def day_created(object_id: str) -> date | None:
+    """Suvvy's ids are MongoDB's, which begin with the second in which they were made."""
+    return datetime.fromtimestamp(int(object_id[:8], 16), UTC).date() if _OBJECT_ID.fullmatch(object_id) else None
 
 
 def _day(text: str) -> date | None:

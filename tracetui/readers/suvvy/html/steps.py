@@ -13,7 +13,7 @@ from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Text, markup_of, te
 from tracetui.readers.suvvy.html.stamps import Clock, is_date
 from tracetui.readers.suvvy.html.talk.attachments import read_attachment
 from tracetui.readers.suvvy.html.talk.entries import Entry
-from tracetui.readers.suvvy.html.wording import STOP_NOTICE, is_page_wording
+from tracetui.readers.suvvy.html.wording import STOP_NOTICE, TAKEOVER_NOTICE, is_page_wording
 
 _FURNITURE = frozenset({"button", "summary", "footer", "th", *HEADINGS})
 
@@ -41,8 +41,11 @@ def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
         )
     if stop := STOP_NOTICE.match(text):
         return Event(id=step_id, topic="stopped", text=text[stop.end() :].strip("() ") or text, start=start, raw=raw)
+    if TAKEOVER_NOTICE.match(text):
+        # The API's name for this reason.
+        return Event(id=step_id, topic="stopped", text="intercepted_by_employee", start=start, raw=raw)
     if is_date(text):
-        clock.parse(text)
+        clock.parse(text.strip("—–- "))
         return None
     text = text or ", ".join(attachment.name or attachment.type for attachment in attachments)
     if not re.search(r"[^\Wℹ]", text) or is_page_wording(text):
@@ -51,12 +54,14 @@ def text_step(entry: Entry, step_id: str, clock: Clock) -> Step | None:
     return Event(id=step_id, topic="plumbing" if is_furniture else "notice", text=text, start=start, raw=raw)
 
 
-def call_step(call: CallLine, opened: Opened, step_id: str, start: float | None, *, expects_result: bool) -> ToolCall:
+def call_step(
+    call: CallLine, opened: Opened, step_id: str, start: float | None, *, expects_result: bool, is_json: bool
+) -> ToolCall:
     """A call without a ℹ️ got no answer only if the other calls show that this page prints results."""
     panel = opened.result
     parts = [*(control.element for control in opened.controls), *(panel.nodes if panel else [])]
     elsewhere = [markup_of(part) for part in parts if not (call.markup and call.source.holds(part))]
-    arguments = None if call.arguments is None else parse_arguments(call.arguments)
+    arguments = None if call.arguments is None else parse_arguments(call.arguments, is_json=is_json)
     result, sql = read_result(panel) if panel else (None, "")
     is_unanswered = expects_result and panel is None and opened.sub_agent is None
     error = error_in(result)

@@ -33,6 +33,10 @@ STOP_NOTICE = _wording(
     r"|(?:the )?(?:dialog(?:ue)?|chat|conversation|bot|agent) (?:was |has been |is )?(?:stopped|paused)"
     r"|stopped(?= due to))\b[ .,:—–-]*(?:(?:due to(?: reason)?|reason|по причине|причина)\b[ :—–-]*)?"
 )
+TAKEOVER_NOTICE = _wording(r"[\Wℹ]{0,8}диалог (?:был )?перехвачен сотрудником\b")
+OWN_NOTICE = _wording(r"[\Wℹ]{0,8}(?:сотрудник вмешался в диалог|проверка условий перед отправкой)\b")
+"""What else the platform is known to say, under nobody's name."""
+_FENCED = re.compile(r"(`{1,3})(?:sql\s)?(.*?)\1\.?", re.DOTALL)
 _PAGE_WORD = (
     r"показать|посмотреть|открыть|скрыть|закрыть|с?копировать|свернуть|развернуть|подробнее|детали|результата?|ответ"
     r"|выполнен(?:а|ия)|функци[яи]|вызова?|работы|диалог[ае]?|экспорт(?:ировано)?|подчинённ\w{2,3}|вложенн\w{2,3}"
@@ -77,6 +81,12 @@ _LAST_ICONS = re.compile(rf"([{RESULT_ICONS}]\ufe0f?\s*+)({AGENT_ICON}\s*+)?$")
 _ICON_AFTER_CALL = re.compile(
     rf"(?<=\))(\s{{0,9}}[{RESULT_ICONS}]\ufe0f?)(?:(\s{{0,9}}{AGENT_ICON})\s*$|(?![\s\ufe0f]*{AGENT_ICON}))"
 )
+
+
+def rewritten_sql(printed: str) -> str:
+    """The query of a rewrite notice, without the backticks around it."""
+    fenced = _FENCED.fullmatch(printed.strip())
+    return (fenced[2] if fenced else printed).strip()
 
 
 def icons_apart(line: str) -> list[str]:

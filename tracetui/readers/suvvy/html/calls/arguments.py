@@ -1,5 +1,6 @@
-"""The arguments of `name(a=1, sql=SELECT x, y FROM data WHERE z = 'q')`, whose values are printed without quotes."""
+"""The arguments of `name(a=1, sql=SELECT x, y FROM data WHERE z = 'q')`, whose values are JSON or bare."""
 
+import json
 import re
 from collections.abc import Iterator
 
@@ -8,6 +9,9 @@ from tracetui.readers.values import decode_value, parse_container
 
 _TOKEN = re.compile(r"""(?P<comma>,\s*+(?P<name>[^\W\d][\w.-]*+)=(?!=))|\\.|(?<![:;])[()]|[\[\]{}"']""")
 _FIRST_NAME = re.compile(r"\s*([^\W\d][\w.-]*)\s?=")
+_NEXT_NAME = re.compile(r"(?:^|\s*,)\s*([^\W\d][\w.-]*)\s?=\s*")
+_DECIMAL = re.compile(r"-?\d+\.\d+")
+_DECODER = json.JSONDecoder(strict=False)
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _SQL_START = re.compile(r"\s*(?:SELECT|UPDATE)\s", re.IGNORECASE)
@@ -16,10 +20,15 @@ _SEVERAL_WORDS = re.compile(r"\w\S*\s+\S")
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)'""", re.DOTALL)
 
 
-def parse_arguments(text: str) -> dict[str, Value] | None:
+def has_quoted_text(text: str) -> bool:
+    """Whether these arguments show that their page prints values as JSON."""
+    return any(isinstance(value, str) for value in (_as_json(text) or {}).values())
+
+
+def parse_arguments(text: str, *, is_json: bool = False) -> dict[str, Value] | None:
     """The arguments in the text between a call's brackets; None if they have no names.
 
-    A bare number stays text, as printed: the export does not say whether `007` was one.
+    Where texts are printed without quotes, a bare number stays text: nothing says whether `007` was one.
     """
     if not text.strip():
         return {}
@@ -27,6 +36,8 @@ def parse_arguments(text: str) -> dict[str, Value] | None:
     if first is None:
         whole = parse_container(text)
         return decode_value(whole) if isinstance(whole, dict) else None
+    if is_json and (quoted := _as_json(text)):
+        return {name: decode_value(value) for name, value in quoted.items()}
 
     printed: dict[str, str] = {}
     name, start = first[1], first.end()
@@ -43,6 +54,21 @@ def parse_arguments(text: str) -> dict[str, Value] | None:
             sql_list_end = _sql_list_end(text, start)
     printed[name] = text[start:]
     return {name: _value(value.strip()) for name, value in printed.items()}
+
+
+def _as_json(text: str) -> dict[str, Value] | None:
+    """None unless every value is JSON."""
+    arguments, position = {}, 0
+    while name := _NEXT_NAME.match(text, position):
+        try:
+            value, position = _DECODER.raw_decode(text, name.end())
+        except (ValueError, RecursionError):
+            return None
+        # An article such as `12E3`, or a name such as `NaN`, is JSON only by chance.
+        if name[1] in arguments or (isinstance(value, float) and not _DECIMAL.fullmatch(text, name.end(), position)):
+            return None
+        arguments[name[1]] = value
+    return None if text[position:].strip() else arguments
 
 
 def _is_prose(value: str, first: str, name: str) -> bool:

@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from tracetui.readers.suvvy.html.captions import caption_in, is_small_print
 from tracetui.readers.suvvy.html.page.nodes import Element, Landmark, Node, Text, after, markup_of, text_of, texts_in
 from tracetui.readers.suvvy.html.stamps import STAMP, masked, stamp_in
-from tracetui.readers.suvvy.html.wording import CALL_HEAD, GEAR, REWRITE_NOTICE
+from tracetui.readers.suvvy.html.wording import CALL_HEAD, GEAR, REWRITE_NOTICE, rewritten_sql
 
 LARGEST_ROW = 80
 """In nodes. A larger element is more than one step's."""
@@ -156,7 +156,7 @@ def _fold_rewrite(first: Text, offset: int) -> None:
     text = _joined(pieces, offset)
     if notice := REWRITE_NOTICE.match(text):
         rewrite = _fold(pieces, Rewrite)
-        rewrite.sql, rewrite.printed = text[notice.end() :].strip(), text
+        rewrite.sql, rewrite.printed = rewritten_sql(text[notice.end() :]), text
 
 
 def _joined(pieces: list[Text], offset: int) -> str:

@@ -9,7 +9,7 @@ from tracetui.readers.suvvy.html.calls.payloads import stored_text, unpacked
 from tracetui.readers.suvvy.html.captions import caption_in
 from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Element, Node, children_of, select, text_of, walk
-from tracetui.readers.suvvy.html.wording import RESULT_WORD, REWRITE_NOTICE, is_page_wording
+from tracetui.readers.suvvy.html.wording import RESULT_WORD, REWRITE_NOTICE, is_page_wording, rewritten_sql
 from tracetui.readers.values import decode_value
 
 _FRAME_WORDS = frozenset({"close", "title", "header", "footer", "backdrop", "copy"})
@@ -110,4 +110,4 @@ def _without_rewrite(text: str) -> tuple[str, str]:
     if notice is None or text[: notice.start()].rstrip(" ")[-1:] not in ("", "\n"):
         return text, ""
     sql, *rest = _RESULT_START.split(text[notice.end() :].lstrip(), maxsplit=1)
-    return (text[: notice.start()] + "".join(rest)).strip(), sql.strip()
+    return (text[: notice.start()] + "".join(rest)).strip(), rewritten_sql(sql)

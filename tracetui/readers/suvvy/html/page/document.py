@@ -9,6 +9,7 @@ from itertools import count
 from bs4 import BeautifulSoup
 from bs4.element import Comment, Doctype, NavigableString, ProcessingInstruction, Tag
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError
 from tracetui.readers.suvvy.html.page.nodes import Element, Node, Text, children_of
 from tracetui.readers.suvvy.html.page.scripts import ScriptData
@@ -127,7 +128,7 @@ class Page:
     def _lay_out(self, element: Element, line: int, *, is_shown: bool) -> int:
         """Give each node its place. Returns the line that follows the element in the block around it."""
         if element.depth > MAX_ELEMENT_DEPTH:
-            raise InputError(f"its elements are nested more than {MAX_ELEMENT_DEPTH} deep")
+            raise InputError(phrase("suvvy.elements-too-deep", limit=MAX_ELEMENT_DEPTH))
         name, home = element.name, element.home
         element.place, element.line = next(self._places), line
         element.traits = self._styles.traits(element)
