@@ -63,9 +63,54 @@ def ids(folder):
 
 
 def downloads(server):
-    return [query for query in server.requests if "io" in query["fields"].split(",")]
+    return [
+        query for query in server.requests if "io" in query.get("fields", "").split(",") or "traces/" in query["path"]
+    ]
 
 
+@pytest.fixture(params=[3, 4])
+def either_version(server, request):
+    server.version = request.param
+
+
+@pytest.mark.usefixtures("either_version")
+def test_scores_come_along_and_later_changes_do_too(server, tmp_path):
+    for trace, minutes in (("a", 9), ("b", 5)):
+        server.add(
+            trace, "root", minutes, sessionId="chat-1", input=f"Where is {trace}?", output=f"On its way ({trace})."
+        )
+    server.score("helpful", 0, traceId="a", comment="Vague")
+    server.score("tone", "rude", traceId="b", observationId="b/root")
+    solved = server.score("solved", False, sessionId="chat-1")
+    server.score("helpful", 1, traceId="elsewhere")
+    pull(tmp_path)
+    [dialogue] = records("show", tmp_path)
+    assert dialogue["meta"]["scores"] == {"helpful": 0, "tone": "rude", "solved": False}
+    assert dialogue["meta"]["score_comments"] == {"helpful": "Vague"}
+    server.requests.clear()
+    assert pull(tmp_path).endswith("2 already here\n") and not downloads(server)
+    solved["value"] = True
+    server.score("helpful", 0.5, traceId="b")
+    assert pull(tmp_path, "--session", "chat-1").endswith("2 updated\n")
+    assert records("show", tmp_path)[0]["meta"]["scores"] == {"helpful": [0, 0.5], "tone": "rude", "solved": True}
+
+
+def test_a_server_without_scores_says_so_and_gives_its_traces(server, tmp_path):
+    server.add("a", "root")
+    server.interfere = lambda query: (404, {}, b"") if "scores" in query["path"] else None
+    assert "does not list scores" in pull(tmp_path)
+    assert ids(tmp_path) == ["a/root"]
+
+
+def test_version_3_gives_a_trace_that_is_too_large_in_pages(server, tmp_path):
+    server.version, server.largest_trace, server.page_size = 3, 2, 2
+    for number in range(5):
+        server.add("../a", f"step{number}", sessionId="one")
+    pull(tmp_path)
+    assert (len(ids(tmp_path)), records("show", tmp_path)[0]["id"]) == (5, "one")
+
+
+@pytest.mark.usefixtures("either_version")
 def test_a_pulled_session_opens_as_one_dialogue(server, tmp_path):
     for trace, minutes, question in (("a", 9, "Есть счёт 590FV?"), ("b", 5, "Он оплачен?")):
         prompt, answer = [{"role": "user", "content": question}], {"role": "assistant", "content": "Да."}
@@ -108,15 +153,21 @@ def test_the_default_is_the_last_24_hours_with_every_trace_whole(server, tmp_pat
     ],
     ids=range(8),
 )
+@pytest.mark.usefixtures("either_version")
 def test_the_server_does_the_filtering(server, tmp_path, options, expected):
     for trace, minutes, session in (("a", 40 * DAY, "one"), ("b", 30, "one"), ("c", 2 * DAY, "two")):
         server.add(trace, "root", minutes, sessionId=session)
         server.add(trace, "tool", minutes - 1, "root")
     pull(tmp_path, *options)
     assert ids(tmp_path) == [f"{trace}/{name}" for trace in expected for name in ("root", "tool")]
-    assert all({"fromStartTime", "sessionId", "traceId", "filter"} & query.keys() for query in server.requests)
+    assert all(
+        {"fromStartTime", "sessionId", "traceId", "filter"} & query.keys()
+        for query in server.requests
+        if query["path"] == "v2/observations"
+    )
 
 
+@pytest.mark.usefixtures("either_version")
 def test_short_and_empty_pages_do_not_end_the_pull(server, tmp_path):
     server.page_size = 2
     for number in range(7):
@@ -141,9 +192,10 @@ def test_an_interrupted_pull_resumes_and_a_finished_one_downloads_nothing(server
     assert len(ids(tmp_path)) == 100
     server.requests.clear()
     assert "100 already here" in pull(tmp_path)
-    assert len(server.requests) == 1
+    assert not downloads(server)
 
 
+@pytest.mark.usefixtures("either_version")
 def test_a_growing_trace_is_finished_by_a_later_pull_of_another_period(server, tmp_path):
     server.add("call", "turn", 30, "root")
     running = server.add("job", "root", 30, endTime=None)
@@ -156,6 +208,7 @@ def test_a_growing_trace_is_finished_by_a_later_pull_of_another_period(server, t
     assert pull(tmp_path, "--since", "10m").endswith("0 traces\n")
 
 
+@pytest.mark.usefixtures("either_version")
 def test_what_the_server_has_dropped_stays(server, tmp_path):
     server.add("a", "root")
     pull(tmp_path)
@@ -210,7 +263,7 @@ def test_rate_limits_are_waited_out_and_oversized_pages_shrink(server, tmp_path,
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
-        ((404, {}, b"<html>Not found</html>"), "needs Langfuse 4"),
+        ((404, {}, b"<html>Not found</html>"), "neither Langfuse 3 nor Langfuse 4"),
         ((403, {}, {"message": f"{PUBLIC_KEY}:{SECRET_KEY} may not\x1b[2J"}), "[key removed]:[key removed] may not␛"),
         ((200, {}, b"<html>Sign in</html>"), "is not a list of Langfuse observations"),
         ((200, {}, {"data": [{"id": SECRET_KEY}], "meta": {}}), "is not a list of Langfuse observations"),
@@ -251,8 +304,8 @@ def test_the_host_is_required_and_may_come_from_the_older_variable(server, tmp_p
 
 
 def test_without_the_extra(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "langfuse", None)
-    assert "pip install 'langfuse>=5.4,<6'" in pull(tmp_path, status=2)
+    monkeypatch.setitem(sys.modules, "httpx", None)
+    assert "pip install httpx" in pull(tmp_path, status=2)
 
 
 @pytest.mark.parametrize(
@@ -271,6 +324,7 @@ def test_mistaken_filters(server, tmp_path, options, message):
     assert message in pull(tmp_path, *options, status=2)
 
 
+@pytest.mark.usefixtures("either_version")
 def test_no_key_is_stored(server, tmp_path):
     server.add("a", "flat", input=f"use {SECRET_KEY}", metadata={"scope.attributes.public_key": "another-key"})
     headers = {"http.request.header.authorization": "another-key"}

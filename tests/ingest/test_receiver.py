@@ -172,7 +172,7 @@ def test_too_many_fields_get_413_but_text_that_looks_like_fields_does_not(receiv
     spans = [{**span(1), "attributes": [{"key": "k", "value": value}]} for value in values]
     bodies = [as_json(spans[0]), as_json(spans[1]), as_json(*[{}] * 101)]
     if content_type == PROTOBUF:
-        bodies = [otlp._parse_json(body).SerializeToString() for body in bodies]
+        bodies = [otlp._parse_json(body, otlp.TRACES).SerializeToString() for body in bodies]
     monkeypatch.setattr(otlp, "MAX_FIELDS", 100)
     replies = [post(receiver.address, body, content_type) for body in bodies]
     assert [reply.status for reply in replies] == [200, 413, 413]

@@ -9,7 +9,7 @@ import click
 
 from tracetui.cli.messages import tell
 from tracetui.ingest.receiver import DEFAULT_HOST, DEFAULT_PORT, Receiver
-from tracetui.model.text import counted
+from tracetui.locale import phrase
 
 REPORT_SECONDS = 1
 
@@ -50,14 +50,14 @@ def command(folder: Path, port: int, host: str) -> None:
     with suppress(KeyboardInterrupt), receiver:
         # Containers and service managers stop a program with SIGTERM.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        tell(f"Export OTLP/HTTP traces to {receiver.endpoint}")
+        tell(phrase("listen.endpoint", endpoint=receiver.endpoint))
         if not receiver.is_loopback:
-            tell("Other machines can send to this address, and no password is asked for.")
-        tell(f"Writing them to {folder}. Press Ctrl+C to stop.")
+            tell(phrase("listen.open"))
+        tell(phrase("listen.folder", folder=str(folder)))
         reported = 0
         while True:
             time.sleep(REPORT_SECONDS)
             if (stored := receiver.stored) != reported:
-                tell(f"{time.strftime('%H:%M:%S')}  {counted(stored - reported, 'span')}")
+                tell(phrase("listen.batch", time=time.strftime("%H:%M:%S"), count=stored - reported))
                 reported, last_problem = stored, ""
-    tell(f"Received {counted(receiver.stored, 'span')}.")
+    tell(phrase("listen.total", count=receiver.stored))

@@ -8,13 +8,14 @@ from functools import cache
 
 import click
 
+from tracetui.locale import Phrase
 from tracetui.model import printable
 from tracetui.workspace.problem import Problem
 
 
-def tell(message: str) -> None:
+def tell(message: str | Phrase) -> None:
     """Print something that is not the result."""
-    click.echo(printable(message), err=True)
+    click.echo(printable(str(message)), err=True)
 
 
 class _EachOnce(logging.Handler):

@@ -12,8 +12,8 @@ import click
 
 from tracetui.cli.messages import tell
 from tracetui.ingest.langfuse.settings import Selection, account_from_environment, parse_since
+from tracetui.locale import Phrase, phrase
 from tracetui.model.files import InputError
-from tracetui.model.text import counted
 
 if TYPE_CHECKING:
     from tracetui.ingest.langfuse.pull import Puller
@@ -53,21 +53,26 @@ def langfuse(
         since = DEFAULT_PERIOD
     selection = Selection(None if since is None else parse_since(since), _ids(sessions), _ids(traces))
     account = account_from_environment()
-    if not importlib.util.find_spec("langfuse"):
-        raise InputError("this needs the Langfuse SDK: pip install 'langfuse>=5.4,<6'")
+    if not importlib.util.find_spec("httpx"):
+        raise InputError(phrase("pull.no-extra"))
     from tracetui.ingest.langfuse.client import Client
-    from tracetui.ingest.langfuse.pull import Puller
+    from tracetui.ingest.langfuse.observations_api import ObservationsPuller, is_offered
     from tracetui.ingest.langfuse.store import Store
+    from tracetui.ingest.langfuse.traces_api import TracesPuller
 
     store = Store(folder, account, selection)
-    tell(account.without_keys(f"Pulling {_describe(selection)} from {account.url} into {store.folder}"))
-    with closing(Client(account, on_wait=tell)) as client:
-        puller = Puller(client, store, selection)
+    tell(
+        account.without_keys(
+            str(phrase("pull.start", traces=_describe(selection), url=account.url, folder=str(store.folder)))
+        )
+    )
+    with closing(Client(account, on_notice=tell)) as client:
+        puller = (ObservationsPuller if is_offered(client) else TracesPuller)(client, store, selection)
         try:
             with _progress() as show:
                 puller.pull(on_progress=lambda: show(_summary(puller)))
         except KeyboardInterrupt:
-            tell(f"Interrupted at {_summary(puller)}. Run the command again to resume.")
+            tell(phrase("pull.interrupted", summary=_summary(puller)))
             raise
         tell(_summary(puller))
         if follow:
@@ -79,7 +84,7 @@ def langfuse(
 def _follow(puller: "Puller", interval: int) -> None:
     from tracetui.ingest.langfuse.client import UnavailableError
 
-    tell(f"Checking every {interval} s. Press Ctrl+C to stop.")
+    tell(phrase("pull.following", seconds=interval))
     try:
         while True:
             sleep(interval)
@@ -90,43 +95,45 @@ def _follow(puller: "Puller", interval: int) -> None:
             if puller.tally.new or puller.tally.updated:
                 tell(f"{time.strftime('%H:%M:%S')}  {_summary(puller)}")
     except KeyboardInterrupt:
-        tell("Stopped.")
+        tell(phrase("pull.stopped"))
 
 
 def _ids(given: tuple[str, ...]) -> tuple[str, ...]:
     ids = tuple(dict.fromkeys(text.strip() for text in given))
     if "" in ids:  # an unset shell variable; the server would take it for no filter at all
-        raise InputError("--session and --trace need an id, and one is empty")
+        raise InputError(phrase("pull.empty-id"))
     return ids
 
 
 def _require_named(selection: Selection, found: set[str]) -> None:
     if missing := tuple(trace for trace in selection.traces if trace not in found):
-        raise InputError(f"the project has no {_describe(Selection(selection.since, selection.sessions, missing))}")
+        raise InputError(
+            phrase("pull.missing", traces=_describe(Selection(selection.since, selection.sessions, missing)))
+        )
     if selection.sessions and not found:
-        raise InputError(f"the project has no {_describe(selection)}")
+        raise InputError(phrase("pull.missing", traces=_describe(selection)))
 
 
-def _describe(selection: Selection) -> str:
-    named = [
-        f"{noun} {', '.join(ids)}"
-        for noun, ids in (("trace", selection.traces), ("session", selection.sessions))
-        if ids
-    ]
-    period = f" since {selection.since.astimezone():%Y-%m-%d %H:%M %Z}" if selection.since else ""
-    return (" in ".join(named) or "traces") + period
+def _describe(selection: Selection) -> Phrase:
+    traces, sessions = selection.traces, selection.sessions
+    what = phrase("pull.traces", ids=", ".join(traces)) if traces else phrase("pull.any-traces")
+    if sessions:
+        what = phrase("pull.in-sessions" if traces else "pull.sessions", traces=what, ids=", ".join(sessions))
+    if selection.since:
+        what = phrase("pull.since", traces=what, time=f"{selection.since.astimezone():%Y-%m-%d %H:%M %Z}")
+    return what
 
 
 def _summary(puller: "Puller") -> str:
     tally = puller.tally
-    counts = {
-        "new": len(tally.new),
-        "updated": len(tally.updated),
-        "already here": len(tally.listed) - len(tally.new) - len(tally.updated),
-        "still growing": len(tally.listed & puller.growing.keys()),
-    }
-    details = ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
-    return counted(len(tally.listed), "trace") + (f": {details}" if details else "")
+    counts = (
+        phrase("pull.new", number=len(tally.new)),
+        phrase("pull.updated", number=len(tally.updated)),
+        phrase("pull.unchanged", number=len(tally.listed) - len(tally.new) - len(tally.updated)),
+        phrase("pull.growing", number=len(tally.listed & puller.growing.keys())),
+    )
+    details = [count for count in counts if dict(count.parameters)["number"]]
+    return str(phrase("pull.summary" if details else "pull.total", count=len(tally.listed), details=details))
 
 
 @contextmanager
@@ -136,7 +143,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
 
     console = Console(stderr=True)
     if console.is_terminal:
-        with console.status("Asking the server") as status:
+        with console.status(str(phrase("pull.asking"))) as status:
             yield status.update
         return
     logged = time.monotonic()
@@ -144,7 +151,7 @@ def _progress() -> Iterator[Callable[[str], None]]:
     def log(line: str) -> None:
         nonlocal logged
         if time.monotonic() - logged >= LOG_SECONDS:
-            tell(f"So far {line}")
+            tell(phrase("pull.so-far", summary=line))
             logged = time.monotonic()
 
     yield log

@@ -8,6 +8,9 @@ from tracetui.model import Value
 HEADER_ID = "trace"
 """The id of the span that stands for a trace's own record, in formats that have one. It is above every root."""
 
+LOG_RECORDS = "otlp-logs"
+"""The container of a span that is only some of the events of another with its id."""
+
 
 class SpanEvent(NamedTuple):
     name: str

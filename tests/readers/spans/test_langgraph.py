@@ -55,6 +55,11 @@ def test_a_paused_and_resumed_call_is_one_call(tmp_path, how):
     assert shown(tmp_path, paused_run(how), resumed_run()) == [expected]
 
 
+def test_a_script_that_is_run_again_after_a_pause_begins_a_new_dialogue(tmp_path):
+    again = chain("LangGraph", 10, 14, {"messages": [ASK]}, chat(11, [ASK], DONE))
+    assert len(shown(tmp_path, paused_run(), again)) == 2
+
+
 def review():
     asking = chain("review", 2, 3, {}, node=True, **raised(INTERRUPT, "event"))
     return chain("LangGraph", 0, 4, {"messages": [ASK]}, chat(1, [ASK], REFUND), asking, tool("other", 0, 0.5, {}, "x"))
@@ -69,6 +74,13 @@ def test_a_call_that_waits_for_a_person_has_not_failed(tmp_path, run):
 def test_arguments_that_the_person_changed_are_the_ones_shown(tmp_path):
     (lines,) = shown(tmp_path, review(), resumed_run(amount=4))
     assert [line for line in lines if "refund(" in line] == ["refund(amount=4) ok RF-1"]
+
+
+def test_a_call_that_the_person_rejected_did_not_work(tmp_path):
+    resume = {"graph": None, "update": None, "resume": {"decisions": [{"type": "reject"}]}, "goto": []}
+    after = chat(8, [ASK, REFUND, returns("Not now", "c1")], said("assistant", "Sorry."))
+    (lines,) = shown(tmp_path, review(), chain("LangGraph", 5, 9, resume, chain("review", 6, 7, {}, node=True), after))
+    assert "refund(amount=5) error Not now" in lines
 
 
 @pytest.mark.parametrize("wrap", [lambda value: value, lambda value: {"output": value}])
@@ -97,8 +109,8 @@ def test_an_agent_has_the_name_of_its_graph_or_of_the_node_that_it_fills(tmp_pat
     assert not any(key.startswith("langgraph") for key in dialogue.meta)
 
 
-def test_langsmith_names_the_thread_and_the_sub_agent(tmp_path):
-    names = {"langsmith.metadata.lc_agent_name": "policy", "langsmith.metadata.thread_id": "t9"}
+def test_flattened_metadata_names_the_thread_and_the_sub_agent(tmp_path):
+    names = {"langfuse.observation.metadata.lc_agent_name": '"policy"', "langsmith.metadata.thread_id": "t9"}
     dialogue = opened(tmp_path, tool("ask", 0, 4, {}, "yes", span("policy", 1, 3, names, chat(2, [ASK], DONE))))
     assert dialogue.id == "t9"
     assert [step.agent for step in dialogue.steps if isinstance(step, ToolCall)] == ["policy"]

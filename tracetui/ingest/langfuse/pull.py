@@ -5,15 +5,15 @@ lacks. So the files are the only record of progress, and an interrupted pull res
 """
 
 import time
-from collections import defaultdict
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import chain
 
-from tracetui.ingest.langfuse.client import Client, Observation, in_groups
+from tracetui.ingest.langfuse.client import Client, NotFoundError, Row
 from tracetui.ingest.langfuse.settings import Selection
-from tracetui.ingest.langfuse.store import Store, first_activity, last_activity
+from tracetui.ingest.langfuse.store import Store, StoredTrace
+from tracetui.locale import phrase
 
 # Langfuse can take this long to show an observation, so each pass goes over the end of the one before.
 INGESTION_DELAY = timedelta(minutes=15)
@@ -32,7 +32,9 @@ class PullTally:
     updated: set[str] = field(default_factory=set)
 
 
-class Puller:
+class Puller(ABC):
+    """What the pulls from both generations of the server share."""
+
     def __init__(self, client: Client, store: Store, selection: Selection) -> None:
         self.tally = PullTally()
         self.growing = store.read_growing()
@@ -41,80 +43,61 @@ class Puller:
         self._store = store
         self._selection = selection
         self._since = selection.since
+        self._sessions: dict[str, str] = {}
+        """Of the traces met in this pass."""
+        self._has_scores = True
 
     def pull(self, on_progress: Callable[[], object] = lambda: None) -> None:
         """One pass. If it covers the whole project, the next one lists only the latest part."""
         began = datetime.now(UTC)
-        self.tally = PullTally()
+        self.tally, self._sessions = PullTally(), {}
         waiting = dict(self.growing)
         try:
-            for page in chain(self._selected(), self._revisited(waiting)):
-                self._catch_up(page, on_progress)
+            for _ in self._catch_up(waiting):
+                on_progress()
+            for trace in waiting.keys() - self.tally.listed:
+                if waiting[trace] < time.time() - LONGEST_TRACE.total_seconds():
+                    del self.growing[trace]
         finally:
             self._store.write_growing(self.growing)
+        if self._has_scores:
+            self._update_scores()
         if self._since and not self._selection.sessions and not self._selection.traces:
             self._since = max(self._since, began - INGESTION_DELAY)
 
-    def _selected(self) -> Iterator[list[Observation]]:
-        sessions, traces = self._selection.sessions, self._selection.traces
-        if not sessions:
-            yield from self._client.outlines_of(traces, self._since) if traces else self._client.outlines(self._since)
-        for session in sessions:
-            # Often only a trace's root names the session, so the rest of it has to be listed by trace.
-            pages = self._client.outlines(self._since, session)
-            if rows := [row for page in pages for row in page if not traces or row["traceId"] in traces]:
-                yield from self._client.outlines_of(_by_trace(rows), _lookback(first_activity(rows)))
+    @abstractmethod
+    def _catch_up(self, waiting: dict[str, float]) -> Iterator[None]:
+        """Download the selected and the waiting traces that are missing or stale, and yield after each step."""
 
-    def _revisited(self, waiting: dict[str, float]) -> Iterator[list[Observation]]:
-        """A root is sent last but starts first, so it can turn up before the period that was just listed."""
-        if not waiting:
+    @abstractmethod
+    def _scores(self, sessions: dict[str, str]) -> Iterator[Row]:
+        """Those of these traces and their sessions, each with a `traceId` or else a `sessionId`."""
+
+    def _update_scores(self) -> None:
+        """Scores are given after a trace has ended, and do not show in its steps."""
+        by_subject: dict[tuple[str, str], list[Row]] = {}
+        try:
+            for score in self._scores(self._sessions):
+                kind = "traceId" if "traceId" in score else "sessionId"
+                by_subject.setdefault((kind, score.get(kind, "")), []).append(score)
+        except NotFoundError:
+            self._has_scores = False
+            self._client.on_notice(phrase("pull.no-scores"))
             return
-        yield from self._client.outlines_of(waiting, _lookback(min(waiting.values())))
-        for trace in waiting.keys() - self.tally.listed:
-            if waiting[trace] < time.time() - LONGEST_TRACE.total_seconds():
-                del self.growing[trace]
+        for trace, session in self._sessions.items():
+            shared = by_subject.get(("sessionId", session), []) if session else []
+            self._save(trace, StoredTrace(scores=[*by_subject.get(("traceId", trace), []), *shared]))
 
-    def _catch_up(self, page: list[Observation], on_progress: Callable[[], object]) -> None:
-        """Download the page's traces that are missing or stale."""
-        listed = _by_trace(page)
-        stale = {}
-        for trace, rows in listed.items():
-            stored = self._store.read(trace)
-            if _revisions(rows) <= _revisions(stored):
-                self._note(trace, stored)
-            else:
-                stale[trace] = self.tally.updated if stored and trace not in self.tally.new else self.tally.new
-        on_progress()
-        for group in in_groups(stale):
-            since = _lookback(min(first_activity(listed[trace]) for trace in group))
-            for trace, fetched in _by_trace(self._client.observations_of(group, since)).items():
-                self._note(trace, self._store.merge(trace, fetched))
-                stale[trace].add(trace)
-            on_progress()
+    def _save(self, trace: str, fetched: StoredTrace) -> None:
+        before, after = self._store.merge(trace, fetched)
+        if after != before and trace not in self.tally.new:
+            (self.tally.updated if before.rows or before.header else self.tally.new).add(trace)
+        self._note(trace, after)
 
-    def _note(self, trace: str, rows: list[Observation]) -> None:
+    def _note(self, trace: str, stored: StoredTrace) -> None:
         self.tally.listed.add(trace)
-        if _is_unfinished(rows) and last_activity(rows) > time.time() - PATIENCE.total_seconds():
-            self.growing[trace] = first_activity(rows)
+        self._sessions[trace] = stored.session
+        if stored.is_unfinished and stored.last_activity > time.time() - PATIENCE.total_seconds():
+            self.growing[trace] = stored.first_activity
         else:
             self.growing.pop(trace, None)
-
-
-def _by_trace(rows: list[Observation]) -> dict[str, list[Observation]]:
-    traces = defaultdict(list)
-    for row in rows:
-        traces[row["traceId"]].append(row)
-    return traces
-
-
-def _revisions(rows: list[Observation]) -> set[tuple[str, ...]]:
-    return {(row["id"], row.get("endTime", ""), row.get("updatedAt", "")) for row in rows}
-
-
-def _is_unfinished(rows: list[Observation]) -> bool:
-    has_root = any(row.get("isRootObservation") or not row.get("parentObservationId") for row in rows)
-    return not has_root or any("endTime" not in row and row.get("type") != "EVENT" for row in rows)
-
-
-def _lookback(start: float) -> datetime:
-    return datetime.fromtimestamp(start, UTC) - LONGEST_TRACE

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from tracetui.ingest.credentials import REMOVED, without_langfuse_keys
+from tracetui.locale import phrase
 from tracetui.model.files import InputError
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -44,12 +45,9 @@ def account_from_environment() -> Account:
     keys = {name: _variable(name) for name in ("LANGFUSE_PUBLIC_KEY", "LANGFUSE_SECRET_KEY")}
     missing = [name for name, value in (keys | {"LANGFUSE_BASE_URL": url}).items() if not value]
     if missing:
-        raise InputError(f"set {', '.join(missing)}: the values are in the Langfuse project's settings, under API Keys")
+        raise InputError(phrase("pull.missing-settings", names=missing))
     if not _is_plain_url(url):
-        raise InputError(
-            "LANGFUSE_BASE_URL (or LANGFUSE_HOST) must be an address such as https://cloud.langfuse.com,"
-            " with no user name, password or query"
-        )
+        raise InputError(phrase("pull.bad-address"))
     return Account(url.rstrip("/"), *keys.values())
 
 
@@ -60,12 +58,9 @@ def parse_since(text: str) -> datetime:
             return datetime.now(UTC) - timedelta(**{_UNITS[duration[2][0]]: float(duration[1])})
         moment = datetime.fromisoformat(text.strip().upper()).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
-        raise InputError(
-            f"--since {text}: expected a duration such as 30m, 12h or 7d, or a time such as 2026-12-30 or"
-            " 2026-12-30T14:00"
-        ) from None
+        raise InputError(phrase("pull.bad-since", text=text)) from None
     if moment > datetime.now(UTC):
-        raise InputError(f"--since {text}: that is in the future")
+        raise InputError(phrase("pull.future-since", text=text))
     return moment
 
 

@@ -7,13 +7,16 @@ import selectors
 import socket
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 4318
+GRPC_PORT = 4317
 
 
 class Receiver:
@@ -49,13 +52,18 @@ class Receiver:
         return f"{self.address}/v1/traces"
 
     def __enter__(self) -> Self:
-        self._socket = _bind(self._host, self._port)
+        listener = _bind(self._host, self._port)
         try:
             prepare_folder(self._folder)
         except InputError:
-            self._socket.close()
+            listener.close()
             raise
-        host, port = self._socket.getsockname()[:2]
+        self._sockets = [listener]
+        if self._port == DEFAULT_PORT:
+            # An exporter that is left at gRPC sends there, and would otherwise fail where nobody sees it.
+            with suppress(InputError):
+                self._sockets.append(_bind(self._host, GRPC_PORT))
+        host, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(host)
         self.is_loopback = bound.is_loopback
         if bound.is_unspecified:
@@ -67,7 +75,8 @@ class Receiver:
     def __exit__(self, *exception: object) -> None:
         self._stop.set()
         self._thread.join()
-        self._socket.close()
+        for listener in self._sockets:
+            listener.close()
 
     def _run(self) -> None:
         from tracetui.ingest.receiver.journal import Journal, StorageError
@@ -81,12 +90,15 @@ class Receiver:
         if self._await_first_sender():
             from tracetui.ingest.receiver.server import Server
 
-            server = Server(journal, self.is_loopback, on_stored=self._count, on_problem=self._on_problem)
-            server.serve(self._socket, until=self._stop)
+            server = Server(
+                journal, self.endpoint, self.is_loopback, on_stored=self._count, on_problem=self._on_problem
+            )
+            server.serve(self._sockets, until=self._stop)
 
     def _await_first_sender(self) -> bool:
         with selectors.DefaultSelector() as selector:
-            selector.register(self._socket, selectors.EVENT_READ)
+            for listener in self._sockets:
+                selector.register(listener, selectors.EVENT_READ)
             while not self._stop.is_set():
                 if selector.select(timeout=0.1):
                     return True
@@ -101,22 +113,19 @@ def prepare_folder(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except FileExistsError:
-        raise InputError(f"{folder} is a file, and traces need a folder to go in") from None
+        raise InputError(phrase("ingest.not-a-folder", path=str(folder))) from None
     except OSError as error:
-        raise InputError(f"cannot create {folder}: {error.strerror}") from None
+        raise InputError(phrase("ingest.cannot-create", path=str(folder), cause=error.strerror)) from None
     if not os.access(folder, os.W_OK | os.X_OK):
-        raise InputError(f"cannot write to {folder}: Permission denied")
+        raise InputError(phrase("ingest.cannot-write", path=str(folder), cause=os.strerror(errno.EACCES)))
 
 
 def _bind(host: str, port: int) -> socket.socket:
     if not host.strip():  # to the system, no host means every interface
-        raise InputError("the host to listen on is empty")
+        raise InputError(phrase("receiver.empty-host"))
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise InputError(
-                f"port {port} is already in use on {host}, perhaps by another tracetui or an OpenTelemetry Collector."
-                " Stop that program, or choose another port with --port"
-            ) from None
-        raise InputError(f"cannot listen on {host}:{port}: {error.strerror}") from None
+            raise InputError(phrase("receiver.port-in-use", host=host, port=port)) from None
+        raise InputError(phrase("receiver.cannot-listen", host=host, port=port, cause=error.strerror)) from None

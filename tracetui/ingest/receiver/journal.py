@@ -9,11 +9,15 @@ import json
 import os
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import compress
 from pathlib import Path
 
 from tracetui.ingest.credentials import without_langfuse_keys
+from tracetui.ingest.receiver.signals import LOGS, TRACES, Signal, signal_of
+from tracetui.locale import phrase
 from tracetui.model.text import Value
 
 LEDGER = Path(".tracetui", "received-v1.sqlite")
@@ -42,7 +46,7 @@ class Journal:
         """False after a failure, which may have come between writing a line and noting it in the ledger."""
 
     def append(self, request: Value) -> int:
-        """Put on disk those of the request's spans that are not there yet, and say how many they were."""
+        """Put on disk the request's spans or log records that are not there yet, and say how many they were."""
         if not self._is_settled:
             self.recover()
         self._is_settled = False
@@ -50,7 +54,7 @@ class Journal:
             file_id, size = self._current_file(ledger)
             resources, count = self._unseen(ledger, request, file_id)
             if count:
-                line = f"{without_langfuse_keys(_as_text({'resourceSpans': resources}))}\n".encode()
+                line = f"{without_langfuse_keys(_as_text({signal_of(request).resources: resources}))}\n".encode()
                 ledger.execute("UPDATE files SET size = ? WHERE id = ?", (size + len(line), file_id))
                 _append_line(self._folder / self._name, size, line)
         self._is_settled = True
@@ -84,11 +88,11 @@ class Journal:
                 yield ledger
                 ledger.commit()
         except OSError as error:
-            raise StorageError(f"cannot write to {self._folder}: {error.strerror}") from error
+            raise StorageError(phrase("ingest.cannot-write", path=str(self._folder), cause=error.strerror)) from error
         except sqlite3.OperationalError as error:
-            raise StorageError(f"cannot write to {path}: {error}") from error
+            raise StorageError(phrase("ingest.cannot-write", path=str(path), cause=str(error))) from error
         except sqlite3.DatabaseError as error:
-            raise StorageError(f"{path} is damaged; delete it, which loses no traces") from error
+            raise StorageError(phrase("receiver.damaged-ledger", path=str(path))) from error
 
     def _current_file(self, ledger: sqlite3.Connection) -> tuple[int, int]:
         """Its id and size. One that is full, gone or changed by someone else gives way to a new one."""
@@ -106,8 +110,7 @@ class Journal:
         """The request's resources with only their new spans, which are entered in the ledger, and their number."""
         intact = {file_id: True}
 
-        def is_new(span: Value) -> bool:
-            digest = _digest(span)
+        def is_new(digest: bytes) -> bool:
             query = "SELECT id, name, size FROM spans JOIN files ON id = file WHERE digest = ?"
             for holder, name, size in ledger.execute(query, (digest,)).fetchall():
                 if holder not in intact:
@@ -117,15 +120,16 @@ class Journal:
             ledger.execute("REPLACE INTO spans VALUES (?, ?)", (digest, file_id))
             return True
 
-        resources, count = [], 0
-        for resource in request.get("resourceSpans", ()):
+        resources, count, signal = [], 0, signal_of(request)
+        for resource in request.get(signal.resources, ()):
             scopes = []
-            for scope in resource.get("scopeSpans", ()):
-                if spans := [span for span in scope["spans"] if is_new(span)]:
-                    scopes.append(scope | {"spans": spans})
-                    count += len(spans)
+            for scope in resource.get(signal.scopes, ()):
+                given = scope[signal.items]
+                if items := list(compress(given, map(is_new, _digests(given, signal)))):
+                    scopes.append(scope | {signal.items: items})
+                    count += len(items)
             if scopes:
-                resources.append(resource | {"scopeSpans": scopes})
+                resources.append(resource | {signal.scopes: scopes})
         return resources, count
 
     def _recover_file(self, ledger: sqlite3.Connection, file_id: int, name: str, size: int) -> None:
@@ -157,23 +161,31 @@ class Journal:
         return path.stat().st_size if is_ours else _ABSENT
 
 
-def _digest(span: Value) -> bytes:
-    """Of the whole span as it is stored: one that comes again with other content is no retry, and is kept."""
-    return hashlib.blake2b(without_langfuse_keys(_as_text(span)).encode(errors="replace"), digest_size=16).digest()
+def _digests(items: list[Value], signal: Signal) -> Iterator[bytes]:
+    """Of each whole item as it is stored: a span that comes again with other content is no retry, and is kept.
+
+    A log record has no id, and with a coarse clock a second "yes" in one prompt equals the first. So they are counted.
+    """
+    seen: Counter[str] = Counter()
+    for item in items:
+        seen[text := without_langfuse_keys(_as_text(item))] += 1
+        counted = f"{text}{seen[text]}" if signal == LOGS else text
+        yield hashlib.blake2b(counted.encode(errors="replace"), digest_size=16).digest()
 
 
 def _digests_in(line: bytes) -> list[bytes]:
     try:
-        resources = json.loads(line)["resourceSpans"]
-        return [_digest(span) for resource in resources for scope in resource["scopeSpans"] for span in scope["spans"]]
+        signal = signal_of(request := json.loads(line))
+        scopes = (scope for resource in request[signal.resources] for scope in resource[signal.scopes])
+        return [digest for scope in scopes for digest in _digests(scope[signal.items], signal)]
     except (ValueError, LookupError, TypeError):
         return []
 
 
 def _is_torn(line: bytes) -> bool:
     """The start of one of our lines. After a power cut, the part that never reached the disk may read as zeros."""
-    opening = b'{"resourceSpans":'
-    return not line.endswith(b"\n") and opening.startswith(line[: len(opening)].rstrip(b"\0"))
+    openings = (f'{{"{signal.resources}":'.encode() for signal in (TRACES, LOGS))
+    return not line.endswith(b"\n") and any(each.startswith(line[: len(each)].rstrip(b"\0")) for each in openings)
 
 
 def _append_line(path: Path, size: int, line: bytes) -> None:

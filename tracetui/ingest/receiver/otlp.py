@@ -13,6 +13,7 @@ from http import HTTPStatus
 from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import DecodeError, Message
+from opentelemetry.proto.collector.logs.v1.logs_service_pb2 import ExportLogsServiceRequest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
     ExportTracePartialSuccess,
     ExportTraceServiceRequest,
@@ -21,7 +22,10 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import (
 
 from tracetui.ingest.credentials import is_credential_header, without_credential_headers
 from tracetui.ingest.receiver.counting import json_exceeds, protobuf_exceeds
-from tracetui.model.text import Value, counted, one_line, printable
+from tracetui.ingest.receiver.signals import LOGS, TRACES, Signal
+from tracetui.locale import Phrase, phrase
+from tracetui.model.text import Value, one_line, printable
+from tracetui.readers.spans.containers.otlp_logs import is_span_content
 
 PROTOBUF = "application/x-protobuf"
 JSON = "application/json"
@@ -31,13 +35,17 @@ MAX_BODY_BYTES = 64 * 2**20
 # An attribute is four fields, so a default batch of 512 spans has room for almost a thousand on each.
 MAX_FIELDS = 2_000_000
 
+_REQUESTS: dict[Signal, type[ExportTraceServiceRequest | ExportLogsServiceRequest]] = {
+    TRACES: ExportTraceServiceRequest,
+    LOGS: ExportLogsServiceRequest,
+}
 _ID_BYTES = {"traceId": 16, "spanId": 8, "parentSpanId": 8}
 _WIDE_INTEGERS = {FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64}
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 class Refusal(Exception):
-    def __init__(self, status: HTTPStatus, reason: str) -> None:
+    def __init__(self, status: HTTPStatus, reason: str | Phrase) -> None:
         super().__init__(reason)
         self.status = status
 
@@ -47,29 +55,33 @@ class SpanBatch:
     request: Value
     """OTLP JSON with hex ids, without credentials and without the rejected spans."""
     rejected: int
+    other_logs: int = 0
+    """How many log records were left out because they are no GenAI event of a span."""
 
     @property
     def rejection(self) -> str:
-        return f"{counted(self.rejected, 'span')} had no valid trace id or span id"
+        return str(phrase("receiver.no-ids", count=self.rejected))
 
 
 def check_size(size: int) -> None:
     if size > MAX_BODY_BYTES:
-        raise _over_limit(f"{MAX_BODY_BYTES // 2**20} MiB after decompression")
+        raise _over_limit(phrase("receiver.mebibytes", size=MAX_BODY_BYTES // 2**20))
 
 
-def read_batch(body: bytes, content_type: str, encoding: str) -> SpanBatch:
+def read_batch(body: bytes, content_type: str, encoding: str, signal: Signal = TRACES) -> SpanBatch:
     body = _decompress(body, encoding)
     check_size(len(body))
-    request = _as_json(_parse_json(body) if content_type == JSON else _parse_protobuf(body))
+    request = _as_json(_parse_json(body, signal) if content_type == JSON else _parse_protobuf(body, signal))
     accepted = rejected = 0
-    for resource in request.get("resourceSpans", ()):
-        for scope in resource.get("scopeSpans", ()):
+    for resource in request.get(signal.resources, ()):
+        for scope in resource.get(signal.scopes, ()):
             _drop_public_key(scope.get("scope", {}))
-            spans = scope.get("spans", ())
-            scope["spans"] = [span for span in spans if _has_ids(span)]
-            accepted += len(scope["spans"])
-            rejected += len(spans) - len(scope["spans"])
+            given = scope.get(signal.items, ())
+            kept = scope[signal.items] = list(filter(_has_ids if signal == TRACES else is_span_content, given))
+            accepted += len(kept)
+            rejected += len(given) - len(kept)
+    if signal == LOGS:
+        return SpanBatch(request, 0, rejected)
     batch = SpanBatch(request, rejected)
     if rejected and not accepted:
         raise Refusal(HTTPStatus.BAD_REQUEST, batch.rejection)
@@ -92,9 +104,8 @@ def failure_body(reason: str, content_type: str) -> bytes:
     return ExportTracePartialSuccess(error_message=printable(reason)).SerializeToString()
 
 
-def _over_limit(limit: str) -> Refusal:
-    reason = f"the body is over the limit of {limit}; lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE"
-    return Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, reason)
+def _over_limit(limit: Phrase) -> Refusal:
+    return Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, phrase("receiver.over-limit", limit=limit))
 
 
 def _decompress(body: bytes, encoding: str) -> bytes:
@@ -112,37 +123,44 @@ def _decompress(body: bytes, encoding: str) -> bytes:
                     raise EOFError
                 return data
     except (OSError, EOFError, zlib.error):
-        raise Refusal(HTTPStatus.BAD_REQUEST, f"the body is not valid {encoding}") from None
-    raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Content-Encoding must be gzip, deflate or absent")
+        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-compression", encoding=encoding)) from None
+    raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, phrase("receiver.encoding"))
 
 
-def _parse_protobuf(body: bytes) -> Message:
+def _parse_protobuf(body: bytes, signal: Signal) -> Message:
+    request = _REQUESTS[signal]()
     try:
-        if protobuf_exceeds(body, ExportTraceServiceRequest.DESCRIPTOR, MAX_FIELDS):
-            raise _over_limit(f"{MAX_FIELDS:,} fields")
-        request = ExportTraceServiceRequest.FromString(body)
+        if protobuf_exceeds(body, request.DESCRIPTOR, MAX_FIELDS):
+            raise _over_limit(phrase("receiver.fields", number=MAX_FIELDS))
+        request.ParseFromString(body)
     except DecodeError:
-        request = ExportTraceServiceRequest()
-    if body and not request.resource_spans:
-        raise Refusal(HTTPStatus.BAD_REQUEST, "the body is not an OTLP trace request in protobuf")
+        request.Clear()
+    if body and not request.ListFields():
+        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-protobuf", kind=_kind(signal)))
     return request
 
 
-def _parse_json(body: bytes) -> Message:
+def _kind(signal: Signal) -> Phrase:
+    return phrase("receiver.trace-request" if signal == TRACES else "receiver.log-request")
+
+
+def _parse_json(body: bytes, signal: Signal) -> Message:
+    request = _REQUESTS[signal]()
     if json_exceeds(body, MAX_FIELDS):
-        raise _over_limit(f"{MAX_FIELDS:,} fields")
+        raise _over_limit(phrase("receiver.fields", number=MAX_FIELDS))
     try:
         text = body.decode("utf-8-sig")
         if _SURROGATE_ESCAPE.search(body):
             # JavaScript leaves half an emoji where it cuts a long value, and protobuf would refuse the whole batch.
             text = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace").decode()
         document = json.loads(text or "{}", object_hook=_with_base64_ids)
-        if not isinstance(document, dict) or (document and not {"resourceSpans", "resource_spans"} & document.keys()):
-            raise ValueError("it has no resourceSpans")
-        return json_format.ParseDict(document, ExportTraceServiceRequest(), ignore_unknown_fields=True)
+        keys = {signal.resources, request.DESCRIPTOR.fields[0].name}
+        if not isinstance(document, dict) or (document and keys.isdisjoint(document)):
+            raise ValueError(phrase("receiver.no-key", name=signal.resources))
+        return json_format.ParseDict(document, request, ignore_unknown_fields=True)
     except (ValueError, TypeError, OverflowError, RecursionError, json_format.ParseError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else one_line(str(error), 160)
-        raise Refusal(HTTPStatus.BAD_REQUEST, f"the body is not an OTLP trace request in JSON: {cause}") from None
+        cause = phrase("receiver.too-deep") if isinstance(error, RecursionError) else one_line(str(error), 160)
+        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-json", kind=_kind(signal), cause=cause)) from None
 
 
 def _with_base64_ids(record: dict[str, Value]) -> dict[str, Value]:

@@ -7,6 +7,7 @@ import socket
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -17,12 +18,15 @@ from tracetui.ingest.credentials import without_langfuse_keys
 from tracetui.ingest.receiver import otlp
 from tracetui.ingest.receiver.journal import Journal, StorageError
 from tracetui.ingest.receiver.otlp import Refusal, SpanBatch
+from tracetui.ingest.receiver.signals import LOGS, TRACES, Signal
+from tracetui.locale import Phrase, phrase
 from tracetui.model.text import one_line
 
-PATHS = ("/v1/traces", "/api/public/otel/v1/traces")
+PATHS = {"/v1/traces": TRACES, "/api/public/otel/v1/traces": TRACES, "/v1/logs": LOGS}
 MAX_WAITING_BYTES = 4 * otlp.MAX_BODY_BYTES
 BODY_SECONDS = 60
 
+_HTTP_2, _TLS = b"PRI * HTTP/2", b"\x16\x03"
 # No web page can be served under these names. The last two are how a container reaches its host's loopback.
 _LOCAL_NAMES = ("localhost", "host.docker.internal", "host.containers.internal")
 
@@ -30,32 +34,65 @@ _LOCAL_NAMES = ("localhost", "host.docker.internal", "host.containers.internal")
 _SILENT = logging.Logger(__name__, level=logging.CRITICAL + 1)
 
 
+class _Connection(web.RequestHandler):
+    """Notices a sender that speaks gRPC or TLS, which aiohttp would turn away without a word to us."""
+
+    def __init__(self, server: "_Connections") -> None:
+        super().__init__(
+            server, loop=asyncio.get_running_loop(), logger=_SILENT, access_log=_SILENT, auto_decompress=False
+        )
+        self._on_stranger: Callable[[bool], object] | None = server.on_stranger
+
+    def data_received(self, data: bytes) -> None:
+        on_stranger, self._on_stranger = self._on_stranger, None
+        if on_stranger and data.startswith((_HTTP_2, _TLS)):
+            on_stranger(data.startswith(_TLS))
+            self.force_close()
+        else:
+            super().data_received(data)
+
+
+class _Connections(web.Server):
+    on_stranger: Callable[[bool], object]
+
+    def __call__(self) -> _Connection:
+        return _Connection(self)
+
+
 class Server:
     def __init__(
         self,
         journal: Journal,
+        endpoint: str,
         is_loopback: bool,
         on_stored: Callable[[int], object],
         on_problem: Callable[[str], object],
     ) -> None:
         self._journal = journal
+        self._endpoint = endpoint
         self._is_loopback = is_loopback
         self._on_stored = on_stored
         self._on_problem = on_problem
         self._waiting_bytes = 0
+        # A gRPC sender reconnects many times a second, and an application logs all day.
+        self._tell_once: Callable[[Phrase], object] = cache(lambda notice: on_problem(str(notice)))
         # One batch at a time is unpacked and written, which bounds memory and keeps lines whole.
         self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="receiver-writer")
 
-    def serve(self, listener: socket.socket, until: threading.Event) -> None:
+    def serve(self, listeners: list[socket.socket], until: threading.Event) -> None:
         with self._writer:
-            asyncio.run(self._serve(listener, until))
+            asyncio.run(self._serve(listeners, until))
 
-    async def _serve(self, listener: socket.socket, until: threading.Event) -> None:
-        server = web.Server(self._answer, logger=_SILENT, access_log=None, auto_decompress=False)
+    async def _serve(self, listeners: list[socket.socket], until: threading.Event) -> None:
+        server = _Connections(self._answer)
+        server.on_stranger = lambda is_tls: self._tell_once(
+            phrase("receiver.tls" if is_tls else "receiver.grpc", endpoint=self._endpoint)
+        )
         runner = web.ServerRunner(server, shutdown_timeout=1)
         await runner.setup()
         try:
-            await web.SockSite(runner, listener).start()
+            for listener in listeners:
+                await web.SockSite(runner, listener).start()
             await asyncio.to_thread(until.wait)
         finally:
             await runner.cleanup()
@@ -70,20 +107,24 @@ class Server:
         except Exception as error:  # aiohttp would tell only its log, which is off
             return self._refuse(Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, one_line(repr(error), 200)), content_type)
         if batch.rejected:
-            self._on_problem(f"left out part of a batch: {batch.rejection}")
+            self._on_problem(str(phrase("receiver.left-out", reason=batch.rejection)))
+        if batch.other_logs:
+            self._tell_once(phrase("receiver.other-logs"))
         return web.Response(body=otlp.success_body(batch, content_type), content_type=content_type)
 
     def _admit(self, request: web.BaseRequest) -> None:
         if "Origin" in request.headers or request.headers.get("Sec-Fetch-Site", "none") != "none":
-            raise Refusal(HTTPStatus.FORBIDDEN, "requests from web pages are not accepted")
+            raise Refusal(HTTPStatus.FORBIDDEN, phrase("receiver.web-page"))
         if self._is_loopback and not _is_local(request.headers.get("Host", "localhost")):
-            raise Refusal(HTTPStatus.FORBIDDEN, "the receiver must be addressed as localhost or by its IP address")
+            raise Refusal(HTTPStatus.FORBIDDEN, phrase("receiver.host"))
         if request.path.rstrip("/") not in PATHS:
-            raise Refusal(HTTPStatus.NOT_FOUND, "only traces are received here, at /v1/traces")
+            raise Refusal(HTTPStatus.NOT_FOUND, phrase("receiver.path"))
         if request.method != "POST":
-            raise Refusal(HTTPStatus.METHOD_NOT_ALLOWED, "traces are sent with POST")
+            raise Refusal(HTTPStatus.METHOD_NOT_ALLOWED, phrase("receiver.method"))
         if request.content_type not in (otlp.PROTOBUF, otlp.JSON):
-            raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, f"Content-Type must be {otlp.PROTOBUF} or {otlp.JSON}")
+            raise Refusal(
+                HTTPStatus.UNSUPPORTED_MEDIA_TYPE, phrase("receiver.content-type", types=[otlp.PROTOBUF, otlp.JSON])
+            )
         otlp.check_size(request.content_length or 0)
 
     async def _receive(self, request: web.BaseRequest) -> SpanBatch:
@@ -92,8 +133,9 @@ class Server:
         body = bytearray()
         try:
             await self._read_into(body, request)
-            encoding = request.headers.get("Content-Encoding", "")
-            return await asyncio.wrap_future(self._writer.submit(self._store, body, request.content_type, encoding))
+            encoding, signal = request.headers.get("Content-Encoding", ""), PATHS[request.path.rstrip("/")]
+            stored = self._writer.submit(self._store, body, request.content_type, encoding, signal)
+            return await asyncio.wrap_future(stored)
         finally:
             self._waiting_bytes -= len(body)
 
@@ -105,23 +147,24 @@ class Server:
                     self._waiting_bytes += len(chunk)
                     otlp.check_size(len(body))
                     if self._waiting_bytes > MAX_WAITING_BYTES:
-                        raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, "too many batches are waiting to be written")
+                        raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, phrase("receiver.busy"))
         except TimeoutError:
-            raise Refusal(HTTPStatus.REQUEST_TIMEOUT, f"the body took over {BODY_SECONDS} s to arrive") from None
+            raise Refusal(HTTPStatus.REQUEST_TIMEOUT, phrase("receiver.slow", seconds=BODY_SECONDS)) from None
         except (ConnectionError, HttpProcessingError, web.RequestPayloadError):
-            raise Refusal(HTTPStatus.BAD_REQUEST, "the body was cut short") from None
+            raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.cut-short")) from None
 
-    def _store(self, body: bytearray, content_type: str, encoding: str) -> SpanBatch:
-        batch = otlp.read_batch(bytes(body), content_type, encoding)
+    def _store(self, body: bytearray, content_type: str, encoding: str, signal: Signal) -> SpanBatch:
+        batch = otlp.read_batch(bytes(body), content_type, encoding, signal)
         try:
-            self._on_stored(self._journal.append(batch.request))
+            count = self._journal.append(batch.request)
         except StorageError as error:
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error)) from error
+        self._on_stored(count if signal == TRACES else 0)
         return batch
 
     def _refuse(self, refusal: Refusal, content_type: str) -> web.Response:
         reason = without_langfuse_keys(str(refusal))
-        self._on_problem(f"refused a request ({refusal.status.value}): {reason}")
+        self._on_problem(str(phrase("receiver.refused", status=refusal.status.value, reason=reason)))
         response = web.Response(status=refusal.status, body=otlp.failure_body(reason, content_type))
         response.content_type = content_type
         if refusal.status == HTTPStatus.METHOD_NOT_ALLOWED:

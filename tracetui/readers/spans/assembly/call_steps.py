@@ -82,7 +82,8 @@ def _error(call: LedgerCall, result: Value) -> str | None:
     """None if the call did not fail; empty if it failed without a word."""
     flagged = call.run.meaning.error if call.run else None
     if flagged is None:
-        return error_text(result) if call.result and call.result.is_error else error_in(result) or None
+        is_rejected = call.may_be_rejected and not call.run
+        return error_text(result) if call.result and (call.result.is_error or is_rejected) else error_in(result) or None
     # A code such as TOOL_ERROR says less than the result does.
     return flagged if " " in flagged or (flagged and not result) else error_text(result)
 

@@ -36,6 +36,8 @@ class LedgerCall:
     """The voice nodes between which it moved the conversation."""
     was_paused: bool = False
     """Whether the run stopped for a person's decision while it waited. They may have changed its arguments."""
+    may_be_rejected: bool = False
+    """Whether they rejected some of the waiting calls. It is one of those unless it was then run."""
 
 
 class Ledger:
@@ -58,6 +60,10 @@ class Ledger:
     def pause(self) -> None:
         for call in self._waiting.get("any", ()):
             call.was_paused = not call.result
+
+    def reject(self) -> None:
+        for call in self._waiting.get("any", ()):
+            call.may_be_rejected = call.was_paused
 
     def request(self, request: CallRequest, asked_by: SpanNode, raw: Value) -> LedgerCall | None:
         """A call in a response. None if its span came first."""

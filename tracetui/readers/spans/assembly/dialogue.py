@@ -15,7 +15,9 @@ from tracetui.readers.spans.assembly.graphs import join_resumed
 from tracetui.readers.spans.assembly.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
-from tracetui.readers.values import parse_container, text_of
+from tracetui.readers.spans.containers.langfuse import SCORES
+from tracetui.readers.spans.vocabularies.facts import unquoted
+from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 from tracetui.text.likeness import gist
 from tracetui.text.masking import without_credentials
 from tracetui.text.masking.fields import kind_of_field
@@ -27,7 +29,6 @@ _DETAILS = {
     "langfuse.release": "release",
     "langfuse.version": "version",
     "langfuse.trace.tags": "tags",
-    "langfuse.trace.scores": "scores",
     "tag.tags": "tags",
 }
 _RESOURCE_DETAILS = {"service.name": "service", "service.version": "version", "deployment.environment": "environment"}
@@ -89,17 +90,39 @@ def _meta(traces: list[Trace]) -> dict[str, Value]:
     details |= {name: first.span.resource[key] for key, name in _RESOURCE_DETAILS.items() if key in first.span.resource}
     for span in (node.span for node in reversed([first, *first.children[:1]])):
         own = parse_container(span.attributes.get("metadata"))
-        if isinstance(own, dict):
-            details |= {key: value for key, value in own.items() if not key.startswith(_GRAPH_STATE)}
+        details |= own if isinstance(own, dict) else {}
         for key, value in span.attributes.items():
             if key in _DETAILS and value:
                 details[_DETAILS[key]] = parse_container(value)
             elif key.startswith(_METADATA_PREFIXES):
-                details[key.partition(".metadata.")[2]] = value
+                details[key.partition(".metadata.")[2]] = unquoted(value)
+    details |= _scores(traces)
     if str(details.get("service")).startswith("unknown_service"):
         del details["service"]
-    kept = {key: value for key, value in details.items() if value not in (None, "", [], {}) and not _grants_access(key)}
+    kept = {
+        key: value
+        for key, value in details.items()
+        if value not in (None, "", [], {}) and not _grants_access(key) and not key.startswith(_GRAPH_STATE)
+    }
     return dict(without_credentials(kept))
+
+
+def _scores(traces: list[Trace]) -> dict[str, Value]:
+    """Langfuse's, by name. A name that was given to several turns or steps has a list of values."""
+    listed = (node.span.attributes.get(SCORES) for trace in traces for node in descend(trace.roots))
+    scores = {text_of(score, "id") or id(score): score for each in listed for score in objects_in(each)}
+    found: dict[str, dict[str, list[Value]]] = {"scores": {}, "score_comments": {}}
+    for score in sorted(scores.values(), key=lambda score: text_of(score, "timestamp")):
+        is_flag = score.get("dataType") == "BOOLEAN"
+        value = bool(score.get("value")) if is_flag else first_of(score, "stringValue", "value")
+        for group, entry in (("scores", value), ("score_comments", score.get("comment") or None)):
+            if entry is not None:
+                found[group].setdefault(text_of(score, "name"), []).append(entry)
+    return {
+        group: {name: values if len(values) > 1 else values[0] for name, values in by_name.items()}
+        for group, by_name in found.items()
+        if by_name
+    }
 
 
 def _grants_access(key: str) -> bool:

@@ -20,6 +20,12 @@ def is_pause(node: SpanNode) -> bool:
     return bool(node.meaning.pause) and not any(child.meaning.pause for child in node.children)
 
 
+def resumes(later: list[SpanNode], earlier: list[SpanNode]) -> bool:
+    """Takes the roots of two traces."""
+    paused = {node.meaning.task for node in descend(earlier) if node.meaning.pause and node.meaning.task}
+    return bool(paused) and any(node.meaning.task in paused for node in descend(later))
+
+
 def join_resumed(traces: list[list[SpanNode]]) -> None:
     """Takes each trace's roots. A call that was paused and then run again becomes the one call that it is."""
     paused: dict[str, list[SpanNode]] = {}

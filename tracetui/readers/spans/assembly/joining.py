@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from itertools import filterfalse
 
 from tracetui.model import ChatMessage
+from tracetui.readers.spans.assembly.graphs import resumes
 from tracetui.readers.spans.assembly.ties import reply_key
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
@@ -64,7 +65,7 @@ def _session_key(trace: Trace) -> Hashable:
 def _stays_in_session(group: list[Trace], trace: Trace) -> bool:
     """An id that was typed into the code, such as `session_001`, is shared by every run of that code."""
     first, last = group[0], group[-1]
-    if _GENERATED_ID.search(trace.session) or any(node.meaning.pause for node in descend(last.roots)):
+    if _GENERATED_ID.search(trace.session) or resumes(trace.roots, last.roots):
         return True
     if any(message.role == "assistant" for message in trace.prompt):
         return True

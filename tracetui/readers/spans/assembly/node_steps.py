@@ -3,11 +3,10 @@
 import re
 
 from tracetui.locale import phrase
-from tracetui.model import AgentRun, Event, LlmCall, Step, as_text, one_line
+from tracetui.model import AgentRun, Event, LlmCall, Step, Value, as_text, one_line
 from tracetui.readers.spans.assembly.timeline import is_outermost
 from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
-from tracetui.readers.spans.vocabularies.langgraph import command_in
 from tracetui.readers.values import decode_value, text_of
 
 _STOPPED = re.compile(r"guardrail ?tripwire|max ?turns ?exceeded", re.IGNORECASE)
@@ -52,9 +51,7 @@ def pause(node: SpanNode) -> Event:
     return Event(id=f"{node.step_id}.pause", text=text, details=asked, start=node.span.end, raw=node.span.raw)
 
 
-def resumption(node: SpanNode) -> Event:
-    command = command_in(node.meaning.input)
-    answer = command.resume if command else None
+def resumption(node: SpanNode, answer: Value) -> Event:
     text = str(phrase("spans.resumed", answer=one_line(as_text(answer), _QUERY_WIDTH)))
     return Event(id=f"{node.step_id}.resume", text=text, details=answer, start=node.span.start, raw=node.span.raw)
 

@@ -14,6 +14,7 @@ from tracetui.readers.spans.assembly.timeline import Moment, encloses, timeline
 from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.assembly.voice import Voice
 from tracetui.readers.spans.payloads import has_tripped
+from tracetui.readers.spans.vocabularies.langgraph import Command, command_in
 from tracetui.readers.values import decode_value
 
 # Steps are walked by recursion, so what lies deeper is listed flat.
@@ -70,7 +71,10 @@ class _Scope:
             self._ledger.pause()
             conversation.entries.append(node_steps.pause(node))
         elif moment.what == "resume":
-            conversation.entries.append(node_steps.resumption(node))
+            command = command_in(node.meaning.input) or Command()
+            if command.rejects:
+                self._ledger.reject()
+            conversation.entries.append(node_steps.resumption(node, command.resume))
         elif moment.what == "step":
             if not self._delegate(node):
                 conversation.enter(node)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tracetui.model import Value
-from tracetui.readers.span import HEADER_ID, Span
+from tracetui.readers.span import HEADER_ID, LOG_RECORDS, Span
 from tracetui.readers.spans.meaning import Meaning, meaning_of
 from tracetui.readers.values import decode_value
 
@@ -77,10 +77,21 @@ def descend(roots: Iterable[SpanNode]) -> list[SpanNode]:
 def _distinct(spans: list[Span]) -> list[Span]:
     """The fullest copy of each span: one that was written as it began has no end and no output."""
     best: dict[str, Span] = {}
+    logged: dict[str, list[Span]] = {}
     for span in spans:
+        if span.container == LOG_RECORDS:
+            if all(part.raw != span.raw for part in logged.setdefault(span.id, [])):
+                logged[span.id].append(span)
+            continue
         span = span if span.id else replace(span, id=f"{span.name}@{span.start}")
         if (known := best.get(span.id)) is None or _fullness(span) > _fullness(known):
             best[span.id] = span
+    for span_id, parts in logged.items():
+        parts.sort(key=lambda part: part.start or 0)
+        span = best.get(span_id) or replace(parts[0], end=parts[-1].end, events=())
+        events = (*span.events, *(event for part in parts for event in part.events))
+        raw = {"span": span.raw if span_id in best else None, "logs": [each for part in parts for each in part.raw]}
+        best[span_id] = replace(span, events=events, raw=raw)
     # Where times are missing or too coarse to tell, the order in the file is all there is to go by.
     return sorted(best.values(), key=lambda span: span.start or 0)
 

@@ -33,7 +33,7 @@ def read_attributes(value: Value) -> dict[str, Value]:
     value = parse_container(value)
     if isinstance(value, dict):
         return value
-    return {text_of(pair, "key"): _any_value(pair.get("value")) for pair in objects_in(value)}
+    return {text_of(pair, "key"): any_value(pair.get("value")) for pair in objects_in(value)}
 
 
 def flatten(attributes: dict[str, Value]) -> dict[str, Value]:
@@ -75,7 +75,7 @@ def read_count(value: Value) -> int | None:
     return int(value) if is_count else None
 
 
-def _any_value(value: Value) -> Value:
+def any_value(value: Value) -> Value:
     if not isinstance(value, dict):
         return value
     if (scalar := first_of(value, *_SCALAR_KEYS)) is not None:
@@ -84,7 +84,7 @@ def _any_value(value: Value) -> Value:
         count = read_count(number)
         return number if count is None else count
     if (array := first_of(value, "arrayValue", "array_value")) is not None:
-        return [_any_value(item) for item in objects_in(first_of(array, "values"))]
+        return [any_value(item) for item in objects_in(first_of(array, "values"))]
     if (pairs := first_of(value, "kvlistValue", "kvlist_value")) is not None:
         return read_attributes(first_of(pairs, "values"))
     return first_of(value, "bytesValue", "bytes_value")

@@ -1,15 +1,24 @@
 """Langfuse's traces and observations. Their fields become the attributes that its SDK would have sent."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, pairwise
+from math import inf
+from typing import NoReturn
 
+from tracetui.locale import phrase
 from tracetui.model import Value
+from tracetui.readers.format import JsonFormat, NoTraceError
 from tracetui.readers.span import HEADER_ID, Span
-from tracetui.readers.spans.containers.fields import read_attributes
+from tracetui.readers.spans.containers.fields import read_attributes, read_count
 from tracetui.readers.spans.containers.rows import Row, rows_format
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
+SCORES = "langfuse.trace.scores"
+
 _CONTAINER = "langfuse"
+_PARALLEL_STEPS = 64
 # The newer API cuts the values of metadata to this length.
 _CUT_LENGTH = 200
 _FLATTENED_MESSAGES = ("llm.input_messages.", "llm.output_messages.", "gen_ai.prompt.", "gen_ai.completion.")
@@ -50,32 +59,67 @@ def is_trace(row: Row) -> bool:
 
 
 def _is_download(row: Row) -> bool:
-    return isinstance(trace := row.get("trace"), dict) and is_trace(trace)
+    """A trace with its observations and scores beside it, as the download button and the pull save it."""
+    if isinstance(trace := row.get("trace"), dict):
+        return is_trace(trace) or ("timestamp" in trace and first_of(row.get("meta"), "tracetui") is not None)
+    return isinstance(row.get("scores"), list) and any(map(is_observation, _observations(row)[:1]))
+
+
+def _observations(row: Row) -> list[Row]:
+    return objects_in(first_of(row, "observations", "data"))
 
 
 def read_row(row: Row) -> Iterator[Span]:
     if is_observation(row):
         yield _observation(row, "")
         return
-    trace = row["trace"] if _is_download(row) else row
+    trace = (row.get("trace") or {}) if _is_download(row) else row
     # A download lists the observations inside its trace too, but without their content.
-    observations = objects_in(row.get("observations")) or objects_in(trace.get("observations"))
-    yield _header(trace)
-    for observation in observations:
-        yield _observation(observation, text_of(trace, "id"))
+    spans = [_observation(each, text_of(trace, "id")) for each in _observations(row) or _observations(trace)]
+    spans[:0] = [_header(trace)] if trace else []
+    scores = objects_in(row.get("scores")) or objects_in(trace.get("scores"))
+    for span in spans:
+        if own := [score for score in scores if score.get("traceId") in (None, span.trace_id)]:
+            span.attributes[SCORES] = own
+        yield span
+
+
+def _is_log_view(value: Value) -> bool:
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and {"id", "type", "startTime", "depth"} <= first.keys() and "traceId" not in first
+
+
+def _read_log_view(rows: Value) -> Iterator[Span]:
+    """It names no trace and no parents. A row is below the latest one that is a level up, and was running then."""
+    spans = [_observation(row, text_of(rows[0], "id")) for row in objects_in(rows)]
+    is_by_time = all((one.start or 0) <= (other.start or 0) for one, other in pairwise(spans))
+    levels: dict[int, list[Span]] = {}
+    for span in spans:
+        depth = read_count(span.raw.get("depth")) or 0
+        above = levels.get(depth - 1, [])[:-_PARALLEL_STEPS:-1]
+        around = (each for each in above if is_by_time and (each.end or inf) >= (span.end or 0))
+        parent = next(chain(around, above), None)
+        levels.setdefault(depth, []).append(span)
+        yield replace(span, parent_id=parent.id if parent else None)
+
+
+def _is_session(value: Value) -> bool:
+    traces = objects_in(first_of(value, "traces"))
+    return bool(traces) and {"projectId", "createdAt"} <= value.keys() and not is_trace(traces[0])
+
+
+def _refuse_session(session: Value) -> NoReturn:
+    raise NoTraceError(phrase("langfuse.session", id=text_of(session, "id")))
 
 
 def _header(trace: Row) -> Span:
     metadata, _, resource = _split_metadata(trace)
-    scores = {
-        text_of(score, "name"): first_of(score, "stringValue", "value") for score in objects_in(trace.get("scores"))
-    }
     return Span(
         trace_id=text_of(trace, "id"),
         id=HEADER_ID,
         name=text_of(trace, "name"),
         start=parse_time(trace.get("timestamp")),
-        attributes={**_renamed(trace, _TRACE_FIELDS), "metadata": metadata, "langfuse.trace.scores": scores},
+        attributes={**_renamed(trace, _TRACE_FIELDS), "metadata": metadata},
         resource=resource,
         container=_CONTAINER,
         raw={key: value for key, value in trace.items() if key != "observations"},
@@ -129,4 +173,8 @@ def _is_set(value: Value) -> bool:
     return value not in (None, "", "null", {})
 
 
-FORMAT = rows_format(lambda row: is_observation(row) or is_trace(row) or _is_download(row), read_row)
+FORMATS = (
+    rows_format(lambda row: is_observation(row) or is_trace(row) or _is_download(row), read_row),
+    JsonFormat(_is_log_view, _read_log_view),
+    JsonFormat(_is_session, _refuse_session),
+)

@@ -22,6 +22,7 @@ _KINDS: dict[str, Kind] = {
 _NAMED_KINDS: dict[str, Kind] = {operation: _KINDS[operation] for operation in ("execute_tool", "invoke_agent")}
 _MESSAGE_EVENTS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
 _DETAIL_EVENTS = ("gen_ai.client.inference.operation.details", "gen_ai.content.prompt", "gen_ai.content.completion")
+_ELIDED = "<elided>"
 _PROMPT_KEYS = ("gen_ai.input.messages", "gen_ai.prompt")
 _RESPONSE_KEYS = ("gen_ai.output.messages", "gen_ai.completion")
 
@@ -47,8 +48,9 @@ def describe(span: Span) -> Facts | None:
     if kind == "guardrail":
         return {**facts, "output": {"triggered": attributes.get("gen_ai.guardrail.triggered")}}
     prompt, response = first_of(attributes, *_PROMPT_KEYS), first_of(attributes, *_RESPONSE_KEYS)
-    said = [_message(event, _MESSAGE_EVENTS[event.name]) for event in span.events if event.name in _MESSAGE_EVENTS]
-    choices = [_message(event, "assistant") for event in span.events if event.name == "gen_ai.choice"]
+    events = [event for event in span.events if first_of(event.attributes.get("body"), "content") != _ELIDED]
+    said = [_message(event, _MESSAGE_EVENTS[event.name]) for event in events if event.name in _MESSAGE_EVENTS]
+    choices = [_message(event, "assistant") for event in events if event.name == "gen_ai.choice"]
     return {
         **facts,
         "system": attributes.get("gen_ai.system_instructions"),
@@ -97,6 +99,11 @@ def _message(event: SpanEvent, role: str) -> Value:
     parsed = parse_container(content)
     if "message" in fields and isinstance(parsed, dict) and not parsed.keys().isdisjoint(("content", "tool_calls")):
         return {**parsed, "role": role}
+    if isinstance(content, dict) and "parts" in content:
+        # Google logs every turn of the history as a user's message, with its real role inside.
+        return {"role": role, **content}
+    if role == "tool" and "id" in fields:
+        fields = {"tool_call_id": fields["id"], **fields}
     has_parts = any(
         not part.keys().isdisjoint(("text", "type", "toolUse", "toolResult")) for part in objects_in(parsed)
     )

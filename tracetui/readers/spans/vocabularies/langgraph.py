@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts
+from tracetui.readers.spans.vocabularies.facts import Facts, unquoted
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
 _WHOLE = ("metadata", "langfuse.observation.metadata")
@@ -24,6 +24,11 @@ class Command(NamedTuple):
     messages: Value = None
     resume: Value = None
 
+    @property
+    def rejects(self) -> bool:
+        """In the words of LangChain's middleware for approving calls."""
+        return any(decision.get("type") == "reject" for decision in objects_in(first_of(self.resume, "decisions")))
+
 
 def describe(span: Span) -> Facts | None:
     if not (metadata := run_metadata(span)):
@@ -41,7 +46,7 @@ def run_metadata(span: Span) -> dict[str, Value]:
         if key in _WHOLE and isinstance(whole := parse_container(value), dict):
             found |= whole
         elif key.startswith(_FLATTENED):
-            found[key.rpartition(".")[2]] = value
+            found[key.rpartition(".")[2]] = unquoted(value)
     return found
 
 
@@ -51,7 +56,7 @@ def control_flow(span: Span) -> Facts | None:
     for text in (*said, span.failure or text_of(span.attributes, "langfuse.observation.status_message")):
         if raised := _RAISED.match(text):
             asked = _ASKED.search(text)
-            return {} if raised["command"] else {"pause": asked[1] if asked else text}
+            return {} if raised["command"] else {"pause": asked[1] if asked else text, "output": None}
     return None
 
 
