@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.readers.documents import calls, read_one
-from tests.readers.dograh.test_runs import a_run, end, start
-from tests.readers.spans.builders import outlines
+from tests.readers.dograh.test_runs import DONE, a_run, end, event, start
+from tests.readers.spans.builders import asks, flat, outlines, returns, said, save
+from tests.readers.spans.test_voice import calling, llm, turn
 from tests.support import records, run
 
 FILES = Path(__file__).parent / "files"
@@ -50,6 +51,25 @@ def test_a_node_whose_name_only_starts_alike_is_another_node(tmp_path):
     run("case", FILES / "good.json", "-o", case)
     changed.write_text((FILES / "good.json").read_text().replace("and Questions", "and Answers"))
     assert run("test", case, changed).exit_code == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_nodes_that_spans_cut_to_one_name_stay_two(tmp_path, order):
+    nodes, asked = ["Start", "Collect Customer Name", "Collect Customer Phone"], said("user", "Book a table")
+    history, spans, events = [asked], [], [event(0, "node-transition", node_name="Start")]
+    events.append(event(0.5, "user-transcription", text="Book a table"))
+    for number, (node, following) in enumerate(zip(nodes, [*nodes[1:], None], strict=True), 1):
+        edge = f"edge_{number}"
+        spans.append(llm(node, number, history, calling(edge, edge) if following else "Your phone?"))
+        spans[-1]["name"] = f"llm-{node}".lower().replace(" ", "-")[:20]
+        history = [*history, asks(edge, edge), returns('{"status": "done"}', edge)]
+        if following:
+            moved = event(number, "node-transition", node_name=following, previous_node_name=node)
+            events += [moved, start(number, edge, arguments={}), end(number, edge, DONE)]
+    run_json = save(tmp_path, a_run(*events, event(5, "bot-text", text="Your phone?")), "run.json")
+    golden, other = (run_json, save(tmp_path, flat(turn(1, 0, 9, *spans))))[::order]
+    assert run("case", golden, "-o", tmp_path / "c.case.yaml").exit_code == 0
+    assert (result := run("test", tmp_path / "c.case.yaml", other)).exit_code == 0, result.stdout
 
 
 def test_the_grading_that_arrives_later_leaves_no_gap():

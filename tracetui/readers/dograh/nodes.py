@@ -14,12 +14,8 @@ _BUILT_IN = frozenset({"safe_calculator", "get_current_time", "convert_time", "r
 _PATHWAY_NAME = re.compile(r"[a-z0-9_]+")
 
 
-def is_same_node(one: str, other: str) -> bool:
+def as_in_span(name: str) -> str:
     """A span's name has room for only the start of its node's: `main-agenda-and-` is Main Agenda and Questions."""
-    return one == _as_in_span(other) or other == _as_in_span(one)
-
-
-def _as_in_span(name: str) -> str:
     return name.lower().replace(" ", "-")[:_NAME_LENGTH]
 
 

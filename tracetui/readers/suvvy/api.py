@@ -183,7 +183,7 @@ def _webhook_dialogues(requests: list[dict[str, Value]]) -> Iterator[Dialogue]:
             steps=tuple(
                 step for number, request in enumerate(chat, 1) for step in _webhook_steps(str(number), request)
             ),
-            gaps=("A channel's webhook carries no function calls. Export the dialogue as HTML to see them.",),
+            gaps=(str(phrase("suvvy.webhook-gap")),),
         )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from tracetui.locale import phrase
 from tracetui.model import Handoff, ToolCall, one_line
-from tracetui.readers.dograh.nodes import is_same_node
+from tracetui.readers.dograh.nodes import as_in_span
 from tracetui.regression.casefile.case import CallPattern, Fixture
 from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
@@ -39,7 +39,10 @@ class CallIndex:
         self._calls: dict[Hashable, list[Call]] = defaultdict(list)
         for call in run.calls:
             tool = call.step.name if isinstance(call.step, ToolCall) else call.step.tool
-            for name in ((False, tool), *((True, key) for key in agent_keys(call.step))):
+            names: list[Hashable] = [(False, tool), *((True, key) for key in agent_keys(call.step))]
+            if isinstance(call.step, Handoff) and run.dialogue.format.endswith(("dograh", "pipecat")):
+                names.append(("node", as_in_span(call.name)))
+            for name in names:
                 self._calls[name].append(call)
                 if not call.step.arguments_recorded:
                     self._calls[name, None].append(call)
@@ -68,13 +71,11 @@ class CallIndex:
             if not misfits(pattern, inside, call, self.run)
         ]
 
-    def _name_in_run(self, pattern: CallPattern) -> tuple[bool, str]:
+    def _name_in_run(self, pattern: CallPattern) -> Hashable:
         """Dograh names a node in full in a run's JSON, and cut short in its spans."""
-        name, format_name = _name_of(pattern), self.run.dialogue.format
-        if name in self._calls or not pattern.is_handoff or not format_name.endswith(("dograh", "pipecat")):
-            return name
-        nodes = (call.name for call in self.run.calls if isinstance(call.step, Handoff))
-        return next(((True, key_of(node)) for node in nodes if is_same_node(node, pattern.name)), name)
+        cut = as_in_span(pattern.name)
+        is_cut = pattern.is_handoff and (pattern.name == cut or self.run.dialogue.format.endswith("pipecat"))
+        return ("node", cut) if is_cut and ("node", cut) in self._calls else _name_of(pattern)
 
 
 def assign(slots: Sequence[Slot], index: CallIndex, overrides: Iterable[Fixture] = ()) -> None:

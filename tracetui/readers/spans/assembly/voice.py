@@ -23,7 +23,7 @@ class Voice:
         self._written: set[str] = set()
         """The words of the model's replies since the caller last spoke."""
         self._heard_until: float | None = None
-        self._node = ""
+        self._node = self._prompt = ""
         self._node_began = 0
         self._first_spoken: dict[SpanNode | None, SpanNode] = {}
         self._last_spoken: dict[SpanNode | None, SpanNode] = {}
@@ -72,8 +72,10 @@ class Voice:
         if not node.meaning.is_voice or not (target := node.meaning.agent):
             return
         entries = self._conversation.entries
-        if self._node and target != self._node:
-            calls = (entry for entry in reversed(entries[self._node_began :]) if isinstance(entry, LedgerCall))
+        calls = [entry for entry in reversed(entries[self._node_began :]) if isinstance(entry, LedgerCall)]
+        # Two nodes whose names begin alike have one name here.
+        is_done = any(call.result and call.result.value == PATHWAY_RESULT and not call.arguments for call in calls)
+        if self._node and (target != self._node or (is_done and node.meaning.system != self._prompt)):
             if cause := next((call for call in calls if not call.result or call.result.value == PATHWAY_RESULT), None):
                 cause.leads_to = self._node, target
             else:
@@ -81,7 +83,7 @@ class Voice:
                 entries.append(
                     Handoff(id=f"{node.step_id}.node", source=self._node, target=target, start=time, raw=raw)
                 )
-        self._node, self._node_began = target, len(entries)
+        self._node, self._prompt, self._node_began = target, node.meaning.system, len(entries)
 
     def _receive(self, text: str, model_call: SpanNode) -> bool:
         words, later = gist(text), []
