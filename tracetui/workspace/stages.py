@@ -3,6 +3,7 @@
 Each imports its own machinery, for which the first screen must not wait.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 from tracetui.model import Dialogue
@@ -13,20 +14,25 @@ from tracetui.workspace.problem import Problem
 
 def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
     from tracetui import rules
+    from tracetui.rules.calls.result_empty import empty_calls
 
     findings = rules.diagnose(dialogue, setup.config)
     worst = min((finding.severity for finding in findings), key=lambda level: level.rank, default=None)
-    return summary._replace(findings=findings, severity=worst)
+    empties = Counter(call.name for call in empty_calls(dialogue, setup.config))
+    tools = tuple(use._replace(empties=empties[use.name]) for use in summary.tools)
+    return summary._replace(findings=findings, severity=worst, tools=tools)
 
 
-def mask(summary: DialogueSummary, dialogue: Dialogue, _: Setup) -> DialogueSummary:
+def mask(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
     """What a command prints gets shared, while the explorer shows users their own traces."""
-    if not summary.findings:
-        return summary
+    return mask_always(summary, dialogue, setup) if summary.findings else summary
+
+
+def mask_always(summary: DialogueSummary, dialogue: Dialogue, _: Setup) -> DialogueSummary:
     from tracetui.text.masking import Masker
 
-    title, findings = Masker.of([dialogue]).record((summary.title, summary.findings))
-    return summary._replace(title=title, findings=findings)
+    title, customer, findings = Masker.of([dialogue]).record((summary.title, summary.customer, summary.findings))
+    return summary._replace(title=title, customer=customer, findings=findings)
 
 
 def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, subject_of
 from tracetui.analysis.cost import Spending, spending_of
+from tracetui.analysis.fields import field_names
+from tracetui.analysis.latency import Latency, latency_of
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
 from tracetui.model.review import Review
@@ -28,6 +31,8 @@ class ToolUse(NamedTuple):
     calls: int
     failures: int
     durations: tuple[float, ...]
+    empties: int = 0
+    """Calls that worked but found nothing. Only the diagnosis tells."""
 
 
 class DialogueSummary(NamedTuple):
@@ -51,6 +56,9 @@ class DialogueSummary(NamedTuple):
     duration: float | None
     turns: int
     """How many messages the user sent."""
+    fields: frozenset[str]
+    """The names of its details."""
+    latency: Latency
     findings: tuple[Finding, ...] = ()
     """This and what follows is filled in by later stages."""
     severity: Severity | None = None
@@ -70,6 +78,11 @@ class DialogueSummary(NamedTuple):
     def position(self) -> tuple[str, int, int]:
         first = self.places[0]
         return first.path, first.start, self.ordinal
+
+    @property
+    def all_findings(self) -> tuple[Finding, ...]:
+        """With its case's differences."""
+        return (*_differences(self.verdict), *self.findings) if self.verdict else self.findings
 
     def with_review(self, review: Review) -> "DialogueSummary":
         kept = tuple(finding for finding in self.findings if not review.dismisses(finding))
@@ -92,6 +105,8 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         unread=dialogue.unread,
         doubt=dialogue.doubt,
         tools=_tool_uses(dialogue),
+        fields=field_names(dialogue),
+        latency=latency_of(dialogue),
         spending=spending_of(dialogue),
         customer=customer_of(dialogue),
         channel=sys.intern(channel_of(dialogue)),
@@ -99,6 +114,21 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         duration=period[1] - period[0] if period and period[1] > period[0] else None,
         turns=sum(isinstance(step, Message) and step.role == "user" for step in dialogue.steps),
     )
+
+
+def _differences(verdict: Verdict) -> list[Finding]:
+    """They are shown, searched and counted the way findings are."""
+    return [
+        Finding(
+            rule=f"case-{difference.aspect}",
+            severity=Severity.NOTE if difference.is_unchecked else Severity.ERROR,
+            message=difference.text,
+            advice=None,
+            step=difference.step,
+            evidence=(phrase("difference.expected-by", case=verdict.case),),
+        )
+        for difference in (*verdict.differences, *verdict.unchecked)
+    ]
 
 
 def _tool_uses(dialogue: Dialogue) -> tuple[ToolUse, ...]:
