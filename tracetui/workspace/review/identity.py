@@ -11,7 +11,7 @@ from tracetui.workspace.index.trail import LOGGED_REQUEST
 
 # A trail has four bytes to a step.
 _STEP = 4
-_OPENING_STEPS = 3
+_OPENING_STEPS = 6
 _MOST_LOOKALIKES = 10
 
 
@@ -55,7 +55,11 @@ class _Fit(NamedTuple):
 def fingerprint(listed: Listed, among: Iterable[Listed]) -> Fingerprint:
     own = _as_it_is(listed)
     said = listed.summary.trail.said
-    others = (each for each in among if each.summary.trail.said.startswith(said) and not each.replaced_by)
+    others = (
+        each
+        for each in among
+        if each.summary.trail.said.startswith(said) and not each.replaced_by and each.summary.path != listed.replaced_by
+    )
     alike = [
         each
         for each in others
@@ -95,13 +99,15 @@ def find_again(reviews: Mapping[str, Sequence[Fingerprint]], dialogues: Sequence
 
 def _fits(reviews: Mapping[str, Sequence[Fingerprint]], dialogues: Sequence[Listed]) -> dict[str, list[_Fit]]:
     by_clue: dict[str, list[tuple[str, Fingerprint]]] = {}
+    lengths: dict[str, set[int]] = {}
     for review, fingerprints in reviews.items():
         for known in fingerprints:
-            for clue in filter(None, (known.opening, known.source, known.trace)):
+            lengths.setdefault(known.opening, set()).add(known.steps)
+            for clue in filter(None, (known.said, known.source, known.trace)):
                 by_clue.setdefault(clue, []).append((review, known))
     fits: dict[str, list[_Fit]] = {}
     for index, listed in enumerate(dialogues):
-        if candidates := {each for clue in _clues(listed.summary) for each in by_clue.get(clue, ())}:
+        if candidates := {each for clue in _clues(listed.summary, lengths) for each in by_clue.get(clue, ())}:
             now = _as_it_is(listed)
             for review, known in candidates:
                 if fit := _fit(known, now, listed.summary, index):
@@ -109,10 +115,14 @@ def _fits(reviews: Mapping[str, Sequence[Fingerprint]], dialogues: Sequence[List
     return fits
 
 
-def _clues(summary: DialogueSummary) -> Iterator[str]:
+def _clues(summary: DialogueSummary, lengths: Mapping[str, set[int]]) -> Iterator[str]:
+    """`lengths` are those of the reviewed dialogues, by their opening: only these beginnings are worth a digest."""
     yield _source(summary)
     yield from map(_digest, summary.traces)
-    yield from (summary.trail.said[: steps * _STEP].hex() for steps in range(1, _OPENING_STEPS + 1))
+    said = summary.trail.said
+    for opening in range(_STEP, min(len(said), _OPENING_STEPS * _STEP) + 1, _STEP):
+        for steps in lengths.get(said[:opening].hex(), ()):
+            yield _digest(said[: steps * _STEP])
 
 
 def _fit(known: Fingerprint, now: Fingerprint, summary: DialogueSummary, index: int) -> _Fit | None:
