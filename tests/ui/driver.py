@@ -54,6 +54,7 @@ class Driver:
         return (
             all(worker.is_finished for worker in self.app.workers)
             and not any(node.message_queue_size for node in nodes)
+            and not (self.app.screen._layout_required or self.app.screen._callbacks)
             and (search is None or search.is_done)
         )
 

@@ -3,7 +3,6 @@
 import itertools
 import re
 
-from tracetui.analysis.failures import error_text
 from tracetui.locale import worded
 from tracetui.model import ToolCall, Value, as_text, one_line
 from tracetui.ui.drawing.lines import Part
@@ -14,9 +13,11 @@ _MOST_FIELDS = 8
 
 def outcome_part(call: ToolCall, width: int) -> Part:
     if call.status == "error":
+        from tracetui.analysis.failures import error_text  # its patterns would delay the first frame
+
         reason = call.error or ("" if call.result is None else error_text(call.result))
         return "✖ " + (one_line(_ERROR_LABEL.sub("", reason[: width * 4]), width) or worded("ui.call.failed")), "error"
-    if call.agent:
+    if call.agent and call.has_sub_agent:
         return f"→ {one_line(call.agent, width)}", "accent"
     if not call.result_recorded:
         return "→ " + worded("ui.not-recorded"), "muted"

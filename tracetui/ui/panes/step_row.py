@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from tracetui.analysis.sql_text import sql_of
+from tracetui.locale import worded
 from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, as_text, one_line
 from tracetui.model.outline import duration_label, headline, step_label
+from tracetui.model.steps import UserCall
 from tracetui.ui.detail.outcome import outcome_part
 from tracetui.ui.drawing.lines import Line, Part, padded, width_of
 from tracetui.ui.state.step_nodes import StepNode
@@ -32,7 +34,8 @@ def step_row(node: StepNode, lead: str, margin: int, width: int, right: list[Par
 
 def _call_with_outcome(call: ToolCall, width: int) -> list[Part]:
     """The name and the outcome come first; the arguments get the room that is left."""
-    name = one_line(call.name, max(12, width // 2))
+    name = worded("ui.call.by-user", tool=call.name) if isinstance(call, UserCall) else call.name
+    name = one_line(name, max(12, width // 2))
     room = width - cell_len(name) - len("() ")
     forms = _argument_forms(call, width)
     share = room // 4 if call.status == "error" else room * 3 // 5
