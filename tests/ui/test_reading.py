@@ -1,7 +1,10 @@
 import base64
 import io
+import pickle
 import random
 import shutil
+import subprocess
+import sys
 
 import pytest
 from PIL import Image
@@ -9,6 +12,7 @@ from textual import events
 
 from tests.support import agent, call, chat, system, user
 from tests.ui.driver import SAMPLES, aged, explore, nested_export
+from tracetui.workspace.first_look import first_look
 
 SMALL = (80, 24)
 
@@ -228,3 +232,13 @@ async def test_no_run_of_reading_keys_breaks_the_screen(size, tmp_path):
         for _ in range(8):
             await ui.burst(*dice.choices(keys, k=15))
             assert ui.app.focused.display
+
+
+def test_the_first_frame_needs_no_reader_in_the_screen_s_process():
+    script = (
+        "import pickle, sys, tracetui.ui.app; from tracetui.workspace.index.loading import Loader;"
+        "look = pickle.load(sys.stdin.buffer); Loader(look.newest).load(look.snapshot.current[0].summary);"
+        "print([name for name in ('bs4', 'tracetui.readers.formats', 'tracetui.rules') if name in sys.modules])"
+    )
+    look = pickle.dumps(first_look([SAMPLES / "suvvy"], None))
+    assert subprocess.check_output([sys.executable, "-c", script], input=look).strip() == b"[]"

@@ -1,32 +1,44 @@
 """What a worker gets ready for the explorer's first frame, while the explorer is still importing its screen."""
 
+import pickle
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from tracetui.model.decoding import decode
-from tracetui.workspace.scan import Listing, scan_newest
+from tracetui.model.files import InputError
+from tracetui.workspace.scan import scan_newest
 
 if TYPE_CHECKING:
-    from tracetui.model import Dialogue
+    from tracetui.workspace.index.index import Index
+    from tracetui.workspace.index.loading import ReadAhead
+    from tracetui.workspace.index.snapshot import Snapshot
 
 _FILES = 4
-_LARGEST_PAGE = 10**6
 
 
 class FirstLook(NamedTuple):
-    newest: Listing
-    pages: dict[str, "Dialogue"]
-    """The web pages among those files, by their text. Importing their parser would delay the first frame."""
+    snapshot: "Snapshot"
+    newest: "ReadAhead"
+    pickled_index: bytes
+    """To go on from. Unpickling it imports the readers, for which the first frame must not wait."""
 
 
-def first_look(root: Path) -> FirstLook:
-    look = FirstLook(scan_newest(root, _FILES), {})
-    for path, (stamp, _) in look.newest.traces.items():
-        if path.lower().endswith((".html", ".htm")) and stamp.size <= _LARGEST_PAGE:
-            from tracetui.readers.suvvy.html.export import read_export
+def new_index(named_config: Path | None) -> "Index":
+    from tracetui.workspace.index.index import Index
+    from tracetui.workspace.stages import check_cases, diagnose, judge
 
-            with suppress(Exception):  # the index reads it again, and reports why it cannot
-                text = decode(Path(path).read_bytes()).text
-                look.pages[text] = read_export(text)
+    return Index(named_config, (diagnose, judge), check_cases)
+
+
+def first_look(roots: Sequence[Path], named_config: Path | None) -> FirstLook:
+    from tracetui.workspace.index.loading import Loader
+
+    index = new_index(named_config)
+    index.preview([scan_newest(root, _FILES) for root in roots])
+    look = FirstLook(replace(index.snapshot(), progress=0), {}, pickle.dumps(index))
+    for listed in look.snapshot.current[:1]:
+        with suppress(InputError):  # the screen tries again, and reports it
+            look.newest[listed.summary.places, listed.summary.ordinal] = Loader().load(listed.summary)
     return look

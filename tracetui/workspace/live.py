@@ -1,23 +1,26 @@
 """The opened folders, kept up to date on a background thread."""
 
 import os
+import pickle
 import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from tracetui.workspace.first_look import first_look
+from tracetui.model.files import InputError
+from tracetui.workspace.first_look import first_look, new_index
 from tracetui.workspace.scan import scan
 from tracetui.workspace.workers import Workers
 
 if TYPE_CHECKING:
     from tracetui.locale import Phrase
     from tracetui.model.review import Mark
+    from tracetui.workspace.index.index import Index
+    from tracetui.workspace.index.loading import ReadAhead
     from tracetui.workspace.index.snapshot import Listed, Snapshot
     from tracetui.workspace.review.store import Reviews
 
@@ -50,6 +53,7 @@ class LiveWorkspace:
         self.roots = roots
         self.favourite = ""
         """The file that the user is looking at."""
+        self.read_ahead: ReadAhead = {}
         self._named_config = named_config
         self._wake, self._go_on, self._stop = threading.Event(), threading.Event(), threading.Event()
         self._is_hinted = False
@@ -67,9 +71,9 @@ class LiveWorkspace:
         self._exit.enter_context(self.workers)
         for event in (self._wake, self._go_on, self._stop):
             self._exit.callback(event.set)
-        # A worker looks for the newest files while this process is still importing the screen. It has to start
+        # A worker reads the newest files while this process is still importing the screen. It has to start
         # now in any case: the first process needs the real stderr, which the screen takes over.
-        self._first_looks = [self.compute(partial(first_look, root)) for root in self.roots]
+        self._first_look = self.compute(partial(first_look, self.roots, self._named_config))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -118,18 +122,21 @@ class LiveWorkspace:
             if self.reviews.refresh():
                 self._on_snapshot(self.reviews.attach_again())
 
-    def _keep_up(self) -> None:
-        from tracetui.readers.suvvy.html import READ_AHEAD
-        from tracetui.workspace.index.dispatch import Dispatcher
-        from tracetui.workspace.index.index import Index
-        from tracetui.workspace.stages import check_cases, diagnose, judge
-
-        index = Index(self._named_config, (diagnose, judge), check_cases)
-        looks = [look.result() for look in self._first_looks]
-        READ_AHEAD.update(page for look in looks for page in look.pages.items())
-        index.preview([look.newest for look in looks])
-        self._publish(replace(index.snapshot(), progress=0))
+    def _show_first_look(self) -> "Index":
+        try:
+            look = self._first_look.result()
+        except InputError:  # the worker died; the index finds out on which file
+            return new_index(self._named_config)
+        self.read_ahead |= look.newest
+        self._publish(look.snapshot)
         self._go_on.wait()
+        index: Index = pickle.loads(look.pickled_index)
+        return index
+
+    def _keep_up(self) -> None:
+        index = self._show_first_look()
+        from tracetui.workspace.index.dispatch import Dispatcher
+
         self.workers.lower_priority()
         index.has_changed = True
         scanning, publishing = _Pace(), _Pace()

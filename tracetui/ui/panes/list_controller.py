@@ -12,8 +12,8 @@ from tracetui.ui.state.open_dialogue import OpenDialogue, open_dialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import TreePlace
 from tracetui.workspace.index.loading import Loader
-from tracetui.workspace.index.ordering import Order
 from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.index.sorting import Order
 from tracetui.workspace.index.versions import Position
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.query import Query
@@ -34,7 +34,7 @@ class ListController:
         """Until the first key press: what is newest is not known until all has been read."""
         self._session = session
         self._on_opened = on_opened
-        self._loader = Loader()
+        self._loader = Loader(session.workspace.read_ahead)
         self._wanted: Item | None = None
         self._place = TreePlace()
         self._places: dict[Position, TreePlace] = {}

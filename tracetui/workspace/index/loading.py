@@ -1,4 +1,4 @@
-"""Reading a listed dialogue back from disk."""
+"""Reading a listed dialogue back from disk. The readers are imported late: the first frame needs none."""
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,12 +8,13 @@ from typing import NamedTuple
 from tracetui.locale import phrase
 from tracetui.model import Dialogue
 from tracetui.model.files import InputError
-from tracetui.readers.files import cause_of, read_document
 from tracetui.readers.parts import Part, join_parts
 from tracetui.readers.span import Span
-from tracetui.readers.spans import assemble
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.pieces import is_log, read_bytes
+
+ReadAhead = dict[tuple[tuple[FilePlace, ...], int], Dialogue]
+"""What another process has read, by its places and ordinal."""
 
 _KEPT_BYTES = 4 * 2**20
 
@@ -34,7 +35,8 @@ class Joined(NamedTuple):
 class Loader:
     """Remembers the last few places, since one file or line often holds many dialogues."""
 
-    def __init__(self) -> None:
+    def __init__(self, read_ahead: ReadAhead | None = None) -> None:
+        self._read_ahead = {} if read_ahead is None else read_ahead
         self._kept: dict[FilePlace, _Content] = {}
 
     def load(self, summary: DialogueSummary, name: str = "") -> Dialogue:
@@ -42,9 +44,13 @@ class Loader:
         try:
             return replace(self._find(summary), id=name, source=summary.path)
         except Exception as error:
+            from tracetui.readers.files import cause_of
+
             raise InputError(f"{summary.path}: {cause_of(error)}") from error
 
     def assemble(self, places: Sequence[FilePlace], traces: Iterable[str]) -> list[Dialogue]:
+        from tracetui.readers.spans import assemble
+
         wanted = set(traces)
         found = (content.spans_by_trace for content in self._contents(places))
         return assemble(span for spans in found for trace in _among(wanted, spans) for span in spans[trace])
@@ -61,6 +67,8 @@ class Loader:
             yield Joined(dialogue, tuple(dict.fromkeys(found[index][1] for index in used)), found[used[0]][2])
 
     def _find(self, summary: DialogueSummary) -> Dialogue:
+        if dialogue := self._read_ahead.get((summary.places, summary.ordinal)):
+            return dialogue
         if not summary.traces:
             return self._contents(summary.places)[0].dialogues[summary.ordinal]
         for dialogue, places, ordinal in self.join(summary.places, summary.traces):
@@ -86,6 +94,8 @@ def _among(wanted: set[str], spans_by_trace: dict[str, list[Span]]) -> Iterable[
 
 
 def _read(place: FilePlace) -> _Content:
+    from tracetui.readers.files import read_document
+
     data = read_bytes(place.path, place.start, place.end)
     if zlib.crc32(data) != place.checksum:
         raise InputError(phrase("file.changed"))

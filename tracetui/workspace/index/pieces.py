@@ -8,9 +8,6 @@ from typing import BinaryIO, NamedTuple
 
 from tracetui.model.decoding import UTF_8, decode, encoding_of
 from tracetui.model.files import InputError
-from tracetui.readers.files import stands_alone
-from tracetui.readers.format import MAX_DOCUMENT_BYTES
-from tracetui.readers.json_records import json_records
 
 PIECE_BYTES = 2**20
 FIRST_PIECE_BYTES = 2**17
@@ -82,6 +79,8 @@ def read_bytes(path: str, start: int, end: int) -> bytes:
 
 
 def _holds_lines(file: BinaryIO, path: str, size: int) -> bool:
+    from tracetui.readers.files import stands_alone  # late, like the others here: the first frame needs no reader
+
     file.seek(0)
     if path.lower().endswith(_LINE_ENDINGS):
         # A broken line or a header at the top must not cost a big file its speed.
@@ -95,6 +94,9 @@ def _holds_lines(file: BinaryIO, path: str, size: int) -> bool:
 
 def _is_finished(file: BinaryIO, start: int, end: int) -> bool:
     """Whether a last line that has no line break is whole."""
+    from tracetui.readers.format import MAX_DOCUMENT_BYTES
+    from tracetui.readers.json_records import json_records
+
     if end - start > MAX_DOCUMENT_BYTES:
         return True  # reading it will refuse it
     try:

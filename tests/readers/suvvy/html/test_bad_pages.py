@@ -1,7 +1,4 @@
 import json
-import pickle
-import subprocess
-import sys
 from html import escape
 from pathlib import Path
 
@@ -16,7 +13,6 @@ from tracetui.model import ToolCall, walk
 from tracetui.model.files import InputError
 from tracetui.readers.files import read_document
 from tracetui.readers.suvvy.html import FORMAT
-from tracetui.workspace.first_look import first_look
 
 PAGES = [path.read_bytes() for path in sorted((Path(__file__).parent / "pages").glob("*.html"))]
 PAGES += [Markup(result="script variable", agent="textarea").page().encode()]
@@ -100,16 +96,3 @@ def test_any_jumble_is_read_or_refused(pieces):
     else:
         ids = [step.id for step in walk(dialogue.steps)]
         assert len(set(ids)) == len(ids)
-
-
-def test_a_page_that_a_worker_read_ahead_needs_no_parser_here(tmp_path):
-    (tmp_path / "good.html").write_bytes(PAGES[0])
-    (tmp_path / "cut.html").write_bytes(PAGES[0][:2000])
-    (tmp_path / "look").write_bytes(pickle.dumps(first_look(tmp_path)))
-    script = (
-        "import pickle, sys; from tracetui.readers.files import read_document; from tracetui.readers.suvvy import html;"
-        "html.READ_AHEAD.update(pickle.load(open(sys.argv[1], 'rb')).pages);"
-        "print(len(html.READ_AHEAD), read_document(open(sys.argv[2], 'rb').read()).items[0].id, 'bs4' in sys.modules)"
-    )
-    printed = subprocess.check_output([sys.executable, "-c", script, tmp_path / "look", tmp_path / "good.html"])
-    assert printed.decode().split() == ["1", read(PAGES[0].decode()).id, "False"]

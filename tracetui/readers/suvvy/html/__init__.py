@@ -22,18 +22,12 @@ _HTML = re.compile(
 )
 
 
-READ_AHEAD: dict[str, Dialogue] = {}
-"""A few pages that another process has read, by their text."""
-
-
 def _recognises(text: str) -> bool:
     is_barely_begun = len(text) < 15 and "<!doctype html".startswith(text.lower())
     return is_barely_begun or _HTML.match(text) is not None
 
 
 def _read(text: str) -> list[Dialogue]:
-    if READ_AHEAD and text in READ_AHEAD:
-        return [READ_AHEAD[text]]
     from tracetui.readers.suvvy.html.export import read_export
 
     return [read_export(text)]
