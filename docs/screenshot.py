@@ -11,15 +11,19 @@ from tracetui.ui.app import Explorer
 from tracetui.workspace.live import LiveWorkspace
 
 DOCS = Path(__file__).resolve().parent
+# Review a few, and stop on a finding.
+KEYS = [*"JJJJ+KKKK#table", "enter", *"--KKKe", *"Third time this week", "enter", "]"]
 
 
 async def draw(samples: Path) -> str:
     with LiveWorkspace([samples]) as workspace:
         app = Explorer(workspace)
-        async with app.run_test(size=(156, 28)) as pilot:
+        async with app.run_test(size=(160, 29)) as pilot:
             while app.session.snapshot.progress is not None:
                 await pilot.pause(0.1)
-            await pilot.press("]")
+            for key in KEYS:
+                await pilot.press(key)
+                await pilot.pause(0.1)
             await pilot.pause(3)
             return app.export_screenshot(title="tracetui sample_exports")
 

@@ -73,11 +73,14 @@ def _facts(summary: DialogueSummary, name: str, sort: str, width: int) -> str:
     size = _size(summary, sort)
     long, short = ("", "") if summary.started is None else when_labels(summary.started)
     channel = summary.channel if summary.channel != name else ""
-    for facts in ((name, channel, long, size), (name, long, size), (name, short, size)):
+    for facts in ((name, channel, long, size), (name, long, size)):
         if cell_len(text := _BETWEEN.join(filter(None, facts))) <= width:
             return text
-    rest = "".join(_BETWEEN + fact for fact in (short, size) if fact)
-    return padded(name, max(_SHORTEST_NAME, width - cell_len(rest))).rstrip() + rest
+    for facts in ((name, short, size), (name, short or size)):
+        rest = "".join(_BETWEEN + fact for fact in facts[1:] if fact)
+        if (room := width - cell_len(rest)) >= min(_SHORTEST_NAME, cell_len(name)):
+            return padded(name, room).rstrip() + rest
+    return name
 
 
 def _size(summary: DialogueSummary, sort: str) -> str:
