@@ -76,8 +76,8 @@ def _facts(summary: DialogueSummary, name: str, sort: str, width: int) -> str:
     for facts in ((name, channel, long, size), (name, long, size)):
         if cell_len(text := _BETWEEN.join(filter(None, facts))) <= width:
             return text
-    for facts in ((name, short, size), (name, short or size)):
-        rest = "".join(_BETWEEN + fact for fact in facts[1:] if fact)
+    for kept in ([short, size], [short or size]):
+        rest = "".join(_BETWEEN + fact for fact in kept if fact)
         if (room := width - cell_len(rest)) >= min(_SHORTEST_NAME, cell_len(name)):
             return padded(name, room).rstrip() + rest
     return name
