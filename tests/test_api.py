@@ -17,7 +17,8 @@ FAILING = user("Cancel it"), call("cancel", {"all": True}, "Error: timed out")
 
 def python(code, folder):
     (folder / "script.py").write_text(code, "utf-8")
-    return subprocess.run([sys.executable, "script.py"], cwd=folder, capture_output=True, text=True, check=True).stdout
+    command = [sys.executable, "-X", "utf8", "script.py"]
+    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", check=True).stdout
 
 
 def test_the_findings_are_those_of_the_command():

@@ -1,14 +1,17 @@
 """What every layer needs in order to read and write users' files."""
 
+import errno
 import os
 import time
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from tracetui.locale import Phrase
+from tracetui.locale import Phrase, worded
 
 _READER_WAIT_SECONDS = 3
+# Each system has words of its own for these, and none has the user's language for certain.
+_COMMON_ERRORS = ("ENOENT", "EACCES", "EISDIR", "ENOTDIR", "ENOSPC", "EROFS")
 
 
 class InputError(Exception):
@@ -22,7 +25,8 @@ class InputError(Exception):
 
 def os_cause(error: OSError) -> str:
     """The system's reason without its number or path, to follow a colon: `permission denied`."""
-    return (error.strerror or str(error)).lower()
+    name = errno.errorcode.get(error.errno or 0, "")
+    return worded(f"os.{name}") if name in _COMMON_ERRORS else (error.strerror or str(error)).lower()
 
 
 def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
