@@ -181,7 +181,7 @@ async def test_notes_and_long_arguments_do_not_push_a_healthy_result_away(tmp_pa
 @pytest.mark.parametrize(
     ("sample", "split"),
     [
-        ("logs/dograh-call.json", "tool 7.4 s · synthesis 420 ms · other 1.6 s · speech, model not timed"),
+        ("../tests/ui/slow-call.json", "tool 7.4 s · synthesis 420 ms · other 1.6 s · speech, model not timed"),
         ("agents/table-booking-call.otlp.jsonl", "speech 336 ms · model "),
     ],
 )

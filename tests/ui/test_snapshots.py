@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import agent, call, chat, system, user
-from tests.ui.driver import SAMPLES, explore, nested_export
+from tests.ui.driver import explore, nested_export
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 LONG_AGO = 1_592_000_000
@@ -57,7 +57,7 @@ def folder(tmp_path):
         user("Try again later, please."),
         agent("I will."),
     )
-    voice = shutil.copy(SAMPLES / "logs" / "dograh-call.json", tmp_path)
+    voice = shutil.copy(Path(__file__).with_name("slow-call.json"), tmp_path / "dograh-call.json")
     for age, path in enumerate((refund, nested_export(tmp_path / "parts.html"), voice)):
         os.utime(path, (LONG_AGO - age, LONG_AGO - age))
     return tmp_path

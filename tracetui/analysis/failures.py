@@ -36,6 +36,7 @@ _XML_FAILURE = re.compile(
     re.IGNORECASE,
 )
 _XML_ERROR_END = re.compile(f"</{_XML_ERROR}>", re.IGNORECASE)
+_HTTP_FAILURE = re.compile(r"([45]\d\d)(?:\.0)?")
 _TAG = re.compile(r"<[^<>]*>")
 _DETAIL_KEYS = ("message", "error_message", "errorMessage", "detail", "details", "reason", "description", "content")
 _WRAPPER_KEYS = frozenset({"result", "output", "response", "content", "text", "message"})
@@ -84,9 +85,9 @@ def _error_in_object(result: dict[str, Value]) -> str:
     status = status.lower() if isinstance(status, str) else ""
     verdict = result.get("success", result.get("ok"))
     # Dograh reports success for any request that got a reply.
-    if type(code := result.get("status_code")) is int and code >= 400 and "data" in result:
+    if "data" in result and (code := _HTTP_FAILURE.fullmatch(str(result.get("status_code")))):
         said = error_text(result["data"])
-        return f"HTTP {code}: {said}" if said else f"HTTP {code}"
+        return f"HTTP {code[1]}: {said}" if said else f"HTTP {code[1]}"
     if verdict is True or status in ("ok", "success"):
         return ""
     for key in _ERROR_KEYS:

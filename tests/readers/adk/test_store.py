@@ -6,6 +6,7 @@ import pytest
 
 from tests.readers.documents import kinds, read_one
 from tests.support import records, run
+from tests.ui.driver import explore
 
 SCHEMA = """
     CREATE TABLE app_states (app_name TEXT PRIMARY KEY, state TEXT);
@@ -43,6 +44,17 @@ def test_each_session_is_a_dialogue_and_a_busy_store_is_left_alone(tmp_path, sto
     assert said == {"ann": ["Hi", "Hello"], "bob": ["Привет"]}
     assert dialogues[0]["meta"]["state"] == {"vip": True}
     assert path.read_bytes() == before
+
+
+async def test_the_explorer_follows_the_store(tmp_path, store):
+    async with explore(tmp_path) as ui:
+        await ui.until("2 dialogues")
+        store.execute("INSERT INTO events VALUES ('shop', 'idle', 's1', 3, ?)", (json.dumps(event("user", "At last")),))
+        await ui.until("At last")
+
+
+def test_a_listed_session_says_where_its_events_are():
+    assert "by its id" in read_one([{"id": "s1", "appName": "shop", "events": []}]).gaps[0]
 
 
 def test_a_store_with_a_write_ahead_log_says_that_it_may_lag(tmp_path, store):

@@ -23,7 +23,7 @@ def events_dialogue(events: list[dict[str, Value]], format_name: str, *, results
         steps=steps,
         agent=next((author for author in authors if author not in ("", "user")), ""),
         model=next((step.model for step in walk(steps) if isinstance(step, LlmCall) and step.model), ""),
-        gaps=(str(NO_INTERNALS),),
+        gaps=(str(NO_INTERNALS if events else phrase("adk.no-events")),),
     )
 
 
