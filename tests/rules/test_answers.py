@@ -28,7 +28,7 @@ def answer(folder, text):
         "As a member you pay $3697.50.",
         "That is about $50, and it is 100% cotton.",
         "Your card ending in 4230 was used. We will ring +7 (900) 000-11-22.",
-        "It arrives on 2026-03-02 at 16:30, within 14 days, in 2026.",
+        "It arrives on 2026-03-02, within 14 days, in 2026.",
         "Send me the code, for example AB12CD.",
         "It has 128GB, a USB-C port and an IPX67 case.",
         "See https://example.com/a/QX4K92?n=777",

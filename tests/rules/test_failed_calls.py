@@ -42,8 +42,8 @@ def test_a_passing_fault_is_a_note_only_if_the_user_never_saw_it(tmp_path):
 
 def test_an_action_that_never_worked(tmp_path):
     tries = move("Error: no room"), SORRY, user("Then 4 May"), move("Error: day off", "2026-05-04")
-    [found] = check(tmp_path, ASKED, *tries, agent("Unfortunately that day is off too."))
-    assert (found["severity"], "day off" in " ".join(found["evidence"])) == ("error", True)
+    found = check(tmp_path, ASKED, *tries, agent("Unfortunately that day is off too."))
+    assert verdicts(found) == ["call-failed error", "call-failed note"]
 
 
 def test_whose_value_it_was(tmp_path):

@@ -18,3 +18,15 @@ def test_a_stop_in_an_sdk_run():
     assert verdicts(findings(said("user", "Hi"), *tripped)) == ["guardrail-tripped warning"]
     [found] = findings(step(Event, topic="stopped", text="Max turns exceeded"), format="openai-agents")
     assert "limit of turns" in str(found.advice)
+
+
+def test_a_reply_that_was_cut_off():
+    def judged(reason, *later):
+        reply = said("agent", "You can send back any item, provided that")
+        found = findings(said("user", "Returns?"), step(LlmCall, finish_reason=reason), reply, *later)
+        assert all(finding.step == reply.id for finding in found)
+        return verdicts(found)
+
+    assert judged("length") == judged("MAX_TOKENS") == ["reply-cut-off error"]
+    assert judged("length", step(LlmCall), said("agent", "it is unused.")) == ["reply-cut-off note"]
+    assert judged("stop") == []

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity
-from tracetui.rules import agents, answers, calls, prompts, stops, voice
+from tracetui.rules import agents, answers, calls, conversation, prompts, stops, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.rules.rule import quoted
 from tracetui.tables import dialogue_findings
 from tracetui.text.patterns import SlowPattern
 
-RULES = tuple(rule for family in (calls, answers, agents, prompts, stops, voice) for rule in family.RULES)
+RULES = tuple(rule for family in (calls, answers, conversation, agents, prompts, stops, voice) for rule in family.RULES)
 RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
 
 

@@ -1,19 +1,25 @@
 """What all rules share about one dialogue."""
 
+from bisect import bisect_left
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
+from tracetui.analysis.actions import deeds_of, hands_over
 from tracetui.analysis.outcomes import holds_nothing, is_empty
+from tracetui.analysis.rows import Rows, lists_in
 from tracetui.analysis.sources import Sources
-from tracetui.analysis.tool_kind import Kind, kind_of, kind_of_work
+from tracetui.analysis.sql_text import sql_of
+from tracetui.analysis.tool_kind import Kind, configured_kind, is_shell_command, kind_by_words, kind_of, kind_of_work
 from tracetui.analysis.turns import Place, Turns, is_answer, tools_by_name, user_turns
 from tracetui.locale import Phrase, phrase
-from tracetui.model import LlmCall, Message, ToolCall, ToolSpec
+from tracetui.model import Event, Handoff, LlmCall, Message, ToolCall, ToolSpec
 from tracetui.text.statements import is_understood
 
 # A chat log is the model's own input, so a prompt that is not in it did not exist.
 _WHOLE_INPUT_FORMAT = "chat-log"
-_FEW_WORDS = 5
+_FIRST_TURNS = 3
+_LATEST_CALLS = 30
 
 
 class Context(Turns):
@@ -28,15 +34,86 @@ class Context(Turns):
     def is_empty(self, call: ToolCall) -> bool:
         return holds_nothing(call.result) and is_empty(call, self.kind(call.name))
 
+    def found_nothing(self, call: ToolCall) -> bool:
+        """Also where the result repeats the request beside an empty list."""
+        if self.is_empty(call):
+            return True
+        fields = call.result if isinstance(call.result, dict) and call.status == "ok" else {}
+        rest = (value for value in fields.values() if value and value is not True)
+        return [] in fields.values() and all(
+            value in call.arguments.values() or value in ("ok", "success") for value in rest
+        )
+
+    def may_act(self, call: ToolCall) -> bool:
+        """Whether it can have changed anything. A tool whose name tells nothing can, unless it returned a list."""
+        if call.has_sub_agent or is_shell_command(call) or not self.is_lookup(call):
+            return True
+        is_told = kind_by_words(call.name, self.description(call.name)) or configured_kind(call.name, self.config)
+        return not (is_told or sql_of(call) or isinstance(call.result, list))
+
+    def may_act_by_name(self, tool: str) -> bool:
+        """Whether the tool's name, description or settings say that it changes something."""
+        guess = configured_kind(tool, self.config) or kind_by_words(tool, self.description(tool))
+        return guess.kind == "action" if guess else bool(deeds_of(tool, self.description(tool)))
+
+    def hands_over(self, tool: str) -> bool:
+        return hands_over(tool, self.description(tool))
+
+    def description(self, tool: str) -> str:
+        return self.offered[tool].description if tool in self.offered else ""
+
     def kind(self, tool: str) -> Kind:
         if tool not in self._kinds:
             calls = [place.step for place in self.all(ToolCall) if place.step.name == tool]
-            description = self.offered[tool].description if tool in self.offered else ""
-            self._kinds[tool] = kind_of(calls, description, self.config).kind
+            self._kinds[tool] = kind_of(calls, self.description(tool), self.config).kind
         return self._kinds[tool]
 
     @cached_property
     def _kinds(self) -> dict[str, Kind]:
+        return {}
+
+    @cached_property
+    def replies(self) -> list[Place[Message]]:
+        """What the agent said to the user."""
+        return [place for place in self.all(Message) if is_answer(place.step) and not place.turn.owner]
+
+    @cached_property
+    def answers_from_lookups(self) -> list[tuple[Place[Message], list[ToolCall]]]:
+        """The reply that ends each turn in which the agent only looked things up, with those calls."""
+        last = {place.turn: place for place in self.replies}
+        return [
+            (place, calls)
+            for turn, place in last.items()
+            if (calls := turn.calls)
+            and self.order[calls[-1].id] < self.order[place.step.id]
+            and all(
+                call.result_recorded and self.is_lookup(call) and not self.may_act_by_name(call.name) for call in calls
+            )
+        ]
+
+    @cached_property
+    def handovers(self) -> list[Place[Any]]:
+        """The steps at which a person or another agent was called in, or took over."""
+        return [
+            *self.all(Handoff),
+            *(place for place in self.all(Message) if place.step.role == "operator"),
+            *(place for place in self.all(Event) if place.step.topic == "stopped"),
+            *(place for place in self.all(ToolCall) if self.hands_over(place.step.name)),
+        ]
+
+    def results_before(self, place: Place[Any]) -> list[ToolCall]:
+        """The latest calls that worked before this step, in order."""
+        calls = self.all(ToolCall)
+        end = bisect_left(calls, self.order[place.step.id], key=lambda call: self.order[call.step.id])
+        return [call.step for call in calls[max(0, end - _LATEST_CALLS) : end] if call.step.status == "ok"]
+
+    def lists(self, call: ToolCall) -> list[Rows]:
+        if call.id not in self._lists:
+            self._lists[call.id] = list(lists_in(call.result))
+        return self._lists[call.id]
+
+    @cached_property
+    def _lists(self) -> dict[str, list[Rows]]:
         return {}
 
     def reply_after(self, place: Place[Any]) -> Message | None:
@@ -45,10 +122,14 @@ class Context(Turns):
         return next((other.step for other in later if is_answer(other.step)), None)
 
     def understands(self, message: Message) -> bool:
-        """Whether its wording can be judged. A few words are taken to be in the language of the request."""
-        request = self.places[message.id].turn.request
-        is_brief = message.text.count(" ") < _FEW_WORDS
-        return is_understood(message.text) or bool(is_brief and request and is_understood(request.text))
+        """Whether its wording can be judged. A terse reply is taken to be in the user's language."""
+        return is_understood(message.text) or self._understands_user
+
+    @cached_property
+    def _understands_user(self) -> bool:
+        return is_understood(
+            " ".join(message.text for message in islice(user_turns(self.dialogue.steps), _FIRST_TURNS))
+        )
 
     def blind_spot(self, place: Place[Any]) -> Phrase | None:
         """If the agent knew something at this step that the trace does not hold: that a value may come from there."""
@@ -61,8 +142,11 @@ class Context(Turns):
             )
         if not self.has_content:
             return phrase("unrecorded.content")
-        is_whole_input = self.dialogue.format == _WHOLE_INPUT_FORMAT and not self.dialogue.gaps
-        return None if place.setup.prompt or is_whole_input else phrase("unrecorded.prompt")
+        return None if place.setup.prompt or self.is_whole_input else phrase("unrecorded.prompt")
+
+    @property
+    def is_whole_input(self) -> bool:
+        return self.dialogue.format == _WHOLE_INPUT_FORMAT and not self.dialogue.gaps
 
     @cached_property
     def order(self) -> dict[str, int]:

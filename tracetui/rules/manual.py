@@ -17,6 +17,9 @@ An error (✖) or a warning (⚠) changed the outcome and makes `tracetui check`
 knowing. The table gives each rule's usual severity; its text says when a finding gets another. One fault is reported
 once: a failed call, an empty result or a sub-agent's "no data" gives way to the finding that names its cause.
 
+Rules decide from the trace's structure first: who supplied a value, and what happened next. Where the wording matters,
+they read English and Russian, and keep quiet in any other language. Advice about a prompt gives the sentence to paste.
+
 ## Settings
 
 All of these go in `tracetui.toml`, and all are optional.

@@ -1,6 +1,6 @@
 """Whether a figure follows from known ones."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate, combinations, combinations_with_replacement, starmap
 from operator import add
 
@@ -17,19 +17,22 @@ def follows_simply(figure: Figure, numbers: Sequence[float]) -> bool:
     slack = 0.5001 * 10**-figure.decimals
     known = [number for number in dict.fromkeys(numbers) if number]
     # A tool may count in cents, or give a percentage as a fraction.
-    if any(abs(n - figure.value) <= slack or round(figure.value, 6) in (n / 100, round(n * 100, 6)) for n in known):
+    scaled = {n / 100 for n in known} | {round(n * 100, 6) for n in known if not figure.has_currency}
+    if round(figure.value, 6) in scaled or any(abs(n - figure.value) <= slack for n in known):
         return True
+    # Some pair or other would round to any small price.
+    close = min(slack, figure.value / 100) if figure.has_currency else slack
     return any(abs(2 * number - figure.value) < 0.005 for number in known) or any(
-        abs(result - figure.value) <= slack
+        abs(result - figure.value) <= close
         for a, b in combinations(sorted(known[:MOST_OPERANDS]), 2)
         for result in _results(a, b)
     )
 
 
-def follows_as_total(figure: Figure, groups: Sequence[Sequence[float]]) -> bool:
+def follows_as_total(figure: Figure, groups: Sequence[Sequence[float]], times: Collection[int] = ()) -> bool:
     """Several steps, perhaps for several people or items. A group is the numbers of one message or result."""
     known = list(dict.fromkeys(number for group in groups for number in group if number))
-    counts = {1, 2, *(int(number) for number in known if number <= LARGEST_COUNT and number.is_integer())}
+    counts = {1, 2, *times, *(int(number) for number in known if number <= LARGEST_COUNT and number.is_integer())}
     total = _cents(figure.value)
     shares = {total // count for count in counts if total % count == 0}
     amounts = [_cents(number) for number in known[:MOST_OPERANDS]]

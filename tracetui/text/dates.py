@@ -1,7 +1,7 @@
 """What counts as a date: in a whole value such as a cell, and in prose."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from tracetui.text.words import either, numbered
@@ -17,7 +17,9 @@ Day: TypeAlias = tuple[int | None, int, int]
 _LONGEST = 40
 _MAY_BE_DATE = re.compile(r"\d[^\d.]|\d\.\d+\.").search
 _TIME = re.compile(r"(?:,?\s+|t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|[+-]\d\d:?\d\d)?$")
-_CLOCK = re.compile(r"(?<![\d:.+])([012]?\d)(?::([0-5]\d))?(?!\d)(?: ?([ap])\.?m\b)?")
+_CLOCK = re.compile(
+    rf"(?<![\d:.+])([012]?\d)(?::([0-5]\d))?(?!\d)(?: ?(?:({either('MORNING')})|({either('EVENING')})))?"
+)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 # `3.5` is a number and `3-5` a range.
@@ -29,6 +31,12 @@ _YEAR = r"(?:,?\s(\d{4}))?"
 _OTHER_DAY = rf"(?:{_DAY}(?:\s{either('AND_OR')}\s|, |[-–]))?"
 _DAY_FIRST = re.compile(rf"\b{_OTHER_DAY}{_DAY}\s(?:{_SMALL_WORD}\s)?({MONTH}){_YEAR}")
 _MONTH_FIRST = re.compile(rf"\b({MONTH})\s(?:{_SMALL_WORD}\s)?{_DAY}\b{_YEAR}")
+may_hold_time = re.compile(rf"[0-9](?::[0-9]| ?(?:[AP]M|{either('MORNING')}|{either('EVENING')}))").search
+_ON_THE_CLOCK = re.compile(r"\d\d?(?::\d\d ?(?:[ap]m\b)?| ?[ap]m\b)")
+_LETTERS = re.compile(r"[^\W\d]{3,}")
+_HAS_DATE_OR_TIME = re.compile(r"[0-9](?:[-./:][0-9]| ?[ap]m)").search
+_DAY_NAMES = numbered("WEEKDAYS", 0)
+_DAY_NAME = re.compile(rf"\b(?:{'|'.join(_DAY_NAMES)})\b")
 
 
 class Date(NamedTuple):
@@ -117,6 +125,18 @@ def days_in(text: str) -> set[Day]:
     }
 
 
+def without_dates(text: str) -> str:
+    """In lower case, with no date, weekday or time of day."""
+    text = text.lower()
+    found = set(_LETTERS.findall(text))
+    patterns = [_YEAR_FIRST, _YEAR_LAST, _ON_THE_CLOCK] if _HAS_DATE_OR_TIME(text) else []
+    patterns += [] if found.isdisjoint(MONTHS) else [_DAY_FIRST, _MONTH_FIRST]
+    patterns += [] if found.isdisjoint(_DAY_NAMES) else [_DAY_NAME]
+    for pattern in patterns:
+        text = pattern.sub(" ", text)
+    return text
+
+
 def as_days(value: str) -> set[Day]:
     """Each way in which prose may name the day that a whole value stands for; nothing if it is no full date."""
     date = read_date(value) if _MAY_BE_DATE(value) else None
@@ -126,8 +146,15 @@ def as_days(value: str) -> set[Day]:
 
 def times_in(text: str) -> set[str]:
     """The times of day that the text names, as `14:30`. "2:30 pm" is one of them, and so is "2 pm"."""
-    return {
-        f"{int(hour) % 12 + 12 * (half == 'p') if half else int(hour):02}:{minute or '00'}"
-        for hour, minute, half in _CLOCK.findall(text.lower())
-        if minute or half
-    }
+    return {time for time, _ in locate_times(text)}
+
+
+def locate_times(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    text = text.lower()
+    for match in _CLOCK.finditer(text) if may_hold_time(text) else ():
+        hour, minute, morning, evening = match.groups()
+        if minute or morning or evening:
+            yield (
+                f"{int(hour) % 12 + 12 * bool(evening) if morning or evening else int(hour):02}:{minute or '00'}",
+                match,
+            )

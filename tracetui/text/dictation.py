@@ -6,12 +6,23 @@ from collections.abc import Iterable, Iterator
 from tracetui.text.words import either, numbered, words
 
 _NUMBERS = numbered("UNITS", 0) | numbered("TENS", 20, 10) | numbered("HUNDREDS", 100, 100)
+_COUNTS = numbered("COUNTS", 2)
+_WORD = re.compile(r"(?<![\w:.,])\w+(?![:.,]?\d)")
 _SCALES = dict.fromkeys(words("TIMES_HUNDRED"), 100) | dict.fromkeys(words("TIMES_THOUSAND"), 1000)
 _JOINERS = words("NUMBER_JOINERS")
 _REPEATS = numbered("REPEATS", 2)
 _SIGNS = words("SIGNS")
 _LETTERS = {word: chr(code) for word, code in numbered("LATIN_LETTERS", ord("a")).items()}
 _AS_IN = re.compile(rf"\b(\w) {either('AS_IN')} \w+")
+
+
+def count_of(word: str) -> int | None:
+    """The small number that a word in lower case stands for, in digits or spelled out."""
+    return int(word) if word.isdecimal() and len(word) < 3 else _NUMBERS.get(word) or _COUNTS.get(word)
+
+
+def counts_in(text: str) -> set[int]:
+    return {count for word in _WORD.findall(text.lower()) if (count := count_of(word))}
 
 
 def written_out(spoken: list[str]) -> list[str]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tracetui.text.dates import without_dates
 from tracetui.text.identifiers import is_code
 from tracetui.text.numbers import CURRENCY_SIGNS, GROUP_SPACES, readings
-from tracetui.text.words import wording
+from tracetui.text.words import either, wording
 
 _SMALLEST_ID = 10**9
 _GROUPS = rf"(?:[,.{GROUP_SPACES}]\d{{3}}){{1,5}}"
@@ -20,6 +21,12 @@ _GROUPED = re.compile(rf"\d{{1,3}}{_GROUPS}(?:[.,]\d\d?)?(?!\d)")
 _CURRENCY_BEFORE = re.compile(rf"(?:[{CURRENCY_SIGNS}]|\b(?:USD|EUR|GBP|RUB|CHF))\s?$")
 _CURRENCY_AFTER = wording("CURRENCY", rf"\s?(?:[{CURRENCY_SIGNS}]|{{}})")
 _PERCENT = wording("PERCENT", r"\s?(?:%|{})")
+# The number of an item in a list, a measure, and a small number before a noun.
+_NO_AMOUNT = re.compile(
+    r"(?m)(?:^[ #*]*|(?<=[.!?:] ))\d{1,3}(?:\.\d\d?)*[.)](?=\s+[^\s\d])"
+    rf"|(?<![{CURRENCY_SIGNS}\w.,])(?<!usd |eur |gbp )(?:\d+(?:[-–]\d+)?[ -]?{either('MEASURE')}"
+    rf"|\d\d?(?= [^\W\d])(?! (?:{either('CURRENCY')}|{either('PERCENT')}|{either('AFTER_A_PRICE')})))"
+)
 _SCALE = wording("SCALE", r"\s?{}")
 
 
@@ -31,6 +38,7 @@ class Figure(NamedTuple):
     start: int
     is_money: bool
     """An amount of money, or a percentage."""
+    has_currency: bool = False
 
 
 def figures_in(text: str) -> Iterator[Figure]:
@@ -45,7 +53,7 @@ def figures_in(text: str) -> Iterator[Figure]:
         is_year = numeral.isdigit() and 1900 <= value <= 2100
         is_figure = is_money or not (is_count or is_year or match["suffix"] or text[max(0, start - 1) : start] == "-")
         if is_figure and not _SCALE.match(text, end) and not text.startswith("100%", start):
-            yield Figure(numeral, value, decimals, start, is_money)
+            yield Figure(numeral, value, decimals, start, is_money, _has_currency(match))
 
 
 def numbers_in(text: str) -> set[float]:
@@ -61,6 +69,11 @@ def quantities_in(text: str) -> list[float]:
     """The numbers that one could calculate with, in order: none from inside a date, a time or a code."""
     values = [_value(match) for match in _NUMERAL.finditer(text) if not (match[1] and is_code(match[0] + match[1]))]
     return [value for value in values if value is not None and value < _SMALLEST_ID]
+
+
+def amounts_in(text: str) -> list[float]:
+    """The numbers in prose that could be money: not a rule's number, a date, or "30 minutes"."""
+    return quantities_in(_NO_AMOUNT.sub(" ", without_dates(text)))
 
 
 def _value(match: re.Match[str]) -> float | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from tracetui.text.likeness import stem, words_of
 from tracetui.text.words import either, wording, words
@@ -47,8 +48,21 @@ def from_request(messages: Sequence[str]) -> Sequence[str]:
     return messages[greetings(messages) :]
 
 
+def particulars_of(text: str) -> frozenset[str]:
+    """The stems that set it apart from any other request: not "available", "order" or "today"."""
+    return stems_of(text) - _general()
+
+
+@cache
+def _general() -> frozenset[str]:
+    return stems_of(" ".join(words("GENERAL_WORDS")))
+
+
 def stems_of(text: str) -> frozenset[str]:
     """Of the words that say what it is about."""
-    return frozenset(
-        word if word.isdigit() else stem(word)[:_STEM_LETTERS] for word in words_of(text) if word not in _SMALL_TALK
-    )
+    return frozenset(map(_short_stem, set(words_of(text)) - _SMALL_TALK))
+
+
+@lru_cache(maxsize=16384)
+def _short_stem(word: str) -> str:
+    return word if word.isdigit() else stem(word)[:_STEM_LETTERS]

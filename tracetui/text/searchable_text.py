@@ -9,7 +9,7 @@ from itertools import accumulate
 from tracetui.model import Value
 from tracetui.text.dates import Day, days_in
 from tracetui.text.dictation import written_out
-from tracetui.text.figures import numbers_in, quantities_in
+from tracetui.text.figures import amounts_in, numbers_in, quantities_in
 from tracetui.text.identifiers import LONGEST
 from tracetui.text.likeness import LOOK_ALIKES, key_of, words_of
 
@@ -48,6 +48,10 @@ class SearchableText:
     @cached_property
     def quantities(self) -> list[float]:
         return quantities_in(self.text[:CLOSE_READING])
+
+    @cached_property
+    def amounts(self) -> list[float]:
+        return amounts_in(self.text[:CLOSE_READING])
 
     @cached_property
     def days(self) -> set[Day]:

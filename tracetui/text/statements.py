@@ -1,21 +1,16 @@
 """What a text says about an outcome."""
 
-import re
-
-from tracetui.text.words import wording
+from tracetui.text.words import sayings, says, wording
 
 # A verdict comes at the start; further on, the same words are more likely about something else.
 _OPENING = 300
 
 _NO_DATA = wording("NO_DATA", r"\b{}")
 _ASKS = wording("ASKS_FOR_DETAIL", r"\b{}")
-_TROUBLE = wording("TROUBLE", r"\b{}")
-_SUCCESS = wording("SUCCESS", r"\b{}")
-_COURTESY = wording("COURTESY", r"\b{}[^.!?\n]*")
 _OWN_WORD = wording("OWN_WORDS", r"\b{}\b")
 _FOREIGN = wording("NEIGHBOURS_LETTERS")
 # In running text, at least one word in this many marks the language.
-_WORDS_TO_A_MARK = 8
+_WORDS_TO_A_MARK = 12
 
 
 def is_understood(text: str) -> bool:
@@ -33,10 +28,23 @@ def asks_for_detail(text: str) -> bool:
     return bool(_ASKS.search(text, 0, _OPENING))
 
 
+def denies(text: str) -> bool:
+    """Whether it says that something was not found, or is not to be had."""
+    return bool(says("NO_DATA", text) or says("DENIAL", text))
+
+
+def apologises(text: str) -> bool:
+    """Whether it says outright that something went wrong."""
+    return bool(says("APOLOGY", without_courtesies(text)))
+
+
 def admits_trouble(text: str) -> bool:
-    return bool(_TROUBLE.search(_COURTESY.sub("", text)))
+    """Whether it so much as hints that all is not well."""
+    text = without_courtesies(text)
+    return any(says(name, text) for name in ("APOLOGY", "NEGATION", "SETBACK"))
 
 
-def claim_of_success(text: str) -> str:
-    """The first sentence that says that something was done; empty if there is none."""
-    return next((sentence for sentence in re.split(r"(?<=[.!?])\s|\n", text) if _SUCCESS.search(sentence)), "")
+def without_courtesies(text: str) -> str:
+    for match in reversed([*sayings("COURTESY", text)]):
+        text = text[: match.start()] + text[match.end() :]
+    return text

@@ -122,7 +122,7 @@ def _is_provider_response(value: Value) -> bool:
 
 
 def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
-    transcript = Transcript(failures_flagged=failures_flagged)
+    transcript = Transcript(failures_flagged=failures_flagged, keeps_empty_replies=True)
     history = separate_prompt(log.request, log.items)
     for message in history:
         transcript.add_message("system", message)

@@ -82,8 +82,14 @@ class Transcript:
     looked at: a file that was read may well start with "Error"."""
 
     def __init__(
-        self, *, results_recorded: bool = True, results_updated: bool = False, failures_flagged: bool = False
+        self,
+        *,
+        results_recorded: bool = True,
+        results_updated: bool = False,
+        failures_flagged: bool = False,
+        keeps_empty_replies: bool = False,
     ) -> None:
+        self._keeps_empty_replies = keeps_empty_replies
         self._failures_flagged = failures_flagged
         self._results_recorded = results_recorded
         self._results_updated = results_updated
@@ -115,7 +121,12 @@ class Transcript:
         self.unread += sum(attachment.is_unread for attachment in message.attachments)
         if message.name:
             self._authors.add(message.name)
-        if message.attachments or (message.text and not message.text.isspace()):
+        is_empty_reply = (
+            self._keeps_empty_replies
+            and message.role == "assistant"
+            and not (message.calls or message.results or message.reasoning)
+        )
+        if message.attachments or (message.text and not message.text.isspace()) or is_empty_reply:
             said = Message(
                 id=key,
                 role=role or _ROLES.get(message.role, "agent"),

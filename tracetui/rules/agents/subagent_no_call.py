@@ -24,6 +24,7 @@ def check(context: Context) -> Iterator[Finding]:
             call,
             phrase(_MESSAGES[shortfall], agent=call.agent or call.name),
             severity=None if shortfall or tools else Severity.NOTE,
+            advice=phrase("subagent-no-call.named-advice", tools=[*tools]) if tools else None,
             evidence=[
                 phrase("evidence.reply", reply=quoted(reply_of(call) or answer.step.text)),
                 phrase("subagent-no-call.tools", tools=[*tools]) if tools else None,

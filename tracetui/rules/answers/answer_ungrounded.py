@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 from operator import itemgetter
 
+from tracetui.analysis.sources import Source
 from tracetui.analysis.turns import Place
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, Message, RuleDoc, Severity
@@ -9,11 +10,12 @@ from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.rules.unsourced import judge_identifier
 from tracetui.text.arithmetic import follows_as_run, follows_as_total, follows_simply
-from tracetui.text.figures import Figure, figures_in, quantities_in
+from tracetui.text.dictation import counts_in
+from tracetui.text.figures import Figure, amounts_in, figures_in, quantities_in
 from tracetui.text.identifiers import is_labelled, locate_identifiers
 from tracetui.text.likeness import is_quoted
 from tracetui.text.numbers import readings
-from tracetui.text.words import wording
+from tracetui.text.words import says, wording
 
 DOC = RuleDoc("answer-ungrounded", Severity.WARNING)
 
@@ -24,6 +26,8 @@ LONGEST_ANSWER = 20_000
 SOURCES_OF_TOTALS, SOURCES_AT_HAND = 30, 4
 # With more numbers than this, not every calculation can be tried.
 MANY_NUMBERS = 25
+# Up to here, a number in prose is as likely to be a count, a day or a length of time as a price.
+LARGEST_MEASURE = 200
 
 _MAY_HOLD_CLAIMS = re.compile(r"[0-9@]")
 # Code, a link, the rest of a half-hidden address, a key in JSON.
@@ -75,34 +79,60 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
         return
     sources = [source for source in context.sources.before(place.step.id) if source.kind != "details"]
     prompts = [source for source in sources if source.kind == "prompt"][-2:]
-    groups = [source.passage.quantities for source in (*sources[::-1][:SOURCES_OF_TOTALS], *prompts)]
-    if invented := _underived(unknown, text, groups):
+    are_prices = all(figure.has_currency for figure in unknown)
+    groups = [
+        source.passage.amounts
+        if source.kind == "prompt" or (are_prices and not source.call)
+        else source.passage.quantities
+        for source in (*sources[::-1][:SOURCES_OF_TOTALS], *prompts)
+    ]
+    spoken = [source.passage.text[:2000] for source in sources if source.kind == "user"][-SOURCES_AT_HAND:]
+    if invented := _underived(unknown, text, groups, counts_in(" ".join([text, *spoken]))):
         has_many = len({number for group in groups for number in group[:1000]}) > MANY_NUMBERS
         is_sure = any(figure.is_money and not (has_many and _is_worked_out(figure, text)) for figure in invented)
-        yield _report_figures(place.step, text, invented, is_sure and context.has_tools, context.blind_spot(place))
+        # An assistant with no tools and no word about prices in its prompt answers from general knowledge.
+        is_sure &= context.has_tools or bool(place.setup.prompt and says("PRICES", place.setup.prompt.text))
+        yield _report_figures(place.step, text, invented, is_sure, context.blind_spot(place))
 
 
 def _is_known(context: Context, step: str, figure: Figure) -> bool:
     """`$1.299` is most likely thousands, unless a source has 1.299."""
-    if context.sources.is_known(step, f"{figure.value:.{figure.decimals}f}"):
+    numeral = f"{figure.value:.{figure.decimals}f}"
+    if figure.has_currency and figure.value <= LARGEST_MEASURE and not figure.decimals:
+        return _is_small_price_known(context.sources.before(step, numeral), numeral)
+    if context.sources.is_known(step, numeral):
         return True
     others = (f"{value:.15g}" for value in readings(figure.text) if value != figure.value)
     return any(is_quoted(other, source.passage.text) for other in others for source in context.sources.before(step))
 
 
-def _underived(unknown: list[Figure], text: str, groups: list[list[float]]) -> list[Figure]:
+def _is_small_price_known(sources: list[Source], numeral: str) -> bool:
+    """It must not be taken from a rule's number, a date or "30 minutes"."""
+    results = (source.call.result_text or source.passage.text for source in reversed(sources) if source.call)
+    as_value = re.compile(rf"{numeral}(?<![\w./]{numeral})(?<!\d[:-]{numeral})(?:[.,]0+)?(?![\d:/-]|\.\d)")
+    prose = [source for source in sources if not source.call]
+    return (
+        any(map(as_value.search, results))
+        or any(numeral in source.passage.text and float(numeral) in source.passage.amounts for source in prose)
+        or any(numeral in s.passage.dictated.words for s in prose if s.kind == "user" and numeral not in s.passage.text)
+    )
+
+
+def _underived(unknown: list[Figure], text: str, groups: list[list[float]], counts: set[int]) -> list[Figure]:
     """A figure that was worked out may go into the next: a subtotal, then a total."""
     pending = {figure.value: figure for figure in unknown}
-    stated = [number for number in quantities_in(text) if number not in pending]
+    are_prices = all(figure.has_currency for figure in unknown)
+    stated = [number for number in (amounts_in if are_prices else quantities_in)(text) if number not in pending]
     at_hand = [number for group in list(filter(None, groups))[:SOURCES_AT_HAND] for number in group[:1000]]
     before = 0
     while before != len(pending):
         before = len(pending)
         for figure in list(pending.values()):
             if _is_worked_out(figure, text):
-                follows = follows_as_total(figure, [stated, *groups])
+                follows = follows_as_total(figure, [stated, *groups], counts)
             else:
-                follows = follows_as_total(figure, [stated]) or follows_simply(figure, [*stated, *at_hand])
+                follows = follows_as_total(figure, [stated], counts) or follows_simply(figure, [*stated, *at_hand])
+                follows = follows or any(abs(n * count - figure.value) < 0.005 for n in at_hand for count in counts)
             if follows or follows_as_run(figure, groups):
                 stated.append(pending.pop(figure.value).value)
     return list(pending.values())

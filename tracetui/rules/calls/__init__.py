@@ -1,6 +1,8 @@
 """What the agent passed to its tools, and what came back."""
 
 from tracetui.rules.calls import (
+    action_blocks_request,
+    action_wrong_target,
     argument_invalid,
     argument_malformed,
     argument_missing,
@@ -9,6 +11,7 @@ from tracetui.rules.calls import (
     call_repeated,
     call_skipped,
     call_unanswered,
+    check_still_fails,
     result_empty,
     tool_not_offered,
 )
@@ -25,4 +28,7 @@ RULES: tuple[Rule, ...] = (
     call_unanswered,
     call_repeated,
     call_skipped,
+    action_wrong_target,
+    action_blocks_request,
+    check_still_fails,
 )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.arguments import is_blank
-from tracetui.analysis.outcomes import shortfall_of
+from tracetui.analysis.outcomes import holds_nothing, shortfall_of
 from tracetui.analysis.schemas import may_be_blank, properties_of, required_by, schema_at
 from tracetui.analysis.turns import Place
 from tracetui.locale import Phrase, phrase, sentences
@@ -29,10 +29,10 @@ def _judge(place: Place[ToolCall], context: Context) -> Finding | None:
         return _judge_by_schema(context, call, schema)
     if nulls := [name for name, value in call.arguments.items() if value is None and is_id_name(name)]:
         basis = phrase("argument-missing.by-name")
-        return _report(call, nulls, basis, Severity.ERROR if _went_badly(context, call) else Severity.NOTE)
+        return _report(call, nulls, basis, _by_outcome(context, call))
     if _is_all_blank(call):
         message = phrase("argument-missing.all", tool=call.name, names=[*call.arguments])
-        return report(DOC, call, message, severity=Severity.ERROR if _went_badly(context, call) else Severity.NOTE)
+        return report(DOC, call, message, severity=_by_outcome(context, call))
     return None
 
 
@@ -61,6 +61,13 @@ def _report(call: ToolCall, names: list[str], basis: Phrase, severity: Severity 
 
 def _is_all_blank(call: ToolCall) -> bool:
     return bool(call.arguments) and all(map(is_blank, call.arguments.values()))
+
+
+def _by_outcome(context: Context, call: ToolCall) -> Severity:
+    """A call that returned nothing may or may not have worked."""
+    if _went_badly(context, call):
+        return Severity.ERROR
+    return Severity.WARNING if call.result_recorded and holds_nothing(call.result) else Severity.NOTE
 
 
 def _went_badly(context: Context, call: ToolCall) -> bool:

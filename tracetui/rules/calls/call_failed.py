@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from tracetui.analysis.actions import gives_reason
 from tracetui.analysis.arguments import is_blank, single_values, subject_of
 from tracetui.analysis.failures import blames_arguments, is_breakdown
 from tracetui.analysis.outcomes import error_of
@@ -11,7 +12,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.identifiers import name_words, names_identifier
 from tracetui.text.likeness import is_quoted
-from tracetui.text.statements import admits_trouble, says_no_data
+from tracetui.text.statements import admits_trouble, says_no_data, without_courtesies
 
 DOC = RuleDoc("call-failed", Severity.ERROR)
 
@@ -33,25 +34,26 @@ def check(context: Context) -> Iterator[Finding]:
             )
     for positions in attempts.values():
         failed, later = [places[position] for position in positions], places[positions[-1] + 1 :][:NEARBY]
-        call, error = failed[0].step, error_of(failed[0].step)
         success = next((place for place in later if _makes_good(context, place.step, failed[-1].step)), None)
         is_alarm, reason = _judge(context, failed, success)
-        others = dict.fromkeys(quoted(other) for place in failed if (other := error_of(place.step)) != error)
-        yield report(
-            DOC,
-            call,
-            phrase(
-                "call-failed.message" if error else "call-failed.no-reason", tool=call.name, error=one_line(error, 300)
-            ),
-            severity=Severity.NOTE if not is_alarm else Severity.WARNING if success else Severity.ERROR,
-            times=len(failed),
-            evidence=[
-                reason,
-                phrase("call-failed.repeated", count=len(failed)) if len(failed) > 1 else None,
-                phrase("call-failed.other-errors", errors=[*others]) if others else None,
-                phrase("call-failed.recovered", tool=success.step.name) if success else None,
-            ],
-        )
+        by_error: dict[str, list[ToolCall]] = {}
+        for place in failed:
+            by_error.setdefault(error_of(place.step), []).append(place.step)
+        for error, (call, *repeats) in by_error.items():
+            is_first = call is failed[0].step
+            key = "call-failed.message" if error else "call-failed.no-reason"
+            yield report(
+                DOC,
+                call,
+                phrase(key, tool=call.name, error=one_line(error, 300)),
+                severity=Severity.NOTE if not (is_alarm and is_first) else Severity.WARNING if success else None,
+                times=1 + len(repeats),
+                evidence=[
+                    reason if is_first else None,
+                    phrase("call-failed.repeated", count=len(failed)) if len(failed) > 1 else None,
+                    phrase("call-failed.recovered", tool=success.step.name) if success else None,
+                ],
+            )
 
 
 def _judge(
@@ -77,7 +79,9 @@ def _judge(
     if success:
         return False, None
     reply = context.reply_after(last)
-    if reply and admits_trouble(reply.text):
+    if reply and (
+        admits_trouble(reply.text) or gives_reason(last.turn, reply, last.step) or "?" in without_courtesies(reply.text)
+    ):
         return False, phrase("call-failed.passed-on", reply=quoted(reply.text))
     return reply is None or context.understands(reply), None
 

@@ -18,6 +18,7 @@ def check(context: Context) -> Iterator[Finding]:
             answer.step,
             phrase("call-skipped.message", words=quoted(skipped.words, 60), tool=skipped.tool),
             tool=skipped.tool,
+            advice=phrase("call-skipped.named-advice", tool=skipped.tool),
             evidence=[
                 phrase("call-skipped.instead", tools=[*called]) if called else None,
                 phrase("tool-not-offered.message", tool=skipped.tool) if tools and skipped.tool not in tools else None,

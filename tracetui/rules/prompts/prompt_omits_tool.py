@@ -22,7 +22,9 @@ def check(context: Context) -> Iterator[Finding]:
         if not any(prompt.lines_naming(tool) for tool in tools):
             key = "prompt-omits-tool.of-agent" if prompt.agent else "prompt-omits-tool.message"
             message = phrase(key, agent=prompt.agent, tools=tools)
-            yield report(DOC, answer.step, message, tool=tools[0])
+            yield report(
+                DOC, answer.step, message, tool=tools[0], advice=phrase("prompt-omits-tool.named-advice", tools=tools)
+            )
 
 
 def _uncalled(context: Context) -> Iterator[tuple[Place[Message], tuple[str, ...]]]:

@@ -40,14 +40,17 @@ def check(context: Context) -> Iterator[Finding]:
                 continue
             known.add(name)
             nearest = nearest_name(name, offered or called)
+            advice = phrase("prompt-unknown-tool.named-advice", name=name, tool=nearest) if nearest else None
             if place.setup.tools:
                 hint = phrase("evidence.nearest-tool", tool=nearest) if nearest else None
                 message = sentences(phrase("prompt-unknown-tool.message", name=name), hint)
                 evidence = [line, phrase("evidence.on-offer", tools=[*place.setup.tools])]
-                yield report(DOC, place.step, message, tool=name, evidence=evidence)
+                yield report(DOC, place.step, message, tool=name, advice=advice, evidence=evidence)
             elif nearest:
                 message = phrase("prompt-unknown-tool.other-called", name=name, tool=nearest)
-                yield report(DOC, place.step, message, tool=name, severity=Severity.NOTE, evidence=[line])
+                yield report(
+                    DOC, place.step, message, tool=name, severity=Severity.NOTE, advice=advice, evidence=[line]
+                )
 
 
 @lru_cache(maxsize=64)

@@ -4,6 +4,8 @@ To add a language, put a file with the names of `en.py` in this folder. It may l
 """
 
 import re
+from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -33,6 +35,29 @@ def either(name: str) -> str:
 def wording(name: str, around: str = "{}") -> re.Pattern[str]:
     """A regular expression that ignores case. It takes the place of `{}` in the one around it."""
     return re.compile(around.replace("{}", either(name)), re.IGNORECASE)
+
+
+def says(name: str, text: str, around: str = r"\b{}") -> re.Match[str] | None:
+    """Where a list in lower case first matches, from a word's start. Several times quicker than ignoring case."""
+    text = _lowered(text)
+    return _pattern(name, around, text.isascii()).search(text)
+
+
+def sayings(name: str, text: str, around: str = r"\b{}") -> Iterator[re.Match[str]]:
+    text = _lowered(text)
+    return _pattern(name, around, text.isascii()).finditer(text)
+
+
+@cache
+def _pattern(name: str, around: str, is_ascii: bool) -> re.Pattern[str]:
+    """A list with no Latin word is not tried on a text in ASCII."""
+    lists = [listed for listed in _lists(name) if not is_ascii or listed.isascii() or re.search("[a-z]{3}", listed)]
+    return re.compile(around.replace("{}", f"(?:{'|'.join(lists) or '(?!)'})"), re.ASCII if is_ascii else 0)
+
+
+def _lowered(text: str) -> str:
+    """Letter for letter, so that offsets hold."""
+    return text.lower() if text.isascii() else text.replace("İ", "i").lower().replace("’", "'").replace("ё", "е")
 
 
 def _lists(name: str) -> list[str]:

@@ -1,0 +1,109 @@
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from tracetui.analysis.rows import Row, named_rows
+from tracetui.analysis.turns import Place
+from tracetui.locale import phrase
+from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall, as_text
+from tracetui.rules.context import Context
+from tracetui.rules.rule import quoted, report
+from tracetui.text.dates import times_in
+from tracetui.text.dictation import counts_in
+from tracetui.text.figures import figures_in
+from tracetui.text.numbers import CURRENCY_SIGNS
+from tracetui.text.requests import particulars_of
+from tracetui.text.sentences import clauses_of, sentences_of
+from tracetui.text.words import either, says
+
+DOC = RuleDoc("answer-wrong-row", Severity.ERROR)
+
+_PRICE = re.compile(
+    rf"[{CURRENCY_SIGNS}] ?[\d.,]+|\d[\d., ]*(?:[{CURRENCY_SIGNS}]|{either('CURRENCY')})|\d+:\d\d", re.IGNORECASE
+)
+
+LATEST_RESULTS = 3
+# A longer answer spreads a row over several lines, so that a line's words no longer tell which row it is about.
+LONGEST_ANSWER = 500
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for place in context.replies:
+        text = place.step.text
+        if len(text) <= LONGEST_ANSWER and (calls := context.results_before(place)[-LATEST_RESULTS:]):
+            values = _values(text)
+            calls = [call for call in calls if any(_may_hold(call, value) for value in values.values())]
+            lists = [(call, rows) for call in calls for _, rows in context.lists(call) if rows]
+            if lists:
+                yield from islice(_check_reply(place, lists, is_alone=len(values) == 1), 1)
+
+
+def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]], is_alone: bool) -> Iterator[Finding]:
+    request = place.turn.request.text if place.turn.request else ""
+    for sentence in sentences_of(place.step.text):
+        clauses = [clause for clause in clauses_of(sentence) if _values(clause)]
+        for clause in clauses:
+            scopes = [clause] * (len(clauses) > 1) + [sentence] + [place.step.text] * is_alone
+            scopes += [request] * (is_alone and not says("NOT_THAT_ONE", f"{request} {sentence}"))
+            (written, value), *others = _values(clause).items()
+            holders = [(call, rows) for call, rows in lists if any(_has(row, value) for row in rows)]
+            if not holders or says("NEGATION", clause) or any(type(other) is type(value) for _, other in others):
+                continue
+            verdicts = [_mix_up(rows, value, scopes, f"{request} {sentence}") for _, rows in holders]
+            if all(verdicts) and (found := verdicts[-1]):
+                tool = holders[-1][0].name
+                yield report(
+                    DOC,
+                    place.step,
+                    phrase("answer-wrong-row.message", claim=quoted(sentence), value=written, tool=tool),
+                    tool=tool,
+                    evidence=[
+                        phrase("answer-wrong-row.named", row=quoted(str(found[0]))),
+                        phrase("answer-wrong-row.taken", row=quoted(str(found[1]))),
+                    ],
+                )
+
+
+def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str) -> tuple[Row, Row] | None:
+    """The row that the nearest words name, and the other one that has the value."""
+    words = (frozenset(stem for stem in particulars_of(scope) if _can_name(stem, value)) for scope in scopes)
+    named = next(filter(None, (named_rows(rows, stems) for stems in words)), [])
+    if not named or any(_has(row, value) for row in named):
+        return None
+    other = next(row for row in rows if _has(row, value))
+    # A size may tell the rows apart, and a card's last digits name their own row.
+    if other in named_rows(rows, particulars_of(_PRICE.sub("", scopes[0]))):
+        return None
+    if isinstance(value, str):
+        return (named[0], other) if times_in(str(named[0])) else None
+    own = [number for row in named for number, key in row.numbers.items() if key == other.numbers[value]]
+    column = [number for row in rows for number, key in row.numbers.items() if key == other.numbers[value]]
+    worked_out = {number * count for number in own for count in counts_in(around)} | {sum(own)}
+    if says("WORKED_OUT", around):
+        worked_out |= {
+            abs(number + sign * each) for number in own for each in (*column, *named[0].numbers) for sign in (1, -1)
+        }
+    return (named[0], other) if own and all(abs(number - value) > 0.005 for number in worked_out) else None
+
+
+def _can_name(stem: str, value: float | str) -> bool:
+    """Not the figure itself, nor a small number, which is more often a count."""
+    return len(stem) > 1 and not (stem.isdigit() and (len(stem) < 4 or float(stem) == value))
+
+
+def _may_hold(call: ToolCall, value: float | str) -> bool:
+    """Far quicker than reading its rows. The last three digits are there however the number is grouped."""
+    digits = value[-3:] if isinstance(value, str) else str(int(value))[-3:]
+    text = call.result_text or as_text(call.result)
+    return digits in text or (isinstance(value, str) and "m" in text.lower())
+
+
+@lru_cache(maxsize=64)
+def _values(text: str) -> dict[str, float | str]:
+    """Prices, other large figures and times, by how they are written."""
+    return {**{figure.text: figure.value for figure in figures_in(text)}, **{time: time for time in times_in(text)}}
+
+
+def _has(row: Row, value: float | str) -> bool:
+    return value in row.numbers if isinstance(value, float) else value[-5:] in row.times

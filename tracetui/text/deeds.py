@@ -1,0 +1,61 @@
+"""What a reply says has been done, or is being done."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tracetui.text.sentences import is_stated, promises, sentences_of, statements
+from tracetui.text.words import sayings, says
+
+_KINDS = ("CANCELLING", "BOOKING", "CHANGING", "REFUNDING", "SENDING", "BLOCKING", "PAYING")
+_WHOLE_WORD = r"\b{}\b"
+_LEAD = 60
+_LIST_ITEM = re.compile(r"[-•]|\d+[.)]")
+
+
+class Claim(NamedTuple):
+    sentence: str
+    kinds: frozenset[str]
+    """Empty for a word that fits any deed, such as "processed"."""
+    form: Literal["doer", "change", "state", "promise"]
+    """ "I have moved it", "it has been moved", "it is moved" or "I will move it now"."""
+
+
+@lru_cache(maxsize=1024)
+def kinds_of_deed(text: str) -> frozenset[str]:
+    """The kinds that the text has a word for: a verb, a request, or a tool's name."""
+    return frozenset(kind for kind in _KINDS if says(kind, text))
+
+
+def claims_in(text: str) -> Iterator[Claim]:
+    for sentence in sentences_of(text) if says("DONE", text, _WHOLE_WORD) else ():
+        for verb in sayings("DONE", sentence, _WHOLE_WORD):
+            # A list of states is more often a list of conditions.
+            if (claim := _claim(sentence, verb)) and not (claim.form == "state" and _LIST_ITEM.match(sentence)):
+                yield claim
+    for sentence in promises("ABOUT_TO", text):
+        if promise := says("ABOUT_TO", sentence):
+            yield Claim(sentence, kinds_of_deed(promise.group()), "promise")
+
+
+def says_all_done(text: str) -> str:
+    """The sentence that reports success without saying of what; empty if there is none."""
+    return next((sentence for sentence, _ in statements("ALL_DONE", text)), "")
+
+
+def announced_handoff(text: str) -> str:
+    """The sentence that says that the conversation has been, or is being, passed on; empty if there is none."""
+    if not says("STAFF", text):
+        return ""
+    made = (sentence for name in ("HANDING_OVER", "WILL_JOIN") for sentence, _ in statements(name, text))
+    return next((sentence for sentence in (*made, *promises("WILL_HAND_OVER", text)) if says("STAFF", sentence)), "")
+
+
+def _claim(sentence: str, verb: re.Match[str]) -> Claim | None:
+    forms: tuple[Literal["doer", "change", "state"], ...] = ("doer", "change", "state")
+    for form in forms:
+        for lead in sayings(form.upper(), sentence[: verb.end() + _LEAD], r"(?:\b|^){}"):
+            if lead.end() == verb.start() and is_stated(sentence, verb.start()):
+                return Claim(sentence, kinds_of_deed(verb.group()), form)
+    return None

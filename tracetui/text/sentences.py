@@ -1,0 +1,49 @@
+"""Sentences and clauses, and whether they state something or only ask, suppose or deny it."""
+
+import re
+from collections.abc import Iterator
+
+from tracetui.text.statements import without_courtesies
+from tracetui.text.words import either, sayings, says
+
+# Not after an abbreviation such as "p.m.", which a word in lower case follows. In JSON, `\n` is written out.
+_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+(?![a-zа-яё])|(?<=[!?])\s+|\n|\\n")
+_CLAUSE_END = re.compile(rf"[,;]?\s{either('CLAUSE_JOINER')}\s|[,;]\s")
+_END = 120
+_EMPHASIS = re.compile(r"[*`]+")
+
+
+def sentences_of(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(_EMPHASIS.sub("", text)) if (sentence := part.strip())]
+
+
+def ends_of(text: str) -> str:
+    """The opening and the closing lines of a long reply, where it says what happened. Between them come the details."""
+    head, tail = text.find("\n", _END), text.rfind("\n", 0, max(0, len(text) - _END))
+    return text[:head] + text[tail:] if 0 < head < tail else text
+
+
+def clauses_of(sentence: str) -> list[str]:
+    return _CLAUSE_END.split(sentence)
+
+
+def is_stated(sentence: str, start: int) -> bool:
+    """Whether the words at the offset are put as a fact."""
+    lead = without_courtesies(sentence[:start])
+    clause = clauses_of(lead)[-1]
+    is_asked = "?" in clauses_of(sentence[start:])[0]
+    return not (is_asked or says("SUPPOSING", lead) or says("NEGATION", clause) or says("POSSIBILITY", clause))
+
+
+def statements(name: str, text: str, around: str = r"\b{}") -> Iterator[tuple[str, re.Match[str]]]:
+    """Each sentence in which a word list matches as a fact, with the match."""
+    for sentence in sentences_of(text):
+        if match := next((m for m in sayings(name, sentence, around) if is_stated(sentence, m.start())), None):
+            yield sentence, match
+
+
+def promises(name: str, text: str) -> Iterator[str]:
+    """The sentences that promise something at once: on no condition, and with nothing asked of the user first."""
+    text = without_courtesies(text) if says(name, text) else ""
+    if "?" not in text and not says("ASKS_FOR_DETAIL", text) and not says("NEEDS_FIRST", text):
+        yield from (sentence for sentence, _ in statements(name, text) if not says("SUPPOSING", sentence))
