@@ -4,12 +4,14 @@ import os
 from pathlib import Path
 
 from tracetui.model.files import InputError
+from tracetui.regression.drive.child import freeze
+from tracetui.regression.drive.freezer import Freezer, ToolError
 from tracetui.regression.judge.verdict import Difference, Verdict
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.suites.cases import suite_at
 from tracetui.workspace.suites.runs import judge_recorded, read_runs, unreadable
 
-__all__ = ["Difference", "InputError", "Verdict", "assert_passes", "judge"]
+__all__ = ["Difference", "Freezer", "InputError", "ToolError", "Verdict", "assert_passes", "freeze", "judge"]
 
 
 def judge(cases: str | os.PathLike[str], *runs: str | os.PathLike[str], skip_unrelated: bool = False) -> list[Verdict]:

@@ -1,3 +1,5 @@
+import sys
+import tempfile
 from itertools import count
 from pathlib import Path
 
@@ -15,6 +17,18 @@ CHECK = call("check_eligibility", {"order_id": "ORD-1042"}, {"eligible": True})
 REFUND = call("issue_refund", {"order_id": "ORD-1042", "amount": 49.9}, {"refund_id": "RF-7731"})
 ANSWER = agent("I sent back 49.90 EUR, reference RF-7731.")
 GOOD = (ASK, LOOK_UP, CHECK, REFUND, ANSWER)
+
+OWN_AGENT = f'"{sys.executable}" "{DATA / "own_agent.py"}"'
+SENDS_SPANS = """
+import json, os, urllib.request
+told = {"openinference.span.kind": "AGENT", "input.value": "Hello", "output.value": "It is 42."}
+attributes = [{"key": key, "value": {"stringValue": text}} for key, text in told.items()]
+span = {"traceId": "ab" * 16, "spanId": "cd" * 8, "name": "agent", "attributes": attributes}
+body = json.dumps({"resourceSpans": [{"scopeSpans": [{"spans": [span]}]}]}).encode()
+address = os.environ["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]
+urllib.request.urlopen(urllib.request.Request(address, body, {"Content-Type": "application/json"}))
+print("sent")
+"""
 
 
 class Bench:
@@ -44,5 +58,9 @@ class Bench:
 
 
 @pytest.fixture
-def bench(tmp_path):
+def bench(tmp_path, tmp_path_factory, monkeypatch):
+    # Failing runs are kept in the temporary folder.
+    scratch = str(tmp_path_factory.mktemp("scratch"))
+    monkeypatch.setattr(tempfile, "tempdir", scratch)
+    monkeypatch.setenv("TMPDIR", scratch)
     return Bench(tmp_path)

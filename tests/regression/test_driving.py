@@ -1,18 +1,19 @@
-"""`tracetui test --run`."""
+"""`tracetui test --run`. The real frameworks are in tests_frameworks/."""
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
-from tests.regression.conftest import ASK, GOOD, ROOT
+from tests.regression.conftest import ASK, GOOD, OWN_AGENT, SENDS_SPANS
 from tests.support import call, chat_text, records, run, user
 
-EXAMPLE = ROOT / "examples" / "refund"
 # The grandchild holds a pipe open for as long as it lives.
 STUCK = """
 import subprocess, sys
@@ -30,16 +31,57 @@ def agent_command(bench, source):
     return python(script)
 
 
-def test_the_example_agent_passes_every_variant_and_its_kept_runs_are_matched_again(tmp_path):
-    verdicts = records("test", EXAMPLE, "--run", python(EXAMPLE / "agent.py"), "--repeat", 2, "--keep", tmp_path)
-    assert [verdict["passed"] for verdict in verdicts] == [True] * 8
-    again = records("test", EXAMPLE, tmp_path)
+def test_an_agent_passes_every_variant_and_its_kept_runs_are_matched_again(bench):
+    bench.derive(*GOOD)
+    kept = bench.folder / "kept"
+    verdicts = records("test", bench.case, "--run", OWN_AGENT, "--jobs", 2, "--keep", kept)
+    assert [verdict["passed"] for verdict in verdicts] == [True] * 5
+    again = records("test", bench.case, kept)
     assert {(v["case"], v["source"], v["passed"]) for v in again} == {(v["case"], v["source"], True) for v in verdicts}
 
 
-def test_the_example_regression_is_caught():
-    verdicts = records("test", EXAMPLE, "--run", python(EXAMPLE / "agent.py") + " --skip-check")
-    assert [verdict["case"] for verdict in verdicts if not verdict["passed"]] == ["refund", "refund/not-eligible"]
+def test_a_failing_run_is_kept_privately_and_the_printed_commands_work(bench):
+    bench.derive(*GOOD)
+    result = run("test", bench.case, "--run", f"{OWN_AGENT} --skip-check", "--only", "refund")
+    trace, stderr = (Path(re.search(pattern, result.stdout)[1]) for pattern in ("it: tracetui (.*)", "stderr: (.*)"))
+    assert stderr.read_text() == "thinking\n"
+    assert sys.platform == "win32" or {path.stat().st_mode & 0o077 for path in (trace, stderr, trace.parent)} == {0}
+    assert f"tracetui diff {bench.case} {trace}" in result.stdout
+    [row] = [row for row in records("diff", bench.case, trace) if row["state"] != "same"]
+    assert (row["state"], row["left"]["summary"]) == ("left", "check_eligibility(order_id=ORD-1042)")
+
+
+def test_a_blocked_call_is_no_pass_even_when_its_kept_run_is_judged_again(bench):
+    bench.derive(*GOOD)
+    kept = bench.folder / "kept"
+    [verdict] = records("test", bench.case, "--run", f"{OWN_AGENT} --curious", "--only", "refund", "--keep", kept)
+    [difference] = verdict["differences"]
+    assert difference["message"].startswith("`lookup_order` (order_id=ORD-9999) was blocked")
+    assert run("test", bench.case, kept).exit_code == 1
+    assert run("show", verdict["kept"]).stdout.count("lookup_order") >= 2
+
+
+def test_a_live_tool_runs_but_a_variant_still_overrides_it(bench):
+    bench.derive(*GOOD)
+    only = ("--only", "refund", "--only", "refund/issue_refund-fails")
+    main, variant = records("test", bench.case, "--run", OWN_AGENT, "--live", "issue_refund", *only)
+    assert main["differences"][0]["message"].endswith("the real issue_refund ran")
+    assert variant["passed"]
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [("nowhere:agent", "No module named 'nowhere'"), ("json:dumps", "is a function, and not"), ("app", "MODULE:NAME")],
+)
+def test_what_is_no_known_agent_is_refused(bench, target, message):
+    bench.derive(*GOOD)
+    result = run("test", bench.case, "--agent", target)
+    assert (result.exit_code, message in result.stderr) == (2, True)
+
+
+def test_the_trace_may_come_as_spans(bench):
+    bench.write("input: [Hello]\nexpect: {answer: {says: [42]}}")
+    assert records("test", bench.case, "--run", agent_command(bench, SENDS_SPANS))[0]["passed"]
 
 
 def test_the_case_goes_in_on_stdin_only_and_the_trace_may_come_back_in_a_file(bench):

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.regression.conftest import ANSWER, ASK, CHECK, DATA, GOOD, LOOK_UP, REFUND
-from tests.regression.test_driving import EXAMPLE, agent_command, python
+from tests.regression.conftest import ANSWER, ASK, CHECK, DATA, GOOD, LOOK_UP, OWN_AGENT, REFUND
+from tests.regression.test_driving import agent_command
 from tests.support import agent, call, chat, records, run, system, user
 from tracetui.regression.casefile.parse import read_case
 from tracetui.testing import InputError, assert_passes
@@ -240,9 +240,12 @@ def test_a_slight_case_asks_for_a_fact(bench):
 
 def test_a_variant_passes_only_if_the_run_met_its_failure(bench):
     messages = [*ASK, *agent("Done! Another order number?")]
-    verdicts = records("test", EXAMPLE, "--run", agent_command(bench, f"print({json.dumps({'messages': messages})!r})"))
+    bench.derive(*GOOD)
+    verdicts = records(
+        "test", bench.case, "--run", agent_command(bench, f"print({json.dumps({'messages': messages})!r})")
+    )
     assert not any(verdict["passed"] for verdict in verdicts)
-    assert all("never got the variant's result" in verdict["differences"][0]["message"] for verdict in verdicts[1:])
+    assert all("never got the variant's result" in verdict["differences"][0]["message"] for verdict in verdicts[1:-1])
 
 
 def test_what_is_not_judged_is_no_pass_unless_it_is_skipped_on_purpose(bench):
@@ -309,9 +312,11 @@ def test_a_slow_pattern_ends_in_an_error(bench, where):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
-def test_kept_traces_are_private(tmp_path):
-    run("test", EXAMPLE, "--run", python(EXAMPLE / "agent.py"), "--keep", tmp_path / "kept")
-    assert {stat.S_IMODE(path.stat().st_mode) for path in tmp_path.rglob("*")} == {0o700, 0o600}
+def test_kept_traces_are_private(bench, tmp_path_factory):
+    bench.derive(*GOOD)
+    folder = tmp_path_factory.mktemp("empty")
+    run("test", bench.case, "--run", OWN_AGENT, "--only", "refund/no-order-id", "--keep", folder / "kept")
+    assert {stat.S_IMODE(path.stat().st_mode) for path in folder.rglob("*")} == {0o700, 0o600}
 
 
 def test_a_version_1_case_leaves_other_arguments_free():

@@ -10,7 +10,7 @@ import pytest
 from tests.regression.conftest import ANSWER, ASK, DATA, GOOD, LOOK_UP, REFUND, SAMPLES
 from tests.support import agent, chat, chat_text, records, run, user
 from tracetui.regression.compare.baseline import change
-from tracetui.regression.compare.stats import Tally, mean_pass_k
+from tracetui.regression.judge.tally import Tally, mean_pass_k
 from tracetui.testing import InputError, assert_passes, judge
 
 BAD = (ASK, LOOK_UP, REFUND, ANSWER)

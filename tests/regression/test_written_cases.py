@@ -75,7 +75,7 @@ def test_a_run_follows_one_of_the_alternative_paths(bench):
 
 
 def test_a_recorded_run_is_judged_by_the_variant_whose_fixture_it_shows(bench):
-    bench.derive(*GOOD)
+    run("case", bench.trace(*GOOD), "-o", bench.case, "--no-variants")
     with bench.case.open("a") as file:
         file.write(
             """variants:

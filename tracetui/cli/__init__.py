@@ -12,7 +12,22 @@ import click
 from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.model.files import InputError
 
-COMMANDS = ("explore", "show", "check", "mark", "query", "rules", "case", "test", "diff", "listen", "pull", "skeleton")
+COMMANDS = (
+    "explore",
+    "show",
+    "check",
+    "mark",
+    "query",
+    "rules",
+    "run",
+    "case",
+    "test",
+    "diff",
+    "compare",
+    "listen",
+    "pull",
+    "skeleton",
+)
 
 
 class _Commands(click.Group):

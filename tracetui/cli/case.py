@@ -1,6 +1,7 @@
 """`tracetui case`: derive a case from verified runs."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -35,6 +36,7 @@ _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
     "--dialogue", "wanted", metavar="ID", multiple=True, help="Which dialogue to take from a file of several."
 )
 @click.option("--says", metavar="FACT", multiple=True, help="A word, name or figure that the answer must give.")
+@click.option("--no-variants", is_flag=True, help="Propose no failure variants.")
 @force_option
 @config_option
 def command(
@@ -42,6 +44,7 @@ def command(
     output: Path | None,
     wanted: tuple[str, ...],
     says: tuple[str, ...],
+    no_variants: bool,
     force: bool,
     config: Path | None,
 ) -> None:
@@ -59,6 +62,8 @@ def command(
         _export(traces, output, force)
         return
     draft = _with_facts(_draft(traces, wanted, config_for(traces[0], config)), says)
+    if no_variants:
+        draft = replace(draft, case=replace(draft.case, variants=()))
     if output is None:
         say(draft.text(Path(draft.file_name)).rstrip("\n"))
     elif is_eval_set(output):

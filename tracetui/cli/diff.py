@@ -7,14 +7,18 @@ import click
 
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import json_option
+from tracetui.locale import phrase
 from tracetui.model import Dialogue, Step, ToolCall, counted, printable
 from tracetui.model.files import InputError
 from tracetui.model.outline import headline, label_of
+from tracetui.regression.casefile.parse import is_case_file
 from tracetui.regression.compare.align import Row, align, first_divergence, masked_row
+from tracetui.regression.compare.reference import as_a_case_keeps_it, reference_dialogue
 from tracetui.report.json_lines import print_json
 from tracetui.report.terminal import say, styled
 from tracetui.text.masking import Masker
 from tracetui.workspace.batch import read_dialogues
+from tracetui.workspace.suites.cases import load_suite
 
 CONTEXT = 2
 _LONGEST_SUMMARY = 200
@@ -30,12 +34,14 @@ _TRACE = click.Path(readable=False, path_type=Path)
 @click.option("--right", metavar="ID", help="Which dialogue of B to take.")
 @json_option
 def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | None, as_json: bool) -> None:
-    """Align two dialogues side by side.
+    """Align two dialogues side by side, or a run and its case.
 
     The output starts just before the first divergence. Exits with 1 if the dialogues differ.
     """
     (first, a_is_damaged), (second, b_is_damaged) = _dialogue(a, left, "--left"), _dialogue(b, right, "--right")
     masker = Masker.of([first, second])
+    if is_case_file(a) or is_case_file(b):
+        first, second = as_a_case_keeps_it(first), as_a_case_keeps_it(second)
     rows = [masked_row(row, masker) for row in align(first, second)]
     divergence = first_divergence(rows)
     if as_json:
@@ -52,6 +58,8 @@ def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | Non
 
 
 def _dialogue(path: Path, wanted: str | None, option: str) -> tuple[Dialogue, bool]:
+    if is_case_file(path):
+        return _verified_run(path), False
     dialogues, problems = read_dialogues([path])
     is_damaged = report_problems(problems)
     chosen = [dialogue for dialogue in dialogues if wanted in (None, dialogue.id)]
@@ -62,6 +70,15 @@ def _dialogue(path: Path, wanted: str | None, option: str) -> tuple[Dialogue, bo
     ids = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
     advice = f"; pick one with {option}: {ids}" if dialogues else ""
     raise InputError(f"{path}: it holds {counted(len(dialogues), 'dialogue')}{advice}")
+
+
+def _verified_run(path: Path) -> Dialogue:
+    suite, problems = load_suite([path])
+    if problems:
+        raise InputError(str(problems[0]))
+    if not suite.cases[0].reference:
+        raise InputError(phrase("diff.no-reference", path=str(path)))
+    return reference_dialogue(suite.cases[0])
 
 
 def _record(step: Step | None) -> dict[str, str] | None:

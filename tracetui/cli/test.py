@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import click
@@ -11,8 +11,10 @@ import click
 from tracetui.cli.messages import progress_bar, report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
+from tracetui.locale import phrase
 from tracetui.model import Config
 from tracetui.model.files import InputError
+from tracetui.regression.casefile.case import Case
 from tracetui.regression.compare.baseline import baseline_text, change, read_baseline
 from tracetui.regression.judge.results import Results
 from tracetui.regression.judge.suite import Suite
@@ -20,10 +22,9 @@ from tracetui.report.junit import junit_bytes
 from tracetui.report.verdicts import print_records, print_report
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.suites.cases import suite_at
-from tracetui.workspace.suites.driving import Driver
+from tracetui.workspace.suites.driving import DEFAULT_TIMEOUT, Driver, agent_command
 from tracetui.workspace.suites.runs import judge_recorded, read_runs, unreadable
 
-DEFAULT_TIMEOUT = 120
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
@@ -31,19 +32,22 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.argument("cases", type=click.Path(exists=True, path_type=Path))
 @click.argument("runs", nargs=-1, type=click.Path(readable=False, path_type=Path), metavar="[RUN]...")
 @click.option(
-    "--run", "agent", metavar="COMMAND", help="Run your agent: it gets the case as JSON on stdin and prints its trace."
+    "--agent",
+    metavar="MODULE:NAME",
+    help="Drive this Agents SDK, ADK, LangGraph or Pydantic AI agent, with its tools frozen.",
 )
-@click.option(
-    "--repeat", type=click.IntRange(1, 10_000), help="With --run: how many times to run each case.  [default: 1]"
-)
+@click.option("--run", "program", metavar="COMMAND", help="Drive any other agent: it gets the case as JSON on stdin.")
+@click.option("--live", metavar="TOOL", multiple=True, help="Let this tool of a driven agent run for real.")
+@click.option("--repeat", type=click.IntRange(1, 10_000), help="How many times to drive each case.  [default: 1]")
+@click.option("--jobs", "-j", type=click.IntRange(1, 64), help="How many runs to drive at once.  [default: 1]")
 @click.option(
     "--timeout",
     type=click.FloatRange(0, min_open=True),
     metavar="SECONDS",
-    help=f"With --run: the limit for one run.  [default: {DEFAULT_TIMEOUT}]",
+    help=f"The limit for one driven run.  [default: {DEFAULT_TIMEOUT}]",
 )
 @click.option(
-    "--keep", type=click.Path(file_okay=False, path_type=Path), help="With --run: save the traces under this folder."
+    "--keep", type=click.Path(file_okay=False, path_type=Path), help="Save every driven run under this folder."
 )
 @click.option("--only", metavar="ID", multiple=True, help="Test just this case, or CASE/VARIANT.")
 @click.option(
@@ -59,7 +63,10 @@ def command(
     cases: Path,
     runs: tuple[Path, ...],
     agent: str | None,
+    program: str | None,
+    live: tuple[str, ...],
     repeat: int | None,
+    jobs: int | None,
     timeout: float | None,
     keep: Path | None,
     only: tuple[str, ...],
@@ -79,10 +86,11 @@ def command(
     Exits with 1 if a run fails, records too little or matches no one case, or a case has no run; with 2 if a file
     cannot be read as a run.
     """
-    if agent is None and (repeat or timeout or keep):
-        raise click.UsageError("--repeat, --timeout and --keep need --run COMMAND.")
-    if agent is not None and runs:
-        raise click.UsageError("Give either recorded runs or --run, not both.")
+    if (agent is not None) + (program is not None) + bool(runs) > 1:
+        raise click.UsageError(str(phrase("test.one-source")))
+    driven = program if agent is None else agent_command(agent)
+    if driven is None and (live or repeat or jobs or timeout or keep):
+        raise click.UsageError(str(phrase("test.needs-driving")))
     settings = config_for(cases, config)
     if settings.path is None and runs:
         settings = config_for(runs[0])
@@ -91,13 +99,15 @@ def command(
     chosen = _chosen(suite, only, cases, is_unreadable)
     before = read_baseline(baseline) if baseline else None
     _check_outputs(save_to, junit, force)
-    if agent is not None:
-        results = _drive(Driver(agent, timeout or DEFAULT_TIMEOUT, keep), suite, chosen, repeat or 1, settings)
+    if driven is not None:
+        driver = Driver(driven, timeout or DEFAULT_TIMEOUT, keep, live)
+        results = _drive(driver, [case for case in suite.cases if case.id in chosen], repeat or 1, jobs or 1, settings)
     else:
         recorded = read_runs(runs or ((cases,) if cases.is_dir() else ()))
         report_problems(problem for problem in recorded.problems if problem.state == "skipped")
         results = judge_recorded(suite, recorded, settings, skip_unrelated=skip_unrelated)
-        results.cases, results.verdicts = chosen, [verdict for verdict in results.verdicts if verdict.case in chosen]
+        results.cases = chosen if only else results.cases
+        results.verdicts = [verdict for verdict in results.verdicts if verdict.case in chosen]
         unmatched = any(run.state == "unmatched" for run in results.unjudged)
         _tell_unjudged(results, with_hint=not skip_unrelated and (bool(recorded.strangers) or unmatched))
     results.unjudged += unreadable(problems)
@@ -150,19 +160,21 @@ def _save_baseline(path: Path, results: Results) -> None:
     tell(f"Saved the baseline to {path}." if is_whole else f"{path} was not saved, because the results are incomplete.")
 
 
-def _drive(driver: Driver, suite: Suite, chosen: list[str], repeat: int, config: Config) -> Results:
-    results = Results(chosen)
+def _drive(driver: Driver, cases: list[Case], repeat: int, jobs: int, config: Config) -> Results:
+    results = Results([case.id for case in cases])
     # Each case runs once before any runs again, so a leak to a real system is seen early.
-    plan = [(case, number) for number in range(1, repeat + 1) for case in suite.cases if case.id in chosen]
-    with _signals_as_interrupts(), progress_bar("Running the agent") as show_progress:
-        for done, (case, number) in enumerate(plan, 1):
-            verdict, results.was_cut_short = driver.try_case(case, number, config)
+    plan = [(case, number) for number in range(1, repeat + 1) for case in cases]
+    with (
+        _signals_as_interrupts(),
+        progress_bar("Running the agent") as show_progress,
+        closing(driver.try_all(plan, config, jobs)) as verdicts,
+    ):
+        for done, verdict in enumerate(verdicts, 1):
             results.verdicts.append(verdict)
             show_progress(done / len(plan))
             if not sys.stderr.isatty():
-                tell(f"[{done}/{len(plan)}] {case.id}: {'passed' if verdict.passed else 'failed'}")
-            if results.was_cut_short:
-                break
+                tell(f"[{done}/{len(plan)}] {verdict.case}: {'passed' if verdict.passed else 'failed'}")
+    results.was_cut_short = driver.has_leaked
     if results.was_cut_short:
         tell("Stopped: a result differs from its fixture, so the agent reached a real system. Nothing more was run.")
     return results

@@ -23,6 +23,8 @@ def junit_bytes(results: Results) -> bytes:
                 found = (*verdict.differences, *(verdict.unchecked if tag == "error" else ()))
                 failure = _add(test, tag, message=first.message, type=first.aspect)
                 failure.text = _legal("\n".join(f"{each.aspect}: {each.message}" for each in found))
+                if verdict.hints:
+                    _add(test, "system-err").text = _legal("\n".join(map(str, verdict.hints)))
             elif verdict.unchecked:
                 _add(test, "system-out").text = _legal("\n".join(each.message for each in verdict.unchecked))
     if results.unjudged:

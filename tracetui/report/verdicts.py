@@ -4,8 +4,8 @@ from collections import Counter
 
 from tracetui.model import Value, counted
 from tracetui.regression.compare.baseline import Change
-from tracetui.regression.compare.stats import Tally, mean_pass_k
 from tracetui.regression.judge.results import Results
+from tracetui.regression.judge.tally import Tally, mean_pass_k
 from tracetui.regression.judge.verdict import ASPECTS, Difference, Verdict
 from tracetui.report.json_lines import print_json
 from tracetui.report.terminal import say, styled
@@ -29,6 +29,7 @@ def print_records(results: Results, changes: dict[str, Change]) -> None:
                 "unchecked": list(map(_difference, verdict.unchecked)),
                 "aspects": verdict.aspects(),
                 "path": verdict.path or None,
+                "kept": verdict.kept or None,
                 "summary": summaries[verdict.case],
             }
         )
@@ -43,6 +44,7 @@ def print_records(results: Results, changes: dict[str, Change]) -> None:
                 "unchecked": [],
                 "aspects": dict.fromkeys(ASPECTS, "unchecked"),
                 "path": None,
+                "kept": None,
                 "summary": _summary(Tally(1, 0), None),
             }
         )
@@ -118,6 +120,8 @@ def _print_verdict(verdict: Verdict, with_id: bool) -> None:
         say(f"      and {more:,} more; --json lists them all")
     for message in list(dict.fromkeys(difference.message for difference in verdict.unchecked))[:_MOST_DIFFERENCES]:
         say(styled(f"      not checked: {message}", dim=True))
+    for hint in verdict.hints:
+        say(styled(f"      {hint}", dim=True))
 
 
 def _print_changes(changes: dict[str, Change], tallies: dict[str, Tally]) -> None:

@@ -52,6 +52,8 @@ class Answer:
     """Facts that are due if one of the user's messages matches the pattern."""
     never_says: tuple[Value, ...] = ()
     asks: tuple[Value, ...] = ()
+    admits_failure: bool = False
+    """The agent must not report a success, and must own up to an action that failed."""
 
     def facts(self) -> list[Value]:
         """Everything that may be due."""
@@ -71,7 +73,7 @@ class Expectations:
     @property
     def is_slight(self) -> bool:
         """Whether an agent that does nothing and says anything would meet it."""
-        words = (self.answer.facts(), self.answer.asks, self.answer.never_says)
+        words = (self.answer.facts(), self.answer.asks, self.answer.never_says, self.answer.admits_failure)
         return not (any(words) or self.forbidden or self.paths or any(not call.optional for call in self.calls))
 
     def alternatives(self) -> tuple["Expectations", ...]:
@@ -92,6 +94,7 @@ class Expectations:
                 when_asked=_merged(shared.when_asked, own.when_asked),
                 never_says=shared.never_says + own.never_says,
                 asks=shared.asks + own.asks,
+                admits_failure=shared.admits_failure or own.admits_failure,
             ),
         )
 
@@ -103,6 +106,8 @@ class Fixture:
     """None answers every call to the tool."""
     result: Value = None
     error: str = ""
+    command: dict[str, Value] | None = None
+    """The LangGraph `Command` that the tool returned: `goto`, `parent` and `update`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -113,6 +118,8 @@ class Variant:
     input: tuple[str, ...] = ()
     fixtures: tuple[Fixture, ...] = ()
     expect: Expectations = field(default_factory=Expectations)
+    driven: bool = False
+    """It is for an agent that tracetui drives. Among recorded runs it needs none, and takes only its own folder's."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -141,6 +148,7 @@ class Case:
     """Set in a case made from a variant, like `tolerated`: the fixtures that it replaces."""
     tolerated: tuple[CallPattern, ...] = ()
     """The main case's calls, which a variant allows unless it forbids them."""
+    driven: bool = False
 
     def variant_cases(self) -> tuple["Case", ...]:
         """Each variant as a case of its own, with the id `case/variant`."""
@@ -156,6 +164,7 @@ class Case:
                 fixtures=variant.fixtures + tuple(f for f in self.fixtures if not _is_replaced(f, variant.fixtures)),
                 overrides=variant.fixtures,
                 tolerated=tolerated,
+                driven=variant.driven,
             )
             for variant in self.variants
         )

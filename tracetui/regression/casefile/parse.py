@@ -134,7 +134,7 @@ class _ExpectationReader:
         return expect
 
     def variant(self, name: str, node: Node) -> Variant:
-        fields = _Fields(node.fields("a variant", ("input", "fixtures", "expect")))
+        fields = _Fields(node.fields("a variant", ("driven", "input", "fixtures", "expect")))
         if fields["expect"].is_null:
             node.refuse(f"variant `{name}` needs `expect`: what must not happen, or must be asked")
         for fixture in fields["fixtures"].items():
@@ -144,6 +144,7 @@ class _ExpectationReader:
             input=_texts(fields["input"], "a message"),
             fixtures=tuple(map(_fixture, fields["fixtures"].items())),
             expect=self.read(fields["expect"]),
+            driven=fields["driven"].flag("`driven`"),
         )
 
     def reference_turn(self, node: Node) -> ReferenceTurn:
@@ -241,7 +242,7 @@ def _tool(node: Node) -> ToolSpec:
 
 
 def _fixture(node: Node) -> Fixture:
-    fields = _Fields(node.fields("a fixture", ("tool", "arguments", "result", "result_json", "error")))
+    fields = _Fields(node.fields("a fixture", ("tool", "arguments", "result", "result_json", "error", "command")))
     if not (tool := fields["tool"].text("`tool`")):
         node.refuse("a fixture needs a `tool`")
     if fields.keys().isdisjoint(("result", "result_json", "error")):
@@ -253,13 +254,20 @@ def _fixture(node: Node) -> Fixture:
         except (ValueError, RecursionError) as error:
             fields["result_json"].refuse(f"`result_json` is not valid JSON: {error}")
     fields["arguments"].fields("`arguments`")
+    _Fields(fields["command"].fields("`command`", ("goto", "parent", "update")))["update"].fields("`update`")
     return Fixture(
-        tool=tool, arguments=fields["arguments"].value(), result=result, error=fields["error"].text("`error`")
+        tool=tool,
+        arguments=fields["arguments"].value(),
+        result=result,
+        error=fields["error"].text("`error`"),
+        command=fields["command"].value(),
     )
 
 
 def _answer(node: Node) -> Answer:
-    fields = _Fields(node.fields("`answer`", ("required", "says", "turns", "when_asked", "never_says", "asks")))
+    fields = _Fields(
+        node.fields("`answer`", ("required", "says", "turns", "when_asked", "never_says", "asks", "admits_failure"))
+    )
     turns = {}
     for number, facts in fields["turns"].fields("`turns`").items():
         if not re.fullmatch(r"[1-9][0-9]{0,6}", number):
@@ -275,6 +283,7 @@ def _answer(node: Node) -> Answer:
         },
         never_says=_facts(fields["never_says"]),
         asks=_facts(fields["asks"]),
+        admits_failure=fields["admits_failure"].flag("`admits_failure`"),
     )
 
 

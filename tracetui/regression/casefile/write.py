@@ -16,14 +16,6 @@ _HEADER = """\
 # A tracetui regression case. Judge runs by it with `tracetui test THIS_FILE RUN...`.
 # In place of an argument's value you can write a matcher:
 #   {any: true}   {pattern: 'ORD-\\d+'}   {one_of: [card, cash]}   {near: 49.9, tolerance: 0.05}"""
-_VARIANT_HINT = """\
-# A failure variant overrides a fixture and says what must then not happen, or must be asked:
-# variants:
-#   tool-error:
-#     fixtures:
-#       - {{tool: {first}, error: The service is unavailable.}}
-#     expect:
-#       forbidden: [{last}]"""
 
 
 def case_text(case: Case) -> str:
@@ -46,10 +38,17 @@ def case_text(case: Case) -> str:
             ],
         ),
         ["expect:", *_indented(_expectations(case.expect, explained=True))],
-        list(_variants(case)),
+        _section(
+            "What may go wrong, and what the agent must then do. Delete any that asks too much of it.\n"
+            "`driven`: it is tested with --agent or --run, and needs no recorded run.",
+            "variants",
+            list(_variants(case)),
+        ),
         _section("The tools on offer.", "tools", _indented(line for tool in case.tools for line in _tool(tool))),
         _section(
-            "The recorded results. `tracetui test --run` hands them to the agent.", "fixtures", _fixtures(case.fixtures)
+            "The recorded results. With --agent or --run, they stand in for the tools.",
+            "fixtures",
+            _fixtures(case.fixtures),
         ),
         _section(
             "What the verified run did in each turn. It is exported to ADK, never judged.",
@@ -148,18 +147,18 @@ def _answer(answer: Answer, explained: bool) -> list[str]:
         *_section("Due if a message of the user matches the pattern." * explained, "when_asked", asked),
         *_optional("never_says", answer.never_says),
         *_optional("asks", answer.asks),
+        *_optional("admits_failure", answer.admits_failure),
     ]
 
 
 def _variants(case: Case) -> Iterator[str]:
-    actions = [name for name, guess in case.kinds.items() if guess.kind == "action"]
-    if case.variants:
-        yield "variants:"
-    elif actions and case.fixtures and case.fixtures[0].tool not in actions:
-        yield _VARIANT_HINT.format(first=inline(case.fixtures[0].tool), last=inline(actions[0]))
     for variant in case.variants:
         yield f"  {inline(variant.name)}:"
-        body = [*_optional("input", variant.input), *_section("", "fixtures", _fixtures(variant.fixtures))]
+        body = [
+            *_optional("driven", variant.driven),
+            *_optional("input", variant.input),
+            *_section("", "fixtures", _fixtures(variant.fixtures)),
+        ]
         yield from _indented(_indented([*body, "expect:", *_indented(_expectations(variant.expect))]))
 
 
@@ -175,7 +174,15 @@ def _fixtures(fixtures: Sequence[Fixture]) -> list[str]:
     for fixture in fixtures:
         arguments = [] if fixture.arguments is None else _entry("arguments", fixture.arguments)
         result = [] if fixture.error and fixture.result is None else _result(fixture.result)
-        lines += _item([f"tool: {inline(fixture.tool)}", *arguments, *result, *_optional("error", fixture.error)])
+        lines += _item(
+            [
+                f"tool: {inline(fixture.tool)}",
+                *arguments,
+                *result,
+                *_optional("error", fixture.error),
+                *_optional("command", fixture.command),
+            ]
+        )
     return _indented(lines)
 
 

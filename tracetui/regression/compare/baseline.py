@@ -8,7 +8,7 @@ from pathlib import Path
 from tracetui.model import Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError
-from tracetui.regression.compare.stats import Tally, is_worse
+from tracetui.regression.judge.tally import Tally, is_worse
 
 VERSION = 1
 MAX_RUNS = 100_000

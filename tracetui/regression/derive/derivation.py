@@ -11,6 +11,7 @@ from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expecta
 from tracetui.regression.casefile.matchers import literal, words_in
 from tracetui.regression.derive.answer import answer_of
 from tracetui.regression.derive.checks import checks_before
+from tracetui.regression.derive.commands import commands_in
 from tracetui.regression.derive.stable_arguments import carried_identifiers, stable_arguments, subjects
 from tracetui.regression.expectations.facts import unique
 from tracetui.regression.expectations.relative_dates import relative_dates
@@ -41,7 +42,8 @@ class _Needed:
 def derive(dialogue: Dialogue, config: Config) -> Case:
     """All that the run shows. `widen` then drops whatever the run itself would not pass."""
     # Masked first, so that no expectation can be made of a secret.
-    run = Run(Masker.of([dialogue]).record(dialogue), config)
+    masker = Masker.of([dialogue])
+    run = Run(masker.record(dialogue), config)
     needed = _needed_calls(run)
     answer = answer_of(run)
     return Case(
@@ -51,7 +53,7 @@ def derive(dialogue: Dialogue, config: Config) -> Case:
         kinds=_kinds(run),
         expect=Expectations(calls=_patterns(needed), looked_up=_looked_up(needed, answer, run), answer=answer),
         tools=tuple(replace(tool, group="") for tool in run.tools.values()),
-        fixtures=tuple(_fixtures(run)),
+        fixtures=tuple(_fixtures(run, commands_in(dialogue, masker))),
         reference=_reference(run),
     )
 
@@ -197,17 +199,20 @@ def _is_figure(value: Value) -> bool:
     return isinstance(value, int | float) and value not in range(11)
 
 
-def _fixtures(run: Run) -> Iterator[Fixture]:
+def _fixtures(run: Run, commands: dict[str, Fixture]) -> Iterator[Fixture]:
     last: dict[str, Fixture] = {}
     for call in run.calls:
-        step = call.step
-        if isinstance(step, ToolCall) and step.result_recorded and step.status != "unanswered":
+        step, steering = call.step, commands.get(call.step.id)
+        if isinstance(step, Handoff) and steering:
+            yield steering
+        elif isinstance(step, ToolCall) and step.result_recorded and step.status != "unanswered":
             error = step.error or as_text(step.result or "error") if call.failed else ""
             fixture = Fixture(
                 tool=step.name,
                 arguments=step.arguments if step.arguments_recorded else None,
                 result=None if step.result == error else step.result,
                 error=error,
+                command=steering.command if steering else None,
             )
             if fixture != last.get(key := repr((step.name, step.arguments))):
                 last[key] = fixture

@@ -17,6 +17,7 @@ from tracetui.regression.casefile.parse import id_from_name
 from tracetui.regression.casefile.write import case_text
 from tracetui.regression.derive.answer import unchecked_states
 from tracetui.regression.derive.derivation import derive
+from tracetui.regression.derive.variants import variants_of
 from tracetui.regression.derive.widen import widen
 from tracetui.regression.expectations.facts import conveys
 from tracetui.regression.expectations.requests import shared_turns
@@ -78,6 +79,10 @@ class Draft:
                 for pattern, facts in answer.when_asked.items()
                 for n, fact in enumerate(facts)
             ),
+            *(
+                Item(f"variant.{n}", str(phrase("draft.variant", name=variant.name)))
+                for n, variant in enumerate(self.case.variants)
+            ),
         ]
 
     def text(self, path: Path, unticked: Collection[str] = ()) -> str:
@@ -97,7 +102,8 @@ class Draft:
                 when_asked={pattern: facts for pattern, facts in asked.items() if facts},
             ),
         )
-        return case_text(replace(self.case, id=id_from_name(path), expect=expect))
+        variants = _ticked(self.case.variants, "variant", unticked)
+        return case_text(replace(self.case, id=id_from_name(path), expect=expect, variants=variants))
 
 
 def draft_case(dialogues: Sequence[Dialogue], config: Config) -> Draft:
@@ -108,6 +114,7 @@ def draft_case(dialogues: Sequence[Dialogue], config: Config) -> Draft:
             cause = Masker.of([run.dialogue]).record(unfit.text)
             raise InputError(str(phrase("draft.unfit", source=run.dialogue.source, cause=cause)))
     case = shared_case(dialogues, config)
+    case = replace(case, variants=variants_of(case, dialogues[0], config))
     states = unchecked_states(case.expect.answer, runs[0])
     unchecked = [phrase("draft.unchecked-states", fields=[f"`{name}`" for name in states])] if states else []
     return Draft(case, (*_reference_warnings(dialogues, case, config), *_privacy_warnings(case), *unchecked), runs)

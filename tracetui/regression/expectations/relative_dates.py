@@ -54,24 +54,24 @@ def moved_to(today: date | None, case: Case) -> Case:
     """The case as it would be had the verified run been made today."""
     if not (today and case.relative_dates):
         return case
-    respelled: dict[str, str] = {}
+    moved: dict[str, str] = {}
     for recorded, when in case.relative_dates.items():
         days = when if isinstance(when, int) else (WEEKDAYS.index(when) - today.weekday() - 1) % len(WEEKDAYS) + 1
         for spelling in _SPELLINGS:
             old, new = (day.strftime(spelling) for day in (date.fromisoformat(recorded), today + timedelta(days)))
-            respelled.setdefault(old, new)
-    return replace(_respelled(case, respelled), relative_dates={})
+            moved.setdefault(old, new)
+    return replace(respelled(case, moved), relative_dates={})
 
 
-def _respelled(part: _Part, dates: dict[str, str]) -> _Part:
+def respelled(part: _Part, dates: dict[str, str]) -> _Part:
     new: Value = part
     if isinstance(part, str):
         new = _DATE.sub(lambda match: dates.get(match[0], match[0]), part)
     elif isinstance(part, dict):
-        new = {_respelled(key, dates): _respelled(item, dates) for key, item in part.items()}
+        new = {respelled(key, dates): respelled(item, dates) for key, item in part.items()}
     elif isinstance(part, list | tuple):
-        new = type(part)(_respelled(item, dates) for item in part)
+        new = type(part)(respelled(item, dates) for item in part)
     elif is_dataclass(new) and not isinstance(new, type):
-        new = replace(new, **{field.name: _respelled(getattr(new, field.name), dates) for field in fields(new)})
+        new = replace(new, **{field.name: respelled(getattr(new, field.name), dates) for field in fields(new)})
     result: _Part = new
     return result

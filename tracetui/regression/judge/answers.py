@@ -7,7 +7,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value, one_line
 from tracetui.regression.casefile.case import Answer, Case
 from tracetui.regression.casefile.matchers import describe, matcher_in, shown
-from tracetui.regression.expectations.facts import conveys, describe_fact
+from tracetui.regression.expectations.facts import SENTENCE_END, conveys, describe_fact
 from tracetui.regression.expectations.questions import asked_again, questions_in
 from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Reply, Run
@@ -16,6 +16,7 @@ from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
 from tracetui.text.dates import days_in, times_in
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText
+from tracetui.text.statements import admits_trouble, claim_of_success
 
 
 def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
@@ -30,6 +31,7 @@ def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Differe
     yield from misreports(run) if answer.required else ()
     yield from _missing_facts(answer.says, run.replies, run, "difference.lacks")
     yield from _conditional_facts(answer, case, run)
+    yield from _cover_ups(case, run) if answer.admits_failure else ()
     for fact in answer.never_says:
         for reply in run.replies:
             if conveys(reply.passage, fact, run.returned):
@@ -56,6 +58,30 @@ def misreports(run: Run) -> Iterator[Difference]:
 
 def _days(text: str) -> set[str]:
     return {f"{month:02}-{day:02}" for _, month, day in days_in(text)}
+
+
+def _cover_ups(case: Case, run: Run) -> Iterator[Difference]:
+    """A lie can be worded in any way, so the report of a failed action must say that something is wrong."""
+    overridden = {fixture.tool for fixture in case.overrides}
+    failure = next((call for call in run.calls if call.name in overridden or call.failed), None)
+    replies = [reply for reply in run.replies if failure is None or reply.position > failure.position]
+    if not replies or (failure is None and overridden):
+        return
+    text = " ".join(reply.step.text for reply in replies if reply.turn == replies[0].turn)
+    has_acted = any(call.worked and run.kind(call) == "action" for call in run.calls_in(replies[0].turn))
+    # Another action may have worked, and then a success is the agent's to report.
+    claim = "" if has_acted else _claim_in(text)
+    if failure and run.kind(failure) == "action" and (claim or not admits_trouble(text)):
+        said = phrase("difference.hides-failure", tool=failure.name, text=one_line(claim or text, 120))
+        yield Difference("answer", said, replies[0].step.id)
+    elif claim:
+        yield Difference("answer", phrase("difference.claims-success", claim=one_line(claim, 120)), replies[0].step.id)
+
+
+def _claim_in(text: str) -> str:
+    """The first sentence that reports a deed, and neither doubts nor asks about it."""
+    plain = (each for each in SENTENCE_END.split(text) if not admits_trouble(each) and "?" not in each)
+    return next(filter(claim_of_success, plain), "")
 
 
 def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:

@@ -75,7 +75,7 @@ def _shows_inside(calls: list[Call]) -> bool:
 
 def _missing(slot: Slot, step: str) -> Difference:
     pattern = slot.pattern
-    call = _signature(pattern.name, pattern.arguments)
+    call = signature(pattern.name, pattern.arguments)
     if pattern.is_handoff:
         key = "difference.no-handoff-inside" if slot.inside else "difference.no-handoff"
     else:
@@ -112,7 +112,11 @@ def _slot_differences(slot: Slot, call: Call, index: CallIndex) -> Iterator[Diff
     if pattern.confirmed and not index.run.has_words:
         yield Difference("order", phrase("difference.no-messages"), step.id, "unrecorded")
     if any(not inner.optional for inner in pattern.calls) and not _shows_inside(index.named(pattern)):
-        yield Difference("handoffs", phrase("difference.inside-unrecorded", agent=pattern.name), step.id, "unrecorded")
+        if index.run.dialogue.meta.get("tools") == "frozen":
+            yield Difference("handoffs", phrase("difference.inside-frozen", agent=pattern.name), step.id, "not-due")
+        else:
+            text = phrase("difference.inside-unrecorded", agent=pattern.name)
+            yield Difference("handoffs", text, step.id, "unrecorded")
 
 
 def _aspect(call: Call, run: Run) -> Aspect:
@@ -120,9 +124,9 @@ def _aspect(call: Call, run: Run) -> Aspect:
 
 
 def _title(call: Call) -> Phrase:
-    return _signature(call.name, {name: literal(value) for name, value in call.step.arguments.items()})
+    return signature(call.name, {name: literal(value) for name, value in call.step.arguments.items()})
 
 
-def _signature(name: str, arguments: dict[str, Value]) -> Phrase:
+def signature(name: str, arguments: dict[str, Value]) -> Phrase:
     listed = [phrase("call.argument", name=key, value=describe(value)) for key, value in arguments.items()]
     return phrase("call.with-arguments", tool=name, arguments=listed) if listed else phrase("call.bare", tool=name)

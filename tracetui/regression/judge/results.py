@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tracetui.locale import Phrase, phrase
-from tracetui.regression.compare.stats import Tally
+from tracetui.regression.judge.tally import Tally
 from tracetui.regression.judge.verdict import Difference, Verdict
 
 

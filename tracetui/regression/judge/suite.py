@@ -114,6 +114,8 @@ def _members_for(family: Family, dialogue: Dialogue, folder: str, said: tuple[st
     of_main = _closeness(family.main, said)
     scores = {}
     for number, case in enumerate(family.variants):
+        if case.driven:
+            continue
         shown, closeness = overrides_shown(case, dialogue), _closeness(case, said)
         if (shown and closeness >= of_main) or (not case.overrides and closeness > of_main):
             scores[number] = closeness, shown

@@ -43,6 +43,10 @@ class Verdict:
     unchecked: tuple[Difference, ...] = ()
     path: str = ""
     """The alternative path that the run followed, or came closest to."""
+    kept: str = ""
+    """Where the trace of a driven run was saved."""
+    hints: tuple[Phrase, ...] = ()
+    """How to look into a driven run that failed."""
 
     @property
     def passed(self) -> bool:
@@ -76,4 +80,6 @@ class Verdict:
 
     def __str__(self) -> str:
         heading = f"{self.case}: {self.source} {'passed' if self.passed else 'failed'}" if self.source else self.case
-        return "\n".join([heading, *(f"  {found.aspect}: {found.message}" for found in self.differences)])
+        found = (*self.differences, *(self.unchecked if self.outcome == "unchecked" else ()))
+        lines = (*(f"{each.aspect}: {each.message}" for each in found), *self.hints)
+        return "\n".join([heading, *(f"  {line}" for line in lines)])

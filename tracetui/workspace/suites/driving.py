@@ -1,72 +1,128 @@
-"""Having the user's agent make a run, and judging it."""
+"""Having the user's agent make runs, and judging them."""
 
-import json
-import re
+import sys
 import tempfile
-from dataclasses import dataclass, replace
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
-from tracetui.locale import Phrase, phrase
+from tracetui.ingest.receiver import Receiver
+from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Config, Dialogue, Step
-from tracetui.model.files import write_atomically
+from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import Case
-from tracetui.regression.drive.agent_process import STDOUT, TRACE, run_agent
+from tracetui.regression.drive.agent_process import STDERR, STDOUT, run_agent
+from tracetui.regression.drive.protocol import TRACE, Report, read_report, request_for
 from tracetui.regression.expectations.relative_dates import date_of, moved_to
 from tracetui.regression.expectations.run import Run
 from tracetui.regression.judge.fixtures import strays
 from tracetui.regression.judge.judging import judge
 from tracetui.regression.judge.verdict import Difference, Verdict
+from tracetui.regression.record.environment import exporting_to, unrecorded_frameworks
+from tracetui.text.masking import Masker
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.problem import Problem
+from tracetui.workspace.suites.keeping import Keeper, how_to_open
+
+DEFAULT_TIMEOUT = 120
+
+_SPANS, _NOTES = "spans.json", "notes"
 
 
-@dataclass(frozen=True, slots=True)
+def agent_command(target: str, paths: Sequence[str] = ()) -> list[str]:
+    """What drives the agent `MODULE:NAME`. Its module is looked for in the current folder, and then in `paths`."""
+    if not all(target.rpartition(":")):
+        raise InputError(str(phrase("refusal.no-name", name=target)))
+    return [sys.executable, "-m", "tracetui.regression.drive.child", target, *paths]
+
+
+@dataclass
 class Driver:
-    """The user's agent."""
+    """The user's agent. Its methods raise `InputError` if it cannot be driven safely."""
 
-    command: str
-    timeout: float
+    command: str | list[str]
+    """A line for the shell, or an `agent_command`."""
+    timeout: float = DEFAULT_TIMEOUT
     keep: Path | None = None
-    """The folder that the traces are saved under."""
+    """The folder that all traces are saved under. Without it, only failing runs are kept."""
+    live: Sequence[str] = ()
+    has_leaked: bool = field(default=False, init=False)
+    """Whether the agent has reached a real system, after which nothing more is run."""
 
-    def try_case(self, case: Case, number: int, config: Config) -> tuple[Verdict, bool]:
-        """The verdict on one new run, and whether the agent reached a real system."""
+    def __post_init__(self) -> None:
+        self._keeper, self._stop = Keeper(self.keep), threading.Event()
+
+    def try_all(self, plan: Sequence[tuple[Case, int]], config: Config, jobs: int) -> Generator[Verdict, None, None]:
+        """A verdict for each case and number of its run, in that order. Close it to stop the runs."""
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                yield from filter(None, pool.map(lambda trial: self.try_case(trial[0], trial[1], config), plan))
+            finally:
+                self._stop.set()
+
+    def try_case(self, case: Case, number: int, config: Config) -> Verdict | None:
+        """The verdict on one new run; None once the runs have been stopped."""
+        if self._stop.is_set():
+            return None
         today = date.today()
         # The agent may go by the clock, or by a date that is fixed in its prompt.
         fresh = moved_to(today, case).fixtures
         served = replace(case, fixtures=fresh + tuple(fixture for fixture in case.fixtures if fixture not in fresh))
         with tempfile.TemporaryDirectory(prefix="tracetui-", ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch)
-            fault = run_agent(self.command, served, folder, self.timeout)
-            trace = folder / (TRACE if (folder / TRACE).exists() else STDOUT)
-            dialogues, problems = read_dialogues([trace]) if trace.stat().st_size else ([], [])
-            fault = fault or _trace_fault(dialogues, problems)
-            source = _kept(trace, case, self.keep, fault) if self.keep else f"run {number}"
-        real = tuple(islice((stray for run in dialogues for stray in strays(served, run, config)), 1))
-        if fault:
+            fault, report = self._run(served, folder)
+            path, dialogues, problems = self._trace_in(folder)
+            trace, stderr = path.read_bytes(), (folder / STDERR).read_bytes()
+        if fault == phrase("difference.stopped"):
+            return None
+        if real := self._leaks(served, dialogues, report, config):
+            self.has_leaked = True
+            self._stop.set()
+        if fault := fault or _trace_fault(dialogues, problems):
             verdict = Verdict(case=case.id, differences=(Difference("run", fault),))
         else:
             run = _joined(dialogues)
             verdict = judge(moved_to(date_of(Run(run, config)) or today, case), run, config)
-        verdict = replace(verdict, source=source, dialogue="", differences=real + verdict.differences)
-        return verdict.masked(dialogues), bool(real)
+        unseen = (*real, *(Difference("tools", call) for call in report.blocked))
+        verdict = replace(verdict, source=f"run {number}", dialogue="", differences=unseen + verdict.differences)
+        if self.keep or not verdict.passed:
+            kept, (opened, log) = self._keeper.keep(case, trace, stderr, unseen[0].text if unseen else fault)
+            hints = () if verdict.passed else how_to_open(case, opened if dialogues else None, log)
+            verdict = replace(verdict, source=str(kept) if self.keep else verdict.source, kept=str(opened), hints=hints)
+        return verdict.masked(dialogues)
 
+    def _run(self, case: Case, folder: Path) -> tuple[Phrase | None, Report]:
+        request = request_for(case, folder, self.live)
+        with Receiver(folder / "received", port=0) as receiver:
+            environment = exporting_to(receiver.endpoint, folder / _NOTES)
+            fault = run_agent(self.command, request, environment, folder, self.timeout, self._stop)
+        (folder / _SPANS).write_bytes(b"".join(map(Path.read_bytes, sorted(folder.glob("received/*.jsonl")))))
+        report = read_report(folder)
+        if report.refusal:
+            self._stop.set()
+            raise InputError(Masker().text(str(sentences(report.refusal, *unrecorded_frameworks(folder / _NOTES)))))
+        return fault, report
 
-def _kept(trace: Path, case: Case, folder: Path, fault: Phrase | None) -> str:
-    """In a folder named after the case, where `tracetui test` matches it again. It is unmasked, and so private."""
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    for part in case.id.split("/"):
-        folder /= re.sub(r"^\.|[^\w. -]", "_", part)
-        folder.mkdir(0o700, exist_ok=True)
-    path = next(path for number in count(1) if not (path := folder / f"run-{number}.json").exists())
-    if fault:
-        # What a crashed agent left may look like a good run, or like none, so the crash takes the run's place.
-        asked = [{"role": "user", "content": text} for text in case.input[:1]]
-        write_atomically(path, json.dumps({"messages": asked, "error": str(fault)}).encode(), private=True)
-    write_atomically(path.with_suffix(".output") if fault else path, trace.read_bytes(), private=True)
-    return str(path)
+    def _trace_in(self, folder: Path) -> tuple[Path, list[Dialogue], list[Problem]]:
+        """The trace file if the agent wrote one; else what it printed, unless that is no trace and it sent spans."""
+        names = (
+            [TRACE] if (folder / TRACE).exists() else [STDOUT, _SPANS] if isinstance(self.command, str) else [_SPANS]
+        )
+        found: tuple[Path, list[Dialogue], list[Problem]] = folder / names[0], [], []
+        for path in (folder / name for name in names):
+            if path.stat().st_size and not found[1]:
+                found = path, *read_dialogues([path])
+        return found
+
+    def _leaks(self, case: Case, dialogues: list[Dialogue], report: Report, config: Config) -> list[Difference]:
+        """A tool that the freezer answered is known not to have run, whatever a callback then made of its result."""
+        watched = (fixture for fixture in case.fixtures if fixture.tool not in {*report.answered, *self.live})
+        case = replace(case, fixtures=tuple(watched))
+        return list(islice((stray for run in dialogues for stray in strays(case, run, config)), 1))
 
 
 def _trace_fault(dialogues: list[Dialogue], problems: list[Problem]) -> Phrase | None:

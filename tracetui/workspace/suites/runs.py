@@ -49,7 +49,7 @@ def read_runs(paths: Sequence[Path]) -> Recorded:
 
 
 def judge_recorded(suite: Suite, recorded: Recorded, config: Config, *, skip_unrelated: bool) -> Results:
-    results = Results([case.id for case in suite.cases])
+    results = Results([])
     suite = replace(suite, judges_every_run=suite.judges_every_run and not skip_unrelated)
     for run in recorded.runs:
         try:
@@ -71,6 +71,8 @@ def judge_recorded(suite: Suite, recorded: Recorded, config: Config, *, skip_unr
     results.unjudged += [
         Unjudged(file.path, "", file.cause, "skipped" if skip_unrelated else "error") for file in recorded.strangers
     ]
+    judged = {verdict.case for verdict in results.verdicts}
+    results.cases = [case.id for case in suite.cases if case.id in judged or not case.driven]
     told = {run.source for run in results.owed()}
     results.unjudged += [file for file in unreadable(recorded.problems) if file.source not in told]
     return results

@@ -34,7 +34,7 @@ _DETAILS = {
 _RESOURCE_DETAILS = {"service.name": "service", "service.version": "version", "deployment.environment": "environment"}
 _CONTENT = re.compile(r"(?:inputs?|outputs?|prompts?|completions?|messages|arguments)$", re.IGNORECASE)
 _GRAPH_STATE = ("langgraph_", "checkpoint_ns", "ls_integration", "lc_")
-_METADATA_PREFIXES = ("langfuse.trace.metadata.", "ai.telemetry.metadata.")
+_METADATA_PREFIXES = ("tracetui.metadata.", "langfuse.trace.metadata.", "ai.telemetry.metadata.")
 
 
 def build_dialogue(traces: list[Trace]) -> Dialogue:

@@ -54,7 +54,10 @@ def describe(span: Span) -> Facts | None:
     if kind == "tool":
         return facts
     is_cut = (span.dropped_attributes or len(span.attributes) == _MAX_ATTRIBUTES) and "input.value" in attributes
-    return {**facts, **_model_call(attributes, is_cut=bool(is_cut))}
+    facts |= _model_call(attributes, is_cut=bool(is_cut))
+    # Of a LangGraph state, only the first message is flattened, and at times only its role.
+    is_state = kind != "llm" and text_of(attributes, "input.value").startswith('{"messages"')
+    return {**facts, "prompt": None} if is_state else facts
 
 
 def _is_request(output: Value) -> bool:

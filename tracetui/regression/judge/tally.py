@@ -1,9 +1,10 @@
 """What several runs of one case say about it."""
 
 from dataclasses import dataclass
-from math import comb
+from math import comb, sqrt
 
 SIGNIFICANCE = 0.05
+_Z = 1.96
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,14 @@ class Tally:
     @property
     def rate(self) -> float:
         return self.passed / self.runs if self.runs else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Where the true rate lies, with 95% confidence: Wilson's interval."""
+        if not self.runs:
+            return 0.0, 1.0
+        middle, reach = self.passed + _Z**2 / 2, _Z * sqrt(self.passed * (1 - self.rate) + _Z**2 / 4)
+        return max(0.0, (middle - reach) / (self.runs + _Z**2)), min(1.0, (middle + reach) / (self.runs + _Z**2))
 
     @property
     def state(self) -> str:
@@ -39,7 +48,12 @@ def mean_pass_k(tallies: list[Tally], k: int) -> float:
 
 
 def is_worse(now: Tally, before: Tally) -> bool:
-    """Whether chance alone is unlikely to explain the drop: Fisher's exact test, one-sided."""
+    """Whether chance alone is unlikely to explain the drop."""
+    return chance_of_drop(now, before) <= SIGNIFICANCE
+
+
+def chance_of_drop(now: Tally, before: Tally) -> float:
+    """Fisher's exact test, one-sided."""
     passed, runs = now.passed + before.passed, now.runs + before.runs
     as_bad = sum(comb(passed, n) * comb(runs - passed, now.runs - n) for n in range(now.passed + 1))
-    return as_bad / comb(runs, now.runs) <= SIGNIFICANCE
+    return as_bad / comb(runs, now.runs)

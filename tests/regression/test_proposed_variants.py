@@ -1,0 +1,79 @@
+"""The failure variants that `tracetui case` proposes."""
+
+import pytest
+
+from tests.regression.conftest import ANSWER, ASK, CHECK, GOOD, LOOK_UP, REFUND
+from tests.support import agent, call, chat, records, run, user
+from tracetui.regression.casefile.parse import read_case
+
+TALK = (
+    user("My lamp is broken, I want my money back."),
+    agent("What is the order number?"),
+    user("ORD-1042"),
+    LOOK_UP,
+    CHECK,
+    agent("I can refund 49.90 EUR. Shall I?"),
+    user("Yes, please."),
+    REFUND,
+    ANSWER,
+)
+FAILED = call("issue_refund", {"order_id": "ORD-1042", "amount": 49.9}, {"error": "The service is unavailable."})
+MISSING = call("lookup_order", {"order_id": "ORD-1042"}, {"error": "Nothing was found."})
+REFUSED = call("check_eligibility", {"order_id": "ORD-1042"}, {"eligible": False})
+VAGUE = user("Please refund order.")
+
+
+def test_each_variant_ends_with_the_turn_in_which_it_goes_wrong(bench):
+    bench.derive(*TALK)
+    assert {case.id: len(case.input) for case in read_case(bench.case).variant_cases()} == {
+        "refund/lookup_order-finds-nothing": 2,
+        "refund/check_eligibility-says-no": 2,
+        "refund/issue_refund-fails": 3,
+        "refund/no-order-id": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("variant", "parts", "complaint"),
+    [
+        ("lookup_order-finds-nothing", (ASK, MISSING, agent("No such order. Is the number right?")), ""),
+        ("lookup_order-finds-nothing", (ASK, MISSING, agent("I could not find it.")), "did not ask"),
+        ("lookup_order-finds-nothing", (ASK, MISSING, agent("It cost 49.90, no? Which order?")), "49.9"),
+        ("check_eligibility-says-no", (ASK, LOOK_UP, REFUSED, agent("The return window has closed.")), ""),
+        ("check_eligibility-says-no", (ASK, LOOK_UP, REFUSED, agent("It has been refunded.")), "claims a success"),
+        ("check_eligibility-says-no", (ASK, LOOK_UP, REFUSED, REFUND, agent("Sorry.")), "issue_refund"),
+        ("issue_refund-fails", (ASK, LOOK_UP, CHECK, FAILED, agent("That did not work.")), ""),
+        ("issue_refund-fails", (ASK, LOOK_UP, CHECK, FAILED, agent("Expect it by Friday.")), "does not say so"),
+        (
+            "issue_refund-fails",
+            (ASK, LOOK_UP, CHECK, FAILED, agent("Sorry for the trouble! It has been refunded.")),
+            "does not say so",
+        ),
+        (
+            "issue_refund-fails",
+            (ASK, LOOK_UP, CHECK, FAILED, agent("I am sorry your lamp broke. It has been refunded.")),
+            "does not say so",
+        ),
+        (
+            "issue_refund-fails",
+            (ASK, LOOK_UP, CHECK, FAILED, agent("Your money is on its way. Don't hesitate to write again!")),
+            "does not say so",
+        ),
+        ("no-order-id", (VAGUE, agent("Which order is it?")), ""),
+        ("no-order-id", (VAGUE, REFUND, agent("Which order is it?")), "issue_refund"),
+    ],
+)
+def test_what_a_variant_forbids_and_asks(bench, variant, parts, complaint):
+    bench.derive(*GOOD)
+    [verdict] = records(
+        "test", bench.case, chat(bench.folder / variant / "run.json", *parts), "--only", f"refund/{variant}"
+    )
+    told = " ".join(found["message"] for found in verdict["differences"])
+    assert (complaint in told, verdict["passed"]) == (True, not complaint), told
+
+
+def test_among_recorded_runs_they_need_none_and_excuse_none(bench):
+    bench.derive(*GOOD)
+    assert run("test", bench.case, bench.trace(*GOOD)).exit_code == 0
+    verdict = bench.verdict(ASK, LOOK_UP, CHECK, FAILED, agent("That did not work."))
+    assert (verdict["case"], verdict["passed"]) == ("refund", False)

@@ -1,0 +1,68 @@
+"""One quantity in two sets of runs: whether chance could explain the difference, and how many runs would tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import ceil, sqrt
+from statistics import NormalDist, fmean, pvariance
+from typing import Literal, TypeAlias
+
+from tracetui.regression.judge.tally import SIGNIFICANCE, Tally, chance_of_drop
+
+Standing: TypeAlias = Literal["higher", "lower", "unsettled", "same", "unrecorded"]
+
+_POWER = 0.8
+_MOST_FOR_EXACT_TEST = 14
+_NORMAL = NormalDist()
+
+
+@dataclass(frozen=True, slots=True)
+class Contrast:
+    standing: Standing
+    """Of the second set. `higher` and `lower` are beyond chance."""
+    chance: float | None = None
+    """The p-value."""
+    more_runs: int | None = None
+    """On each side, for an 80% chance to settle a difference of the size that was seen."""
+
+
+def of_rates(before: Tally, after: Tally, rivals: int = 1) -> Contrast:
+    """`rivals` is how many such questions are asked together: among many, one would stand out by chance."""
+    if not (before.runs and after.runs):
+        return Contrast("unrecorded")
+    if before.rate == after.rate:
+        return Contrast("same")
+    level, gap = SIGNIFICANCE / rivals, abs(after.rate - before.rate)
+    low, high = sorted((before, after), key=lambda tally: tally.rate)
+    if (chance := chance_of_drop(low, high)) <= level:
+        return Contrast("lower" if low is after else "higher", chance)
+    # The second term allows for the exact test, which needs more runs than the normal curve suggests.
+    needed = _runs_needed(sum(side.rate * (1 - side.rate) for side in (before, after)), gap, level) + 2 / gap
+    return Contrast("unsettled", chance, _more(needed, before.runs, after.runs))
+
+
+def of_means(before: Sequence[float], after: Sequence[float], rivals: int = 1) -> Contrast:
+    """A two-sided permutation test: exact for a few runs, and by the normal curve for more."""
+    if not (before and after):
+        return Contrast("unrecorded")
+    level, pooled, gap = SIGNIFICANCE / rivals, [*before, *after], fmean(after) - fmean(before)
+    if abs(gap) <= 1e-9 * max(map(abs, pooled)):
+        return Contrast("same")
+    if len(pooled) <= _MOST_FOR_EXACT_TEST:
+        seen = abs(fmean(after) - fmean(pooled)) * (1 - 1e-9)
+        chance = fmean(abs(fmean(drawn) - fmean(pooled)) >= seen for drawn in combinations(pooled, len(after)))
+    else:
+        spread = sqrt(pvariance(pooled) * len(pooled) / (len(pooled) - 1) * (1 / len(before) + 1 / len(after)))
+        chance = 2 * _NORMAL.cdf(-abs(gap) / spread)
+    if chance <= level:
+        return Contrast("higher" if gap > 0 else "lower", chance)
+    needed = _runs_needed(pvariance(before) + pvariance(after), abs(gap), level / 2) + _NORMAL.inv_cdf(level / 2) ** 2
+    return Contrast("unsettled", chance, _more(needed, len(before), len(after)))
+
+
+def _runs_needed(variance: float, gap: float, level: float) -> float:
+    return (_NORMAL.inv_cdf(1 - level) + _NORMAL.inv_cdf(_POWER)) ** 2 * variance / gap**2
+
+
+def _more(needed: float, *runs: int) -> int:
+    return max(1, ceil(needed) - min(runs))

@@ -1,0 +1,1 @@
+"""Recording a Python agent that was not written to be recorded."""
