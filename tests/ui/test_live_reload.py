@@ -1,4 +1,7 @@
 import shutil
+import sys
+
+import pytest
 
 from tests.support import agent, call, chat, chat_text, user
 from tests.ui.driver import aged, explore, nested_export, said
@@ -98,6 +101,7 @@ async def test_editing_the_config_judges_the_open_dialogue_again(tmp_path):
         assert "• call-failed" in ui.pane("tree")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps a folder for as long as it is watched")
 async def test_a_folder_deleted_while_open_can_come_back(tmp_path):
     folder = tmp_path / "exports"
     chat(folder / "a.json", user("Before"))
