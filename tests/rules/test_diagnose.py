@@ -49,7 +49,8 @@ def test_each_sample_shows_its_rule(sample):
 
 
 def test_every_module_is_listed():
-    modules = {path.stem for path in (ROOT / "tracetui" / "rules").glob("*/[a-z]*.py")}
+    paths = (ROOT / "tracetui" / "rules").glob("*/[a-z]*.py")
+    modules = {path.stem for path in paths if path.parent.name not in ("policies", "trials")}
     assert modules == {rule.DOC.name.replace("-", "_") for rule in rules.RULES}
 
 

@@ -1,13 +1,13 @@
 """Reading `tracetui.toml`. A misspelt key is an error: a setting that is silently ignored gives wrong findings."""
 
-import difflib
 import os
 import re
 import tomllib
-from collections.abc import Collection
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
+from tracetui.config.policies import read_policies, read_terms
+from tracetui.config.sections import choice_of, section_of
 from tracetui.model import ColumnSettings, Config, ExpectedCall, Severity, TableSettings, ToolKind, ToolSettings, Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError, os_cause
@@ -15,8 +15,6 @@ from tracetui.text.patterns import UserPattern
 
 CONFIG_NAME = "tracetui.toml"
 MAX_CONFIG_BYTES = 10**7
-
-_TYPE_NAMES = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a section"}
 
 
 def nearest_config(folder: Path) -> Path | None:
@@ -30,7 +28,7 @@ def nearest_config(folder: Path) -> Path | None:
 def load_config(path: Path) -> tuple[Config, list[Path]]:
     """The config, and the other files that it names."""
     try:
-        return _parse(tomllib.loads(_text_of(path)), path)
+        return _parse(_text_of(path), path)
     except OSError as error:
         raise InputError(f"{path}: {os_cause(error)}") from None
     except tomllib.TOMLDecodeError as error:
@@ -42,10 +40,12 @@ def load_config(path: Path) -> tuple[Config, list[Path]]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _parse(document: dict[str, Value], path: Path) -> tuple[Config, list[Path]]:
-    top = _section(document, "", tables=dict, tools=dict, rules=dict, agents=dict, expected_calls=list)
+def _parse(text: str, path: Path) -> tuple[Config, list[Path]]:
+    sections = dict.fromkeys(("tables", "tools", "rules", "agents", "terms"), dict)
+    top = section_of(tomllib.loads(text), "", **sections, expected_calls=list, policies=(list, dict))
+    terms = read_terms(top.get("terms", {}), text)
     tables = {name: _table(value, f"tables.{name}", path) for name, value in top.get("tables", {}).items()}
-    agents = {name: _section(value, f"agents.{name}", prompt=str) for name, value in top.get("agents", {}).items()}
+    agents = {name: section_of(value, f"agents.{name}", prompt=str) for name, value in top.get("agents", {}).items()}
     prompt_files = {name: _beside(path, agent["prompt"]) for name, agent in agents.items() if "prompt" in agent}
     config = Config(
         path=path,
@@ -53,33 +53,35 @@ def _parse(document: dict[str, Value], path: Path) -> tuple[Config, list[Path]]:
         tools={name: _tool(value, f"tools.{name}") for name, value in top.get("tools", {}).items()},
         rules=_rules(top.get("rules", {}), "rules"),
         expected_calls=tuple(_expected_call(value) for value in top.get("expected_calls", [])),
+        policies=read_policies(top.get("policies", []), terms, text),
+        terms=terms,
         prompts={name: _prompt(file, name) for name, file in prompt_files.items()},
     )
     return config, [*prompt_files.values(), *(table.file for table in tables.values() if table.file)]
 
 
 def _table(value: Value, where: str, path: Path) -> TableSettings:
-    fields = _section(value, where, file=str, sheet=(str, int), pre_query=str, limit_rows=int, columns=dict)
+    fields = section_of(value, where, file=str, sheet=(str, int), pre_query=str, limit_rows=int, columns=dict)
     if fields.get("limit_rows", 1) < 1:
         raise InputError(f"`limit_rows` in [{where}] must be 1 or more")
     if "file" in fields:
         fields["file"] = _beside(path, fields["file"])
     flags = dict.fromkeys(("partial", "ignore_case", "always_string", "hidden"), bool)
     fields["columns"] = {
-        name: ColumnSettings(**_section(column, f"{where}.columns.{name}", header=str, **flags))
+        name: ColumnSettings(**section_of(column, f"{where}.columns.{name}", header=str, **flags))
         for name, column in fields.get("columns", {}).items()
     }
     return TableSettings(**fields)
 
 
 def _tool(value: Value, where: str) -> ToolSettings:
-    fields = _section(value, where, required=list, kind=str, rules=dict)
+    fields = section_of(value, where, required=list, kind=str, rules=dict)
     required, kind = fields.get("required"), fields.get("kind")
     if required is not None and not all(isinstance(name, str) for name in required):
         raise InputError(f"`required` in [{where}] must be a list of names in quotes")
     return ToolSettings(
         required=None if required is None else tuple(required),
-        kind=None if kind is None else _choice(kind, get_args(ToolKind), f"`kind` in [{where}]"),
+        kind=None if kind is None else choice_of(kind, get_args(ToolKind), f"`kind` in [{where}]"),
         rules=_rules(fields.get("rules", {}), f"{where}.rules"),
     )
 
@@ -90,14 +92,14 @@ def _rules(section: dict[str, Value], where: str) -> dict[str, Severity | None]:
     from tracetui.rules import rule_docs
 
     levels = {}
-    for name, value in _section(section, where, **{doc.name: (str, bool) for doc in rule_docs()}).items():
-        level = _choice("off" if value is False else value, ("off", *Severity), f"`{name}` in [{where}]")
+    for name, value in section_of(section, where, **{doc.name: (str, bool) for doc in rule_docs()}).items():
+        level = choice_of("off" if value is False else value, ("off", *Severity), f"`{name}` in [{where}]")
         levels[name] = None if level == "off" else Severity(level)
     return levels
 
 
 def _expected_call(value: Value) -> ExpectedCall:
-    fields = _section(value, "[expected_calls]", when=str, tool=str)
+    fields = section_of(value, "[expected_calls]", when=str, tool=str)
     if len(fields) < 2:
         raise InputError("each [[expected_calls]] needs both `when` and `tool`")
     try:
@@ -126,32 +128,3 @@ def _beside(config: Path, name: str) -> Path:
     if re.search("[\0-\x1f]", name):
         raise InputError(f"{name!r} is not a file name. Put a Windows path in single quotes")
     return config.parent / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 - it never raises
-
-
-def _section(value: Value, where: str, /, **types: type | tuple[type, ...]) -> dict[str, Value]:
-    """The section's keys in lower case, each checked against the type that it must have."""
-    place = f" in [{where}]" if where else ""
-    if not isinstance(value, dict):
-        raise InputError(f"[{where}] must be a section")
-    fields = {}
-    for written, item in value.items():
-        key = written.strip().lower()
-        if key not in types:
-            raise InputError(f"unknown key `{written}`{place}; {_suggestion(key, types)}")
-        expected = types[key]
-        allowed = expected if isinstance(expected, tuple) else (expected,)
-        if type(item) not in allowed:
-            raise InputError(f"`{written}`{place} must be {_TYPE_NAMES[allowed[0]]}")
-        fields[key] = item
-    return fields
-
-
-def _choice(value: Value, choices: Collection[str], what: str) -> Any:
-    if (choice := str(value).strip().lower()) not in choices:
-        raise InputError(f"{what} must be one of {', '.join(choices)}")
-    return choice
-
-
-def _suggestion(key: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(key, list(known), n=1)
-    return f"did you mean `{close[0]}`?" if close else f"the keys are {', '.join(known)}"

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from tracetui.model.finding import Severity
+from tracetui.model.policy import Policy
 
 ToolKind: TypeAlias = Literal["action", "check", "lookup"]
 
@@ -58,5 +59,8 @@ class Config:
     rules: dict[str, Severity | None] = field(default_factory=dict)
     """Severity by rule name; None switches the rule off."""
     expected_calls: tuple[ExpectedCall, ...] = ()
+    policies: tuple[Policy, ...] = ()
+    terms: dict[str, str] = field(default_factory=dict)
+    """Expressions by the names under which policies use them."""
     prompts: dict[str, str] = field(default_factory=dict)
     """Prompt text by agent name, for exports that hold none."""

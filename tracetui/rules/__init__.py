@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity
-from tracetui.rules import agents, answers, calls, conversation, prompts, stops, voice
+from tracetui.rules import agents, answers, calls, conversation, policies, prompts, stops, trials, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
+from tracetui.rules.policies.enforcement import Enforcement
 from tracetui.rules.rule import quoted
 from tracetui.tables import dialogue_findings
 from tracetui.text.patterns import SlowPattern
@@ -16,21 +18,33 @@ RULES = tuple(rule for family in (calls, answers, conversation, agents, prompts,
 RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
 
 
+class Examination(NamedTuple):
+    findings: tuple[Finding, ...]
+    policies: tuple[tuple[int, bool], ...]
+    """The position of each policy that applied, and whether it had the data to judge."""
+
+
 def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
     """The findings in step order, worst first within a step."""
+    return examine(dialogue, config).findings
+
+
+def examine(dialogue: Dialogue, config: Config) -> Examination:
     context = Context(dialogue, config)
+    enforcement = Enforcement(context)
     found = _guarded("sql-*", lambda _: dialogue_findings.diagnose_tables(dialogue, config), context)
     for rule in RULES:
         found += _guarded(rule.DOC.name, rule.check, context)
-    findings = without_symptoms(list(_as_configured(found, config)), context) if found else []
+    found += _guarded("policy-*", lambda _: enforcement.findings(), context)
+    findings = without_symptoms(list(as_configured(found, config)), context) if found else []
     findings.sort(key=lambda finding: (context.order.get(finding.step, -1), finding.severity.rank))
     context.release()
-    return tuple(findings)
+    return Examination(tuple(findings), tuple(enforcement.applied.items()))
 
 
 def rule_docs() -> tuple[RuleDoc, ...]:
     """The text of every rule, the table rules included."""
-    return (*(rule.DOC for rule in RULES), *dialogue_findings.docs(), RULE_CRASHED)
+    return (*(rule.DOC for rule in RULES), *policies.DOCS, *trials.DOCS, *dialogue_findings.docs(), RULE_CRASHED)
 
 
 def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: Context) -> list[Finding]:
@@ -57,7 +71,7 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
         return [crash]
 
 
-def _as_configured(findings: Iterable[Finding], config: Config) -> Iterator[Finding]:
+def as_configured(findings: Iterable[Finding], config: Config) -> Iterator[Finding]:
     """A tool's own setting wins over the general one."""
     for finding in findings:
         severity = config.rules.get(finding.rule, finding.severity)

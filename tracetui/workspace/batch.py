@@ -14,6 +14,7 @@ from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.review.store import Reviews
 from tracetui.workspace.scan import Listing, scan
+from tracetui.workspace.trials.comparison import Comparison
 
 # Below this, starting processes takes longer than the reading that they would share.
 _PARALLEL_FROM_BYTES = 6 * 2**20
@@ -36,7 +37,8 @@ def read_all(
     while job := index.next_job():
         job.finish(job.run())
         on_progress(index.progress or 1)
-    return Reviews([path.folder if isinstance(path, Listing) else path for path in paths]).attach(index.snapshot())
+    reviews = Reviews([path.folder if isinstance(path, Listing) else path for path in paths])
+    return Comparison(is_shared=True).attach(reviews.attach(index.snapshot()))
 
 
 def in_path_order(snapshot: Snapshot) -> list[Listed]:

@@ -82,7 +82,10 @@ class LiveWorkspace:
     def start(self, on_snapshot: Callable[["Snapshot"], object], on_failure: Callable[[Exception], object]) -> None:
         """Give a first snapshot, of the newest few files. The callbacks are called on the background thread."""
 
-        self._on_snapshot = on_snapshot
+        from tracetui.workspace.trials.comparison import Comparison
+
+        comparison = Comparison()
+        self._on_snapshot: Callable[[Snapshot], object] = lambda snapshot: on_snapshot(comparison.attach(snapshot))
 
         def run() -> None:
             try:

@@ -3,9 +3,11 @@
 Each imports its own machinery, for which the first screen must not wait.
 """
 
+import logging
 from collections import Counter
 from dataclasses import replace
 
+from tracetui.locale import phrase
 from tracetui.model import Dialogue
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.setup import Setup
@@ -16,11 +18,12 @@ def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dial
     from tracetui import rules
     from tracetui.rules.calls.result_empty import empty_calls
 
-    findings = rules.diagnose(dialogue, setup.config)
+    findings, policies = rules.examine(dialogue, setup.config)
     worst = min((finding.severity for finding in findings), key=lambda level: level.rank, default=None)
     empties = Counter(call.name for call in empty_calls(dialogue, setup.config))
     tools = tuple(use._replace(empties=empties[use.name]) for use in summary.tools)
-    return summary._replace(findings=findings, severity=worst, tools=tools)
+    summary = summary._replace(findings=findings, severity=worst, tools=tools, policies=policies)
+    return _ready_to_compare(summary, dialogue, setup)
 
 
 def mask(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
@@ -49,3 +52,22 @@ def check_cases(setup: Setup) -> list[Problem]:
     from tracetui.workspace.suites.judging import case_problems
 
     return case_problems(setup)
+
+
+def _ready_to_compare(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
+    from tracetui.analysis.run_labels import stated_outcome, stated_settings
+    from tracetui.workspace.trials.digest import trial_of
+
+    try:
+        cases = []
+        if setup.cases:
+            from tracetui.workspace.suites.judging import cases_of
+
+            cases = cases_of(replace(dialogue, source=summary.path), setup)
+        trial = trial_of(dialogue, setup.config, cases, summary.findings)
+    except Exception as error:  # it costs this comparison alone
+        trial, cause = None, phrase("trial.left-out", cause=str(error) or repr(error))
+        logging.getLogger(__name__).warning("%s", Problem(summary.path, cause))
+    return summary._replace(
+        trial=trial, stated_outcome=stated_outcome(dialogue.meta), settings=stated_settings(dialogue)
+    )

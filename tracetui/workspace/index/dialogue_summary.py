@@ -1,7 +1,7 @@
 """What is remembered of a dialogue: enough to list it, count its findings and find it again on disk."""
 
 import sys
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, subject_of
 from tracetui.analysis.cost import Spending, spending_of
@@ -13,6 +13,9 @@ from tracetui.model.dialogue import Doubt
 from tracetui.model.review import Review
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.workspace.index.trail import Trail, trail_of
+
+if TYPE_CHECKING:
+    from tracetui.rules.trials.trial import Trial
 
 
 class FilePlace(NamedTuple):
@@ -66,6 +69,12 @@ class DialogueSummary(NamedTuple):
     """From the case that it matches, if any does."""
     lacks_case: bool = False
     """Its folder has cases, and it matches none."""
+    trial: "Trial | None" = None
+    policies: tuple[tuple[int, bool], ...] | None = None
+    """As in `rules.Examination`."""
+    stated_outcome: bool | None = None
+    settings: tuple[tuple[str, str], ...] = ()
+    """Its model, prompt version and the like."""
     review: Review = Review()
     dismissed: tuple[Finding, ...] = ()
     """The findings that its review calls wrong. They are not among `findings`."""
@@ -83,6 +92,11 @@ class DialogueSummary(NamedTuple):
     def all_findings(self) -> tuple[Finding, ...]:
         """With its case's differences."""
         return (*_differences(self.verdict), *self.findings) if self.verdict else self.findings
+
+    @property
+    def is_good(self) -> bool | None:
+        """By its review or else its own record. None if neither says."""
+        return self.review.verdict == "good" if self.review.verdict else self.stated_outcome
 
     def with_review(self, review: Review) -> "DialogueSummary":
         kept = tuple(finding for finding in self.findings if not review.dismisses(finding))

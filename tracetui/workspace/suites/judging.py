@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue
+from tracetui.regression.casefile.case import Case
 from tracetui.regression.judge.judging import judge
 from tracetui.regression.judge.suite import Suite
 from tracetui.regression.judge.verdict import Difference, Verdict
@@ -15,7 +16,7 @@ from tracetui.workspace.suites.cases import load_suite
 
 def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
     try:
-        cases = _suite(setup.cases, setup.stamps)[0].cases_for(dialogue)
+        cases = cases_of(dialogue, setup)
         # Where several cases fit, a failure of any is worth seeing.
         return min((judge(case, dialogue, setup.config) for case in cases), key=lambda each: each.passed, default=None)
     except Exception as error:  # it costs this verdict alone
@@ -23,6 +24,10 @@ def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
             case="cases",
             differences=(Difference("run", phrase("difference.not-judged", cause=str(error) or repr(error))),),
         )
+
+
+def cases_of(dialogue: Dialogue, setup: Setup) -> list[Case]:
+    return _suite(setup.cases, setup.stamps)[0].cases_for(dialogue)
 
 
 def case_problems(setup: Setup) -> list[Problem]:
