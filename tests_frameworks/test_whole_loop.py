@@ -22,6 +22,8 @@ class Project:
         self.log.write_text("")
         path = os.pathsep.join(map(str, (HERE / "apps", EXAMPLE, HERE.parent)))
         settings = {"PYTHONPATH": path, "SHOP_LOG": str(self.log), "PROMPT": prompt, "TMPDIR": str(self.folder)}
+        # With keys at hand, the frameworks would upload their traces.
+        settings |= {"OPENAI_API_KEY": "unused", "LANGSMITH_API_KEY": "unused", "LANGSMITH_TRACING": "true"}
         command = [sys.executable, "-m", "tracetui", *map(str, arguments)]
         return subprocess.run(command, cwd=self.folder, env=os.environ | settings, capture_output=True, text=True)
 
@@ -43,6 +45,7 @@ def project(request, tmp_path_factory):
     recording = project.tracetui("run", "exports", "--", sys.executable, "-m", project.module)
     assert recording.returncode == 0, recording.stderr
     assert project.real_calls >= {"lookup_order", "check_eligibility", "search_policy", "issue_refund"}
+    assert not any(call.startswith("network:") for call in project.real_calls)
     deriving = project.tracetui("case", "exports", "-o", "refund.case.yaml")
     assert deriving.returncode == 0, recording.stderr + deriving.stderr
     return project
@@ -86,4 +89,18 @@ def test_a_hosted_tool_is_refused(project):
     result = project.tracetui("test", "refund.case.yaml", "--agent", f"{project.module}:hosted")
     assert result.returncode == 2
     assert "_search` cannot be frozen" in result.stderr
+    assert project.real_calls == set()
+
+
+def test_the_helper_freezes_an_mcp_servers_tools_and_the_example_case_is_current(tmp_path):
+    project = Project(tmp_path, "own_loop")
+    result = project.tracetui("test", EXAMPLE, "--only", "refund", "--run", f'"{sys.executable}" -m own_loop')
+    assert result.returncode == 0, result.stdout
+    assert project.real_calls == set()
+
+
+def test_a_pydantic_output_function_is_refused(tmp_path):
+    project = Project(tmp_path, "pydantic_app")
+    result = project.tracetui("test", EXAMPLE, "--agent", "pydantic_app:acts_in_its_output")
+    assert (result.returncode, "output function `lookup_order`" in result.stderr) == (2, True)
     assert project.real_calls == set()

@@ -1,6 +1,6 @@
 import scripted_model
 import shop
-from pydantic_ai import Agent, DeferredToolRequests, FunctionToolset, Tool
+from pydantic_ai import Agent, DeferredToolRequests, FunctionToolset, Tool, ToolOutput
 from pydantic_ai.capabilities import NativeTool
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
 from pydantic_ai.native_tools import WebSearchTool
@@ -27,6 +27,7 @@ unusual = Agent(
     toolsets=[FunctionToolset([*tools, Tool(shop.issue_refund, requires_approval=True)])],
     output_type=[str, DeferredToolRequests],
 )
+acts_in_its_output = Agent(model, output_type=ToolOutput(shop.lookup_order, name="lookup_order"))
 
 if __name__ == "__main__":
     history = None

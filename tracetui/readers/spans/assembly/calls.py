@@ -94,6 +94,9 @@ class Ledger:
         if twin and (call_id or not known) and _is_same_run(twin, node, arguments):
             twin.result = twin.result or result
             return None
+        if twin and result and not known and _awaited_approval(twin, arguments):
+            twin.run, twin.result = node, result
+            return None
         call = known or LedgerCall(meaning.name, arguments, call_id)
         call.run, call.result = node, result
         if arguments and (call.was_paused or not call.arguments):
@@ -227,6 +230,12 @@ def _is_same_run(call: LedgerCall, node: SpanNode, arguments: dict[str, Value] |
     if not call.run or node.start >= call.run.end or call.run.span.name == node.span.name:
         return False
     return bool(node.meaning.call_id) or not arguments or arguments == call.arguments
+
+
+def _awaited_approval(call: LedgerCall, arguments: dict[str, Value] | None) -> bool:
+    """The Agents SDK writes a span with no outcome when it asks for approval, and another when the tool runs."""
+    has_outcome = call.result or not call.run or call.run.span.failure
+    return call.is_requested and not has_outcome and call.arguments == arguments
 
 
 def _run_keys(call_id: str, name: str, arguments: dict[str, Value] | None) -> list[Hashable]:
