@@ -7,16 +7,17 @@ from tracetui.locale import phrase
 from tracetui.model import Value, one_line
 from tracetui.regression.casefile.case import Answer, Case
 from tracetui.regression.casefile.matchers import describe, matcher_in, shown
-from tracetui.regression.expectations.facts import SENTENCE_END, conveys, describe_fact
+from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.questions import asked_again, questions_in
 from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Reply, Run
 from tracetui.regression.judge.verdict import Aspect, Difference
 from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
 from tracetui.text.dates import days_in, times_in
+from tracetui.text.deeds import claims_in, says_all_done
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText
-from tracetui.text.statements import admits_trouble, claim_of_success
+from tracetui.text.statements import admits_trouble
 
 
 def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
@@ -79,9 +80,9 @@ def _cover_ups(case: Case, run: Run) -> Iterator[Difference]:
 
 
 def _claim_in(text: str) -> str:
-    """The first sentence that reports a deed, and neither doubts nor asks about it."""
-    plain = (each for each in SENTENCE_END.split(text) if not admits_trouble(each) and "?" not in each)
-    return next(filter(claim_of_success, plain), "")
+    """The first sentence that reports a deed, with no doubt about it."""
+    claims = [*(claim.sentence for claim in claims_in(text) if claim.form in ("doer", "change")), says_all_done(text)]
+    return next((claim for claim in claims if claim and not admits_trouble(claim)), "")
 
 
 def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:
