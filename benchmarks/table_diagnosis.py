@@ -18,9 +18,11 @@ from pathlib import Path
 
 from tracetui.model import TableSettings
 from tracetui.tables.diagnose.doctor import diagnose
-from tracetui.tables.load.table import fitted, load_table, version_of
+from tracetui.tables.load.source import fitted, open_source
+from tracetui.tables.load.table import version_of
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.suvvy_settings import Platform
 
 MOST_TIMES_LOADING = 3
 REPEATS = 3
@@ -66,10 +68,11 @@ def write_table(path: Path, rows: int) -> None:
 def measure(path: Path, condition: str) -> tuple[float, float, str]:
     version = version_of(path)
     start = time.process_time()
-    table = load_table(version)
-    Replay(table, fitted(TableSettings(), table)[0])
+    source = open_source(version, TableSettings(), (), "data")
+    Replay(source, fitted(TableSettings(), source)[0], Platform.LIKE_SUVVY)
     loaded = time.process_time()
-    diagnosis = diagnose(version, TableSettings(), f"SELECT * FROM data WHERE {condition}", Recorded(kind="rows"))
+    sql = f"SELECT * FROM data WHERE {condition}"
+    diagnosis = diagnose(version, TableSettings(), Platform.LIKE_SUVVY, sql, Recorded(kind="rows"))
     return loaded - start, time.process_time() - loaded, diagnosis.findings[0].rule
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support import agent, call, chat, user
+from tests.tables.support import database
 from tests.ui.driver import explore
 
 
@@ -67,3 +68,20 @@ async def test_saving_keeps_what_was_typed_into_the_config_meanwhile(folder):
         config.write_text('[tables.get_price_table]\nlimit_rows = 7\npre_query = "SELECT * FROM data"\n')
         await ui.press("ctrl+s")
         assert all(text in config.read_text() for text in ("limit_rows = 7", "pre_query", "partial = true"))
+
+
+async def test_a_database_shows_its_keys_and_the_rows_left_after_each_step(tmp_path):
+    database(tmp_path)
+    sql = "SELECT total FROM clients c JOIN orders o ON o.client_id = c.id WHERE total > 9 AND name = 'bob'"
+    chat(tmp_path / "a.json", user("Bob?"), call("run", {"sql": sql}, []), agent("None."))
+    async with explore(tmp_path) as ui:
+        await ui.press("t")
+        steps = "4 FROM clients AS c 4 JOIN orders AS o ON o.client_id = c.id 2 WHERE total > 9 0 AND name = 'bob'"
+        await ui.until(lambda: steps in ui.pane("outcome"))
+        assert "orders 4 rows id key client_id → clients.id total, placed" in ui.pane("switches")
+        assert "Pre-query" not in ui.text
+        await ui.press("ctrl+r")
+        await ui.until(lambda: "1 AND name = 'Bob'" in ui.pane("outcome"))
+        await ui.press("ctrl+s")
+        await ui.until(lambda: "Saved" in ui.text)
+        assert (tmp_path / "tracetui.toml").read_text().split() == ["[tables.run]", "file", "=", '"shop.sqlite"']

@@ -3,8 +3,10 @@
 import re
 
 from tracetui.model import ToolCall, Value
+from tracetui.text.words import wording
 
 _OPENING = 4000
+_CHECKER = wording("SQL_CHECKER")
 _SQL_KEYS = {"sql", "sqlquery", "querysql", "sqlstatement", "sqltext"}
 _NAME = r"""(?!(?:the|a|an|my|our|your|this|these)\s)(?:[\w.]++|"[^"]++"|`[^`]++`|\[[^\]]++\])++"""
 _CLAUSE = r"(?:where|order|group|limit|join|inner|left|cross|union)\b"
@@ -31,6 +33,12 @@ _CHANGE = re.compile(
 def sql_of(call: ToolCall) -> str | None:
     """The query among the call's arguments, if it has one."""
     return _sql_in(call.arguments, depth=2)
+
+
+def runs_query(call: ToolCall) -> bool:
+    """False for a tool that only looks a query over, such as LangChain's `sql_db_query_checker`."""
+    is_echo = isinstance(call.result, str) and call.result.strip("; \n") == (sql_of(call) or "").strip("; \n")
+    return not is_echo and not _CHECKER.search(call.name)
 
 
 def _sql_in(arguments: dict[str, Value], depth: int) -> str | None:

@@ -1,22 +1,29 @@
 """What the screens and `tracetui query` ask of the tables. Every value returned can be pickled."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, Finding, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
 from tracetui.tables.diagnose.doctor import Diagnosis, examine
-from tracetui.tables.load.table import Table, fitted, load_table, version_of
+from tracetui.tables.load.source import Source, fitted, open_source
+from tracetui.tables.load.table import version_of
 from tracetui.tables.replay.binding import Binder, TableBinding
+from tracetui.tables.replay.funnel import Stage, stages
 from tracetui.tables.replay.recorded import Recorded
+from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import SqlRow
-from tracetui.tables.sql.parsing import only_table
-from tracetui.tables.suvvy_settings import LABELS, TABLE_NAME, Flag, switched
+from tracetui.tables.sql.parsing import only_table, parse_any, table_names
+from tracetui.tables.sql.schema import Outline
+from tracetui.tables.suvvy_settings import LABELS, TABLE_NAME, Flag, Platform, platform_of, switched
+
+_STAGE_SECONDS = 2.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,6 +62,9 @@ class Bench:
     table_name: str = TABLE_NAME
     tool: str = ""
     sql: str = f"SELECT * FROM {TABLE_NAME}"
+    platform: Platform = Platform.LIKE_SUVVY
+    tables: tuple[tuple[Outline, int], ...] = ()
+    """Of a database, each with its keys, declared or not, and its rows. Empty for a lone sheet."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -67,6 +77,10 @@ class Trial:
     row_count: int
     findings: tuple[Finding, ...]
     """About the query, the main cause first, then about the table."""
+    stages: tuple[Stage, ...] = ()
+    """Counted only for a trial in detail."""
+    tables: tuple[str, ...] = ()
+    """As the query names them."""
 
     @property
     def repair(self) -> str | None:
@@ -74,20 +88,23 @@ class Trial:
 
 
 def _bind(call: ToolCall, sql: str, config: Config, calls: Sequence[ToolCall]) -> TableBinding | None:
-    return Binder(call.name, [each for each in calls or [call] if each.name == call.name], config).bind(sql)
+    own = [each for each in calls or [call] if each.name == call.name and runs_query(each)]
+    return Binder(call.name, own, config).bind(sql)
 
 
-def describe_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = ()) -> CallReplay | None:
+def describe_call(
+    call: ToolCall, config: Config, calls: Sequence[ToolCall] = (), trace_format: str = ""
+) -> CallReplay | None:
     """None if the call has no SQL or no table is found for it. The dialogue's `calls` may rule a table out."""
     sql = sql_of(call)
-    binding = _bind(call, sql, config, calls) if sql else None
+    binding = _bind(call, sql, config, calls) if sql and runs_query(call) else None
     if sql is None or binding is None:
         return None
     replay = CallReplay(file=binding.file, bound=binding.reason, written=sql, sql=sql)
     if is_write(sql):
         return replay
     try:
-        diagnosis = diagnose_call(call, sql, binding)
+        diagnosis = diagnose_call(call, sql, binding, platform_of(call, trace_format))
     except InputError as error:
         return replace(replay, problem=str(error))
     return replace(
@@ -110,7 +127,7 @@ def _setting(diagnosis: Diagnosis, column: str, flag: Flag) -> Setting:
     return replace(setting, origin="assumed") if value is None else setting
 
 
-def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = ()) -> Bench:
+def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (), trace_format: str = "") -> Bench:
     """The config's settings, completed by what the trace shows. Raises InputError, saying what to do."""
     sql = sql_of(call)
     if sql is None:
@@ -118,34 +135,62 @@ def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (
     binding = _bind(call, sql, config, calls)
     if binding is None:
         raise InputError(phrase("table.bench.no-table", tool=call.name))
-    diagnosis = diagnose_call(call, sql, binding)
-    settings = bench_for_file(binding.settings).settings
+    platform = platform_of(call, trace_format)
+    diagnosis = diagnose_call(call, sql, binding, platform)
+    source = _source(binding.settings, sql, diagnosis.table_name)
+    settings = fitted(binding.settings, source)[0]
     shown = {**diagnosis.noticed, **diagnosis.inferred}
     unset = {key: is_on for key, is_on in shown.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
-    return Bench(settings=switched(settings, unset), table_name=diagnosis.table_name, tool=call.name, sql=sql)
+    return Bench(
+        settings=switched(settings, unset),
+        table_name=diagnosis.table_name,
+        tool=call.name,
+        sql=sql,
+        platform=platform,
+        tables=() if source.sheet else _outlines(Replay(source, settings, platform)),
+    )
 
 
-def bench_for_file(settings: TableSettings) -> Bench:
+def _outlines(replay: Replay) -> tuple[tuple[Outline, int], ...]:
+    keys, tables = replay.keys, replay.view.tables
+    links = {name: tuple(link for link in keys.links if link.table == name) for name in tables}
+    return tuple((Outline(name, t.columns, keys.key_of(name), links[name]), t.row_count) for name, t in tables.items())
+
+
+def bench_for_file(settings: TableSettings, sql: str = "") -> Bench:
     """For `TableSettings(file=…)`, with or without more. Raises InputError if the table cannot be read."""
-    return Bench(settings=fitted(settings, _table(settings))[0])
+    source = _source(settings, sql, TABLE_NAME)
+    return Bench(settings=fitted(settings, source)[0], platform=Platform.LIKE_SUVVY if source.sheet else Platform.OTHER)
 
 
-def try_query(settings: TableSettings, sql: str, table_name: str = TABLE_NAME) -> Trial:
-    """The table may also go by its file's name. Raises InputError if it cannot be read."""
-    table = _table(settings)
-    written = only_table(sql) or table_name
-    name = written if written.lower() == Path(table.name).stem.lower() else table_name
-    diagnosis, outcome = examine(table, settings, sql, name, Recorded(kind="trial"))
+def try_query(
+    settings: TableSettings,
+    sql: str,
+    table_name: str = TABLE_NAME,
+    platform: Platform = Platform.LIKE_SUVVY,
+    in_detail: bool = False,
+) -> Trial:
+    """A lone sheet may also go by its file's name. Raises InputError if it cannot be read."""
+    source = _source(settings, sql, table_name)
+    diagnosis, outcome = examine(source, settings, platform, sql, Recorded(kind="trial"))
+    counted: tuple[Stage, ...] = ()
+    if in_detail and not outcome.has_failed:
+        replay = Replay(source, diagnosis.settings, platform, until=time.thread_time() + _STAGE_SECONDS)
+        counted = tuple(stages(tree, replay)) if (tree := replay.read(sql).tree) else ()
     return Trial(
         sql=outcome.sql,
         columns=outcome.columns,
         rows=outcome.rows,
         row_count=outcome.count,
         findings=diagnosis.findings + diagnosis.table_findings,
+        stages=counted,
+        tables=tuple(table_names(parse_any(sql))),
     )
 
 
-def _table(settings: TableSettings) -> Table:
+def _source(settings: TableSettings, sql: str, table_name: str) -> Source:
     if settings.file is None:
         raise InputError(phrase("table.bench.no-file"))
-    return load_table(version_of(settings.file, settings.sheet))
+    written = only_table(sql) or table_name
+    name = written if written.lower() == settings.file.stem.lower() else table_name
+    return open_source(version_of(settings.file, settings.sheet), settings, table_names(parse_any(sql)), name)

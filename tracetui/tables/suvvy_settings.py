@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from enum import Enum
 from typing import Literal, TypeAlias
 
 from sqlglot import exp
 
 from tracetui.locale import Phrase, phrase, sentences
-from tracetui.model import ColumnSettings, TableSettings
+from tracetui.model import ColumnSettings, TableSettings, ToolCall
+from tracetui.tables.sql.engine import FOLD, LIKE_WITH_CASE
 from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, name_key
 
 Flag: TypeAlias = Literal["partial", "ignore_case", "always_string"]
@@ -25,17 +27,27 @@ TABLE_NAME = "data"
 
 STALE_COPY = phrase("suvvy-table.stale-copy")
 PRE_QUERY_SUSPECT = phrase("suvvy-table.pre-query-suspect")
-CORRECT_PRE_QUERY = phrase("suvvy-table.correct-pre-query")
-SIMPLIFY_PRE_QUERY = phrase("suvvy-table.simplify-pre-query")
 PARTIAL_OFF_FOR_CODES = phrase("suvvy-table.partial-off-for-codes")
 
 
-def change_pre_query(sql: str, rows_left: int) -> Phrase:
-    return phrase("suvvy-table.change-pre-query", sql=sql, count=rows_left)
+class Platform(Enum):
+    SUVVY = "suvvy"
+    LIKE_SUVVY = "like-suvvy"
+    """The trace is in another format, but the call is made in Suvvy's way, so its settings are worth advising."""
+    OTHER = "other"
+
+    @property
+    def has_settings(self) -> bool:
+        return self is not Platform.OTHER
+
+    def on_pre_query(self, advice: Phrase) -> Phrase:
+        return sentences(advice, phrase("suvvy-table.pre-query-label") if self.has_settings else None)
 
 
-def add_to_pre_query(column: str) -> Phrase:
-    return phrase("suvvy-table.add-to-pre-query", column=column)
+def platform_of(call: ToolCall, trace_format: str) -> Platform:
+    if trace_format.startswith("suvvy") or call.rewritten_sql:
+        return Platform.SUVVY
+    return Platform.LIKE_SUVVY if call.name.endswith("_table") and "sql_query" in call.arguments else Platform.OTHER
 
 
 def always_string_suspect(columns: list[Phrase | str]) -> Phrase:
@@ -84,34 +96,47 @@ def switched(settings: TableSettings, switches: Switches) -> TableSettings:
     return replace(settings, columns=columns)
 
 
-def equalities(query: SqlQuery) -> Iterator[tuple[exp.EQ, exp.Column, str]]:
-    """The conditions that settings apply to."""
+def searches(query: SqlQuery) -> Iterator[tuple[exp.EQ | exp.Like, exp.Column, str]]:
+    """The conditions that settings apply to: both to `=`, and `ignore_case` to `LIKE`."""
     for node in query.nodes():
-        if isinstance(node, exp.EQ):
-            for column, literal in ((node.this, node.expression), (node.expression, node.this)):
+        if isinstance(node, exp.EQ | exp.Like):
+            sides = [(node.this, node.expression), (node.expression, node.this)]
+            for column, literal in sides if isinstance(node, exp.EQ) else sides[:1]:
                 if isinstance(column, exp.Column) and literal.is_string:
                     yield node, column, literal.name
 
 
-def rewrite(query: SqlQuery, columns: Mapping[str, ColumnSettings]) -> tuple[SqlQuery, SqlQuery]:
+def rewrite(query: SqlQuery, columns: Mapping[str, ColumnSettings], platform: Platform) -> tuple[SqlQuery, SqlQuery]:
     """The query as the platform would show it, and as SQLite must run it: its `LIKE` would always ignore case."""
-    by_key = {name_key(name): column for name, column in columns.items()}
+    by_key = {name_key(name): column for name, column in columns.items() if column.partial or column.ignore_case}
     shown: list[Edit] = []
     run: list[Edit] = []
-    for node, column, text in equalities(query):
+    for node, column, text in searches(query) if by_key else ():
         settings = by_key.get(name_key(column.name))
-        if settings is None or not (settings.partial or settings.ignore_case):
+        if settings is None or (isinstance(node, exp.Like) and not settings.ignore_case):
             continue
         subject: SqlNode = exp.Lower(this=column.copy()) if settings.ignore_case else column.copy()
+        folded = exp.Anonymous(this=FOLD, expressions=[column.copy()]) if settings.ignore_case else subject
         literal = exp.Literal.string(text.lower() if settings.ignore_case else text)
-        if settings.partial:
+        if isinstance(node, exp.EQ) and settings.partial:
             shown.append((node, containing(subject, literal.name)))
-            position = exp.Anonymous(this="INSTR", expressions=[subject.copy(), literal])
+            position = exp.Anonymous(this="INSTR", expressions=[folded.copy(), literal])
             run.append((node, exp.GT(this=position, expression=exp.Literal.number(0))))
         else:
-            shown.append((node, exp.EQ(this=subject, expression=literal)))
-            run.append(shown[-1])
-    return query.edit(shown), query.edit(run)
+            written = node.this if node.expression is column else node.expression
+            shown += [(column, subject), (written, literal)]
+            run += [(column, folded), (written, literal)]
+    runnable = query.edit(run)
+    return query.edit(shown), runnable.edit(_with_case(runnable)) if platform is Platform.SUVVY else runnable
+
+
+def _with_case(query: SqlQuery) -> Iterator[Edit]:
+    for node in query.nodes():
+        if isinstance(node, exp.Like):
+            whole = node.parent if isinstance(node.parent, exp.Escape) else node
+            arguments = [node.expression, node.this, *([] if whole is node else [whole.expression])]
+            call = exp.Anonymous(this=LIKE_WITH_CASE, expressions=[each.copy() for each in arguments])
+            yield whole, exp.Not(this=call) if node.args.get("negate") else call
 
 
 def containing(subject: SqlNode, text: str) -> SqlNode:
@@ -128,7 +153,7 @@ def switches_in_notice(
     """The settings that turn the written query into the one in the platform's notice."""
     names = {name_key(name): name for name in columns}
     switches: dict[tuple[str, Flag], bool] = {}
-    for _, column, text in equalities(written):
+    for search, column, text in searches(written):
         name = names.get(name_key(column.name))
         for node in notice.nodes():
             if name is None or not isinstance(node, exp.EQ | exp.Like | exp.ILike):
@@ -140,7 +165,8 @@ def switches_in_notice(
                 and subject.name == column.name
                 and literal.name.lower().strip("%") == text.lower().strip("%")
             ):
-                switches[name, "partial"] = not isinstance(node, exp.EQ) and literal.name.startswith("%")
+                if isinstance(search, exp.EQ):
+                    switches[name, "partial"] = not isinstance(node, exp.EQ) and literal.name.startswith("%")
                 switches[name, "ignore_case"] = isinstance(node, exp.ILike) or bool(
                     node.this.find(exp.Lower, exp.Upper)
                 )

@@ -17,7 +17,7 @@ from tracetui.workspace.problem import Problem
 _UNREADABLE_ENDINGS = (".zip", ".zst", ".bz2", ".xz", ".mhtml")
 _TRACE_ENDINGS = (".json", ".jsonl", ".ndjson", ".html", ".htm", ".pb", ".binpb", ".otlp", ".gz", ".traj", ".eval")
 _MAYBE_TRACE_ENDINGS = (".txt", ".log", ".out", ".bin", ".csv", ".db", ".sqlite", ".sqlite3")
-_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sqlite", ".sqlite3", ".db", ".db3")
 _CASE_ENDINGS = (".case.yaml", ".case.yml")
 _DOWNLOAD_ENDINGS = (".crdownload", ".part", ".download")
 _NEVER_TRACE_ENDINGS = (".baseline.json", ".tar.gz")

@@ -28,11 +28,16 @@ def stock(tmp_path_factory):
         ("дата LIKE '2024-%'", "sql-date-format", "year does not come first", [1, 2]),
         ("скидка = 0.1", "sql-text-number", "percentage", [1]),
         ("город = 'Москве'", "sql-typo", "another form of 'Москва'", [1]),
-        ("товар = 'красная роза'", "sql-partial", "other endings", [2]),
+        ("товар = 'красная роза'", "sql-wording", "another form of", [2]),
         ("товар = 'утюг электрический'", "sql-partial", "shortened", [3]),
         ("товар = 'чайник стеклянный Bosch'", "sql-partial", "says more than the cell", [1, 4]),
         ("остаток = 9 AND метка <> 'брак'", "sql-conflict", "`метка` is empty", [3]),
-        ("город = (SELECT город FROM data WHERE остаток > 0) AND остаток = 0", "sql-conflict", "first row", [2]),
+        (
+            "город = (SELECT город FROM data WHERE остаток > 0) AND остаток = 0",
+            "sql-first-row",
+            "only with the first",
+            [2],
+        ),
     ],
 )
 def test_the_repair_finds_the_meant_rows(stock, condition, rule, fact, numbers):

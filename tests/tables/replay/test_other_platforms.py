@@ -1,9 +1,11 @@
 """Tools whose table is not the file in the folder, or whose engine is not SQLite."""
 
+import re
+
 import pytest
 
 from tests.support import call
-from tests.tables.support import TOOL, check, rules, table, where, words
+from tests.tables.support import TOOL, alarms, check, rules, table, where, words
 
 LOWER_CASE = where("number = '664fv'")
 
@@ -12,10 +14,6 @@ LOWER_CASE = where("number = '664fv'")
 def folder(tmp_path):
     table(tmp_path)
     return tmp_path
-
-
-def alarms(findings):
-    return rules(found for found in findings if found["severity"] != "note")
 
 
 @pytest.mark.parametrize(
@@ -82,3 +80,29 @@ def test_without_the_table_the_next_number_is_no_typo(tmp_path):
     earlier = [call(TOOL, {"sql": "SELECT * FROM data"}, [{"number": "590FV"}])]
     assert alarms(check(tmp_path, where("number = '591FV'"), [], before=earlier)) == []
     assert alarms(check(tmp_path, where("number = '5590FV'"), [], before=earlier)) == ["sql-typo"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "result"),
+    [(LOWER_CASE, []), (where("city = 'Москва'"), []), (where("amount > 100"), []), (where("number = 'x'"), [])],
+)
+@pytest.mark.parametrize("config", ['file = "price.csv"', ""])
+def test_only_suvvy_users_are_told_of_its_settings(tmp_path, sql, result, config):
+    if config:
+        table(tmp_path)
+    said = " ".join(
+        found["advice"] + " ".join(found["evidence"]) for found in check(tmp_path, sql, result, config, tool="run")
+    )
+    assert said
+    assert not re.search("«|Google|Suvvy|ignore_case|always_string", said)
+
+
+def test_a_tool_that_only_checks_a_query_is_not_diagnosed(folder):
+    assert check(folder, LOWER_CASE, "Looks fine.", tool="sql_db_query_checker") == []
+    assert check(folder, LOWER_CASE, LOWER_CASE, tool="review") == []
+    assert rules(check(folder, LOWER_CASE, [], tool="check_stock")) == ["sql-case"]
+
+
+def test_a_zero_from_arithmetic_is_not_nothing(tmp_path):
+    assert check(tmp_path, "SELECT SUM(a) / COUNT(*) FROM data", [[0]]) == []
+    assert rules(check(tmp_path, "SELECT COUNT(*) FROM data", [[0]])) == ["sql-empty"]

@@ -10,7 +10,7 @@ from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.matches import MAX_LISTED, Match
 from tracetui.tables.causes.quoting import located, shown
-from tracetui.tables.sql.parsing import Edit
+from tracetui.tables.sql.parsing import Edit, SqlQuery
 from tracetui.tables.suvvy_settings import Switches
 
 
@@ -56,6 +56,17 @@ class Fix:
 
     def is_sure(self) -> bool:
         return self.cost <= Cost.SURE
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """A fault in how a query is built, as against a value that it looks for."""
+
+    finding: Finding
+    query: SqlQuery | None
+    """Without the fault, if what was meant can be told."""
+    is_certain: bool = False
+    """It is reported even if the query stays empty without it."""
 
 
 def match_fix(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from tracetui.locale import phrase
+from tracetui.locale import phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.quoting import listed, names, shown
@@ -21,14 +21,15 @@ TOTAL = RuleDoc("table-total-row", Severity.NOTE)
 WORDS = RuleDoc("table-mixed-column", Severity.NOTE)
 AMBIGUOUS = RuleDoc("table-ambiguous-numbers", Severity.NOTE)
 SETTINGS = RuleDoc("table-settings", Severity.WARNING)
-DOCS = (MERGED, HEADER, DUPLICATES, SCATTERED, TOTAL, WORDS, AMBIGUOUS, SETTINGS)
+UNFIT = RuleDoc("table-unfit", Severity.WARNING)
+DOCS = (UNFIT, MERGED, HEADER, DUPLICATES, SCATTERED, TOTAL, WORDS, AMBIGUOUS, SETTINGS)
 
 _LABEL_COLUMNS = 3
 _WORD = re.compile(r"[^\d\s.,+\-−'’]|^\D+$")
 _TOTAL = wording("TOTAL_LABEL", r"\s*{}[: ]*")
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def check(table: Table) -> tuple[Finding, ...]:
     found = [*_headers(table), *_second_header(table), *_totals(table), *_rows(table)]
     if table.merged:
@@ -38,9 +39,9 @@ def check(table: Table) -> tuple[Finding, ...]:
     return tuple(found)
 
 
-def stray_settings(table: Table, strays: list[str]) -> Finding:
-    message = phrase("table-settings.found", columns=names(strays), table=table.name)
-    return finding(SETTINGS, message, phrase("table.columns", columns=names([each.name for each in table.columns])))
+def stray_settings(name: str, columns: Sequence[str], strays: list[str]) -> Finding:
+    message = phrase("table-settings.found", columns=names(strays), table=name)
+    return finding(SETTINGS, message, phrase("table.columns", columns=names(columns)))
 
 
 def _headers(table: Table) -> Iterator[Finding]:
@@ -85,19 +86,33 @@ def _second_header(table: Table) -> Iterator[Finding]:
             yield finding(HEADER, message, advice=phrase("table-header.keep-one"))
 
 
-def _totals(table: Table) -> Iterator[Finding]:
+@lru_cache(maxsize=16)
+def total_labels(table: Table) -> tuple[str, list[str]]:
+    """The column that marks the rows of totals, and what it says there."""
     for column in table.columns[:_LABEL_COLUMNS]:
-        labels = set() if column.numbers else set(filter(_TOTAL.fullmatch, set(column.cells)))
-        rows = [(row, cell) for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell in labels]
-        if rows:
-            row, cell, more = rows[0][0], shown(rows[0][1]), len(rows) - 1
-            if more:
-                yield finding(
-                    TOTAL, phrase("table-total-row.several", row=row, count=more, table=table.name, cell=cell)
-                )
-            else:
-                yield finding(TOTAL, phrase("table-total-row.one", row=row, table=table.name, cell=cell))
-            return
+        if labels := [] if column.numbers else list(filter(_TOTAL.fullmatch, dict.fromkeys(column.cells))):
+            return column.name, labels
+    return "", []
+
+
+def _totals(table: Table) -> Iterator[Finding]:
+    name, labels = total_labels(table)
+    for column in (each for each in table.columns if each.name == name):
+        rows = [row for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell in labels]
+        facts = {"row": rows[0], "table": table.name, "cell": shown(labels[0])}
+        if rows[1:]:
+            yield finding(TOTAL, phrase("table-total-row.several", count=len(rows) - 1, **facts))
+        else:
+            yield finding(TOTAL, phrase("table-total-row.one", **facts))
+
+
+def unfit_for_suvvy(table: Table) -> Finding | None:
+    reasons = [
+        phrase("table-unfit.header", row=table.header_row) if table.header_row > 1 else None,
+        None if table.is_utf8 else phrase("table-unfit.encoding"),
+        phrase("table-unfit.separator", separator=repr(table.separator)) if table.separator not in ("", ",") else None,
+    ]
+    return finding(UNFIT, sentences(phrase("table-unfit.found", table=table.name), *reasons)) if any(reasons) else None
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

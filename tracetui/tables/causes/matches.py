@@ -11,7 +11,7 @@ from sqlglot import exp
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, column_node
-from tracetui.tables.suvvy_settings import containing
+from tracetui.tables.suvvy_settings import Platform, containing
 from tracetui.text.likeness import Ignoring, fragment, respell, respell_all
 
 MAX_LISTED = 30
@@ -28,7 +28,14 @@ class Match:
     condition: SqlNode
     subject: exp.Column
     literal: SqlNode
-    column: Cells
+    stored: Cells
+
+    @cached_property
+    def column(self) -> Cells:
+        """Of a column that is too long to read, the cells near the value are fetched only if it finds nothing."""
+        return (
+            self.replay.cells_near(self.stored, self.text) if self.stored.is_partial and self.is_dead else self.stored
+        )
 
     @property
     def is_like(self) -> bool:
@@ -37,7 +44,8 @@ class Match:
     @cached_property
     def pattern(self) -> str:
         """The value as written."""
-        return _unwrapped(self.literal).name
+        value = _unwrapped(self.literal)
+        return str(value.this).lower() if isinstance(value, exp.Boolean) else value.name
 
     @property
     def text(self) -> str:
@@ -55,12 +63,24 @@ class Match:
 
     @property
     def obeys_settings(self) -> bool:
-        return isinstance(self.condition, exp.EQ) and self.subject.parent is self.condition and self.literal.is_string
+        """Whether `partial` would change it."""
+        return isinstance(self.condition, exp.EQ) and self.obeys_ignore_case
+
+    @property
+    def obeys_ignore_case(self) -> bool:
+        is_plain = self.subject.parent is self.condition and self.literal.is_string
+        return is_plain and isinstance(self.condition, exp.EQ | exp.Like)
+
+    @property
+    def _like_ignores_case(self) -> bool:
+        is_known = self.pattern.isascii() or not self.replay.view.database.is_file
+        return is_known and self.replay.platform is not Platform.SUVVY
 
     @property
     def ignores_case(self) -> bool:
-        is_set = self.obeys_settings and self.replay.column_settings(self.column.name).ignore_case
-        return self.is_like or bool(is_set) or self.subject.parent is not self.condition
+        if self.obeys_ignore_case and self.replay.column_settings(self.column.name).ignore_case:
+            return True
+        return self._like_ignores_case if self.is_like else self.subject.parent is not self.condition
 
     @cached_property
     def parts(self) -> tuple[str, ...]:
@@ -77,13 +97,16 @@ class Match:
     @cached_property
     def is_dead(self) -> bool:
         """No row of the table meets it."""
+        if self.stored.is_partial and self.pattern in self.stored.counts:
+            return False
         side = self.subject
         while side.parent is not self.condition:
             side = side.parent  # type: ignore[assignment]
-        subject = side.transform(lambda node: column_node(self.column.name) if isinstance(node, exp.Column) else node)
+        subject = side.transform(lambda node: column_node(self.stored.name) if isinstance(node, exp.Column) else node)
+        test: SqlNode = type(self.condition)(this=subject, expression=self.literal.copy())
         if isinstance(self.condition, exp.In | exp.NEQ):
-            return not self.replay.holds_anywhere(exp.In(this=subject, expressions=[self.literal.copy()]))
-        return not self.replay.holds_anywhere(type(self.condition)(this=subject, expression=self.literal.copy()))
+            test = exp.In(this=subject, expressions=[self.literal.copy()])
+        return not self.replay.holds_anywhere(self.stored.table, test)
 
     @cached_property
     def near(self) -> dict[Ignoring, list[str]]:
@@ -131,26 +154,42 @@ class Match:
                 ]
             return (*moved, (self.literal, values))
         if len(values) == 1:
-            return self._replaced_by(exp.EQ(this=subject, expression=values[0]))
-        return self._replaced_by(exp.In(this=subject, expressions=values))
+            return self.replaced_by(exp.EQ(this=subject, expression=values[0]))
+        return self.replaced_by(exp.In(this=subject, expressions=values))
 
     def searching_for(self, texts: Sequence[str], column: Cells | None = None) -> tuple[Edit, ...]:
         """Edits that make it look for cells that hold all these texts. Not for a value of `IN`."""
-        condition = exp.and_(*(containing(self._subject_in(column), text) for text in texts), wrap=False)
-        return self._replaced_by(exp.paren(condition) if len(texts) > 1 else condition)
+        subject: SqlNode = self._subject_in(column)
+        if self.replay.platform is Platform.SUVVY and self._has_other_case(texts, column or self.column):
+            subject, texts = exp.Lower(this=subject), [text.lower() for text in texts]
+        condition = exp.and_(*(containing(subject, text) for text in texts), wrap=False)
+        return self.replaced_by(exp.paren(condition) if len(texts) > 1 else condition)
 
     def respelled_as(self, cells: Sequence[str], text: str, level: Ignoring, is_inside: bool) -> tuple[Edit, ...]:
         """Edits that find the cells, by the text as they spell it if they agree on that."""
         if is_inside and not isinstance(self.condition, exp.In):
             spelling = fragment(cells[0], text, level)
-            if all(spelling.lower() in cell.lower() for cell in cells):
+            is_folded = spelling.isascii() or not self.replay.view.database.is_file
+            if all(spelling.lower() in cell.lower() if is_folded else spelling in cell for cell in cells):
                 return self.searching_for([spelling])
         return self.pointed_at(cells)
 
-    def _subject_in(self, column: Cells | None) -> exp.Column:
-        return self.subject.copy() if column is None else column_node(column.name, self.subject.table)
+    def sibling(self, name: str) -> exp.Column:
+        """Another column of the same table."""
+        scopes = self.replay.scopes(self.subject)
+        owner = scopes.owner(self.subject)
+        is_alone = not self.subject.table and len(scopes.relations(self.subject.parent_select)) == 1
+        return column_node(name) if owner is None or is_alone else owner.column(name)
 
-    def _replaced_by(self, condition: SqlNode) -> tuple[Edit, ...]:
+    def _subject_in(self, column: Cells | None) -> exp.Column:
+        return self.subject.copy() if column is None else self.sibling(column.name)
+
+    @staticmethod
+    def _has_other_case(texts: Sequence[str], column: Cells) -> bool:
+        cells = list(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
+        return any(text.lower() in key and text not in cell for text in texts for cell, key in cells)
+
+    def replaced_by(self, condition: SqlNode) -> tuple[Edit, ...]:
         if isinstance(self.condition, exp.NEQ) and isinstance(condition, exp.EQ):
             condition = exp.NEQ(this=condition.this, expression=condition.expression)
         elif isinstance(self.condition, exp.NEQ) or self.condition.args.get("negate"):
@@ -163,8 +202,8 @@ def matches_in(query: SqlQuery, replay: Replay) -> list[Match]:
     for node in query.nodes():
         for side, literal in _operands(node):
             subject = _unwrapped(side)
-            if isinstance(subject, exp.Column) and isinstance(_unwrapped(literal), exp.Literal):
-                column = replay.view.cells(subject.name)
+            if isinstance(subject, exp.Column) and isinstance(_unwrapped(literal), exp.Literal | exp.Boolean):
+                column = replay.cells(subject)
                 if column and not isinstance(node.parent, exp.Escape):
                     matches.append(Match(replay, node, subject, literal, column))
     return matches[:_MAX_MATCHES]

@@ -7,6 +7,7 @@ from tracetui.locale import Phrase, phrase
 from tracetui.model import one_line
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.sql.parsing import SqlNode, to_sql
+from tracetui.tables.sql.scopes import Origin
 
 _WIDTH = 70
 _ODD_SPACES = re.compile(r"^ +| +$| {2,}|[^\S ]|[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -49,6 +50,10 @@ def names(columns: Sequence[str], most: int = 12) -> list[Phrase | str]:
     return listed(["`" + name.replace("\n", "↵") + "`" for name in columns], most)
 
 
+def named(origin: Origin) -> str:
+    return f"{origin.table}.{origin.column}"
+
+
 def quoted(node: SqlNode) -> str:
     return f"`{one_line(to_sql(node), 90)}`"
 
@@ -57,7 +62,7 @@ def located(column: Cells, cells: Sequence[str]) -> dict[str, Phrase | str]:
     """The parameters `column`, `cell` and `place`: where the first cell is, and how many rows hold any."""
     row, count = column.row_of(cells[0]), column.rows_with(cells)
     if not row:
-        place = phrase("table.place.rows", count=count)
+        place = phrase("table.place.at-least" if column.is_partial else "table.place.rows", count=count)
     elif count > 1:
         place = phrase("table.place.row-and-more", row=row, count=count - 1)
     else:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, walk_with_parents
 from tracetui.model.files import InputError
@@ -14,10 +14,12 @@ from tracetui.tables.causes.outcomes import not_run
 from tracetui.tables.causes.values import typo
 from tracetui.tables.diagnose.doctor import Diagnosis, diagnose
 from tracetui.tables.diagnose.unverified import Witness
-from tracetui.tables.load.table import load_table, version_of
+from tracetui.tables.load.source import open_source
+from tracetui.tables.load.table import version_of
 from tracetui.tables.replay.binding import Binder, TableBinding, configured
 from tracetui.tables.replay.recorded import recorded_of
-from tracetui.tables.suvvy_settings import LABELS
+from tracetui.tables.sql.parsing import parse_any, table_names
+from tracetui.tables.suvvy_settings import LABELS, Platform, platform_of
 
 _RECENT_MESSAGES = 30
 _SLOW_SECONDS = 1.0
@@ -25,26 +27,27 @@ MAX_SLOW_SECONDS = 8.0
 """What the slow queries of one dialogue may take in all."""
 
 
-def diagnose_call(call: ToolCall, sql: str, binding: TableBinding) -> Diagnosis:
+def diagnose_call(call: ToolCall, sql: str, binding: TableBinding, platform: Platform) -> Diagnosis:
     """Raises InputError if the table cannot be read."""
     version = version_of(binding.file, binding.settings.sheet)
-    return diagnose(version, binding.settings, sql, recorded_of(call), call.rewritten_sql)
+    return diagnose(version, binding.settings, platform, sql, recorded_of(call), call.rewritten_sql)
 
 
 def findings_of(dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -> Iterator[Finding]:
-    examiner = _Examiner(calls, config)
+    examiner = _Examiner(dialogue, [call for call in calls if runs_query(call)], config)
     said: deque[str] = deque(maxlen=_RECENT_MESSAGES)
     for step, parents in walk_with_parents(dialogue.steps):
         # Inside a sub-agent the "user" is the calling agent.
         if isinstance(step, Message) and step.role == "user" and not any(isinstance(p, ToolCall) for p in parents):
             said.append(step.text)
-        elif isinstance(step, ToolCall) and (sql := sql_of(step)):
+        elif isinstance(step, ToolCall) and (sql := sql_of(step)) and runs_query(step):
             for found in examiner.examine(step, sql, said):
                 yield replace(found, step=step.id, tool=step.name)
 
 
 class _Examiner:
-    def __init__(self, calls: Sequence[ToolCall], config: Config) -> None:
+    def __init__(self, dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -> None:
+        self._dialogue = dialogue
         self._calls = calls
         self._config = config
         self._witnesses: dict[str, Witness] = {}
@@ -56,29 +59,30 @@ class _Examiner:
         if is_write(sql):
             yield finding(not_run.WRITE, phrase("sql-write.not-replayed"))
             return
-        binding = self._binder(call.name).bind(sql)
+        binding, platform = self._binder(call.name).bind(sql), platform_of(call, self._dialogue.format)
         if binding and self._slow_seconds > MAX_SLOW_SECONDS:
             yield not_run.out_of_time(MAX_SLOW_SECONDS)
             return
         if binding:
             try:
-                diagnosis = self._timed(call, sql, binding)
+                diagnosis = self._timed(call, sql, binding, platform)
             except InputError as error:
                 yield from self._once(
                     [finding(not_run.UNREADABLE, phrase("table-unreadable.cause", cause=error.args[0]))]
                 )
             else:
                 for found in diagnosis.findings:
-                    yield _with_basis(_with_origin(found, diagnosis.typos, said), diagnosis, binding)
+                    yield _with_basis(_with_origin(found, diagnosis.typos, said), diagnosis, binding, platform)
                 yield from self._once(diagnosis.table_findings)
                 return
-        faults = self._witness(call.name).examine(sql, call.rewritten_sql, recorded_of(call))
+        faults = self._witness(call.name).examine(sql, call.rewritten_sql, recorded_of(call), platform)
         yield from (_with_origin(found, faults.typos, said) for found in faults.findings)
 
-    def _timed(self, call: ToolCall, sql: str, binding: TableBinding) -> Diagnosis:
-        load_table(version_of(binding.file, binding.settings.sheet))  # Reading the file is not the query's fault.
+    def _timed(self, call: ToolCall, sql: str, binding: TableBinding, platform: Platform) -> Diagnosis:
+        # Reading the file is not the query's fault.
+        open_source(version_of(binding.file, binding.settings.sheet), binding.settings, table_names(parse_any(sql)), "")
         start = time.thread_time()
-        diagnosis = diagnose_call(call, sql, binding)
+        diagnosis = diagnose_call(call, sql, binding, platform)
         if (seconds := time.thread_time() - start) > _SLOW_SECONDS:
             self._slow_seconds += seconds
         return diagnosis
@@ -97,7 +101,7 @@ class _Examiner:
     def _witness(self, tool: str) -> Witness:
         if tool not in self._witnesses:
             results = (recorded_of(call) for call in self._calls if call.name == tool)
-            self._witnesses[tool] = Witness(tool, configured(tool, self._config), results)
+            self._witnesses[tool] = Witness(tool, configured(tool, self._config), results, self._dialogue)
         return self._witnesses[tool]
 
 
@@ -108,11 +112,11 @@ def _with_origin(found: Finding, typos: dict[Phrase, tuple[str, str]], said: Seq
     return replace(found, message=sentences(found.message, origin), advice=advice or found.advice)
 
 
-def _with_basis(found: Finding, diagnosis: Diagnosis, binding: TableBinding) -> Finding:
+def _with_basis(found: Finding, diagnosis: Diagnosis, binding: TableBinding, platform: Platform) -> Finding:
     """Say which table was used, and which settings are only assumed."""
     basis = phrase("table.replayed-on", file=binding.file.name, reason=binding.reason)
     column = diagnosis.settings.columns.get(found.column or "")
-    if column and found.severity != Severity.NOTE and found.value is not None:
+    if platform.has_settings and column and found.severity != Severity.NOTE and found.value is not None:
         assumed = [flag for flag in LABELS if flag != "always_string" and getattr(column, flag) is None]
         if assumed:
             basis = sentences(basis, phrase("table.assumed-off", column=found.column, flags=assumed))

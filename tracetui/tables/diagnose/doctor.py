@@ -1,4 +1,4 @@
-"""The diagnosis of one query on one table, weighed against what the trace recorded."""
+"""The diagnosis of one query on one database, weighed against what the trace recorded."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -9,17 +9,20 @@ from tracetui.locale import Phrase, phrase
 from tracetui.model import ColumnSettings, Finding, Severity, TableSettings
 from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.clauses import pre_query, syntax
-from tracetui.tables.causes.fix import as_note, with_evidence
+from tracetui.tables.causes.fix import as_note, finding, with_evidence
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.matches import matches_in
 from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
+from tracetui.tables.causes.traps import arbitrary_row
 from tracetui.tables.diagnose.query_faults import Faults, always_string_filter, find_faults
-from tracetui.tables.load.table import Table, TableVersion, fitted, load_table
+from tracetui.tables.load.source import Source, fitted, open_source
+from tracetui.tables.load.table import TableVersion
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay, Replayed
-from tracetui.tables.sql.parsing import SqlNode, SqlQuery, only_table, parse_any, translated
+from tracetui.tables.sql.dialects import translations
+from tracetui.tables.sql.parsing import SqlQuery, only_table, parse_any, table_names
 from tracetui.tables.sql.same_query import same_query
-from tracetui.tables.suvvy_settings import TABLE_NAME, Switches, switches_in_notice
+from tracetui.tables.suvvy_settings import TABLE_NAME, Platform, Switches, switches_in_notice
 from tracetui.text.numbers import are_plain
 
 _KEPT_DIAGNOSES = 512
@@ -47,11 +50,11 @@ class Diagnosis:
 
 
 def diagnose(
-    version: TableVersion, settings: TableSettings, sql: str, recorded: Recorded, notice: str = ""
+    version: TableVersion, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = ""
 ) -> Diagnosis:
     """Raises InputError if the table cannot be read."""
     columns = tuple(settings.columns.items())
-    return _remembered(version, settings.pre_query, settings.limit_rows, columns, sql, recorded, notice)
+    return _remembered(version, settings.pre_query, settings.limit_rows, columns, platform, sql, recorded, notice)
 
 
 @lru_cache(maxsize=_KEPT_DIAGNOSES)
@@ -60,6 +63,7 @@ def _remembered(
     pre_query: str,
     limit_rows: int | None,
     columns: tuple[tuple[str, ColumnSettings], ...],
+    platform: Platform,
     sql: str,
     recorded: Recorded,
     notice: str,
@@ -70,23 +74,34 @@ def _remembered(
     # Other platforms name their tables. Only an error shows that the query got the name wrong.
     is_misnamed = recorded.kind == "error" and "table" in recorded.text.lower()
     name = TABLE_NAME if is_misnamed else only_table(sql) or TABLE_NAME
-    return examine(load_table(version), settings, sql, name, recorded, notice)[0]
+    source = open_source(version, settings, table_names(parse_any(sql)), name)
+    return examine(source, settings, platform, sql, recorded, notice)[0]
 
 
 def examine(
-    table: Table, settings: TableSettings, sql: str, name: str, recorded: Recorded, notice: str = ""
+    source: Source, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = ""
 ) -> tuple[Diagnosis, Replayed]:
-    settings, strays = fitted(settings, table)
-    exam = _Examination(Replay(table, settings, name), sql, recorded, notice)
+    settings, strays = fitted(settings, source)
+    exam = _Examination(Replay(source, settings, platform), sql, recorded, notice)
     faults, outcome = exam.faults(), exam.outcome
+    findings = list(faults.findings)
+    sheets = [source.sheet] if source.sheet else [t.sheet for t in exam.replay.tables_in(exam.query) if t.sheet]
+    about_table = [hygiene.stray_settings(source.name, list(settings.columns), strays)] if strays else []
+    about_table += [finding(not_run.UNREADABLE, phrase("table-unreadable.cause", cause=why)) for why in source.unread]
+    about_table += [found for sheet in sheets for found in hygiene.check(sheet)]
+    if platform is Platform.SUVVY and source.sheet and (unfit := hygiene.unfit_for_suvvy(source.sheet)):
+        # If Suvvy gave rows, it has a copy that it can read. If not, this explains why the replay finds some.
+        is_cause = not recorded.has_rows and recorded.kind != "text"
+        findings = [found for found in findings if not is_cause or found.rule != mismatch.DOC.name]
+        about_table.insert(0, unfit if is_cause else as_note(unfit))
     diagnosis = Diagnosis(
         sql=outcome.sql,
-        table_name=name,
+        table_name=source.sheets[0][0] if source.sheet else TABLE_NAME,
         settings=exam.replay.settings,
-        findings=tuple(faults.findings),
-        table_findings=(*([hygiene.stray_settings(table, strays)] if strays else ()), *hygiene.check(table)),
+        findings=tuple(findings),
+        table_findings=tuple(about_table),
         row_count=None if outcome.has_failed else outcome.count,
-        columns=tuple(column.name for column in exam.replay.columns_in(exam.query)),
+        columns=tuple(column.name for column in exam.replay.columns_in(exam.query) if platform.has_settings),
         noticed=exam.noticed,
         inferred=exam.inferred,
         typos=faults.typos,
@@ -107,9 +122,13 @@ class _Examination:
         if notice:
             self._follow_notice(configured.read(notice))
         self._keep_spelt_numbers()
-        if tree := self._in_other_dialect():
-            in_sqlite = configured.read(translated(tree))
-            self.query = self.query if self.replay.run(in_sqlite).has_failed else in_sqlite
+        if self._is_other_dialect():
+            in_sqlite = (configured.read(text) for text, _ in translations(sql))
+            self.query = next(
+                (each for each in in_sqlite if not self.replay.view.database.error_in(each.sql)), self.query
+            )
+        if not is_write(sql):
+            self.replay.limit_time(self.query)
         self._recorded = recorded.with_columns(self.outcome.columns)
 
     @property
@@ -120,16 +139,17 @@ class _Examination:
             return Replayed(sql=self.query.sql, refusal=phrase("sql-refused.write"))
         return self.replay.run(self.query)
 
-    def _in_other_dialect(self) -> SqlNode | None:
-        """The query, if only SQLite objects to it: the platform may have another dialect, or more tables."""
-        if not self._recorded.accepts_sql or not syntax.is_syntax_error(self.outcome.error):
-            return None
-        tree = parse_any(self.query.sql)
-        if self._recorded.kind == "rows" or tree is None:
-            return tree
+    def _is_other_dialect(self) -> bool:
+        """Whether only SQLite objects to the query: the platform may have another dialect, or more tables."""
+        view, sql = self.replay.view, self.query.sql
+        error = "" if is_write(sql) or view.pre_query.has_failed else view.database.error_in(sql)
+        is_elsewhere = error.startswith("no such table") and (self.replay.source.sheet or syntax.is_dialect(sql))
+        if not self._recorded.accepts_sql or not (is_elsewhere or syntax.is_syntax_error(error)) or not parse_any(sql):
+            return False
         # sqlglot forgives some slips that no database does.
-        mended = syntax.mend(self.query.sql, self.replay.view.database, self.replay.view.columns, self.replay.name)
-        return tree if mended is None or syntax.is_dialect(self.query.sql) else None
+        return (
+            self._recorded.kind == "rows" or syntax.is_dialect(sql) or not syntax.mend(sql, view.database, view.columns)
+        )
 
     def _follow_notice(self, notice: SqlQuery) -> None:
         self.noticed = switches_in_notice(self.query, notice, self.replay.settings.columns)
@@ -140,7 +160,7 @@ class _Examination:
     def _keep_spelt_numbers(self) -> None:
         """A query for `'27,000'` was written by an agent that saw the column as text."""
         for match in matches_in(self.query, self.replay):
-            source = self.replay.view.source(match.column.name)
+            source = match.stored.source
             if source and source.is_formatted and re.search(r"\d[,\s]", match.text) and not are_plain([match.text]):
                 self.replay = self.replay.switched({(match.column.name, "always_string"): True})
 
@@ -148,7 +168,7 @@ class _Examination:
         recorded, outcome = self._recorded, self.outcome
         if stopped := pre_query.broken(self.replay) or (outcome.refusal and not_run.refused(outcome.refusal)):
             return Faults([as_note(stopped) if recorded.has_rows else stopped])
-        if self._in_other_dialect():
+        if self._is_other_dialect():
             return Faults([mismatch.not_replayable(outcome)])
         if recorded.kind == "error" and outcome.has_rows and not find_faults(self.query, self.replay).findings:
             return Faults([self._unexplained()])
@@ -169,6 +189,8 @@ class _Examination:
             return self._fixed_since_notice() or self._own_faults()
         if recorded.is_blank and outcome.has_rows and (faults := self._on_string_column()):
             return faults
+        if mismatch.is_cut_short(outcome, recorded) and self.replay.source.sheet is None:
+            return self._own_faults()
         if switches := mismatch.as_text(self.query, self.replay, recorded):
             return self._fixed_as_number(switches) or self._read_as_text(switches)
         if mismatch.is_cut_short(outcome, recorded):
@@ -186,9 +208,9 @@ class _Examination:
         if not outcome.has_rows:
             return faults
         count = self._recorded.count if mismatch.is_cut_short(outcome, self._recorded) else None
-        return replace(
-            faults, findings=[*faults.findings, *breadth.check(outcome, matches_in(self.query, self.replay), count)]
-        )
+        notes = [*breadth.check(outcome, matches_in(self.query, self.replay), count)]
+        notes += [] if faults.findings else arbitrary_row.ties(self.query, self.replay)
+        return replace(faults, findings=[*faults.findings, *notes])
 
     def _unexplained(self) -> Finding:
         return mismatch.unexplained(self.query, self.replay, self.outcome, self._recorded)
@@ -213,8 +235,9 @@ class _Examination:
         """The config says outright that the columns are no longer strings, and nothing in them suggests text."""
         if not switches or not self.outcome.has_rows:
             return None
+        sources = {cells.name: cells.source for cells in self.replay.columns_in(self.query)}
         for name, _ in switches:
-            source = self.replay.view.source(name)
+            source = sources.get(name)
             is_plain = source is not None and source.numbers is not None and not source.is_formatted
             if not is_plain or self.replay.column_settings(name).always_string is not False:
                 return None
@@ -234,7 +257,8 @@ class _Examination:
                 return Faults([mismatch.fixed(dict.fromkeys(switches, True), self.outcome)])
         self.inferred, self.replay = switches, self.replay.switched(switches)
         faults = self._own_faults()
-        return replace(faults, findings=[*faults.findings, mismatch.other_settings(switches)])
+        notes = [mismatch.other_settings(switches)] if self.replay.platform.has_settings else []
+        return replace(faults, findings=[*faults.findings, *notes])
 
 
 def _against_text(found: Finding, text: str, outcome: Replayed) -> Finding:

@@ -1,20 +1,40 @@
 """What is wrong with a query, going by the replay alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding
 from tracetui.tables import suvvy_settings
-from tracetui.tables.causes.clauses import empty, pre_query, syntax, unknown_column
-from tracetui.tables.causes.fix import Fix, finding
+from tracetui.tables.causes.clauses import aggregate, empty, pre_query, syntax
+from tracetui.tables.causes.fix import Correction, Fix, as_note, finding, with_evidence
 from tracetui.tables.causes.formats import text_number
+from tracetui.tables.causes.joins import one_to_many, wrong_key
+from tracetui.tables.causes.names import ambiguous, outer_column, unknown_column, unknown_table
 from tracetui.tables.causes.outcomes import not_run
 from tracetui.tables.causes.quoting import shown_row
+from tracetui.tables.causes.traps import arbitrary_row, division, nulls, sheet_rows
 from tracetui.tables.diagnose.repair_search import RepairSearch
 from tracetui.tables.replay.recorded import same_rows
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery, unknown_columns
+
+JOIN_CAUSES = (outer_column.corrections, wrong_key.corrections, wrong_key.without_condition)
+_CAUSES = (
+    *JOIN_CAUSES,
+    nulls.in_not_in,
+    one_to_many.excluded_on_many_side,
+    one_to_many.inflated,
+    sheet_rows.errors_skipped,
+    sheet_rows.totals_taken_in,
+    arbitrary_row.first_rows,
+    arbitrary_row.bare_columns,
+    nulls.sorted_first,
+    division.corrections,
+)
+_MOST_CORRECTIONS = 10
+_MOST_NAMES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,12 +47,52 @@ class Faults:
     """What was written and what was meant, by the finding's message."""
 
 
-def find_faults(query: SqlQuery, replay: Replay) -> Faults:
-    outcome = replay.run(query)
+def find_faults(query: SqlQuery, replay: Replay, tried: set[str] | None = None) -> Faults:
+    """Faults in how the query is built are put right one at a time. Then come the values that it looks for."""
+    outcome, tried = replay.run(query), set() if tried is None else tried
     if outcome.refusal:
         return Faults([not_run.refused(outcome.refusal)])
     if outcome.error or _has_unknown_columns(query, replay):
-        return _in_broken(query, replay, outcome.error)
+        return _in_broken(query, replay, outcome.error, tried)
+    for correction in (each for cause in _CAUSES if replay.has_time for each in cause(query, replay)):
+        if faults := _if_it_matters(correction, query, replay, tried):
+            return faults
+    return _in_values(query, replay)
+
+
+def _if_it_matters(correction: Correction, query: SqlQuery, replay: Replay, tried: set[str]) -> Faults | None:
+    before = replay.run(query)
+    if correction.query is None:
+        return Faults([correction.finding])
+    after = replay.run(correction.query)
+    if after.error or (after.is_same(before, is_ordered=False) and not before.is_empty):
+        return None
+    if after.refusal or (after.is_empty and not before.is_empty and not correction.is_certain):
+        return Faults([correction.finding]) if correction.is_certain else None
+    if before.is_empty and after.is_empty and not correction.is_certain:
+        return None
+    found = correction.finding if before.is_empty else with_evidence(correction.finding, _effect(before, after))
+    return _then(Correction(found, correction.query), replay, tried, is_guess=False)
+
+
+def _then(correction: Correction, replay: Replay, tried: set[str], is_guess: bool) -> Faults:
+    """The finding, and those of the corrected query. They share the repair that mends them all."""
+    query = correction.query
+    if query is None or query.sql in tried or len(tried) >= _MOST_CORRECTIONS or replay.run(query).refusal:
+        return Faults([correction.finding])
+    tried.add(query.sql)
+    outcome, rest = replay.run(query), find_faults(query, replay, tried)
+    is_null = outcome.count == 1 and set(outcome.rows[0]) == {None}
+    is_sound = outcome.has_rows and not is_null and not _has_unknown_columns(query, replay)
+    repair = (rest.findings[0].repair if rest.findings else None) or (query.sql if is_sound else None)
+    # What else seems wrong after a guess at a name may only show that the guess was wrong.
+    further = rest.findings if repair or not is_guess else ()
+    findings = [replace(each, repair=repair) for each in dict.fromkeys((correction.finding, *further))]
+    return Faults(findings, rest.mended or outcome, rest.typos)
+
+
+def _in_values(query: SqlQuery, replay: Replay) -> Faults:
+    outcome = replay.run(query)
     search = RepairSearch(query, replay)
     if not outcome.is_empty:
         return _reported(search.for_rows(), search, query, replay)
@@ -64,26 +124,34 @@ def _has_unknown_columns(query: SqlQuery, replay: Replay) -> bool:
     return any(node.this.args.get("quoted") for node in unknown_columns(query.tree, replay.view.columns))
 
 
-def _in_broken(query: SqlQuery, replay: Replay, error: str) -> Faults:
-    view, findings = replay.view, []
-    mended = syntax.mend(query.sql, view.database, view.columns, replay.name) if error else None
+def _in_broken(query: SqlQuery, replay: Replay, error: str, tried: set[str]) -> Faults:
+    mended = syntax.mend(query.sql, replay.view.database, replay.view.columns) if error else None
     if mended or syntax.is_syntax_error(error):
-        findings.append(syntax.explain(error, mended))
-        if mended is None:
-            return Faults(findings)
-        query = replay.read(mended.sql)
-    unknown, runnable = unknown_column.explain(query, replay)
-    findings += unknown
-    if not findings:
-        doc = unknown_column.DOC if error.startswith("no such column") else syntax.DOC
-        return Faults([finding(doc, phrase("sql-syntax.error", error=error))])
-    if runnable is None or replay.run(runnable).has_failed or _has_unknown_columns(runnable, replay):
-        return Faults(findings)
-    outcome, rest = replay.run(runnable), find_faults(runnable, replay)
-    repair = rest.findings[0].repair if rest.findings else runnable.sql if outcome.has_rows else None
-    # What else seems wrong after a guess at a column may only show that the guess was wrong.
-    further = rest.findings if repair or not unknown else ()
-    return Faults([replace(each, repair=repair) for each in (*findings, *further)], rest.mended or outcome, rest.typos)
+        corrected = replay.read(mended.sql) if mended else None
+        return _then(Correction(syntax.explain(error, mended), corrected), replay, tried, is_guess=False)
+    corrections = misnamed(query, replay, error)
+    first = next(corrections)
+    if first.query is None:
+        return Faults([first.finding, *(each.finding for each in islice(corrections, _MOST_NAMES - 1))])
+    return _then(first, replay, tried, is_guess=first.finding.rule != syntax.DOC.name)
+
+
+def misnamed(query: SqlQuery, replay: Replay, error: str) -> Iterator[Correction]:
+    """Why a query with sound syntax cannot be run. There is always an answer."""
+    if error.startswith("no such table"):
+        found, doc = unknown_table.correction(query, replay), unknown_table.DOC
+    elif error.startswith("ambiguous"):
+        found, doc = ambiguous.correction(query, replay), ambiguous.DOC
+    elif "aggregate" in error.partition(":")[0]:
+        found, doc = aggregate.correction(query, replay), aggregate.DOC
+    else:
+        names = unknown_column.corrections(query, replay)
+        if found := next(names, None):
+            yield found
+            yield from names
+            return
+        doc = unknown_column.DOC
+    yield found or Correction(finding(doc, phrase("sql-syntax.error", error=error)), None)
 
 
 def _behind_pre_query(query: SqlQuery, replay: Replay, fixes: list[Fix]) -> Faults | None:
@@ -109,9 +177,12 @@ def _reported(
         return Faults()
     before, after = replay.run(query), search.outcome(fixes)
     repair = search.applied(fixes).sql if after.has_rows and all(fix.is_repair for fix in fixes) else None
+    fixes = fixes if replay.platform.has_settings else [replace(fix, switches={}) for fix in fixes]
     switches = {key: is_on for fix in fixes for key, is_on in fix.switches.items()}
     cured = replay.switched(switches).run(query) if all(fix.switches for fix in fixes) else None
     effect = _effect(before, after) if shows_effect and not before.is_empty else None
+    # The agent got all the right rows, and a model can put a few in order itself.
+    is_only_order = effect is not None and before.count == before.total and before.is_same(after, is_ordered=False)
     findings = []
     for fix in fixes:
         advice, cure = fix.advice, None
@@ -122,6 +193,7 @@ def _reported(
             other_way = phrase("table.other-way", advice=advice)
             advice = sentences(suvvy_settings.switch_advice(fix.switches), proof, other_way)
         found = finding(fix.doc, fix.message, *fix.evidence, effect, advice=advice, column=fix.column)
+        found = as_note(found) if is_only_order else found
         findings.append(replace(found, value=fix.value, repair=repair, cure=cure))
     typos = {fix.message: fix.mistyped for fix in fixes if fix.mistyped}
     return Faults(list(dict.fromkeys(findings)), after, typos)

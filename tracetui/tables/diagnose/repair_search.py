@@ -2,14 +2,13 @@
 
 import heapq
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 
 from tracetui.tables.causes.fix import Cost, Fix
 from tracetui.tables.causes.formats import date_format, text_number, time_format
 from tracetui.tables.causes.matches import Match, matches_in
-from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wrong_column
-from tracetui.tables.replay.recorded import is_blank_row, same_rows
+from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wording, wrong_column
+from tracetui.tables.replay.recorded import is_blank_row
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
 
@@ -23,8 +22,7 @@ _FIXES = (
     partial.fixes,
 )
 _COLUMN_FIXES = (text_number.column_fixes, date_format.column_fixes, time_format.column_fixes)
-_GUESSES = (typo.guesses, wrong_column.guesses, partial.guesses, absent.guesses)
-_MOST_SECONDS = 5.0
+_GUESSES = (wording.guesses, typo.guesses, wrong_column.guesses, partial.guesses, absent.guesses)
 _MOST_TRIALS = 60
 _FEWEST_TRIALS = 6
 _ROWS_TO_SCAN = 600_000
@@ -35,14 +33,9 @@ class RepairSearch:
     def __init__(self, query: SqlQuery, replay: Replay) -> None:
         self._query = query
         self._replay = replay
-        self._deadline = time.thread_time() + _MOST_SECONDS
         self.matches = matches_in(query, replay)
         self.column_fixes = [fix for finder in _COLUMN_FIXES for fix in finder(query, replay)]
-        self._fixes = {match: _cheapest_first(_FIXES, match) for match in self.matches if self._has_time}
-
-    @property
-    def _has_time(self) -> bool:
-        return time.thread_time() < self._deadline
+        self._fixes = {match: _cheapest_first(_FIXES, match) for match in self.matches if self._replay.has_time}
 
     def applied(self, fixes: Sequence[Fix]) -> SqlQuery:
         return self._query.edit(edit for fix in fixes for edit in fix.edits)
@@ -56,9 +49,10 @@ class RepairSearch:
             [(fix.cost, fix), (Cost.LEFT_ALONE, None)] for fix in self.column_fixes
         ]
         choices += [self._choices(match, fixes) for match, fixes in self._fixes.items()]
-        trials = min(max(_ROWS_TO_SCAN // (len(self._replay.table.row_numbers) + 1), _FEWEST_TRIALS), _MOST_TRIALS)
+        rows = sum(table.row_count for table in self._replay.tables_in(self._query))
+        trials = min(max(_ROWS_TO_SCAN // (rows + 1), _FEWEST_TRIALS), _MOST_TRIALS)
         for _, fixes in zip(range(trials), _combinations(choices), strict=False):
-            if not self._has_time:
+            if not self._replay.has_time:
                 break
             if self.outcome(fixes).has_rows:
                 return self._needed(fixes)
@@ -80,12 +74,15 @@ class RepairSearch:
         original = self.outcome([])
         fixes = list(self.column_fixes)
         for match, found in self._fixes.items():
-            most = Cost.SURE if match.is_dead and not match.is_negated else Cost.DATE
+            most: int = Cost.SURE if match.is_dead and not match.is_negated else Cost.DATE
             if match.is_dead and is_blank_row(original.rows) and not found:
-                found, most = _cheapest_first([typo.guesses], match), Cost.MORE_EDITS
+                found, most = _cheapest_first([typo.guesses, absent.guesses], match), Cost.LOOSE_WORDS + 1
+            elif match.is_dead and not found and self._replay.source.sheet is None:
+                # One of several alternatives that no row meets, though the value stands in the next column or table.
+                found, most = _cheapest_first([wrong_column.guesses], match), Cost.OTHER_COLUMN
             fixes += [fix for fix in found[:1] if fix.cost <= most]
         outcome = self.outcome(fixes)
-        return [] if outcome.has_failed or _is_same(outcome, original) else self._needed(fixes)
+        return [] if outcome.has_failed or outcome.is_same(original) else self._needed(fixes)
 
     def _choices(self, match: Match, fixes: list[Fix]) -> list[tuple[int, Fix | None]]:
         """What may be done about one match, cheapest first. None leaves it as it is."""
@@ -94,7 +91,7 @@ class RepairSearch:
             if match.is_dead:
                 return [*((fix.cost, fix) for fix in usable), (Cost.LEFT_ALONE, None)]
             return [(0, None), *((Cost.LEFT_ALONE + fix.cost, fix) for fix in usable)]
-        if self._has_time and not (fixes and fixes[0].is_sure()):
+        if self._replay.has_time and not (fixes and fixes[0].is_sure()):
             fixes = fixes + _cheapest_first(_GUESSES, match)
         options: list[tuple[int, Fix | None]] = [*((fix.cost, fix) for fix in fixes), (Cost.LEFT_ALONE, None)]
         return sorted(options, key=lambda option: option[0])
@@ -105,9 +102,9 @@ class RepairSearch:
         goal, vital = self.outcome(fixes), []
         for fix in reversed(fixes.copy()):
             fewer = [other for other in fixes if other is not fix]
-            if not self._has_time:
+            if not self._replay.has_time:
                 break
-            if _is_same(self.outcome(fewer), goal):
+            if self.outcome(fewer).is_same(goal):
                 fixes = fewer
             elif self.outcome(fewer).is_empty:
                 vital.append(fix)
@@ -118,10 +115,6 @@ def _is_next_code(fix: Fix) -> bool:
     """`591FV` is as likely in the table as `590FV`."""
     ours, theirs = (text.lower() for text in fix.mistyped or ("", ""))
     return ours != theirs and re.sub(r"\d", "0", ours) == re.sub(r"\d", "0", theirs)
-
-
-def _is_same(a: Replayed, b: Replayed) -> bool:
-    return (a.total, a.is_empty, a.has_failed) == (b.total, b.is_empty, b.has_failed) and same_rows(a.rows, b.rows)
 
 
 def _cheapest_first(finders: Sequence[Callable[[Match], Iterator[Fix]]], match: Match) -> list[Fix]:

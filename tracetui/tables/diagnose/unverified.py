@@ -10,31 +10,44 @@ from itertools import islice
 from sqlglot import exp
 
 from tracetui.locale import phrase, sentences
-from tracetui.model import Finding, Severity, TableSettings
-from tracetui.tables.causes.clauses import empty, syntax, unknown_column
+from tracetui.model import Dialogue, Finding, Severity, TableSettings
+from tracetui.tables.causes.clauses import empty, syntax
 from tracetui.tables.causes.fix import as_note, finding, with_evidence
 from tracetui.tables.causes.formats import text_number
+from tracetui.tables.causes.names import unknown_column, unknown_table
 from tracetui.tables.causes.outcomes import breadth
 from tracetui.tables.causes.quoting import names, shown
 from tracetui.tables.diagnose.query_faults import Faults
 from tracetui.tables.diagnose.repair_search import RepairSearch
+from tracetui.tables.diagnose.shown_schema import faults_by_schema, schema_in
 from tracetui.tables.load.grid import Grid
-from tracetui.tables.load.table import Table, fitted, table_of
+from tracetui.tables.load.source import Source, fitted
+from tracetui.tables.load.table import Table, table_of
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.engine import Database
+from tracetui.tables.sql.engine import Database, Stored
 from tracetui.tables.sql.parsing import RANGES, SqlQuery, only_table, parse_any
-from tracetui.tables.suvvy_settings import TABLE_NAME, Flag, described, equalities, switch_advice, switches_in_notice
+from tracetui.tables.suvvy_settings import (
+    TABLE_NAME,
+    Flag,
+    Platform,
+    described,
+    searches,
+    switch_advice,
+    switches_in_notice,
+)
 
 _GRAMMAR = ("near ", "unrecognized token", "incomplete input")
 _NO_COLUMN = re.compile(r"""(?:no such column:|unknown column|column(?= \S+ does not exist)) ["'`]?([\w.]+)""", re.I)
+_NO_TABLE = re.compile(r"""(?:no such table:|(?:table|relation)(?= \S+ does(?:n't| not) exist)) ["'`]?([\w.]+)""", re.I)
 _MOST_ROWS = 2000
 
 
 class Witness:
     """The rows that a tool returned anywhere in a dialogue: a glimpse of its table."""
 
-    def __init__(self, tool: str, settings: TableSettings, results: Iterable[Recorded]) -> None:
+    def __init__(self, tool: str, settings: TableSettings, results: Iterable[Recorded], dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
         self._tool = tool
         self._settings = settings
         self._results = results
@@ -49,12 +62,18 @@ class Witness:
         cells = [[_text(row.get(name)) for name in header] for row in rows]
         return table_of(self._tool, Grid([list(map(_text, header)), *cells]))
 
-    def examine(self, sql: str, notice: str, recorded: Recorded) -> Faults:
-        if recorded.has_rows or recorded.kind == "text":
+    @cached_property
+    def _schema(self) -> Source | None:
+        return schema_in(self._dialogue)
+
+    def examine(self, sql: str, notice: str, recorded: Recorded, platform: Platform) -> Faults:
+        faults = Faults(faults_by_schema(sql, self._schema, recorded) if self._schema else ())
+        if not faults.findings and (recorded.has_rows or recorded.kind == "text"):
             return Faults(list(breadth.too_many(recorded.count)))
-        faults = Faults(list(self._broken(sql, recorded)))
+        if not faults.findings:
+            faults = Faults(list(self._broken(sql, recorded)))
         if not faults.findings and recorded.is_blank:
-            faults = self._near_values(sql, notice) or Faults(list(self._bare(sql, notice, recorded)))
+            faults = self._near_values(sql, notice, platform) or Faults([*self._bare(sql, notice, recorded, platform)])
         is_bare = re.fullmatch(r"[\w-]+", self._tool, re.ASCII)
         how = phrase(
             "table.unverified.attach", tool=self._tool if is_bare else json.dumps(self._tool, ensure_ascii=False)
@@ -71,19 +90,23 @@ class Witness:
                 unknown_column.DOC, phrase("sql-unknown-column.missing", name=missing[1]), seen, column=missing[1]
             )
             return
+        if missing := _NO_TABLE.search(recorded.text):
+            yield finding(unknown_table.DOC, phrase("sql-unknown-table.missing", name=missing[1]))
+            return
         error = _no_table().error_in(sql)
         # SQLite's grammar may not be the platform's, so somebody else has to agree.
         is_confirmed = "syntax" in recorded.text.lower() or parse_any(sql) is None
         if error.startswith(_GRAMMAR) and is_confirmed:
-            found = syntax.explain(error, syntax.mend(sql, _no_table(), columns, TABLE_NAME))
+            found = syntax.explain(error, syntax.mend(sql, _no_table(), columns))
             yield found if recorded.kind == "error" else replace(found, severity=Severity.WARNING)
 
-    def _near_values(self, sql: str, notice: str) -> Faults | None:
+    def _near_values(self, sql: str, notice: str, platform: Platform) -> Faults | None:
         table_name = only_table(sql)
         if self._glimpse is None or table_name is None:
             return None
         columns = {name: replace(column, header=None, hidden=False) for name, column in self._settings.columns.items()}
-        replay = Replay(self._glimpse, fitted(TableSettings(columns=columns), self._glimpse)[0], table_name)
+        source = Source(self._tool, ((table_name, self._glimpse),))
+        replay = Replay(source, fitted(TableSettings(columns=columns), source)[0], platform)
         query = replay.read(sql)
         replay = replay.switched(switches_in_notice(query, replay.read(notice), replay.settings.columns))
         findings, typos = [], {}
@@ -91,7 +114,7 @@ class Witness:
             seen = phrase(
                 "table.unverified.seen", written=shown(fix.written), cell=shown(fix.value or ""), column=fix.column
             )
-            advice = switch_advice(fix.switches) if fix.switches else fix.advice
+            advice = switch_advice(fix.switches) if fix.switches and platform.has_settings else fix.advice
             message = sentences(seen, fix.doc.text("summary"))
             found = finding(fix.doc, message, advice=advice, column=fix.column)
             findings.append(replace(found, severity=Severity.WARNING, value=fix.value))
@@ -99,20 +122,22 @@ class Witness:
                 typos[message] = fix.mistyped
         return Faults(findings, typos=typos) if findings else None
 
-    def _bare(self, sql: str, notice: str, recorded: Recorded) -> Iterator[Finding]:
+    def _bare(self, sql: str, notice: str, recorded: Recorded, platform: Platform) -> Iterator[Finding]:
         query = SqlQuery.read(notice or sql, ())
-        if recorded.count and not (query.tree and query.tree.find(exp.AggFunc)):
+        if recorded.count and not _counts_nothing(query, recorded):
             return
         settings = self._settings.columns
         for name in (node.this.name for node in query.nodes() if isinstance(node, RANGES)):
-            if name in settings and settings[name].always_string:
+            if platform.has_settings and name in settings and settings[name].always_string:
                 message = phrase("sql-text-number.unverified", column=name)
                 advice = switch_advice({(name, "always_string"): False})
                 yield replace(finding(text_number.DOC, message, advice=advice, column=name), severity=Severity.WARNING)
                 return
         nothing = phrase("sql-empty.nothing")
         found = finding(empty.DOC, nothing)
-        for _, column, text in equalities(query):
+        for search, column, text in searches(query) if platform.has_settings else ():
+            if not isinstance(search, exp.EQ):
+                continue
             flags: list[Flag] = ["partial", "ignore_case"]
             switches = {
                 (column.name, flag): True for flag in flags if not getattr(settings.get(column.name), flag, None)
@@ -125,9 +150,16 @@ class Witness:
         yield as_note(found)
 
 
+def _counts_nothing(query: SqlQuery, recorded: Recorded) -> bool:
+    """A COUNT of 0, or NULL from another aggregate. Any other 0 may be the true result of a sum or a division."""
+    listed = [each.unalias() for each in query.tree.selects] if isinstance(query.tree, exp.Select) else []
+    pairs = zip(listed, recorded.rows[0], strict=False)
+    return any(isinstance(node, exp.Count) or (node.find(exp.AggFunc) and cell in (None, "")) for node, cell in pairs)
+
+
 @cache
 def _no_table() -> Database:
-    return Database(TABLE_NAME, {"_": False}, ())
+    return Database.in_memory([Stored(TABLE_NAME, {"_": False}, ())])
 
 
 def _text(cell: object) -> str:

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from tracetui.tables.load.table import Column
 from tracetui.text.dates import Date, month_comes_first, read_date
 from tracetui.text.likeness import Ignoring, respell_all
 from tracetui.text.numbers import number_in
@@ -11,18 +13,23 @@ from tracetui.text.numbers import number_in
 _SAMPLE = 200
 
 
+@dataclass(eq=False)
 class Cells:
-    def __init__(self, name: str, values: Sequence[str], is_numeric: bool, rows: Sequence[int], mark: str) -> None:
-        self.name = name
-        self.is_numeric = is_numeric
-        self._values = values
-        self._rows = rows
-        self._usual_mark = mark
-        self._respelled: dict[Ignoring, list[str]] = {}
+    table: str
+    name: str
+    values: Sequence[str]
+    is_numeric: bool
+    _rows: Sequence[int] = ()
+    _usual_mark: str = "."
+    source: Column | None = None
+    """The sheet's column. None in a database file, and for one that a pre-query made."""
+    is_partial: bool = False
+    """The column is too long to read, and these are some of its cells."""
+    _respelled: dict[Ignoring, list[str]] = field(default_factory=dict)
 
     @cached_property
     def counts(self) -> Counter[str]:
-        counts = Counter(self._values)
+        counts = Counter(self.values)
         del counts[""]
         return counts
 
@@ -32,7 +39,11 @@ class Cells:
 
     @property
     def empty_count(self) -> int:
-        return len(self._values) - self.counts.total()
+        return len(self.values) - self.counts.total()
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.counts) == self.counts.total() > 0
 
     def respelled(self, level: Ignoring) -> list[str]:
         """In the order of `distinct`."""
@@ -41,8 +52,8 @@ class Cells:
         return self._respelled[level]
 
     def row_of(self, cell: str) -> int:
-        """The first row that holds it; 0 if a pre-query made the rows."""
-        return self._rows[self._values.index(cell)] if self._rows else 0
+        """The first row that holds it; 0 if the rows have no numbers."""
+        return self._rows[self.values.index(cell)] if self._rows else 0
 
     def rows_with(self, cells: Iterable[str]) -> int:
         return sum(self.counts[cell] for cell in cells)

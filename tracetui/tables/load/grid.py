@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from tracetui.locale import phrase
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError
+from tracetui.tables.load import workbook_xml
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -25,7 +26,6 @@ MAX_CELLS = 10_000_000
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;]*\r?\n', re.IGNORECASE)
-_SHEET_EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 _TOO_MANY_CELLS = phrase("table.file.too-many-cells", limit=MAX_CELLS)
 
 
@@ -35,7 +35,10 @@ class Grid:
     separator: str = ""
     merged: tuple[str, ...] = ()
     """Merged cells, such as `A2:A3`."""
+    sheet: str = ""
     other_sheets: tuple[str, ...] = ()
+    errors: dict[tuple[int, int], str] = field(default_factory=dict)
+    is_utf8: bool = True
 
 
 def read_grid(path: Path, sheet: str | int | None) -> Grid:
@@ -46,10 +49,8 @@ def read_grid(path: Path, sheet: str | int | None) -> Grid:
         return _read_workbook(data, sheet)
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         raise InputError(phrase("table.file.not-a-workbook"))
-    grid = _read_csv(decode_file(data, path) if data else "")
-    if len(grid.rows) * max(map(len, grid.rows), default=0) > MAX_CELLS:
-        raise InputError(_TOO_MANY_CELLS)
-    return grid
+    text = decode_file(data, path) if data else ""
+    return replace(_read_csv(text), is_utf8=data.decode("utf-8-sig", "replace") == text)
 
 
 def _read_csv(text: str) -> Grid:
@@ -63,11 +64,19 @@ def _read_csv(text: str) -> Grid:
     # Spaces in cells are evidence, so they go only where they pad every separator of the first line.
     first_line = text.partition("\n")[0]
     is_padded = 0 < first_line.count(separator) == first_line.count(separator + " ")
+    if text.count(separator) > 2 * MAX_CELLS:  # One line can hold them all.
+        raise InputError(_TOO_MANY_CELLS)
     # The added line ends up inside a cell only if a quote is never closed.
     lines = io.StringIO(text + "\n\0", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded)
+    rows: list[list[str]] = []
+    width = 1
     try:
-        rows = list(reader)
+        for row in reader:
+            width = max(width, len(row))
+            if len(rows) * width > MAX_CELLS:
+                raise InputError(_TOO_MANY_CELLS)
+            rows.append(row)
     except csv.Error:
         cause = phrase("table.file.long-cell", line=reader.line_num, limit=csv.field_size_limit())
         raise InputError(cause) from None
@@ -94,7 +103,9 @@ def _read_workbook(data: bytes, wanted: str | int | None) -> Grid:
     from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
     try:
-        _check_unpacked_size(data)
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        if archive:
+            _check_size(archive)
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             for name in visible if wanted is None else [_sheet_name(book.sheet_names, wanted)]:
@@ -104,9 +115,9 @@ def _read_workbook(data: bytes, wanted: str | int | None) -> Grid:
                 except MergedCellsNotSupported:
                     sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
                 if sheet.height:
-                    return replace(
-                        _grid_of(sheet, merged), other_sheets=tuple(each for each in visible if each != name)
-                    )
+                    others = tuple(each for each in visible if each != name)
+                    errors = workbook_xml.error_cells(archive, name) if archive else {}
+                    return replace(_grid_of(sheet, merged), sheet=name, other_sheets=others, errors=errors)
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(phrase("table.file.damaged", error=str(error))) from None
     return Grid([])
@@ -119,23 +130,13 @@ def _grid_of(sheet: "CalamineSheet", merged: list[tuple[tuple[int, int], tuple[i
     return Grid(rows, merged=tuple(f"{_address(*first)}:{_address(*last)}" for first, last in merged))
 
 
-def _check_unpacked_size(data: bytes) -> None:
+def _check_size(archive: zipfile.ZipFile) -> None:
     """The reader allocates a sheet's whole extent, and aborts the process if it cannot."""
-    if not data.startswith(b"PK"):
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(phrase("table.file.unpacks-too-large", limit=MAX_UNPACKED_BYTES // 1_000_000))
-        for name in archive.namelist():
-            if not name.startswith("xl/worksheets/sheet"):
-                continue
-            with archive.open(name) as member:
-                extent = _SHEET_EXTENT.search(member.read(4096))
-            if extent:
-                width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(extent[1])))
-                if width * int(extent[2]) > 5 * MAX_CELLS:
-                    corner = (extent[1] + extent[2]).decode()
-                    raise InputError(phrase("table.file.far-corner", limit=MAX_CELLS, cell=corner))
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError(phrase("table.file.unpacks-too-large", limit=MAX_UNPACKED_BYTES // 1_000_000))
+    for height, width in workbook_xml.extents(archive):
+        if height * width > MAX_CELLS:
+            raise InputError(phrase("table.file.far-corner", limit=MAX_CELLS, cell=_address(height - 1, width - 1)))
 
 
 def _sheet_name(names: list[str], wanted: str | int) -> str:
@@ -154,7 +155,10 @@ def _text(cell: object) -> str:
         return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
     if isinstance(cell, datetime.datetime):
         return cell.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(cell, datetime.time | datetime.timedelta):
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(abs(round(cell.total_seconds())), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}".removesuffix(":00")
+    if isinstance(cell, datetime.time):
         return str(cell).removesuffix(":00")
     return str(cell).replace("\0", "")
 

@@ -3,21 +3,23 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.locale import Phrase, phrase
-from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError, os_cause
 from tracetui.tables.load.grid import MAX_CELLS, Grid, column_letters, read_grid
 from tracetui.text import numbers
 
 MAX_COLUMNS = 1000
+JOURNALS = ("-wal", "-journal")
+_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _MAX_TITLE_ROWS = 30
-_KEPT_TABLES = 16
+_KEPT_TABLES = 128
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,6 +33,8 @@ class Column:
     """The cells as SQL writes numbers, if all are numbers."""
     is_ambiguous: bool = False
     """Its numbers look like `1,234`, and nothing in the file says whether that is a thousand."""
+    errors: tuple[tuple[int, str], ...] = ()
+    """The rows of a workbook in which a formula failed, with what they show. Their cells are empty."""
 
     @property
     def is_formatted(self) -> bool:
@@ -47,11 +51,18 @@ class Table:
     header_row: int
     decimal_mark: str = "."
     merged: tuple[str, ...] = ()
+    sheet: str = ""
     other_sheets: tuple[str, ...] = ()
+    separator: str = ""
+    is_utf8: bool = True
+
+    @property
+    def cell_count(self) -> int:
+        return len(self.columns) * len(self.row_numbers)
 
 
 class TableVersion(NamedTuple):
-    """A table file as it is now."""
+    """A file, or a folder of tables, as it is now."""
 
     path: Path
     sheet: str | int | None
@@ -60,11 +71,20 @@ class TableVersion(NamedTuple):
 
 
 def version_of(path: Path, sheet: str | int | None = None) -> TableVersion:
-    try:
-        status = path.stat()
-    except OSError:
-        return TableVersion(path, sheet, -1, -1)
-    return TableVersion(path, sheet, status.st_size, status.st_mtime_ns)
+    parts = files_in(path) if path.is_dir() else [Path(f"{path}{ending}") for ending in JOURNALS]
+    size = modified = -1
+    for part in (path, *parts):
+        with suppress(OSError):
+            status = part.stat()
+            size, modified = size + status.st_size, max(modified, status.st_mtime_ns)
+    return TableVersion(path, sheet, size, modified)
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Its own tables. `~$` and `.~lock` mark a file that is open in a spreadsheet."""
+    with suppress(OSError):
+        return sorted(f for f in folder.iterdir() if f.suffix.lower() in _ENDINGS and f.name[0] not in "~.")
+    return []
 
 
 _loaded: OrderedDict[TableVersion, Table | Phrase] = OrderedDict()
@@ -104,7 +124,7 @@ def texts_in(version: TableVersion) -> frozenset[str]:
 
 
 def _cell_count(table: Table | Phrase) -> int:
-    return 0 if isinstance(table, Phrase) else len(table.columns) * len(table.row_numbers)
+    return 0 if isinstance(table, Phrase) else table.cell_count
 
 
 def _read(version: TableVersion) -> Table | Phrase:
@@ -115,23 +135,6 @@ def _read(version: TableVersion) -> Table | Phrase:
     except (OSError, InputError) as error:
         cause = os_cause(error) if isinstance(error, OSError) else error.args[0]
         return phrase("table.file.unreadable", path=str(version.path), cause=cause)
-
-
-def fitted(settings: TableSettings, table: Table) -> tuple[TableSettings, list[str]]:
-    """Settings with an entry for each column in the table's order, and the entries that name no column."""
-    by_header = {_loose(column.header or name): (name, column) for name, column in settings.columns.items()}
-    columns = {}
-    for source in table.columns:
-        name, column = by_header.pop(_loose(source.name), (source.name, ColumnSettings()))
-        is_renamed = column.header is not None and name != source.name
-        columns[name if is_renamed else source.name] = replace(column, header=source.name if is_renamed else None)
-    if len({name.lower() for name in columns}) < len(table.columns):
-        raise InputError(phrase("table.file.same-name", table=table.name))
-    return replace(settings, columns=columns), [column.header or name for name, column in by_header.values()]
-
-
-def _loose(name: str) -> str:
-    return " ".join(name.lower().split())
 
 
 def table_of(name: str, grid: Grid) -> Table:
@@ -171,6 +174,7 @@ def table_of(name: str, grid: Grid) -> Table:
                 cells=cells,
                 numbers=values,
                 is_ambiguous=is_open and not shown and grid.separator in (";", "\t"),
+                errors=tuple((row, text) for (row, at), text in grid.errors.items() if at == index),
             )
         )
     return Table(
@@ -180,7 +184,10 @@ def table_of(name: str, grid: Grid) -> Table:
         header_row=header_row,
         decimal_mark=usual_mark,
         merged=tuple(area for area in grid.merged if _last_row(area) >= header_row),
+        sheet=grid.sheet,
         other_sheets=grid.other_sheets,
+        separator=grid.separator,
+        is_utf8=grid.is_utf8,
     )
 
 

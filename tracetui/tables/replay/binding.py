@@ -1,7 +1,8 @@
-"""Which table file a tool queries."""
+"""Which table or database a tool queries."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -13,11 +14,14 @@ from sqlglot import exp
 from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, TableSettings, ToolCall
-from tracetui.tables.load.table import TableVersion, column_names, other_sheets, texts_in, version_of
+from tracetui.model.files import InputError
+from tracetui.tables.load.source import copies, newest, original_name
+from tracetui.tables.load.sqlite_file import ENDINGS, open_sqlite
+from tracetui.tables.load.table import TableVersion, column_names, load_table, other_sheets, texts_in, version_of
 from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
 from tracetui.tables.suvvy_settings import TABLE_NAME
-from tracetui.text.likeness import has_word
+from tracetui.text.likeness import has_word, key_of, stem
 from tracetui.text.words import words
 
 _PLUMBING = words("TABLE_TOOL_WORDS")
@@ -26,6 +30,7 @@ _REASONS = {
     "config": phrase("table.bound.config"),
     "name": phrase("table.bound.name"),
     "columns": phrase("table.bound.columns"),
+    "tables": phrase("table.bound.tables"),
 }
 _WITNESSES = 20
 _TELLING_TEXTS = 3
@@ -35,11 +40,14 @@ _TELLING_TEXTS = 3
 class TableBinding:
     file: Path
     settings: TableSettings
-    how: Literal["config", "name", "columns"]
+    how: Literal["config", "name", "columns", "tables"]
+    rivals: int = 0
+    """How many older copies of the file fit as well."""
 
     @property
     def reason(self) -> Phrase:
         reason, sheet = _REASONS[self.how], self.settings.sheet
+        reason = phrase("table.bound.newest", reason=reason, count=self.rivals + 1) if self.rivals else reason
         return reason if sheet is None else phrase("table.bound.sheet", reason=reason, sheet=sheet)
 
 
@@ -53,7 +61,8 @@ class Binder:
     def __init__(self, tool: str, calls: Iterable[ToolCall], config: Config) -> None:
         self._tool = tool
         self._calls = calls
-        self._files = config.table_files
+        self._files = [file for file in config.table_files if file.suffix.lower() not in ENDINGS]
+        self._databases = [file for file in config.table_files if file.suffix.lower() in ENDINGS]
         self._settings = configured(tool, config)
         self._renamed = [name for name, column in self._settings.columns.items() if column.header]
         self._verdicts: dict[tuple[TableVersion, str], bool] = {}
@@ -61,6 +70,49 @@ class Binder:
     def bind(self, sql: str) -> TableBinding | None:
         if self._settings.file:
             return TableBinding(self._settings.file, self._settings, "config")
+        return self._database_for(sql) or self._sheet_for(sql)
+
+    def _database_for(self, sql: str) -> TableBinding | None:
+        """It has every table that the tool is known to have, and more of the query's than any other."""
+        written = set(_tables_in(sql)) - {TABLE_NAME}
+        known = {key_of(name) for name in self._known_tables} - {"dual"}
+        wanted = {stem(key_of(name)) for name in written}
+        fits = {}
+        for place, tables in self._places(is_one_table=len(written | self._known_tables) < 2):
+            own = set(map(key_of, tables))
+            if known <= own and (fit := len(known) + len(wanted & set(map(stem, own)))) and self._agrees(place):
+                fits[place] = fit, _words(place.stem) == _words(self._tool), place.suffix.lower() in ENDINGS
+        best = [place for place, fit in fits.items() if fit == max(fits.values())]
+        if len(copies(best)) != 1:
+            return None
+        file = newest(best)
+        return TableBinding(file, replace(self._settings, file=file), "tables", len(best) - 1)
+
+    def _places(self, is_one_table: bool) -> Iterator[tuple[Path, Sequence[str]]]:
+        """What could be a database, with its tables. For one table alone, the sheet is looked for instead."""
+        for file in self._databases:
+            with suppress(InputError):
+                yield file, [outline.name for outline in open_sqlite(version_of(file)).outlines]
+        for file in () if is_one_table else self._files:
+            if file.suffix.lower() not in (".csv", ".tsv") and (others := other_sheets(version_of(file))):
+                yield file, [load_table(version_of(file)).sheet, *others]
+        for folder in () if is_one_table else {file.parent for file in self._files}:
+            if len(names := {original_name(file) for file in self._files if file.parent == folder}) > 1:
+                yield folder, sorted(names)
+
+    def _agrees(self, place: Path) -> bool:
+        """Whether a database file has the columns that the platform was seen to accept."""
+        if place not in self._databases:
+            return True
+        columns = [name for outline in open_sqlite(version_of(place)).outlines for name in outline.columns]
+        trees = (
+            SqlQuery.read(sql, columns).tree
+            for sql, recorded in self._answered
+            if recorded.has_rows and _tables_in(sql)
+        )
+        return not any(tree and unknown_columns(tree, columns) for tree in trees)
+
+    def _sheet_for(self, sql: str) -> TableBinding | None:
         if not self._files or len(tables := _tables_in(sql)) > 1:
             return None
         [table] = tables or [TABLE_NAME]
@@ -75,13 +127,14 @@ class Binder:
             is_free = table == TABLE_NAME or not self._answered
             usual = [sheet for sheet in sheets if sheet.sheet == self._settings.sheet]
             fitting = [sheet for sheet in usual if is_free or _words(sheet.path.stem) == _words(table)]
-        if named and fitting:
-            # The same sheet may be there twice, as CSV and as a workbook, or in two folders.
-            return self._binding(max(fitting, key=lambda version: version.modified), "name")
-        return self._binding(fitting[0], "columns") if len({version.path for version in fitting}) == 1 else None
-
-    def _binding(self, version: TableVersion, how: Literal["name", "columns"]) -> TableBinding:
-        return TableBinding(version.path, replace(self._settings, file=version.path, sheet=version.sheet), how)
+        files = list(dict.fromkeys(version.path for version in fitting))
+        if not files or (not named and len(copies(files)) > 1):
+            return None
+        # The same sheet may be there twice: downloaded again, as CSV and as a workbook, or in two folders.
+        file = newest(files)
+        sheet = next(version.sheet for version in fitting if version.path == file)
+        settings = replace(self._settings, file=file, sheet=sheet)
+        return TableBinding(file, settings, "name" if named else "columns", len(files) - 1)
 
     @cached_property
     def _answered(self) -> list[tuple[str, Recorded]]:
@@ -149,7 +202,12 @@ class Binder:
 
 
 def _tables_in(sql: str) -> list[str]:
-    return [name.lower() for name in table_names(parse_any(sql)) if not name.lower().startswith("sqlite_")]
+    return [name.lower() for name in table_names(parse_any(sql)) if not _is_catalogue(name, sql)]
+
+
+def _is_catalogue(name: str, sql: str) -> bool:
+    """A database's own list of what it holds."""
+    return name.lower().startswith(("sqlite_", "pg_")) or f"information_schema.{name}".lower() in sql.lower()
 
 
 def _texts(recorded: Recorded, columns: set[str]) -> Iterator[str]:

@@ -1,22 +1,29 @@
-"""A table as the agent sees it: hidden and renamed columns, the pre-query, the rewrite and the row limit."""
+"""A database as the agent sees it: hidden and renamed columns, the pre-query, the rewrite and the row limit."""
 
-from collections.abc import Sequence
+import math
+import time
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import NamedTuple
 
 from sqlglot import exp
 
-from tracetui.analysis.sql_text import quoted_name
 from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError
 from tracetui.tables.load.cells import Cells
-from tracetui.tables.load.table import Column, Table
-from tracetui.tables.replay.recorded import is_blank_row
-from tracetui.tables.sql.engine import KEPT_ROWS, Database, SqlResult
-from tracetui.tables.sql.parsing import SqlNode, SqlQuery, name_key, query_of
-from tracetui.tables.suvvy_settings import TABLE_NAME, Switches, rewrite, switched
+from tracetui.tables.load.source import Source
+from tracetui.tables.replay.keys import Keys, keys_of
+from tracetui.tables.replay.recorded import is_blank_row, same_rows
+from tracetui.tables.replay.view import Shaped, ViewTable, sheet_view_of, view_of
+from tracetui.tables.sql.engine import KEPT_ROWS, SqlResult
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery, query_of, table_names
+from tracetui.tables.sql.scopes import Origin, Scopes
+from tracetui.tables.suvvy_settings import Platform, Switches, rewrite, switched
+
+_SEARCH_SECONDS = 5.0
+_LARGE_TIMES, _LARGE_SECONDS = 7, 0.7
+"""On a large table the search may take so many times as long as the query, and so many seconds more."""
+_RESERVED_SECONDS = 0.2
+"""The hunt for similar cells leaves this much for running the repair, or for saying that there is none."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,83 +41,54 @@ class Replayed(SqlResult):
     def has_rows(self) -> bool:
         return not self.is_empty and not self.has_failed
 
-
-class _Visible(NamedTuple):
-    name: str
-    position: int
-    is_text: bool
-
-
-class View:
-    """The rows and columns that a query can reach."""
-
-    def __init__(self, table: Table, name: str, visible: tuple[_Visible, ...], pre_query: str) -> None:
-        self._table = table
-        self._sources = {column.name: table.columns[column.position] for column in visible}
-        self._is_numeric = {c.name: self._sources[c.name].numbers is not None and not c.is_text for c in visible}
-        self._cells: dict[str, Cells] = {}
-        values = ([cell or None for cell in self._values(name)] for name in self._sources)
-        self.database = Database(name, self._is_numeric, zip(*values, strict=True))
-        self.pre_query = self.database.narrow(pre_query) if pre_query else SqlResult()
-        self._is_narrowed = bool(pre_query) and not self.pre_query.has_failed
-        self.columns = self.database.run(f"SELECT * FROM {quoted_name(name)} LIMIT 0").columns
-        self._names = {name_key(name): name for name in self.columns}
-
-    def source(self, name: str) -> Column | None:
-        """None for a column that the pre-query made."""
-        return self._sources.get(name)
-
-    def cells(self, written: str) -> Cells | None:
-        name = self._names.get(name_key(written))
-        if name is None:
-            return None
-        if name not in self._cells:
-            values, is_numeric, rows = self._narrowed(name) if self._is_narrowed else self._whole(name)
-            self._cells[name] = Cells(name, values, is_numeric, rows, self._table.decimal_mark)
-        return self._cells[name]
-
-    def _values(self, name: str) -> Sequence[str]:
-        source = self._sources[name]
-        return source.numbers if self._is_numeric[name] and source.numbers else source.cells
-
-    def _whole(self, name: str) -> tuple[Sequence[str], bool, Sequence[int]]:
-        return self._values(name), self._is_numeric[name], self._table.row_numbers
-
-    def _narrowed(self, name: str) -> tuple[Sequence[str], bool, Sequence[int]]:
-        cells = self.database.column(name)
-        values = ["" if cell is None else str(cell).replace("\0", "") for cell in cells]
-        first_rows: dict[str, int] = {}
-        if name in self._sources:
-            first_rows = dict(zip(reversed(self._values(name)), reversed(self._table.row_numbers), strict=True))
-        is_numeric = not any(isinstance(cell, str) for cell in cells)
-        return values, is_numeric, [first_rows.get(value, 0) for value in values]
-
-
-_view = lru_cache(maxsize=4)(View)
+    def is_same(self, other: "Replayed", is_ordered: bool = True) -> bool:
+        is_alike = (self.total, self.is_empty, self.has_failed) == (other.total, other.is_empty, other.has_failed)
+        return is_alike and same_rows(self.rows, other.rows, is_ordered)
 
 
 class Replay:
-    """`settings` must have been `fitted` to the table."""
+    """`settings` must have been `fitted` to the source."""
 
-    def __init__(self, table: Table, settings: TableSettings, name: str = TABLE_NAME) -> None:
-        self.table = table
+    def __init__(self, source: Source, settings: TableSettings, platform: Platform, until: float = math.inf) -> None:
+        self.source = source
         self.settings = settings
-        self.name = name
-        visible = tuple(
-            _Visible(name, position, bool(column.always_string))
-            for position, (name, column) in enumerate(list(settings.columns.items())[: len(table.columns)])
-            if not column.hidden
+        self.platform = platform
+        self.until = until
+        """The CPU time after which nothing more is run."""
+        if all(column.hidden for column in settings.columns.values()):
+            raise InputError(phrase("table.file.all-hidden", table=source.name))
+        shapes = tuple(
+            Shaped(column.header or name, name, bool(column.always_string), column.hidden)
+            for name, column in settings.columns.items()
+            if column.header or column.always_string or column.hidden
         )
-        if not visible:
-            raise InputError(phrase("table.file.all-hidden", table=table.name))
-        self.view = _view(table, name, visible, settings.pre_query.strip())
+        self.view = (sheet_view_of if source.sheets else view_of)(source, shapes, settings.pre_query.strip())
         self._outcomes: dict[str, Replayed] = {}
+        self._probes: dict[str, SqlResult] = {}
+        self._scopes: dict[int, Scopes] = {}
+        self._near: dict[tuple[Cells, str], Cells] = {}
+
+    @property
+    def keys(self) -> Keys:
+        return keys_of(self.view)
+
+    @property
+    def has_time(self) -> bool:
+        return time.thread_time() < self.until
+
+    def limit_time(self, query: SqlQuery) -> None:
+        """Run the agent's query, and from then on give the search for its faults a time in proportion."""
+        start = time.thread_time()
+        self.run(query)
+        now = time.thread_time()
+        is_large = any(table.is_large for table in self.tables_in(query) or self.view.tables.values())
+        self.until = now + (_LARGE_TIMES * (now - start) + _LARGE_SECONDS if is_large else _SEARCH_SECONDS)
 
     def switched(self, switches: Switches) -> "Replay":
-        return Replay(self.table, switched(self.settings, switches), self.name)
+        return Replay(self.source, switched(self.settings, switches), self.platform, self.until) if switches else self
 
     def without_pre_query(self) -> "Replay":
-        return Replay(self.table, replace(self.settings, pre_query=""), self.name)
+        return Replay(self.source, replace(self.settings, pre_query=""), self.platform, self.until)
 
     def column_settings(self, name: str) -> ColumnSettings:
         return self.settings.columns.get(name, ColumnSettings())
@@ -118,13 +96,39 @@ class Replay:
     def read(self, sql: str) -> SqlQuery:
         return SqlQuery.read(sql, self.view.columns)
 
+    def scopes(self, node: SqlNode) -> Scopes:
+        """Of the query that the node is in."""
+        root = node.root()
+        if id(root) not in self._scopes:
+            self._scopes[id(root)] = Scopes(root, {name: table.columns for name, table in self.view.tables.items()})
+        return self._scopes[id(root)]
+
+    def tables_in(self, query: SqlQuery) -> list[ViewTable]:
+        return [table for name in table_names(query.tree) if (table := self.view.table(name))]
+
+    def cells(self, node: SqlNode) -> Cells | None:
+        """Of the stored column that a name in a query stands for."""
+        origin = self.scopes(node).origin(node)
+        return self.cells_at(origin) if origin else None
+
+    def cells_at(self, origin: Origin) -> Cells | None:
+        return self.view.tables[origin.table].cells(origin.column)
+
+    def cells_near(self, column: Cells, text: str) -> Cells:
+        """The same, unless the column is too long to read: then with the cells that resemble the text."""
+        if column.is_partial and (column, text) not in self._near:
+            table = self.view.tables[column.table]
+            self._near[column, text] = table.cells_near(column, text, self.until - _RESERVED_SECONDS)
+        return self._near.get((column, text), column)
+
     def columns_in(self, query: SqlQuery) -> list[Cells]:
         """Those that its conditions, ordering and functions use: a column that is only returned is left out."""
         used = (n for n in query.nodes() if isinstance(n, exp.Column) and not isinstance(n.parent, exp.Select))
-        return list(dict.fromkeys(cells for node in used if (cells := self.view.cells(node.name))))
+        return list(dict.fromkeys(filter(None, map(self.cells, used))))
 
     def uses_of(self, column: Cells, query: SqlQuery) -> list[exp.Column]:
-        return [node for node in query.nodes() if isinstance(node, exp.Column) and self.view.cells(node.name) is column]
+        origin = Origin(column.table, column.name)
+        return [n for n in query.nodes() if isinstance(n, exp.Column) and self.scopes(n).origin(n) == origin]
 
     def run(self, query: SqlQuery) -> Replayed:
         if query.sql not in self._outcomes:
@@ -132,12 +136,12 @@ class Replay:
         return self._outcomes[query.sql]
 
     def _run(self, query: SqlQuery) -> Replayed:
-        shown, runnable = rewrite(query, self.settings.columns)
+        shown, runnable = rewrite(query, self.settings.columns, self.platform)
         database, limit = self.view.database, self.settings.limit_rows
         # sqlglot would quietly mend some mistakes while rewriting.
         if runnable is not query and (error := database.error_in(query.sql)):
             return Replayed(sql=query.sql, error=error)
-        result = database.run(runnable.sql, keep=min(limit or KEPT_ROWS, KEPT_ROWS))
+        result = database.run(runnable.sql, min(limit or KEPT_ROWS, KEPT_ROWS), self.until)
         if result.has_failed:
             return Replayed(sql=shown.sql, error=result.error, refusal=result.refusal)
         return Replayed(
@@ -151,12 +155,19 @@ class Replay:
 
     def probe(self, tree: SqlNode) -> SqlResult:
         """Run a query of our own making, free of the row limit."""
-        return self.view.database.run(rewrite(query_of(tree), self.settings.columns)[1].sql)
+        sql = rewrite(query_of(tree), self.settings.columns, self.platform)[1].sql
+        if sql not in self._probes:
+            self._probes[sql] = self.view.database.run(sql, until=self.until)
+        return self._probes[sql]
 
-    def holds_anywhere(self, condition: SqlNode) -> bool:
+    def count(self, tree: SqlNode) -> int | None:
+        """Its rows. None if it cannot run alone, as when it refers to the query around it, or not in time."""
+        rows = self.probe(exp.select("COUNT(*)").from_(exp.Subquery(this=tree.copy()), copy=False)).rows
+        return int(rows[0][0] or 0) if rows else None
+
+    def holds_anywhere(self, table: str, condition: SqlNode) -> bool:
         """Whether any row meets a condition on unqualified columns."""
-        tree = exp.select("1").from_(exp.table_(self.name, quoted=True)).where(condition.copy()).limit(1)
-        result = self.probe(tree)
+        result = self.probe(exp.select("1").from_(exp.table_(table, quoted=True)).where(condition.copy()).limit(1))
         return bool(result.count or result.has_failed)
 
     def _aggregates_nothing(self, tree: SqlNode | None) -> bool:
@@ -164,11 +175,32 @@ class Replay:
             return False
         if not tree.args.get("from_"):
             parts = [node.this for node in tree.find_all(exp.Subquery) if node.parent_select is tree]
-            return any(self.run(query_of(part)).is_empty for part in parts)
-        if not any(node.parent_select is tree for node in tree.find_all(exp.AggFunc)):
+            return any(self.run(query_of(standalone(part))).is_empty for part in parts)
+        if not aggregates_of(tree):
             return False
         result = self.probe(rows_of(tree).limit(1))
         return not (result.count or result.has_failed)
+
+
+def aggregates_of(select: exp.Select) -> list[exp.AggFunc]:
+    """Its own: not those of a subquery or a window, nor `MAX(a, b)`."""
+    found = (node for node in select.find_all(exp.AggFunc, bfs=False) if node.parent_select is select)
+    plain = (node for node in found if not isinstance(node.parent, exp.Window))
+    return [node for node in plain if not (isinstance(node, exp.Min | exp.Max) and node.expressions)]
+
+
+def group_keys(select: exp.Select) -> list[SqlNode]:
+    group = select.args.get("group")
+    return [spelt_out(key, select) for key in group.expressions] if group else []
+
+
+def spelt_out(key: SqlNode, select: exp.Select) -> SqlNode:
+    """A copy of what is grouped or ordered by, with the expression for an alias or a position."""
+    if key.is_int and 0 < int(key.name) <= len(select.selects):
+        return select.selects[int(key.name) - 1].unalias().copy()
+    is_name = isinstance(key, exp.Column) and not key.table
+    named = (each.this for each in select.selects if is_name and each.alias.lower() == key.name.lower())
+    return next(named, key).copy()
 
 
 def rows_of(select: exp.Select, *dropped: str) -> exp.Select:
@@ -177,12 +209,12 @@ def rows_of(select: exp.Select, *dropped: str) -> exp.Select:
     return copy.select("1", append=False, copy=False)
 
 
-def standalone(select: exp.Select, *dropped: str) -> exp.Select:
+def standalone(part: SqlNode, *dropped: str) -> exp.Select:
     """A copy of a subquery, less the dropped clauses, that still knows the names defined by the whole query's WITH."""
-    copy = select.copy()
+    copy = part.unnest().copy()
     for clause in dropped:
         copy.set(clause, None)
-    definitions = select.root().args.get("with_")
+    definitions = part.root().args.get("with_")
     if definitions and not copy.args.get("with_"):
         copy.set("with_", definitions.copy())
-    return copy
+    return copy  # type: ignore[return-value]  # a set operation has the methods that callers use

@@ -1,4 +1,4 @@
-"""One table in an in-memory SQLite database that untrusted SQL can read, within limits, and nothing else."""
+"""A SQLite database that untrusted SQL can read, within limits, and nothing else."""
 
 import atexit
 import math
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tracetui.analysis.sql_text import quoted_name
 from tracetui.locale import Phrase, phrase
@@ -21,12 +21,15 @@ Cell: TypeAlias = str | int | float | None
 SqlRow: TypeAlias = tuple[Cell, ...]
 
 MAX_SECONDS = 3.0
+MAX_FILE_SECONDS = 10.0
 MAX_QUERY_LENGTH = 20_000
 MAX_VALUE_BYTES = 1_000_000
 MAX_RESULT_BYTES = 100_000_000
 MAX_HEAP_BYTES = 500_000_000
 MAX_PATTERN_LENGTH = 1000
 KEPT_ROWS = 10_000
+FOLD, LIKE_WITH_CASE = "TRACETUI_LOWER", "TRACETUI_LIKE"
+"""Functions for queries of our own: a `LOWER` that knows Unicode, and a `LIKE` in which letter case counts."""
 
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _UNSAFE_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
@@ -50,57 +53,81 @@ class SqlResult:
         return bool(self.error or self.refusal)
 
 
+class Stored(NamedTuple):
+    name: str
+    is_numeric: dict[str, bool]
+    """By column."""
+    rows: Iterable[Sequence[Cell]]
+
+
 class Database:
-    def __init__(self, name: str, is_numeric: dict[str, bool], rows: Iterable[Sequence[Cell]]) -> None:
-        self._name = quoted_name(name)
+    def __init__(self, db: sqlite3.Connection, is_file: bool) -> None:
+        """The connection must cache no statements: a cached one would skip the authorizer."""
+        self.is_file = is_file
+        self._db = db
         self._lock = threading.Lock()
         self._deadline = math.inf
-        # A cached statement would skip the authorizer.
-        self._db = db = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
-        db.execute("PRAGMA temp_store = MEMORY")
-        db.execute(f"PRAGMA hard_heap_limit = {MAX_HEAP_BYTES}")
-        columns = ", ".join(f"{quoted_name(c)} {'NUMERIC' if numeric else 'TEXT'}" for c, numeric in is_numeric.items())
-        try:
-            with db:
-                db.execute(f"CREATE TABLE {self._name} ({columns})")
-                db.executemany(f"INSERT INTO {self._name} VALUES ({', '.join('?' * len(is_numeric))})", rows)
-        except MemoryError:
-            raise InputError(phrase("table.file.memory")) from None
-        db.create_function("lower", 1, _lower, deterministic=True)
-        db.create_function("upper", 1, _upper, deterministic=True)
-        db.create_function("like", 2, _like, deterministic=True)
-        db.create_function("like", 3, _like, deterministic=True)
+        db.create_function(FOLD, 1, _lower, deterministic=True)
+        db.create_function(LIKE_WITH_CASE, -1, _like_with_case, deterministic=True)
         db.create_function("printf", -1, _printf, deterministic=True)
         db.create_function("format", -1, _printf, deterministic=True)
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
         db.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         db.set_authorizer(_authorize)
-        db.set_progress_handler(lambda: time.thread_time() > self._deadline, 100)
+        db.set_progress_handler(lambda: time.thread_time() > self._deadline, 1000 if is_file else 100)
+
+    @classmethod
+    def of_file(cls, db: sqlite3.Connection) -> "Database":
+        """`LIKE` and `LOWER` stay SQLite's own, which fold Latin letters only, as they did for the agent."""
+        db.execute(f"PRAGMA hard_heap_limit = {MAX_HEAP_BYTES}")
+        db.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, MAX_PATTERN_LENGTH)
+        return cls(db, is_file=True)
+
+    @classmethod
+    def in_memory(cls, tables: Iterable[Stored]) -> "Database":
+        db = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
+        db.execute("PRAGMA temp_store = MEMORY")
+        db.execute(f"PRAGMA hard_heap_limit = {MAX_HEAP_BYTES}")
+        try:
+            with db:
+                for name, is_numeric, rows in tables:
+                    columns = (f"{quoted_name(c)} {'NUMERIC' if each else 'TEXT'}" for c, each in is_numeric.items())
+                    db.execute(f"CREATE TABLE {quoted_name(name)} ({', '.join(columns)})")
+                    db.executemany(f"INSERT INTO {quoted_name(name)} VALUES ({', '.join('?' * len(is_numeric))})", rows)
+        except MemoryError:
+            raise InputError(phrase("table.file.memory")) from None
+        except sqlite3.Error as error:
+            raise InputError(phrase("table.file.not-loaded", error=str(error))) from None
+        db.create_function("lower", 1, _lower, deterministic=True)
+        db.create_function("upper", 1, _upper, deterministic=True)
+        db.create_function("like", 2, _like, deterministic=True)
+        db.create_function("like", 3, _like, deterministic=True)
+        return cls(db, is_file=False)
+
+    @property
+    def _seconds(self) -> float:
+        return MAX_FILE_SECONDS if self.is_file else MAX_SECONDS
 
     def __del__(self) -> None:
         self._db.close()
 
-    def run(self, sql: str, keep: int = KEPT_ROWS) -> SqlResult:
+    def run(self, sql: str, keep: int = KEPT_ROWS, until: float = math.inf) -> SqlResult:
+        """It is stopped at the CPU time `until`, if not at the limit for any query."""
         if len(sql) > MAX_QUERY_LENGTH:
             return SqlResult(refusal=phrase("sql-refused.length", limit=MAX_QUERY_LENGTH))
         with self._lock:
-            self._deadline = time.thread_time() + MAX_SECONDS
+            self._deadline = min(time.thread_time() + self._seconds, until)
             try:
                 with closing(self._db.execute(sql)) as cursor:
                     return _fetch(cursor, keep) if cursor.description else SqlResult(error="no SELECT")
             except (sqlite3.Error, MemoryError, ValueError) as error:
-                return _failure(error)
+                return _failure(error, self._seconds)
 
     def error_in(self, sql: str) -> str:
         """What SQLite has against the query, without running it."""
         return self.run(f"EXPLAIN {sql}", keep=0).error
 
-    def column(self, name: str) -> list[Cell]:
-        with self._lock:
-            self._deadline = math.inf
-            return [row[0] for row in self._db.execute(f"SELECT {quoted_name(name)} FROM {self._name}")]
-
-    def narrow(self, sql: str) -> SqlResult:
+    def narrow(self, table: str, sql: str) -> SqlResult:
         """Replace the table by the query's result, unless the query fails."""
         result = self.run(sql, keep=0)
         if result.has_failed:
@@ -111,10 +138,10 @@ class Database:
             try:
                 self._deadline = time.thread_time() + MAX_SECONDS
                 self._db.execute(f'CREATE TABLE "pre-query" AS {sql}')
-                self._db.execute(f"DROP TABLE {self._name}")
-                self._db.execute(f'ALTER TABLE "pre-query" RENAME TO {self._name}')
+                self._db.execute(f"DROP TABLE {quoted_name(table)}")
+                self._db.execute(f'ALTER TABLE "pre-query" RENAME TO {quoted_name(table)}')
             except (sqlite3.Error, MemoryError) as error:
-                return _failure(error)
+                return _failure(error, self._seconds)
             finally:
                 self._db.set_authorizer(_authorize)
         return result
@@ -140,10 +167,10 @@ def _showable(cell: Cell | bytes) -> Cell:
     return str(cell) if isinstance(cell, float) and math.isinf(cell) else cell
 
 
-def _failure(error: Exception) -> SqlResult:
+def _failure(error: Exception, seconds: float) -> SqlResult:
     code = getattr(error, "sqlite_errorcode", None)
     if code == sqlite3.SQLITE_INTERRUPT:
-        return SqlResult(refusal=phrase("sql-refused.time", seconds=MAX_SECONDS))
+        return SqlResult(refusal=phrase("sql-refused.time", seconds=seconds))
     if code == sqlite3.SQLITE_TOOBIG or isinstance(error, MemoryError):
         return SqlResult(refusal=_TOO_BIG)
     if re.match("not authorized|authorization denied", str(error)):
@@ -151,7 +178,9 @@ def _failure(error: Exception) -> SqlResult:
     return SqlResult(error=str(error))
 
 
-def _authorize(action: int, _first: str | None, second: str | None, *_: str | None) -> int:
+def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
+    if action == sqlite3.SQLITE_PRAGMA and first == "data_version":  # A full-text table asks for it.
+        return sqlite3.SQLITE_OK
     is_unsafe = action == sqlite3.SQLITE_FUNCTION and second in _UNSAFE_FUNCTIONS
     return sqlite3.SQLITE_OK if action in _READING and not is_unsafe else sqlite3.SQLITE_DENY
 
@@ -183,17 +212,23 @@ def _formatter() -> sqlite3.Connection:
 def _like(pattern: Cell, cell: Cell, escape: Cell = None) -> bool | None:
     if pattern is None or cell is None:
         return None
-    return _like_regex(pattern, escape).match(str(cell).lower()) is not None
+    return _like_regex(pattern, escape, True).match(str(cell).lower()) is not None
+
+
+def _like_with_case(pattern: Cell, cell: Cell, escape: Cell = None) -> bool | None:
+    if pattern is None or cell is None:
+        return None
+    return _like_regex(pattern, escape, False).match(str(cell)) is not None
 
 
 @lru_cache(maxsize=256, typed=True)
-def _like_regex(pattern: Cell, escape: Cell) -> re.Pattern[str]:
+def _like_regex(pattern: Cell, escape: Cell, ignores_case: bool) -> re.Pattern[str]:
     if len(str(pattern)) > MAX_PATTERN_LENGTH:
         raise OverflowError  # sqlite3 reports it as SQLITE_TOOBIG
     pieces = [""]
-    characters = iter(str(pattern).lower())
+    characters = iter(str(pattern).lower() if ignores_case else str(pattern))
     for character in characters:
-        if character == _lower(escape):
+        if character.lower() == _lower(escape):
             pieces[-1] += re.escape(next(characters, ""))
         elif character == "%":
             pieces.append("")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 import sqlglot
 from sqlglot import exp
@@ -21,7 +21,10 @@ else:
 Edit: TypeAlias = tuple[SqlNode, SqlNode | list[SqlNode]]
 """A node of a query, and what takes its place."""
 
+_Node = TypeVar("_Node", bound=SqlNode)
+
 MAX_DEPTH = 100
+ROW_IDS = ("rowid", "oid", "_rowid_")
 RANGES = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between)
 
 # sqlglot logs what it cannot translate, which would scribble over the screen.
@@ -80,15 +83,6 @@ def parse_any(sql: str) -> SqlNode | None:
     return next(filter(None, (parse(sql, dialect) for dialect in ("sqlite", "postgres", "tsql", "mysql"))), None)
 
 
-def translated(tree: SqlNode) -> str:
-    """For SQLite, in which the table has no schema."""
-    copy = tree.copy()
-    for table in copy.find_all(exp.Table):
-        table.set("db", None)
-        table.set("catalog", None)
-    return to_sql(copy)
-
-
 def to_sql(node: SqlNode) -> str:
     return _NEGATION.sub(_usual_negation, node.sql("sqlite", comments=False))
 
@@ -102,17 +96,44 @@ def _usual_negation(match: re.Match[str]) -> str:
 
 
 def edited(tree: SqlNode, edits: Iterable[Edit]) -> SqlNode:
-    copy = tree.copy()
-    twins = {id(node): twin for node, twin in zip(tree.dfs(), copy.dfs(), strict=True)}
+    draft = Draft(tree)
     for node, new in edits:
-        twins[id(node)].replace([item.copy() for item in new] if isinstance(new, list) else new.copy())
-    return copy
+        draft.replace(node, new)
+    return draft.tree
+
+
+class Draft:
+    """A copy of a query to change, in which each node of the original has a twin."""
+
+    def __init__(self, tree: SqlNode) -> None:
+        self.tree = tree.copy()
+        self._twins = {id(node): twin for node, twin in zip(tree.dfs(), self.tree.dfs(), strict=True)}
+
+    def twin(self, node: _Node) -> _Node:
+        return cast(_Node, self._twins[id(node)])
+
+    def replace(self, node: SqlNode, new: SqlNode | list[SqlNode]) -> None:
+        twin = self.twin(node)
+        if twin is self.tree and not isinstance(new, list):
+            self.tree = new.copy()
+        else:
+            twin.replace([item.copy() for item in new] if isinstance(new, list) else new.copy())
+
+    def done(self) -> SqlQuery:
+        return query_of(self.tree)
+
+
+def identifier(name: str) -> exp.Identifier:
+    return exp.Identifier(this=name, quoted=not is_bare_name(name))
 
 
 def column_node(name: str, table: str = "") -> exp.Column:
-    return exp.Column(
-        this=exp.to_identifier(name, quoted=not is_bare_name(name)), table=exp.to_identifier(table or None)
-    )
+    return exp.Column(this=identifier(name), table=identifier(table) if table else None)
+
+
+def table_node(name: str, alias: str = "") -> exp.Table:
+    is_renamed = alias not in ("", name)
+    return exp.Table(this=identifier(name), alias=exp.TableAlias(this=identifier(alias)) if is_renamed else None)
 
 
 def name_key(name: str) -> bytes:
@@ -139,7 +160,7 @@ def unknown_columns(tree: SqlNode, columns: Collection[str]) -> list[exp.Column]
     """The names that are neither among the columns nor defined by the query itself."""
     aliases = [a.alias for a in tree.find_all(exp.Alias) if not _only_renames_itself(a)]
     declared = [column.name for alias in tree.find_all(exp.TableAlias) for column in alias.columns]
-    known = {name_key(name) for name in (*columns, *aliases, *declared, "rowid", "oid", "_rowid_", "*")}
+    known = {name_key(name) for name in (*columns, *aliases, *declared, *ROW_IDS, "*")}
     return [node for node in tree.find_all(exp.Column, bfs=False) if name_key(node.name) not in known]
 
 

@@ -100,11 +100,16 @@ EMPTY_CELL = "none null nan n/a empty"
 YES_CELL = "1 + true t yes y"
 NO_CELL = "0 - false f no n"
 USUAL_COLUMNS = "id name"
+KEY_WORDS = "id key code no num number ref"
+LINKING_WORDS = "a an the for of with and"
+PURPOSE_WORDS = "for"
+SHOP_TALK = "buy order price cost cheap good new please"
+SQL_CHECKER = r"checker|validat|(?<![a-z])lint|check_?(?:sql|query)|(?:sql|query)_?check"
 COLUMN_FILLERS = "of is the"
 TABLE_TOOL_WORDS = "get query search find read lookup table tables sql append edit csv"
 TALLY_NAME = r"count|total|found|rows"
 # An error that is about the query itself, and not about the connection.
-SQL_COMPLAINT = r"syntax|pars|near |no such|unrecognized|unknown|not exist|sql|column|table"
+SQL_COMPLAINT = r"syntax|pars|near |no such|unrecognized|unknown|not exist|sql|column|table|ambiguous|group|aggregate"
 
 # What a message says
 # Words that mark a text as written in this language, and letters that mark it as written in a neighbouring one.

@@ -13,11 +13,11 @@ if TYPE_CHECKING:
     from tracetui.tables.bench import CallReplay
 
 
-def replay_lines(call: ToolCall, config: Config, calls: list[ToolCall]) -> list[Line]:
+def replay_lines(call: ToolCall, config: Config, calls: list[ToolCall], trace_format: str) -> list[Line]:
     """Runs in a worker, which keeps the SQL parser and the table out of the screen's process."""
     from tracetui.tables.bench import describe_call
 
-    replay = describe_call(call, config, calls)
+    replay = describe_call(call, config, calls, trace_format)
     return list(_lines(replay, call.rewritten_sql)) if replay else []
 
 

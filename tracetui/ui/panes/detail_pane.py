@@ -79,7 +79,7 @@ class DetailPane(TextPane):
     async def _fetch_replay(self, call: ToolCall, opened: OpenDialogue) -> None:
         await asyncio.sleep(_REPLAY_DELAY_SECONDS)
         setup = opened.listed.setup
-        work = partial(replay_lines, call, setup.config, opened.calls_of(call.name))
+        work = partial(replay_lines, call, setup.config, opened.calls_of(call.name), opened.dialogue.format)
         with suppress(InputError):  # the call's findings report it
             self._replay = (call, setup, await self._session.compute(work))
             self.lay_out()

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 from textual import work
 
-from tracetui.analysis.sql_text import sql_of
+from tracetui.analysis.sql_text import runs_query, sql_of
 from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
 from tracetui.model.files import InputError
@@ -132,7 +132,7 @@ class StepActions(DialogueScreen):
 
 
 def _has_query(node: StepNode) -> bool:
-    return isinstance(node.step, ToolCall) and sql_of(node.step) is not None
+    return isinstance(node.step, ToolCall) and sql_of(node.step) is not None and runs_query(node.step)
 
 
 def _values_of(node: StepNode) -> list[tuple[Phrase, object]]:

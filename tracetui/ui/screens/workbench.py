@@ -15,6 +15,7 @@ from tracetui.model import Config, TableSettings, ToolCall, printable
 from tracetui.model.files import InputError
 from tracetui.tables.bench import Bench, Trial, bench_for_call, try_query
 from tracetui.tables.suvvy_settings import described
+from tracetui.ui.detail.database import outline_lines, stage_lines
 from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
@@ -33,12 +34,15 @@ class WorkbenchScreen(Window):
     def __init__(self, session: Session, call: ToolCall, opened: OpenDialogue, bench: Bench) -> None:
         super().__init__(session)
         self._call, self._calls, self._bench = call, opened.calls_of(call.name), bench
-        self._setup = opened.listed.setup
+        self._setup, self._format = opened.listed.setup, opened.dialogue.format
         self._editor = _editor(bench.sql, "query", "SELECT * FROM data")
         self._pre_query = _editor(bench.settings.pre_query, "pre-query", worded("ui.none"))
         self._switches = ColumnSwitches(bench.settings, self._try)
         self._outcome = TextPane(id="outcome")
-        self.panes = [self._editor, self._switches, self._outcome, self._pre_query]
+        self._tables = TextPane(id="switches")
+        # The switches and the pre-query are settings of a lone sheet. A database shows its tables in their place.
+        self._side = self._tables if bench.tables else self._switches
+        self.panes = [self._editor, self._side, self._outcome, *([] if bench.tables else [self._pre_query])]
         self._trial: Trial | None = None
         self._is_trying = self._is_outdated = False
 
@@ -52,7 +56,9 @@ class WorkbenchScreen(Window):
             "bar",
         )
         yield self._editor
-        yield Container(self._switches, self._outcome, id="bench")
+        yield Container(self._side, self._outcome, id="bench")
+        if self._side is self._tables:
+            return
         yield Caption(
             line((worded("ui.workbench.pre-query"), "bold"), ("  " + worded("ui.workbench.runs-first"), "muted")), "bar"
         )
@@ -95,9 +101,12 @@ class WorkbenchScreen(Window):
             self.session.say(str(error), "error")
             return
         self.session.workspace.look_again()
-        self.session.say(worded("ui.workbench.saved", path=str(path), changes=changes), "good")
+        key = "ui.workbench.saved" if self._bench.platform.has_settings else "workbench.saved"
+        self.session.say(worded(key, path=str(path), changes=changes), "good")
 
     def _settings(self) -> TableSettings:
+        if self._side is self._tables:
+            return self._bench.settings
         return replace(self._switches.settings, pre_query=self._pre_query.text.strip())
 
     async def _rebase(self) -> None:
@@ -108,7 +117,10 @@ class WorkbenchScreen(Window):
 
     async def _load_bench(self, config: Config) -> None:
         before = self._bench
-        self._bench = await self.session.compute(partial(bench_for_call, self._call, config, self._calls))
+        self._bench = await self.session.compute(partial(bench_for_call, self._call, config, self._calls, self._format))
+        if self._side is self._tables:
+            self._try()
+            return
         self._switches.rebase(self._bench.settings)
         if self._pre_query.text == printable(before.settings.pre_query) != self._bench.settings.pre_query:
             self._pre_query.text = printable(self._bench.settings.pre_query)
@@ -126,17 +138,26 @@ class WorkbenchScreen(Window):
             self._is_outdated, self._trial = False, None
             settings, sql = self._settings(), self._editor.text
             try:
-                trial = await self.session.compute(partial(try_query, settings, sql, self._bench.table_name))
+                work = partial(try_query, settings, sql, self._bench.table_name, self._bench.platform, in_detail=True)
+                trial = await self.session.compute(work)
             except InputError as error:
                 self._show_error(str(error))
             else:
                 self._trial = None if self._is_outdated else trial
-                if trial.findings and self.focused is not self._switches:
+                if self._side is self._tables:
+                    self._show_tables(trial)
+                elif trial.findings and self.focused is not self._switches:
                     self._switches.point_at(trial.findings[0].column)
                 count = (worded("ui.rows", count=trial.row_count), "good" if trial.row_count else "warning")
                 self._outcome.set_heading(Line([(worded("ui.result"), "bold")], right=[count]))
                 self._outcome.show(partial(_trial_lines, trial, sql))
         self._is_trying = False
+
+    def _show_tables(self, trial: Trial) -> None:
+        tables = self._bench.tables
+        count = (worded("workbench.table-count", count=len(tables)), "muted")
+        self._tables.set_heading(Line([(worded("workbench.tables"), "bold")], right=[count]))
+        self._tables.show(lambda _: outline_lines(tables, trial.tables), keep_place=True)
 
     def _show_error(self, message: str) -> None:
         self._outcome.set_heading(line((worded("ui.result"), "bold")))
@@ -147,7 +168,9 @@ async def workbench_for(session: Session, call: ToolCall, opened: OpenDialogue) 
     """Raises `InputError` if the call has no table."""
     session.follows = False
     config = opened.listed.setup.config
-    bench = await session.compute(partial(bench_for_call, call, config, opened.calls_of(call.name)))
+    bench = await session.compute(
+        partial(bench_for_call, call, config, opened.calls_of(call.name), opened.dialogue.format)
+    )
     return WorkbenchScreen(session, call, opened, bench)
 
 
@@ -160,6 +183,7 @@ def _editor(text: str, id: str, placeholder: str) -> TextArea:
 def _trial_lines(trial: Trial, written: str, _width: int) -> Iterator[Line]:
     about_query = [finding for finding in trial.findings if not finding.rule.startswith("table-")]
     lines = [*finding_lines(about_query)]
+    lines += stage_lines(trial.stages)
     if trial.sql.strip() != written.strip():
         lines += [*section(worded("ui.workbench.as-run")), *sql_lines(trial.sql, INDENT)]
     yield from lines[1:]

@@ -30,8 +30,8 @@ def explain(query: SqlQuery, replay: Replay, select: exp.Select, counts: dict[tu
     message = phrase(
         "sql-conflict.both" if len(rivals) == 2 else "sql-conflict.all", conditions=list(map(quoted, rivals))
     )
-    columns = list(dict.fromkeys(column.name for rival in rivals for column in rival.find_all(exp.Column)))
-    cells = replay.view.cells(columns[0]) if len(columns) == 1 else None
+    columns = {column.sql().lower(): column for rival in rivals for column in rival.find_all(exp.Column)}
+    cells = replay.cells(*columns.values()) if len(columns) == 1 else None
     found = finding(DOC, message, *evidence, column=cells.name if cells else None)
     if cells is None or len(rivals) != 2 or not _exclude_by_logic(*rivals):
         return found
@@ -93,7 +93,8 @@ def _left_by(replay: Replay, select: exp.Select, condition: SqlNode, others: lis
 def _exclude_by_logic(a: SqlNode, b: SqlNode) -> bool:
     """A range that happens to hold no row is no slip of AND for OR; one that can hold none is."""
     if not (isinstance(a, RANGES) and isinstance(b, RANGES)):
-        return isinstance(a, exp.EQ | exp.Like) and isinstance(b, exp.EQ | exp.Like)
+        # Two words may well be in one cell, and either alone is another product.
+        return all(isinstance(x, exp.EQ | exp.Like) and not x.expression.name.startswith("%") for x in (a, b))
     low, high = (a, b) if isinstance(a, exp.GT | exp.GTE) else (b, a)
     bounds = [side.args.get("expression") for side in (low, high)]
     numbers = [float(bound.to_py()) for bound in bounds if bound and bound.is_number]

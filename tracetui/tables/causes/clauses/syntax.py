@@ -10,8 +10,8 @@ from tracetui.analysis.sql_text import QUOTED, quoted_name
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity, one_line
 from tracetui.tables.causes.fix import finding
+from tracetui.tables.sql.dialects import translations
 from tracetui.tables.sql.engine import Database, is_bare_name
-from tracetui.tables.sql.parsing import parse, table_names, to_sql
 
 DOC = RuleDoc("sql-syntax", Severity.ERROR)
 _KEYWORDS = (
@@ -20,9 +20,10 @@ _KEYWORDS = (
     "COUNT", "LOWER", "UPPER", "SUM", "AVG",
 )  # fmt: skip
 _CLAUSES = r"(?:FROM|WHERE|GROUP\s+BY|ORDER\s+BY|HAVING|LIMIT)\b"
-_NOT_SYNTAX = ("no such column", "ambiguous column")
+_NOT_SYNTAX = ("no such column", "ambiguous column", "no such table", "misuse of aggregate", "HAVING clause on a non")
 _DIALECT = re.compile(
-    r"\b(?:top|ilike|fetch|len|concat|left|now|getdate|extract|interval|isnull|year|month)\b|::|[?~]|\$\d|%s\b"
+    r"\b(?:top|ilike|fetch|len|concat|left|now|getdate|extract|interval|isnull|year|month|day|dual|any|all)\b"
+    r"|\b(?:right|if|curdate|date_\w+|datediff|to_char|string_agg)\s*\(|::|[?~]|\$\d|%s\b"
     r"|\bfrom\s+\w+\.\w",
     re.IGNORECASE,
 )
@@ -37,6 +38,7 @@ _SLIPS = (
     (r"\b(GROUP|ORDER)\s+(?!BY\b)", r"\1 BY ", phrase("sql-syntax.no-by")),
     (rf"\s+(?:AND|OR|WHERE)\s*(?={_CLAUSES}|\)|;|$)", " ", phrase("sql-syntax.no-last-condition")),
     (r"\bWHERE\s+(?:AND|OR|WHERE)\b", "WHERE", phrase("sql-syntax.no-first-condition")),
+    (r"\\(?=[_*])", "", phrase("sql-syntax.markdown-escape")),
     (r"&&", "AND", phrase("sql-syntax.ampersands")),
     (r"\b(SELECT)\s+(FROM)\b", r"\1 * \2", phrase("sql-syntax.no-columns")),
     (r"\bOFFSET\s+(\d+)\s*,\s*\d+", r"OFFSET \1", phrase("sql-syntax.offset")),
@@ -60,18 +62,21 @@ def is_dialect(sql: str) -> bool:
     return _DIALECT.search(_masked(sql)) is not None
 
 
-def mend(sql: str, database: Database, columns: Sequence[str], table: str) -> Mended | None:
+def mend(sql: str, database: Database, columns: Sequence[str]) -> Mended | None:
     """The fewest corrections after which SQLite can read the query. None if there is nothing to correct, or no way."""
     start = _quote_names(sql, columns) or Mended(sql)
     frontier, seen = [start], {start.sql}
-    if not is_syntax_error(database.error_in(start.sql)):
-        return start if start.slips else None
+    if not is_syntax_error(error := database.error_in(start.sql)):
+        # A schema, `dual` and `NOW()` look to SQLite like names that it does not know.
+        texts = _other_dialects(start.sql) if error else ()
+        fitting = (Mended(text, (*start.slips, slip)) for text, slip in texts if not database.error_in(text))
+        return next(fitting, start if start.slips else None)
     for _ in range(_MOST_STEPS):
         following: list[Mended] = []
         readable: list[Mended] = []
         for current in frontier:
             error = database.error_in(current.sql)
-            for text, slip in _corrections(current.sql, error, columns, table):
+            for text, slip in _corrections(current.sql, error, columns):
                 if text in seen or len(seen) > _MOST_TRIALS:
                     continue
                 seen.add(text)
@@ -128,22 +133,18 @@ def _quote_names(sql: str, columns: Sequence[str]) -> Mended | None:
     return Mended(text, slips, phrase("sql-syntax.rename-columns")) if names else None
 
 
-def _corrections(sql: str, error: str, columns: Sequence[str], table: str) -> Iterator[tuple[str, Phrase]]:
-    if error.startswith("no such table") and len(names := table_names(parse(sql))) == 1:
-        name = re.escape(names[0])
-        renamed = re.sub(rf"""(?i)(\b(?:from|join)\s+)["`\[]?{name}\b["`\]]?|\b{name}(?=\.)""", rf"\g<1>{table}", sql)
-        yield renamed, phrase("sql-syntax.table-name", table=table, written=names[0])
+def _corrections(sql: str, error: str, columns: Sequence[str]) -> Iterator[tuple[str, Phrase]]:
     yield re.sub(r"^\s*```(?:sql)?|```\s*$", "", sql), phrase("sql-syntax.code-fence")
     for pattern, replacement, slip in _SLIPS:
         yield _replace_outside_quotes(sql, pattern, replacement), slip
-    yield from _misspelt_keywords(sql, columns, table)
+    yield from _misspelt_keywords(sql, columns)
     yield from _cut_short(sql, error)
     yield from _other_dialects(sql)
     yield from _unbalanced(sql)
 
 
-def _misspelt_keywords(sql: str, columns: Sequence[str], table: str) -> Iterator[tuple[str, Phrase]]:
-    known = {name.upper() for name in (*_KEYWORDS, *columns, table)}
+def _misspelt_keywords(sql: str, columns: Sequence[str]) -> Iterator[tuple[str, Phrase]]:
+    known = {name.upper() for name in (*_KEYWORDS, *columns)}
     for word in re.finditer(rf"{QUOTED.pattern}|(\w+)", sql, re.DOTALL):
         if word[1] and len(word[1]) > 1 and word[1].upper() not in known:
             for keyword in _KEYWORDS:
@@ -177,9 +178,8 @@ def _unbalanced(sql: str) -> Iterator[tuple[str, Phrase]]:
 
 
 def _other_dialects(sql: str) -> Iterator[tuple[str, Phrase]]:
-    for dialect, product in (("postgres", "PostgreSQL"), ("tsql", "SQL Server"), ("mysql", "MySQL")):
-        if is_dialect(sql) and (tree := parse(sql, dialect)):
-            yield to_sql(tree), phrase("sql-syntax.dialect", product=product)
+    for text, product in translations(sql) if is_dialect(sql) else ():
+        yield text, phrase("sql-syntax.dialect", product=product)
 
 
 def _cut_short(sql: str, error: str) -> Iterator[tuple[str, Phrase]]:

@@ -15,7 +15,7 @@ from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of, to_sql
-from tracetui.text.dates import Date, read_date
+from tracetui.text.dates import Date, month_comes_first, read_date
 
 DOC = RuleDoc("sql-date-format", Severity.ERROR)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
@@ -103,8 +103,12 @@ def _ordering_fix(column: Cells, uses: list[exp.Column], compared: list[exp.Colu
     ranges: list[SqlNode] = [node.parent for node in uses if isinstance(node.parent, RANGES)]
     bounds = [side for node in ranges for side in node.iter_expressions() if side.is_string]
     edits: list[Edit] = []
+    # One bound that can be read only one way settles the others.
+    slashed = [bound.name for bound in bounds if re.match(r"\d\d?[/-]", bound.name)]
+    is_month_first = month_comes_first(slashed) if slashed else None
+    is_doubtful = bool(slashed) and is_month_first is None
     for bound in bounds:
-        date = read_date(bound.name, bool(column.is_month_first))
+        date = read_date(bound.name, bool(column.is_month_first if is_month_first is None else is_month_first))
         if date is None or not (date.year and date.day):
             return None
         if not _ISO.match(bound.name):
@@ -127,6 +131,6 @@ def _ordering_fix(column: Cells, uses: list[exp.Column], compared: list[exp.Colu
         message=sentences(phrase("sql-date-format.look-like", **located(column, [example])), why),
         advice=DOC.text("advice") if template else phrase("sql-date-format.write-iso"),
         column=column.name,
-        evidence=_doubt(column),
+        evidence=(phrase("sql-date-format.doubt-in-query"),) if is_doubtful and not template else _doubt(column),
         is_repair=not template.startswith("CASE") or len(column.dates) <= MAX_LISTED,
     )

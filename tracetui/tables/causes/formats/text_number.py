@@ -36,7 +36,7 @@ def fixes(match: Match) -> Iterator[Fix]:
         cost = Cost.SURE if any(map(str.isalpha, cells[0])) or "(" in cells[0] else Cost.NUMBER
         message = missed(match, cells, phrase("sql-text-number.same-number"))
         fix = match_fix(DOC, match, cells, cost, message, advice=_describe(column, cells[0]))
-        yield replace(fix, switches=_switch(column, match.replay))
+        yield replace(fix, switches=_switch(column))
 
 
 def _as_percentage(match: Match, wanted: float) -> Iterator[Fix]:
@@ -89,7 +89,7 @@ def filtered_columns(query: SqlQuery, replay: Replay, with_equality: bool) -> li
     """The columns of amounts that a condition compares with a number."""
     kinds = (*RANGES, exp.EQ) if with_equality else RANGES
     nodes = [node for node in query.nodes() if isinstance(node, exp.Column) and _is_filter(node, kinds)]
-    return list(dict.fromkeys(c for node in nodes if (c := replay.view.cells(node.name)) and c.holds_amounts))
+    return list(dict.fromkeys(c for node in nodes if (c := replay.cells(node)) and c.holds_amounts))
 
 
 def _meets_subquery(node: SqlNode) -> bool:
@@ -146,8 +146,8 @@ def _words(column: Cells) -> list[str]:
     return [cell for cell in column.distinct if not cell[0].isdecimal() and not any(map(str.isdecimal, cell))]
 
 
-def _switch(column: Cells, replay: Replay) -> Switches:
-    source = replay.view.source(column.name)
+def _switch(column: Cells) -> Switches:
+    source = column.source
     is_curable = source is not None and source.numbers is not None and not source.is_formatted
     return {(column.name, "always_string"): False} if is_curable and not column.is_numeric else {}
 
@@ -157,11 +157,12 @@ def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, 
         effect = phrase("sql-text-number.added")
     else:
         effect = phrase("sql-text-number.sorted" if isinstance(use.parent, exp.Ordered) else "sql-text-number.compared")
-    switches = _switch(column, replay)
+    switches = _switch(column)
     odd = _words(column) or [cell for cell in column.distinct if not cell.lstrip("-").replace(".", "", 1).isdecimal()]
     odd = odd or [cell for cell in column.distinct if cell.startswith("0") and cell[1:2].isdecimal()]
     if switches or not odd:
-        reason = phrase("sql-text-number.always-string", column=column.name)
+        is_set = replay.platform.has_settings and column.source is not None
+        reason = phrase("sql-text-number.always-string" if is_set else "sql-text-number.stored", column=column.name)
         advice = phrase("sql-text-number.cast")
     else:
         reason = phrase("sql-text-number.odd-cells", **located(column, odd))

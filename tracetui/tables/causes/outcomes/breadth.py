@@ -45,5 +45,5 @@ def _broad(match: Match) -> Iterator[Finding]:
         message = phrase(
             "sql-broad-match.found", written=shown(match.text), cells=some_cells(extra, 3), **located(column, extra)
         )
-        advice = PARTIAL_OFF_FOR_CODES if match.obeys_settings else None
+        advice = PARTIAL_OFF_FOR_CODES if match.obeys_settings and match.replay.platform.has_settings else None
         yield finding(BROAD, message, advice=advice, column=column.name)

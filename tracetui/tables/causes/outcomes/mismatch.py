@@ -1,6 +1,9 @@
 """The replay and the recorded result disagree. The platform's engine is unknown, so the record is the evidence."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlglot import exp
 
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
@@ -11,7 +14,7 @@ from tracetui.tables.causes.quoting import names, shown_row
 from tracetui.tables.replay.recorded import Recorded, is_blank_row, same_rows
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
-from tracetui.tables.suvvy_settings import Switches, described, equalities
+from tracetui.tables.suvvy_settings import Flag, Platform, Switches, described, searches
 
 DOC = RuleDoc("sql-mismatch", Severity.WARNING)
 FIXED = RuleDoc("sql-fixed", Severity.NOTE)
@@ -45,22 +48,24 @@ def reproducing(query: SqlQuery, replay: Replay, recorded: Recorded, known: Swit
 
 
 def _readings(query: SqlQuery, replay: Replay) -> Iterator[Switches]:
-    searched = [cells.name for _, column, _ in equalities(query) if (cells := replay.view.cells(column.name))]
-    groups = [[name] for name in dict.fromkeys(searched)]
-    for group in groups + ([searched] if len(groups) > 1 else []):
+    """Without such settings a database may still ignore case, as MySQL does."""
+    own = [(node, cells.name) for node, column, _ in searches(query) if (cells := replay.cells(column))]
+    exact = {name for node, name in own if isinstance(node, exp.EQ)}
+    searched = list(dict.fromkeys(name for _, name in own if name in exact or replay.platform is Platform.SUVVY))
+    for group in [[name] for name in searched] + ([searched] if len(searched) > 1 else []):
         is_on = any(replay.column_settings(name).partial or replay.column_settings(name).ignore_case for name in group)
-        for flags in (["ignore_case"], ["partial"], ["partial", "ignore_case"]):
+        readings: list[list[Flag]] = [["ignore_case"], ["partial"], ["partial", "ignore_case"]]
+        for flags in readings if replay.platform.has_settings and exact.intersection(group) else readings[:1]:
             yield {
                 (name, flag): not (getattr(replay.column_settings(name), flag) if len(group) == 1 else is_on)
                 for name in group
-                for flag in ("partial", "ignore_case")
-                if flag in flags
+                for flag in flags
             }
 
 
 def as_text(query: SqlQuery, replay: Replay, recorded: Recorded) -> Switches:
     """The columns of numbers that the platform must have read as text to give the recorded result."""
-    used = [each.name for each in replay.columns_in(query) if each.is_numeric and replay.view.source(each.name)][:4]
+    used = [each.name for each in replay.columns_in(query) if each.is_numeric and each.source][:4]
     # If the start of the replay already fits the record, only a whole fit is better evidence.
     exactly = is_cut_short(replay.run(query), recorded)
     for group in [[name] for name in used] + ([used] if len(used) > 1 else []):
@@ -88,6 +93,8 @@ def not_replayable(outcome: Replayed) -> Finding:
 
 def unexplained(query: SqlQuery, replay: Replay, outcome: Replayed, recorded: Recorded) -> Finding:
     found = finding(DOC, sentences(_theirs(recorded), _ours(outcome, recorded)), *_suspects(query, replay, recorded))
+    if replay.platform.has_settings:
+        found = replace(found, advice=phrase("suvvy-table.check-version"))
     return found if recorded.is_blank else as_note(found)
 
 
@@ -111,6 +118,9 @@ def _ours(outcome: Replayed, recorded: Recorded) -> Phrase:
 
 
 def _suspects(query: SqlQuery, replay: Replay, recorded: Recorded) -> Iterator[Phrase]:
+    if not replay.platform.has_settings:
+        yield phrase("sql-mismatch.changed")
+        return
     if not recorded.has_rows and (filtered := text_number.filtered_columns(query, replay, with_equality=True)):
         yield suvvy_settings.always_string_suspect(names([column.name for column in filtered]))
     yield suvvy_settings.STALE_COPY
@@ -119,5 +129,5 @@ def _suspects(query: SqlQuery, replay: Replay, recorded: Recorded) -> Iterator[P
     if recorded.has_rows:
         return
     yield suvvy_settings.PRE_QUERY_SUSPECT
-    if replay.table.header_row > 1:
-        yield suvvy_settings.header_suspect(replay.table.header_row)
+    if (sheet := replay.source.sheet) and sheet.header_row > 1:
+        yield suvvy_settings.header_suspect(sheet.header_row)

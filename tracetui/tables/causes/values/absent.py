@@ -12,6 +12,8 @@ from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import located, shown, some_cells
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery
 from tracetui.text.likeness import Ignoring
 from tracetui.text.words import words
 
@@ -48,6 +50,22 @@ def guesses(match: Match) -> Iterator[Fix]:
         yield replace(fix, evidence=(_contents(match),))
 
 
+def instead_of_null(condition: SqlNode, query: SqlQuery, replay: Replay) -> Finding | None:
+    """`IS NULL` finds nothing in a column that marks a missing value with an empty text or a word."""
+    is_test = isinstance(condition, exp.Is) and isinstance(condition.expression, exp.Null)
+    column = replay.cells(condition.this) if is_test and not condition.args.get("negate") else None
+    if column is None:
+        return None
+    marks = [cell for cell in column.distinct if cell.strip().lower() in _NOTHING | _DASHES]
+    for mark in marks[:3] + [""] * bool(column.empty_count):
+        repaired = query.edit([(condition, exp.EQ(this=condition.this.copy(), expression=exp.Literal.string(mark)))])
+        if replay.run(repaired).has_rows:
+            message = phrase("sql-absent.not-null", column=column.name, cell=shown(mark))
+            found = finding(DOC, message, advice=phrase("sql-absent.store-null"), column=column.name)
+            return replace(found, repair=repaired.sql, value=mark)
+    return None
+
+
 def _abbreviates(short: str, long: str) -> bool:
     """`apt` for `apartment`, `uk` for `united kingdom`."""
     if len(parts := re.findall(r"\w+", long)) > 1:
@@ -74,6 +92,8 @@ def _contents(match: Match) -> Phrase:
     column, cells = match.column, match.column.distinct
     if not cells:
         return phrase("sql-absent.empty-column", column=column.name)
+    if column.is_partial:
+        return phrase("table.holds", column=column.name, cells=[*map(shown, cells[:3]), phrase("table.others")])
     if len(cells) <= _FEW:
         return phrase("sql-absent.holds-only", column=column.name, cells=some_cells(cells, _FEW))
     if column.is_numeric:

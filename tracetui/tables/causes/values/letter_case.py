@@ -16,4 +16,4 @@ def fixes(match: Match) -> Iterator[Fix]:
     if cells := match.near.get(Ignoring.CASE):
         edits = match.respelled_as(cells, match.text, Ignoring.CASE, match.looks_inside)
         fix = match_fix(DOC, match, cells, Cost.CASE, missed(match, cells, phrase("sql-case.why")), edits=edits)
-        yield replace(fix, switches={(match.column.name, "ignore_case"): True}) if match.obeys_settings else fix
+        yield replace(fix, switches={(match.column.name, "ignore_case"): True}) if match.obeys_ignore_case else fix

@@ -12,7 +12,7 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import located, shown, some_cells
-from tracetui.tables.causes.values.typo import STEM_ADVICE
+from tracetui.tables.causes.values import wording
 from tracetui.tables.suvvy_settings import Flag
 from tracetui.text.likeness import Ignoring, fragment, has_word, stem
 
@@ -75,13 +75,20 @@ def guesses(match: Match) -> Iterator[Fix]:
         edits = () if isinstance(match.condition, exp.In) else match.searching_for(words)
         yield match_fix(DOC, match, scrambled, Cost.LOOSE_WORDS, message, advice=_KEYWORD_ADVICE, edits=edits)
     else:
-        yield from _in_other_forms(match, words, keys)
+        yield from _shortened(match, words, keys)
     shorter = [c for c, key in keys.items() if key in text and len(key) >= 4 and has_word(text, key)]
     shorter = shorter or _with_fewer_words(words, keys)
+    shorter = [cell for cell in shorter if not _is_other_model(text, keys[cell])]
     for cell in sorted(shorter, key=len, reverse=True)[:2]:
         message = phrase("sql-partial.says-more", **_facts(match, [cell]))
         cost = Cost.LOOSE_WORDS + 1 if len(cell) * 2 > len(text) else Cost.GUESS
         yield match_fix(DOC, match, [cell], cost, message, advice=_KEYWORD_ADVICE)
+
+
+def _is_other_model(text: str, cell: str) -> bool:
+    """`iPhone 14 Pro` and `Кровать 140х200` say more than `iPhone 14` and `Кровать`, and are other things."""
+    rest = text.replace(cell, "", 1) if cell in text else ""
+    return any(map(str.isdecimal, rest)) or (any(map(str.isdecimal, cell)) and not text.endswith(cell.split()[-1]))
 
 
 def _with_fewer_words(words: list[str], keys: dict[str, str]) -> list[str]:
@@ -93,17 +100,21 @@ def _with_fewer_words(words: list[str], keys: dict[str, str]) -> list[str]:
     return [cell for cell, own in islice(likely, _EXAMINED) if needed <= own < set(words) and len(own) * 2 > len(words)]
 
 
-def _in_other_forms(match: Match, words: list[str], keys: dict[str, str]) -> Iterator[Fix]:
-    """`красная роза` for `Розы красные`, and `чайник электрический` for `Чайник электр.`."""
+def _shortened(match: Match, words: list[str], keys: dict[str, str]) -> Iterator[Fix]:
+    """`чайник электрический` for `Чайник электр.`."""
     stems = [stem(word) for word in words]
     openings = [each[:_SHORTEST_STEM] for each in stems]
     rarest = max(openings, key=len)
-    likely = (cell for cell, key in keys.items() if rarest in key and all(opening in key for opening in openings))
+    likely = (
+        cell
+        for cell, key in keys.items()
+        if "." in key and rarest in key and all(opening in key for opening in openings)
+    )
     cells = [cell for cell in islice(likely, _EXAMINED) if all(_has_form(keys[cell], each) for each in stems)]
     if cells:
         cells.sort(key=len)
         message = phrase("sql-partial.other-endings", **_facts(match, cells))
-        yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=STEM_ADVICE)
+        yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=wording.DOC.text("advice"))
 
 
 def _has_form(cell: str, wanted: str) -> bool:

@@ -13,18 +13,18 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import shown
+from tracetui.tables.causes.values import wording
+from tracetui.tables.causes.values.sounds import by_ear, is_latin
 from tracetui.text.dates import read_date
 from tracetui.text.likeness import Ignoring, fragment, has_word, respell, stem
 
 DOC = RuleDoc("sql-typo", Severity.ERROR)
-STEM_ADVICE = phrase("sql-typo.use-stem")
 _ALPHABETS = {"LATIN": "sql-typo.latin", "CYRILLIC": "sql-typo.cyrillic"}
 _DASHES = {"-": "sql-typo.hyphen", "–": "sql-typo.en-dash", "—": "sql-typo.em-dash", "−": "sql-typo.minus"}
 _LATIN_KEYS, _CYRILLIC_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`", "йцукенгшщзхъфывапролджэячсмитьбюё"
 _OTHER_LAYOUT = str.maketrans(_LATIN_KEYS + _CYRILLIC_KEYS, _CYRILLIC_KEYS + _LATIN_KEYS)
-_LATIN_SOUNDS = "a,b,v,g,d,e,e,zh,z,i,y,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya"
-_TO_LATIN = str.maketrans(dict(zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", _LATIN_SOUNDS.split(","), strict=True)))
-_ORDINAL = re.compile(r"\d\d?|(?:19|20)\d\d")
+_CODE = re.compile(r"(?!.*\d[xх×*]\d)\S+", re.IGNORECASE)
+_SHORT_WORD = 5
 _MOST_RIVALS = 3
 _LONGEST = 200
 
@@ -54,17 +54,19 @@ def guesses(match: Match) -> Iterator[Fix]:
     allowed = _allowed_edits(text)
     if not allowed:
         return
-    for distance, meant, cells in _plausible(_whole_cells(match, allowed), text):
+    for distance, meant, cells in _plausible(
+        _whole_cells(match, allowed), text, match.column.is_unique or match.column.is_numeric
+    ):
         yield _edited(match, cells, distance, meant, is_inside=match.looks_inside)
     if match.column.is_numeric:
         return
-    yield from _in_other_alphabet(match)
-    for distance, meant, cells in _plausible(_words_of_cells(match, allowed), text):
+    yield from _in_other_layout(match)
+    for distance, meant, cells in _plausible(_words_of_cells(match, allowed), text, are_codes=False):
         fix = _edited(match, cells, distance, meant, is_inside=True)
         yield replace(fix, cost=fix.cost + (1 if match.looks_inside else 4))
 
 
-def _in_other_alphabet(match: Match) -> Iterator[Fix]:
+def _in_other_layout(match: Match) -> Iterator[Fix]:
     text, column = match.text.lower(), match.column
     if text.isascii() == "".join(column.sample).isascii() or not any(map(str.isalpha, text)):
         return
@@ -73,10 +75,6 @@ def _in_other_alphabet(match: Match) -> Iterator[Fix]:
     if cells := [cell for cell, key in zip(column.distinct, keys, strict=True) if retyped in key]:
         meant = fragment(cells[0], retyped, Ignoring.CASE)
         yield _fix(match, cells, Cost.ONE_EDIT, meant, True, phrase("sql-typo.layout"))
-    latin = "\0".join(keys).translate(_TO_LATIN).split("\0")
-    found = process.extractOne(text.translate(_TO_LATIN), latin, scorer=OSA.distance, score_cutoff=len(text) // 6)
-    if found and (cell := column.distinct[found[2]]).isascii() != text.isascii():
-        yield _fix(match, [cell], Cost.ONE_EDIT, cell, match.looks_inside, phrase("sql-typo.alphabet"))
 
 
 def _allowed_edits(text: str) -> int:
@@ -118,25 +116,44 @@ def _words_of_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str
     return [(spellings[part], part, [cell for cell in column.distinct if part in cell]) for part in nearest]
 
 
-def _plausible(near: list[tuple[int, str, list[str]]], text: str) -> list[tuple[int, str, list[str]]]:
+def _plausible(near: list[tuple[int, str, list[str]]], text: str, are_codes: bool) -> list[tuple[int, str, list[str]]]:
     """A code among many just as near is simply another code, and so is the same name with another number."""
-    near = [entry for entry in near if not _is_renumbered(text, entry[1])]
+    near = [entry for entry in near if not _is_renumbered(text, entry[1], are_codes)]
+    near = [entry for entry in near if not any(map(_is_other_word, text.lower().split(), entry[1].lower().split()))]
     rivals = sum(distance == near[0][0] for distance, _, _ in near)
     return [] if rivals > _MOST_RIVALS and any(map(str.isdecimal, text)) else near[:_MOST_RIVALS]
 
 
-def _is_renumbered(text: str, cell: str) -> bool:
-    """`Room 12` and `Room 13`, `Cup 2019` and `Cup 2020`."""
-    ours, theirs = (re.findall(r"\d+", each) for each in (text, cell))
-    changed = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
-    return " " in text and any(all(map(_ORDINAL.fullmatch, pair)) for pair in changed)
+def _is_renumbered(text: str, cell: str, are_codes: bool) -> bool:
+    """`iPhone 15` and `iPhone 14`, `140х200` and `160х200`. Only in a code, such as `5590FV`, may a digit be a slip."""
+    ours, theirs = (re.sub(r"\D", "", each) for each in (text, cell))
+    if ours and ours == theirs:  # `iPhone 14 Pro` is no slip for `iPhone 14`, nor `Galaxy A21` for `Galaxy S21`.
+        return not _CODE.fullmatch(text) and _model_marks(text) != _model_marks(cell)
+    is_short = max(len(ours), len(theirs)) <= 2
+    return ours != theirs and not (are_codes and _CODE.fullmatch(text) and _CODE.fullmatch(cell) and not is_short)
+
+
+def _is_other_word(written: str, word: str) -> bool:
+    """Russian words lie close together: «стол» and «стул», «детская» and «женская». A slip sounds much the same."""
+    if is_latin(word) or not word.isalpha() or len(written) != len(word) or by_ear(written) == by_ear(word):
+        return False
+    is_swap = sorted(written) == sorted(word)
+    return not is_swap and OSA.distance(stem(written), stem(word)) > (len(word) > _SHORT_WORD) + (len(word) > 9)
+
+
+def _model_marks(text: str) -> tuple[int, str]:
+    """What marks a model: how many words follow its number, and a lone letter before that."""
+    letter = re.search(r"\b([^\W\d])\d", text)
+    return len(re.split(r"\d", text)[-1].split()), respell(letter[1], Ignoring.LOOK_ALIKES) if letter else ""
 
 
 def _edited(match: Match, cells: list[str], distance: int, meant: str, is_inside: bool) -> Fix:
     cost = Cost.ONE_EDIT if distance == 1 else Cost.MORE_EDITS
     if _is_other_form(match.text, meant):
         detail = phrase("sql-typo.other-form", meant=shown(meant))
-        return replace(_fix(match, cells, cost, meant, is_inside, detail), advice=STEM_ADVICE, mistyped=None)
+        return replace(
+            _fix(match, cells, cost, meant, is_inside, detail), advice=wording.DOC.text("advice"), mistyped=None
+        )
     detail = phrase(
         "sql-typo.apart" if meant == cells[0] else "sql-typo.apart-from", meant=shown(meant), count=distance
     )

@@ -7,7 +7,7 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import with_spaces
-from tracetui.text.likeness import Ignoring, fragment
+from tracetui.text.likeness import Ignoring, fragment, has_word
 
 DOC = RuleDoc("sql-whitespace", Severity.ERROR)
 _MARKS = {
@@ -20,6 +20,9 @@ _MARKS = {
 def fixes(match: Match) -> Iterator[Fix]:
     for level in (Ignoring.KIND_OF_SPACE, Ignoring.SPACES):
         cells = match.near.get(level)
+        # «маникюра» is in «маникюр аппаратный» only by chance.
+        if cells and match.looks_inside and level == Ignoring.SPACES:
+            cells = [cell for cell in cells if has_word(cell, fragment(cell, match.text, level))]
         if not cells:
             continue
         marked = with_spaces(match.text) + with_spaces(cells[0])

@@ -1,4 +1,4 @@
-"""The value is in another column."""
+"""The value is in another column, of this table or of one that its keys lead to."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,12 +8,16 @@ from sqlglot import exp
 from tracetui.locale import phrase
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix
+from tracetui.tables.causes.joins import routes
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import located, shown, some_cells
 from tracetui.tables.load.cells import Cells
+from tracetui.tables.sql.parsing import Edit, SqlNode, column_node, table_node
+from tracetui.tables.suvvy_settings import containing
 from tracetui.text.likeness import Ignoring, has_word
 
 DOC = RuleDoc("sql-wrong-column", Severity.ERROR)
+_LONGEST_ROUTE = 3
 
 
 def guesses(match: Match) -> Iterator[Fix]:
@@ -21,30 +25,67 @@ def guesses(match: Match) -> Iterator[Fix]:
     # A short number is in some other column by chance.
     if not text.strip() or "%" in text or (not any(map(str.isalpha, text)) and len(text) < 4):
         return
-    for name in match.replay.view.columns:
-        other = match.replay.view.cells(name)
-        if other is None or other is match.column or (other.is_numeric and any(map(str.isalpha, text))):
-            continue
-        keys = other.respelled(Ignoring.CASE)
-        holding = [(cell, key) for cell, key in zip(other.distinct, keys, strict=True) if text in key]
+    for other in _columns(match, match.column.table):
+        holding = _holding(other, text)
         same = [cell for cell, key in holding if key == text]
         inside = [cell for cell, key in holding if has_word(key, text)] if len(text) >= 3 else []
         can_search = not isinstance(match.condition, exp.In)
         if match.looks_inside and (cells := same or inside):
             cells = list(dict.fromkeys(cells + inside))
-            yield _fix(match, other, cells, Cost.OTHER_COLUMN + (not same), is_search=True)
+            yield _fix(match, other, cells, Cost.OTHER_COLUMN + (not same), match.searching_for([match.text], other))
         elif same:
-            yield _fix(match, other, same, Cost.OTHER_COLUMN, is_search=False)
+            yield _fix(match, other, same, Cost.OTHER_COLUMN, match.pointed_at(same, other))
         elif inside and can_search:
-            yield _fix(match, other, inside, Cost.LOOSE_WORDS + 2, is_search=True)
+            yield _fix(match, other, inside, Cost.LOOSE_WORDS + 2, match.searching_for([match.text], other))
         elif holding and match.looks_inside and len(text) >= 4:
-            yield _fix(match, other, [cell for cell, _ in holding], Cost.LOOSE_WORDS + 2, is_search=True)
+            cells = [cell for cell, _ in holding]
+            yield _fix(match, other, cells, Cost.LOOSE_WORDS + 2, match.searching_for([match.text], other))
+    if any(map(str.isalpha, text)) and not isinstance(match.condition, exp.In):
+        yield from _in_other_tables(match, text)
 
 
-def _fix(match: Match, other: Cells, cells: list[str], cost: int, is_search: bool) -> Fix:
-    edits = match.searching_for([match.text], other) if is_search else match.pointed_at(cells, other)
+def _columns(match: Match, table: str) -> Iterator[Cells]:
+    has_letters, stored = any(map(str.isalpha, match.text)), match.replay.view.tables[table]
+    for other in filter(None, map(stored.cells, stored.columns)):
+        if (table, other.name) != (match.column.table, match.column.name) and not (other.is_numeric and has_letters):
+            yield match.replay.cells_near(other, match.text)
+
+
+def _holding(column: Cells, text: str) -> list[tuple[str, str]]:
+    cells = zip(column.distinct, column.respelled(Ignoring.CASE), strict=True)
+    return [(cell, key) for cell, key in cells if text in key]
+
+
+def _in_other_tables(match: Match, text: str) -> Iterator[Fix]:
+    """Most often the column holds a key, and the query gives the name that the key stands for."""
+    replay, owner = match.replay, match.replay.scopes(match.subject).owner(match.subject)
+    for table in replay.view.tables if owner else ():
+        way = routes.best_route(replay, [owner], table, [match.column.name]) if owner and replay.has_time else None
+        if way is None or table == match.column.table or len(route := way[1]) > _LONGEST_ROUTE:
+            continue
+        is_its_key = route[0].columns == (match.column.name,)
+        for other in _columns(match, table):
+            holding = _holding(other, text)
+            cells = [cell for cell, key in holding if key == text or (match.looks_inside and has_word(key, text))]
+            if cells and all(len(hop.columns) == 1 for hop in route):
+                cost = Cost.ONE_EDIT - 2 + len(route) if is_its_key else Cost.OTHER_COLUMN + 1 + len(route)
+                fix = _fix(match, other, cells, cost, match.replaced_by(_through(match, route, other, cells)))
+                yield replace(fix, evidence=(*fix.evidence, routes.described(route)))
+
+
+def _through(match: Match, route: routes.Route, other: Cells, cells: list[str]) -> SqlNode:
+    subject, values = column_node(other.name), list(map(exp.Literal.string, cells))
+    test = exp.EQ(this=subject, expression=values[0]) if len(cells) == 1 else exp.In(this=subject, expressions=values)
+    keys = exp.select(column_node(route[-1].to_columns[0])).from_(table_node(other.table))
+    keys = keys.where(containing(subject, match.text) if match.looks_inside else test)
+    return routes.nested(route, match.sibling(route[0].columns[0]), lambda key: exp.In(this=key, query=keys.subquery()))
+
+
+def _fix(match: Match, other: Cells, cells: list[str], cost: int, edits: tuple[Edit, ...]) -> Fix:
     asked, held = match.column.name, match.column.distinct
     where = located(other, cells) | {"written": shown(match.text), "asked": asked}
+    if other.table != match.column.table:
+        where["column"] = f"{other.table}.{other.name}"
     message = phrase("sql-wrong-column.found" if cells[0] == match.text else "sql-wrong-column.found-as", **where)
     contents = phrase("table.holds" if held else "sql-absent.empty-column", column=asked, cells=some_cells(held, 3))
     return replace(match_fix(DOC, match, cells, cost, message, edits=edits), evidence=(contents,))

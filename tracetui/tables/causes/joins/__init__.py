@@ -1,0 +1,1 @@
+"""Tables are put together in a way that their keys do not bear out."""

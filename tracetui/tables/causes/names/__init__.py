@@ -1,0 +1,1 @@
+"""The query names a table or a column that is not there, or not only once."""
