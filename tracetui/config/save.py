@@ -1,8 +1,8 @@
-"""Saving a table's settings to `tracetui.toml`, leaving the rest of the file as the user wrote it."""
+"""Saving settings to `tracetui.toml`, leaving the rest of the file as the user wrote it."""
 
 import os
 import tomllib
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
@@ -12,19 +12,39 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from tracetui.config.load import CONFIG_NAME
+from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, TableSettings, Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError, os_cause, write_atomically
 
 _Section: TypeAlias = MutableMapping[str, Value]
+_Change: TypeAlias = Callable[[_Section, Path, bool], None]
+"""Given the document, its folder, and whether new sections must be inline."""
 
 
 def save_table_settings(config: Config, tool: str, settings: TableSettings) -> Path:
+    return _edit(config, lambda document, folder, is_inline: _fill(document, tool, settings, folder, is_inline))
+
+
+def add_section(config: Config, name: str, fields: dict[str, Value]) -> Path:
+    """One more `[[name]]`, unless it is there already."""
+
+    def add(document: _Section, *_: object) -> None:
+        sections = document.setdefault(_key(document, name), tomlkit.aot())
+        if not isinstance(sections, list):
+            raise InputError(phrase("config.not-a-list", name=name))
+        if fields not in sections:
+            sections.append(fields)
+
+    return _edit(config, add)
+
+
+def _edit(config: Config, change: _Change) -> Path:
     """Returns the file written. Raises InputError, naming it, and then nothing has changed."""
     path = config.path or (config.folder or Path()) / CONFIG_NAME
     try:
         text = decode_file(path.read_bytes(), path) if path.exists() else ""
-        saved = _with_settings(text.replace("\r\n", "\n"), tool, settings, path.parent)
+        saved = _changed(text.replace("\r\n", "\n"), change, path.parent)
         write_atomically(path, saved.replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
     except OSError as error:
         raise InputError(f"{path} was not saved: {os_cause(error)}") from None
@@ -35,16 +55,16 @@ def save_table_settings(config: Config, tool: str, settings: TableSettings) -> P
     return path
 
 
-def _with_settings(text: str, tool: str, settings: TableSettings, folder: Path) -> str:
+def _changed(text: str, change: _Change, folder: Path) -> str:
     # Below dotted keys (`columns.city.partial = true`) tomlkit misplaces a new section, so the text is read back.
     for is_inline in (False, True):
         document = tomlkit.parse(text)
-        _fill(document, tool, settings, folder, is_inline)
+        change(document, folder, is_inline)
         saved = tomlkit.dumps(document)
         with suppress(tomllib.TOMLDecodeError):
             if tomllib.loads(saved) == document.unwrap():
                 return saved
-    raise InputError(f"write its settings as a [tables.{tool}] section, and save again")
+    raise InputError(phrase("config.needs-sections"))
 
 
 def _fill(document: _Section, tool: str, settings: TableSettings, folder: Path, is_inline: bool) -> None:
