@@ -30,3 +30,10 @@ def test_errors_that_differ_in_particulars_have_one_cause(tmp_path, first, secon
 def test_other_words_or_another_http_status_are_another_cause(tmp_path):
     errors = ("not enough seats", "not enough balance", "HTTP 404", "HTTP 503")
     assert list(labels(tmp_path, *errors)) == list(errors)
+
+
+def test_a_failed_call_is_counted_even_where_another_finding_explains_it(tmp_path):
+    wrong = call("get_order", {"order_id": "ORD-1024"}, "Error: order ORD-1024 not found")
+    (dialogue,) = load(chat(tmp_path / "log.json", user("Where is ORD-1042?"), wrong, agent("It does not exist.")))
+    assert [finding.rule for finding in check(dialogue)] == ["argument-ungrounded"]
+    assert [cause.error for cause in by_cause(check(dialogue))] == ["", "order not found"]

@@ -37,7 +37,7 @@ def test_check_points_at_a_step_and_ends_with_a_summary(tmp_path):
     assert (finding["dialogue"], finding["step"]) == (dialogue["id"], dialogue["steps"][1]["id"])
     result = run("check", tmp_path)
     assert result.exit_code == 1
-    assert "2 dialogues, 2 with errors or warnings 2 ✖ call-failed cancel" in " ".join(result.stdout.split())
+    assert "2 dialogues, 2 with errors or warnings 2× ✖ late call-failed cancel" in " ".join(result.stdout.split())
 
 
 def test_gzip_and_odd_names_are_recognised_by_content(tmp_path):

@@ -9,6 +9,7 @@ STEPS = {
     "tool": "name arguments result status error call_id malformed arguments_recorded result_recorded rewritten_sql "
     "agent agent_meta",
     "llm": "model agent system_prompt history tools response input_tokens output_tokens first_byte error finish_reason",
+    "guardrail": "name triggered details",
     "handoff": "source target tool arguments arguments_recorded",
     "speech": "direction text received confidence language model interrupted first_byte reply_delay attachments",
     "event": "text topic details",

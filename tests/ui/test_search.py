@@ -61,17 +61,6 @@ async def test_a_mistyped_filter_is_explained(folder):
         await ui.until("is: takes error, warning")
 
 
-async def test_the_overview_groups_findings_and_leads_to_their_dialogues(folder):
-    chat(folder / "again.json", user("Once more"), call("zones_admin", {"kind": "all"}, "Error: denied"))
-    async with explore(folder) as ui:
-        await ui.press("o")
-        await ui.until("5 dialogues, 3 with errors or warnings")
-        assert ui.cursor("groups").split() == ["✖", "call-failed", "zones_admin", "2", "dialogues"]
-        assert "zones_admin 2 2" in ui.pane("tools")
-        await ui.press("enter")
-        await ui.until(lambda: "found in 2 dialogues" in ui.text and "zones_admin" in ui.cursor())
-
-
 async def test_a_file_filter_leaves_n_to_the_calls(folder):
     async with explore(folder) as ui:
         await ui.press("/", *"file:parts", "enter")

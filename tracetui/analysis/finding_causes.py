@@ -1,13 +1,15 @@
-"""Which findings have one cause: the same rule, tool and column, and an error that differs only in its particulars."""
+"""Which findings have one cause: errors that differ only in their particulars, or the same rule, tool and column."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from tracetui.locale import Phrase
 from tracetui.model import Finding, one_line
 
+_FAILED = "call-failed"
 _GAP = "…"
 _WIDEST = 120
 _LABEL = re.compile(r"^(?:(?:error|exception|ошибка)\s*:\s*)+", re.IGNORECASE)
@@ -24,28 +26,53 @@ class Cause(NamedTuple):
     tool: str
     column: str
     error: str
-    """The words of the error that the finding quotes, if it quotes one: `flight not available on date`."""
+    """The words of the error or the policy that the finding quotes, if any: `flight not available on date`."""
+
+
+def is_shared_fault(finding: Finding) -> bool:
+    """Whether it is the fault of a table or a prompt, and so the same in every dialogue that uses it."""
+    return finding.rule.startswith(("table-", "prompt-"))
 
 
 def cause_of(finding: Finding) -> Cause:
-    return Cause(finding.rule, finding.tool, finding.column or "", _words(error_pattern(finding)))
+    if is_shared_fault(finding):  # its message names the table or the prompt's line, whichever tool came upon it
+        return Cause(finding.rule, "", finding.column or "", _words(str(finding.message)))
+    error = _words(_error_pattern(finding) or _policy(finding))
+    return Cause(finding.rule, "" if error and finding.rule == _FAILED else finding.tool, finding.column or "", error)
+
+
+def one_to_a_cause(findings: Iterable[Finding]) -> list[Finding]:
+    """A finding that explains a failed call has taken the place of its `call-failed`. Here that is back beside it."""
+    split: list[Finding] = []
+    explained = set()
+    for finding in findings:
+        split.append(finding)
+        if (failed := finding.explains) and failed.step not in explained:
+            explained.add(failed.step)
+            split.append(replace(failed, advice=finding.advice, evidence=(finding.message,)))
+    return split
 
 
 def by_cause(findings: Iterable[Finding]) -> dict[Cause, list[Finding]]:
     groups: dict[Cause, list[Finding]] = {}
-    for finding in findings:
+    for finding in one_to_a_cause(findings):
         groups.setdefault(cause_of(finding), []).append(finding)
     return groups
 
 
-def error_pattern(finding: Finding) -> str:
+def _error_pattern(finding: Finding) -> str:
     """The error that it quotes, without codes, numbers, dates and paths: `flight … not available on date …`."""
     return _pattern(_quoted_error(finding.message))
 
 
 def cause_label(finding: Finding) -> str:
-    """What to call its cause: the error if it quotes one, and otherwise its title."""
-    return error_pattern(finding) or str(finding.title)
+    """What to call its cause: the error or the policy that it quotes, and otherwise its title."""
+    return _error_pattern(finding) or _policy(finding) or str(finding.title)
+
+
+def _policy(finding: Finding) -> str:
+    parameters = dict(finding.message.parameters) if finding.rule == "policy-broken" else {}
+    return one_line(parameters.get("says") or parameters.get("condition") or "", _WIDEST)
 
 
 def _quoted_error(message: Phrase) -> str:

@@ -14,9 +14,11 @@ from tracetui.model.files import InputError
 
 COMMANDS = (
     "explore",
+    "list",
     "show",
     "check",
     "mark",
+    "report",
     "query",
     "rules",
     "run",

@@ -16,7 +16,9 @@ from tracetui.regression.casefile.eval_set import eval_set_text
 from tracetui.regression.casefile.parse import id_from_name, is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
 from tracetui.report.terminal import say, styled
+from tracetui.workspace.batch import read_all
 from tracetui.workspace.index.setup import config_for
+from tracetui.workspace.search.ids import short_id
 from tracetui.workspace.suites.cases import is_eval_set, load_suite
 from tracetui.workspace.suites.runs import read_runs
 
@@ -84,9 +86,12 @@ def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) ->
     listed = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
     if not dialogues:
         raise InputError(f"{traces[0]}: there is no dialogue in it")
-    if unknown := set(wanted) - {dialogue.id for dialogue in dialogues}:
+    indexed = read_all(traces).dialogues if wanted else ()
+    short_ids = {(each.summary.path, each.id): short_id(each) for each in indexed}
+    names = [{dialogue.id, short_ids.get((dialogue.source, dialogue.id))} for dialogue in dialogues]
+    if unknown := set(wanted).difference(*names):
         raise InputError(f"no dialogue has the id {min(unknown)}; there are {listed}")
-    chosen = [dialogue for dialogue in dialogues if not wanted or dialogue.id in wanted]
+    chosen = [dialogue for dialogue, ids in zip(dialogues, names, strict=True) if not wanted or ids & set(wanted)]
     openings = {(dialogue.source, dialogue.title) for dialogue in chosen}
     if not wanted and len(openings) > len({source for source, _ in openings}):
         raise InputError(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from tracetui.analysis.finding_causes import Cause, cause_of, is_shared_fault
 from tracetui.cli.options import config_option, json_option, paths_argument
 from tracetui.cli.reading import read_paths, report_left_out
 from tracetui.report.json_lines import finding_record, print_json
@@ -25,13 +26,15 @@ def command(paths: tuple[Path, ...], config: Path | None, as_json: bool) -> None
     """
     snapshot = read_paths(paths, config, (diagnose, mask))
     dialogues = in_path_order(snapshot)
+    told: set[Cause] = set()
     for listed in dialogues:
         summary = listed.summary
         if as_json:
             for finding in summary.findings:
                 print_json({**finding_record(finding), "source": summary.path, "dialogue": listed.id})
-        elif summary.findings:
-            print_findings(summary.path, summary.title, summary.findings)
+        elif findings := [each for each in summary.findings if not is_shared_fault(each) or cause_of(each) not in told]:
+            print_findings(listed, findings)
+            told.update(map(cause_of, filter(is_shared_fault, findings)))
     overview = overview_of(dialogues)
     if dialogues and not as_json:
         print_overview(overview)

@@ -8,13 +8,14 @@ from tracetui.cli.messages import tell
 from tracetui.cli.options import json_option
 from tracetui.cli.reading import read_paths, report_left_out
 from tracetui.locale import phrase
-from tracetui.model import Dialogue, printable, walk
+from tracetui.model import printable
 from tracetui.model.files import InputError
 from tracetui.model.review import VERDICTS, Mark, Review, standing, tags_in
 from tracetui.report.json_lines import print_json
 from tracetui.workspace.index.loading import Loader
-from tracetui.workspace.index.snapshot import Listed, Snapshot
+from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.review.store import Reviews
+from tracetui.workspace.search.ids import dialogue_named, step_named
 
 
 @click.command("mark")
@@ -31,9 +32,13 @@ def command(
 ) -> None:
     """Mark a dialogue good or bad, tag it, or add a note. Prints its review."""
     snapshot = read_paths([path], None)
-    listed = _named(snapshot, name)
+    try:
+        listed = dialogue_named(snapshot.current, name)
+    except InputError:
+        report_left_out(snapshot, needs_content=False)
+        raise
     if step:
-        _check_step(Loader().load(listed.summary, listed.id), step)
+        step = step_named(Loader().load(listed.summary, listed.id), step).id
     marks = [Mark("verdict", verdict)] if verdict else []
     marks += [Mark("tag", tag, step) for tag in tags_in(",".join(tags))]
     marks += [Mark("note", note.strip(), step)] if note.strip() else []
@@ -44,19 +49,6 @@ def command(
         if notice := reviews.add(listed, marks):
             tell(str(notice))
     _print(listed, Review(standing([*listed.summary.review.marks, *marks])), as_json)
-
-
-def _named(snapshot: Snapshot, name: str) -> Listed:
-    found = [listed for listed in snapshot.current if listed.id == name]
-    if len(found) != 1:
-        report_left_out(snapshot, needs_content=False)
-        raise InputError(phrase("mark.not-one", name=name, count=len(found)))
-    return found[0]
-
-
-def _check_step(dialogue: Dialogue, step: str) -> None:
-    if all(each.id != step for each in walk(dialogue.steps)):
-        raise InputError(phrase("mark.no-step", dialogue=dialogue.id, step=step))
 
 
 def _print(listed: Listed, review: Review, as_json: bool) -> None:

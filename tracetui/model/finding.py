@@ -45,6 +45,8 @@ class Finding:
     """Further facts, one to a line."""
     times: int = 1
     """How often it happened in the dialogue. Only the first time is reported."""
+    explains: "Finding | None" = None
+    """The `call-failed` whose place it has taken."""
     column: str | None = None
     value: str | None = None
     """The cell that was probably meant."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracetui.readers import adk, langgraph_state
+from tracetui.readers import adk, langgraph_state, own_report
 from tracetui.readers.benchmarks import atif, inspect_ai, swe_agent, tau2
 from tracetui.readers.chat import log as chat_log
 from tracetui.readers.coding import claude_code, codex, gemini_cli
@@ -15,6 +15,7 @@ from tracetui.readers.suvvy import api as suvvy_api
 from tracetui.readers.suvvy import html as suvvy_html
 
 FORMATS: tuple[Format[Any], ...] = (
+    own_report.FORMAT,
     suvvy_html.FORMAT,
     suvvy_api.FORMAT,
     dograh_run.FORMAT,

@@ -79,7 +79,7 @@ def trial_record(trial: "Trial") -> Record:
 def dialogue_record(dialogue: Dialogue) -> Record:
     return {
         "format": dialogue.format,
-        "steps": [_step(step) for step in dialogue.steps],
+        "steps": [step_record(step) for step in dialogue.steps],
         "id": dialogue.id,
         "source": dialogue.source,
         "identity": dialogue.identity,
@@ -94,8 +94,13 @@ def dialogue_record(dialogue: Dialogue) -> Record:
     }
 
 
-def _step(step: Step) -> Record:
-    record = {"id": step.id, "kind": step.kind, "steps": [_step(inner) for inner in step.steps], **_particulars(step)}
+def step_record(step: Step) -> Record:
+    record = {
+        "id": step.id,
+        "kind": step.kind,
+        "steps": [step_record(inner) for inner in step.steps],
+        **_particulars(step),
+    }
     for name, seconds in (("start", step.start), ("end", step.end)):
         if seconds is not None:
             moment = datetime.fromtimestamp(seconds, UTC)

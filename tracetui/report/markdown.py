@@ -1,12 +1,13 @@
 """A Markdown report of a step's findings, with the context needed to fix them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tracetui.analysis.sql_text import sql_of
+from tracetui.locale import worded
 from tracetui.model import Dialogue, Finding, Step, ToolCall, Value, as_text, walk_with_parents
 from tracetui.model.outline import headline, is_machinery, is_prompt, label_of
+from tracetui.report.markdown_text import code, fenced, plain
 from tracetui.text.masking import MASK, Masker
 from tracetui.text.masking.contacts import find_contacts, mask_contacts
 
@@ -24,19 +25,21 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
     step, parents = next(pair for pair in walk_with_parents(steps) if pair[0].id == step_id)
     title = ", ".join(dict.fromkeys(finding.rule for finding in findings)) or label_of(step)
     facts = {
-        "File": Path(dialogue.source).name,
-        "Dialogue": dialogue.id,
-        "Format": dialogue.format,
-        "Agent": dialogue.agent,
-        "Model": dialogue.model,
-        "Inside": " › ".join(parent.agent or parent.name for parent in parents if isinstance(parent, ToolCall)),
+        worded("excerpt.file"): Path(dialogue.source).name,
+        worded("excerpt.dialogue"): dialogue.id,
+        worded("excerpt.format"): dialogue.format,
+        worded("excerpt.agent"): dialogue.agent,
+        worded("excerpt.model"): dialogue.model,
+        worded("excerpt.inside"): " › ".join(
+            parent.agent or parent.name for parent in parents if isinstance(parent, ToolCall)
+        ),
     }
     blocks = [
-        f"# {title}" + (f" in {_code(step.name)}" if isinstance(step, ToolCall) else ""),
-        "\n".join(f"- {name}: {_code(mask_contacts(masker.text(fact)))}" for name, fact in facts.items() if fact),
+        "# " + (worded("excerpt.in-tool", title=title, tool=code(step.name)) if isinstance(step, ToolCall) else title),
+        "\n".join(f"- {name}: {code(mask_contacts(masker.text(fact)))}" for name, fact in facts.items() if fact),
         *(block for finding in findings for block in _finding(finding)),
         *(_call(step) if isinstance(step, ToolCall) else ()),
-        "## Around it",
+        f"## {worded('excerpt.around')}",
         _fenced("\n".join(_context(steps, (*parents, step)))),
     ]
     report = "\n\n".join(blocks) + "\n"
@@ -46,32 +49,36 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    yield f"## {finding.severity.title()}: {finding.title} ({finding.rule})"
-    yield _plain(str(finding.message))
+    yield f"## {worded(f'rule-list.{finding.severity}').title()}: {finding.title} ({finding.rule})"
+    yield plain(str(finding.message))
     if finding.evidence:
-        yield "\n".join(f"- {_plain(str(fact))}" for fact in finding.evidence)
+        yield "\n".join(f"- {plain(str(fact))}" for fact in finding.evidence)
     if finding.advice:
-        yield f"**What to change:** {_plain(str(finding.advice))}"
+        yield f"**{worded('report.advice')}** {plain(str(finding.advice))}"
     if finding.repair:
-        yield from ("**A repair that was run:**", _fenced(finding.repair, "sql"))
+        yield from (f"**{worded('report.repair')}**", _fenced(finding.repair, "sql"))
 
 
 def _call(call: ToolCall) -> Iterator[str]:
     sql = sql_of(call)
-    yield "## Arguments"
+    yield f"## {worded('report.arguments')}"
     if sql is not None:
         yield _fenced(sql, "sql")
     if others := {name: value for name, value in call.arguments.items() if sql is None or value != sql}:
         yield _fenced(others)
     elif sql is None:
-        yield _fenced(call.malformed) if call.malformed else "None." if call.arguments_recorded else "Not recorded."
+        yield _fenced(call.malformed) if call.malformed else _absent(call.arguments_recorded)
     if call.rewritten_sql:
-        yield from ("Rewritten by the platform:", _fenced(call.rewritten_sql, "sql"))
-    yield "## Result"
+        yield from (worded("excerpt.rewritten"), _fenced(call.rewritten_sql, "sql"))
+    yield f"## {worded('report.result')}"
     if call.result is None and not call.error:
-        yield "None." if call.result_recorded else "Not recorded."
+        yield _absent(call.result_recorded)
     else:
         yield _fenced(call.error if call.result is None else call.result)
+
+
+def _absent(is_recorded: bool) -> str:
+    return worded("excerpt.none" if is_recorded else "excerpt.not-recorded")
 
 
 def _context(steps: Sequence[Step], path: Sequence[Step], indent: str = "") -> Iterator[str]:
@@ -84,23 +91,8 @@ def _context(steps: Sequence[Step], path: Sequence[Step], indent: str = "") -> I
             yield from _context(step.steps, path[1:], indent + "    ")
 
 
-def _plain(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>&|~#]|(?<!\w)_|_(?!\w)", r"\\\g<0>", " ".join(text.splitlines()))
-
-
-def _code(text: str) -> str:
-    ticks = _longer_than_any_in(text, 1)
-    gap = " " * (len(ticks) > 1)
-    return f"{ticks}{gap}{' '.join(text.splitlines())}{gap}{ticks}"
-
-
 def _fenced(value: Value, language: str = "") -> str:
     text = as_text(value, indent=2)
     if len(text) > _LONGEST_VALUE:
-        text = f"{text[:_LONGEST_VALUE]}\n… and {len(text) - _LONGEST_VALUE:,} more characters"
-    fence = _longer_than_any_in(text, 3)
-    return f"{fence}{language or ('text' if isinstance(value, str) else 'json')}\n{text}\n{fence}"
-
-
-def _longer_than_any_in(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+        text = f"{text[:_LONGEST_VALUE]}\n{worded('report.more-text', count=len(text) - _LONGEST_VALUE)}"
+    return fenced(text, language or ("text" if isinstance(value, str) else "json"))

@@ -36,14 +36,14 @@ def without_symptoms(findings: list[Finding], context: Context) -> list[Finding]
             turn = turn.outer
 
     kept: list[Finding] = []
-    unsaid_errors: set[str] = set()
+    unsaid: dict[str, Finding] = {}
     for finding in findings:
         others = at_step[finding.step] + (below[finding.step] if finding.rule in _SEEN_FROM_ABOVE else [])
         if not any(_explains(other, finding) for other in others):
             kept.append(finding)
         elif finding.rule == "call-failed":
-            unsaid_errors.add(finding.step)
-    kept = [_with_error(finding, context) if finding.step in unsaid_errors else finding for finding in kept]
+            unsaid[finding.step] = finding
+    kept = [_with_error(each, unsaid[each.step], context) if each.step in unsaid else each for each in kept]
     return _with_bare_queries_folded(kept)
 
 
@@ -68,9 +68,10 @@ def _explains(cause: Finding, symptom: Finding) -> bool:
     return cause is not symptom and is_weighty and cause.rule.startswith(_EXPLAINED_BY.get(symptom.rule, ()))
 
 
-def _with_error(finding: Finding, context: Context) -> Finding:
+def _with_error(finding: Finding, failed: Finding, context: Context) -> Finding:
     """The cause takes over the tool's own words from the `call-failed` that it replaces."""
     call = context.places[finding.step].step
     if not isinstance(call, ToolCall) or finding.rule.startswith(_TABLE) or not error_of(call):
         return finding
-    return replace(finding, evidence=(*finding.evidence, phrase("evidence.call-failed", error=quoted(error_of(call)))))
+    evidence = (*finding.evidence, phrase("evidence.call-failed", error=quoted(error_of(call))))
+    return replace(finding, evidence=evidence, explains=failed)

@@ -62,6 +62,7 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("K", "folder('next_dialogue(-1)')", phrase("ui.key.previous-dialogue")),
         Shortcut("/ f3", "folder('search')", phrase("ui.key.search-and"), phrase("ui.hint.search")),
         Shortcut("o", "folder('overview')", phrase("ui.key.overview-folder"), phrase("ui.hint.overview")),
+        Shortcut("R", "folder('report')", phrase("ui.key.report")),
         Shortcut("s", "folder('sort')", phrase("ui.key.sort")),
         Shortcut("f", "folder('follow')", phrase("ui.key.follow-newest")),
         Shortcut("c", "folder('save_case')", phrase("ui.key.save-dialogue")),
@@ -82,6 +83,8 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("tab", "switch_target", phrase("ui.key.target"), phrase("ui.hint.target")),
         Shortcut("escape", "close", phrase("ui.key.cancel"), phrase("ui.hint.cancel")),
     ),
+    "Overview": (Shortcut("R", "report", phrase("ui.key.report"), phrase("ui.hint.report")),),
+    "Report": (Shortcut("escape", "close", phrase("ui.key.cancel"), phrase("ui.hint.cancel")),),
     "Sub-agent": (Shortcut("backspace", "back", phrase("ui.key.back-caller")),),
     "Workbench": (
         Shortcut("space", "flip", phrase("ui.key.flip-switch"), phrase("ui.hint.flip")),

@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 
+from tracetui.analysis.finding_causes import cause_label
+from tracetui.locale import phrase
 from tracetui.model import Finding, one_line
 from tracetui.report.terminal import COLOURS, print_indented, say, styled
-from tracetui.workspace.overview import TOOL_COLUMNS, Overview
+from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.overview import Overview
+from tracetui.workspace.overview.figures import in_columns, tool_headings
+from tracetui.workspace.search.ids import short_id, short_step_id
 
 
-def print_findings(source: str, title: str, findings: Sequence[Finding]) -> None:
-    say(f"{styled(source, bold=True)}  {styled(title)}")
+def print_findings(listed: Listed, findings: Sequence[Finding]) -> None:
+    summary = listed.summary
+    say(f"{styled(summary.path, bold=True)}  {styled(short_id(listed), 'yellow')}  {styled(summary.title)}")
     for finding in findings:
         print_finding(finding, "  ")
     say()
@@ -16,7 +22,8 @@ def print_findings(source: str, title: str, findings: Sequence[Finding]) -> None
 
 def print_finding(finding: Finding, indent: str = "") -> None:
     heading = styled(f"{finding.severity.symbol} {finding.title}", COLOURS[finding.severity], bold=True)
-    small_print = f"{finding.rule}  {finding.tool}".rstrip()
+    step = str(phrase("check.step", step=short_step_id(finding.step))) if finding.step else ""
+    small_print = "  ".join(filter(None, (finding.rule, finding.tool, step)))
     say(f"{indent}{heading}  {styled(small_print, dim=True)}")
     print_indented(str(finding.message), indent + "  ")
     for fact in finding.evidence:
@@ -24,18 +31,19 @@ def print_finding(finding: Finding, indent: str = "") -> None:
     if finding.advice:
         print_indented(f"→ {finding.advice}", indent + "  ", "green")
     if finding.repair:
-        print_indented(f"Repair: {finding.repair}", indent + "  ", "cyan")
+        print_indented(str(phrase("check.repair", query=finding.repair)), indent + "  ", "cyan")
 
 
 def print_overview(overview: Overview) -> None:
     say(styled(str(overview.headline), bold=True))
-    rule_width = max((len(group.rule) for group in overview.groups), default=0)
-    for group in overview.groups:
-        rule = styled(f"{group.severity.symbol} {group.rule:<{rule_width}}", COLOURS[group.severity])
-        words = "  ".join(filter(None, (styled(group.subject), styled(group.cure, "green"))))
-        say(f"{group.dialogues:>6,}  {rule}  {words}".rstrip())
+    for problem in overview.problems:
+        label = styled(f"{problem.severity.symbol} {cause_label(problem.example)}", COLOURS[problem.severity])
+        small_print = styled(f"{problem.cause.rule}  {problem.subject}".rstrip(), dim=True)
+        cure = f"  {styled(str(problem.cure), 'green')}" if problem.cure else ""
+        say(f"{problem.times:>6,}×  {label}  {small_print}{cure}")
     if overview.tools:
-        name_width = min(40, max(4, *(len(totals.name) for totals in overview.tools)))
-        say("\n" + styled("Tool".ljust(name_width) + TOOL_COLUMNS, bold=True))
-    for totals in overview.tools:
-        say(styled(one_line(totals.name, name_width).ljust(name_width) + totals.columns))
+        names = [str(phrase("overview.column.tool")), *(one_line(totals.name, 40) for totals in overview.tools)]
+        width = max(map(len, names))
+        say("\n" + styled(names[0].ljust(width) + in_columns(tool_headings()), bold=True))
+        for name, totals in zip(names[1:], overview.tools, strict=True):
+            say(styled(name.ljust(width) + in_columns(totals.cells)))

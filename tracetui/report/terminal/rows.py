@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from tracetui.model import counted, printable
+from tracetui.locale import worded
+from tracetui.model import printable
 from tracetui.report.terminal import say, styled
 from tracetui.report.terminal.findings import print_finding
 from tracetui.tables.bench import Trial
@@ -15,19 +16,15 @@ _PRINTED_ROWS = 200
 
 def print_trial(trial: Trial, written: str, keeps_case: bool) -> None:
     if trial.sql != written:
-        say(f"{styled('As run:', dim=True)} {styled(trial.sql)}")
+        say(f"{styled(worded('rows.as-run'), dim=True)} {styled(trial.sql)}")
         if keeps_case:
-            say(
-                styled(
-                    "Without --ignore-case, the LIKE that --partial makes tells capitals from small letters.", dim=True
-                )
-            )
+            say(styled(worded("rows.keeps-case"), dim=True))
         say()
     if trial.rows:
         _print_rows(trial.columns, trial.rows[:_PRINTED_ROWS])
     if trial.columns:
-        rest = f", of which the first {_PRINTED_ROWS} are shown" if trial.row_count > _PRINTED_ROWS else ""
-        say(styled(counted(trial.row_count, "row") + rest, dim=True))
+        key = "rows.some" if trial.row_count > _PRINTED_ROWS else "rows.all"
+        say(styled(worded(key, count=trial.row_count, shown=_PRINTED_ROWS), dim=True))
     for index, finding in enumerate(trial.findings):
         if index or trial.columns:
             say()

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Sequence
 from textwrap import fill
 
+from tracetui.locale import worded
 from tracetui.model import RuleDoc
 from tracetui.report.terminal import COLOURS, print_indented, say, styled
 
@@ -15,19 +16,19 @@ def print_rule_list(docs: Sequence[RuleDoc]) -> None:
     for doc in docs:
         symbol = styled(doc.severity.symbol, COLOURS[doc.severity])
         say(f"{symbol} {styled(doc.name.ljust(width), bold=True)}  {doc.text('title')}")
-    say(styled("\n✖ error  ⚠ warning  • note    `tracetui rules NAME` explains one.", dim=True))
+    say("\n" + styled(worded("rule-list.legend"), dim=True))
 
 
 def print_rule(doc: RuleDoc) -> None:
     heading = styled(f"{doc.severity.symbol} {doc.text('title')}", COLOURS[doc.severity], bold=True)
-    say(f"{heading}  {doc.name}  {doc.severity}")
+    say(f"{heading}  {doc.name}  {worded(f'rule-list.{doc.severity}')}")
     _print_prose(f"{doc.text('summary')} {doc.text('explanation')}")
-    say(styled("\nExample", bold=True))
+    say("\n" + styled(worded("rule-list.example"), bold=True))
     print_indented(str(doc.text("example")), "  ")
-    say(styled("\nWhat to change", bold=True))
+    say("\n" + styled(worded("rule-list.advice"), bold=True))
     _print_prose(str(doc.text("advice")))
-    say(styled("\nTo switch it off", bold=True))
-    _print_prose(f'In tracetui.toml, put {doc.name} = "off" under [rules], or under [tools.NAME.rules] for one tool.')
+    say("\n" + styled(worded("rule-list.off"), bold=True))
+    _print_prose(worded("rule-list.how-off", rule=doc.name))
 
 
 def _print_prose(text: str) -> None:

@@ -168,4 +168,5 @@ class ListController:
         if not self.search or found is None:
             return ""
         count = worded("ui.search.found", count=len(found)) if found else worded("ui.search.nothing")
-        return self.query.mistake or (count if self.search.is_done else worded("ui.search.running", found=len(found)))
+        status = count if self.search.is_done else worded("ui.search.running", found=len(found))
+        return str(self.search.hint or status)

@@ -1,6 +1,5 @@
 """What the explorer and a sub-agent's window share: a tree, its detail, and the keys that move through them."""
 
-import re
 from collections.abc import Callable
 from typing import Literal
 
@@ -46,8 +45,7 @@ class DialogueScreen(BaseScreen):
             return
         if not is_reload and self.detail.mode in ("info", "prompt"):
             self.detail.mode = "step"
-        words = sorted(opened.query.words, key=len, reverse=True)
-        self.detail.hits = re.compile(f"({'|'.join(map(re.escape, words))})", re.IGNORECASE) if words else None
+        self.detail.hits = opened.query.pattern
         self.steps.show_marks({step: marks for step, marks in opened.marks.items() if step or not self.root})
         self.steps.mark_hits(opened.hits, self.detail.hits)
         self.detail.show_node(opened, self.root, self.steps.nodes, self.steps.node, is_reload=is_reload)

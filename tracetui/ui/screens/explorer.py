@@ -195,7 +195,12 @@ class ExplorerScreen(ReviewActions):
     async def action_overview(self) -> None:
         from tracetui.ui.screens.overview import OverviewScreen
 
-        await self.app.push_screen(OverviewScreen(self.session, self._search_for))
+        await self.app.push_screen(OverviewScreen(self.session, self.browser.search, self._search_for))
+
+    async def action_report(self) -> None:
+        from tracetui.ui.screens.report import ReportScreen
+
+        await self.app.push_screen(ReportScreen(self.session, self.browser.search))
 
     def action_follow(self) -> None:
         self._come_forward()

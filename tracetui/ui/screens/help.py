@@ -16,7 +16,12 @@ _FILTERS = {
     "rule:NAME column:NAME": phrase("ui.filter.rule"),
     "role:user": phrase("ui.filter.role"),
     "is:error": phrase("ui.filter.is"),
+    'cause:"not found"': phrase("search.help.cause"),
+    "tool:A tool:B  A & B": phrase("search.help.again"),
     "file:NAME": phrase("ui.filter.file"),
+    "verdict:bad tag:NAME": phrase("search.help.review"),
+    "FIELD:VALUE": phrase("search.help.field"),
+    "-TERM": phrase("search.help.negation"),
 }
 
 

@@ -1,69 +1,177 @@
-"""The folder's findings and tools, added up. Enter leads to the dialogues."""
+"""The top problems and the figures of the dialogues in the list. Enter leads to the dialogues."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from tracetui.model import counted
-from tracetui.ui.drawing.lines import Line, line, padded
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widget import Widget
+
+from tracetui.analysis.finding_causes import cause_label, is_shared_fault
+from tracetui.locale import worded
+from tracetui.ui.detail.findings import finding_lines
+from tracetui.ui.drawing.lines import BLANK, Line, line
 from tracetui.ui.panes.cursor_pane import Choices
+from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
+from tracetui.ui.screens.report import ReportScreen
 from tracetui.ui.state.session import Session
-from tracetui.workspace.overview import TOOL_COLUMNS, FindingGroup, Overview, ToolTotals, overview_of
+from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.overview import Overview, Tally, overview_of
+from tracetui.workspace.overview.figures import Usage, in_columns, tool_headings, usage_of
+from tracetui.workspace.overview.problems import TopProblem
+from tracetui.workspace.search.search import Search, covered_by
 
-Row = FindingGroup | ToolTotals
+_BAR_WIDTH = 8
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_SEARCH_POLL_SECONDS = 0.2
+
+
+class _Row(NamedTuple):
+    line: Line
+    search: str = ""
+
+
+class _Rows(Choices):
+    rows: Sequence[_Row] = ()
+
+    @property
+    def search(self) -> str:
+        return self.rows[self.cursor].search if self.rows else ""
+
+    def show_rows(self, rows: Sequence[_Row]) -> None:
+        before, self.rows = self.search, rows
+        self.show([row.line for row in rows])
+        # While a folder is read, the first row keeps changing, and the cursor should stay on top.
+        if self.cursor and before and before in (searches := [row.search for row in rows]):
+            self.keep_cursor(searches.index(before))
 
 
 class OverviewScreen(Window):
-    def __init__(self, session: Session, on_search: Callable[[str], object]) -> None:
+    KEY_GROUPS = ("Overview", "Window")
+
+    def __init__(self, session: Session, search: Search | None, on_search: Callable[[str], object]) -> None:
         super().__init__(session)
-        self._on_search = on_search
-        self._overview = Overview(0, 0, [], [])
-        self._groups, self._tools = Choices(id="groups"), Choices(id="tools")
-        self._groups.on_chosen = self._tools.on_chosen = self._choose
-        self._tools.heading = Line([("Tools", "bold")], right=[(TOOL_COLUMNS, "")])
-        self.panes = [self._groups, self._tools]
+        self._search, self._on_search = search, on_search
+        self._problems: list[TopProblem] = []
+        self._list, self._example, self._figures = _Rows(id="problems"), TextPane(id="example"), _Rows(id="figures")
+        self._list.on_chosen = self._figures.on_chosen = self._choose
+        self._list.on_moved = self._show_example
+        self._figures.heading = line((worded("overview.figures"), "bold"))
+        self._is_adding = self._is_outdated = False
+        self.panes = [self._list, self._figures, self._example]
+
+    def compose_body(self) -> ComposeResult:
+        yield Container(self._list, self._example, id="causes")
+        yield self._figures
 
     def on_mount(self) -> None:
         self.follow_changes()
 
+    def focus_on(self, pane: Widget) -> None:
+        self.set_class(pane is self._figures, "in-figures")
+        super().focus_on(pane)
+
     def follow_changes(self) -> None:
-        self.run_worker(self._add_up, thread=True, exclusive=True)
+        self._is_outdated = True
+        if not self._is_adding:
+            self._is_adding = True
+            self.run_worker(self._keep_up())
 
-    def _add_up(self) -> None:
-        self.app.call_from_thread(self._show, overview_of(self.session.snapshot.current))
+    async def action_report(self) -> None:
+        await self.app.push_screen(ReportScreen(self.session, self._search))
 
-    def _show(self, overview: Overview) -> None:
-        group_row, tool_row = self._groups.cursor, self._tools.cursor
-        before, self._overview = self._overview, overview
-        self._groups.set_heading(Line([("Findings", "bold")], right=[(str(overview.headline), "")]))
-        rule_width = max((len(group.rule) for group in overview.groups), default=0)
-        rows = [_group_line(group, rule_width, self.is_narrow) for group in overview.groups]
-        self._groups.show(rows or [line(("Nothing was found.", "warning" if overview.unchecked else "good"))])
-        self._tools.show([_tool_line(totals) for totals in overview.tools])
-        _keep_row(self._groups, group_row, before.groups, overview.groups)
-        _keep_row(self._tools, tool_row, before.tools, overview.tools)
+    async def _keep_up(self) -> None:
+        while self._is_outdated:
+            is_searching = self._is_outdated = self._search is not None and not self._search.is_done
+            dialogues = covered_by(self._search, self.session.snapshot)
+            self._show(*await asyncio.to_thread(_added_up, dialogues), is_searching)
+            await asyncio.sleep(_SEARCH_POLL_SECONDS * is_searching)
+        self._is_adding = False
+
+    def _show(self, overview: Overview, usage: Usage, is_searching: bool) -> None:
+        title = (
+            worded("overview.within", search=self._search.query.text) if self._search else worded("overview.problems")
+        )
+        headline = worded("overview.searching") if is_searching else str(overview.headline)
+        self._problems = overview.problems
+        self._list.set_heading(Line([(title, "bold")], right=[(f"  {headline}", "")]))
+        most = max((problem.times for problem in overview.problems), default=0)
+        nothing = _Row(line((worded("overview.nothing"), "warning" if overview.unchecked else "good")))
+        self._list.show_rows([_problem_row(problem, most) for problem in overview.problems] or [nothing])
+        self._figures.show_rows(list(_figure_rows(overview, usage))[1:])
+        self._show_example(keep_place=True)
+
+    def _show_example(self, *, keep_place: bool = False) -> None:
+        problem = self._problems[self._list.cursor] if self._problems else None
+        hint = [(f"  {worded('overview.enter')}", "")]
+        self._example.set_heading(Line([(_capitalised(problem.extent), "bold")], right=hint) if problem else BLANK)
+        self._example.show(lambda _: _example_lines(problem) if problem else (), keep_place=keep_place)
 
     async def _choose(self) -> None:
-        pane = self._tools if self.focused is self._tools else self._groups
-        rows = self._overview.tools if pane is self._tools else self._overview.groups
-        if rows:
+        if search := (self._figures if self.focused is self._figures else self._list).search:
             self.action_close()
-            self._on_search(rows[pane.cursor].search)
+            self._on_search(self._search.query.narrowed(search) if self._search else search)
 
 
-def _keep_row(pane: Choices, cursor: int, before: Sequence[Row], after: Sequence[Row]) -> None:
-    searches = [row.search for row in after]
-    if cursor < len(before) and before[cursor].search in searches:
-        pane.keep_cursor(searches.index(before[cursor].search))
+def _added_up(dialogues: Sequence[Listed]) -> tuple[Overview, Usage]:
+    return overview_of(dialogues), usage_of([listed.summary for listed in dialogues])
 
 
-def _group_line(group: FindingGroup, rule_width: int, is_narrow: bool) -> Line:
-    rule = (f"{group.severity.symbol} {padded(group.rule, rule_width)}  ", group.severity)
-    # The cure names the column and the count itself, so on a narrow screen it stands alone.
-    if is_narrow and group.cure:
-        return Line([rule, (group.cure, "good")])
-    count = (f" {counted(group.dialogues, 'dialogue')}", "muted")
-    return Line([rule, (f"{group.subject}  ", ""), (group.cure, "good")], right=[count])
+def _capitalised(text: object) -> str:
+    return str(text)[:1].upper() + str(text)[1:]
 
 
-def _tool_line(totals: ToolTotals) -> Line:
-    return Line([(totals.name, "call")], right=[(totals.columns, "warning" if totals.failures else "")])
+def _bar(count: int, most: int) -> str:
+    whole, rest = divmod(math.ceil(count / most * _BAR_WIDTH * 8), 8)
+    return ("█" * whole + _EIGHTHS[rest].strip()).ljust(_BAR_WIDTH)
+
+
+def _problem_row(problem: TopProblem, most: int) -> _Row:
+    parts = [
+        (f"{problem.times:>{len(f'{most:,}')},}× ", "bold"),
+        (f"{problem.severity.symbol} ", problem.severity),
+        (cause_label(problem.example), ""),
+        (f"  {problem.subject}", "muted"),
+    ]
+    return _Row(Line(parts, right=[(f" {_bar(problem.times, most)}", problem.severity)]), problem.search)
+
+
+def _example_lines(problem: TopProblem) -> Iterator[Line]:
+    if problem.cure:
+        yield line((str(problem.cure), "good bold"))
+    yield from list(finding_lines([problem.example]))[1:]
+    if not is_shared_fault(problem.example):
+        yield line((worded("overview.example-from", title=problem.example_in.summary.title), "muted"))
+
+
+def _figure_rows(overview: Overview, usage: Usage) -> Iterator[_Row]:
+    yield from _tally_rows(worded("overview.cases"), overview.cases)
+    yield from _tally_rows(worded("overview.reviews"), [*overview.verdicts, *overview.tags])
+    yield from _heading(worded("overview.usage"), in_columns(tool_headings()[-2:]) if usage.spreads else "")
+    for label, spread in usage.spreads:
+        cells = in_columns([spread.median, spread.high])
+        yield _Row(Line([(str(label), "")], right=[(f" {spread.chart}", "accent"), (cells, "")]))
+    yield from (_Row(line((str(total), "muted"))) for total in usage.totals)
+    if overview.tools:
+        yield from _heading(worded("overview.tools"), in_columns(tool_headings()))
+    for tool in overview.tools:
+        yield _Row(
+            Line([(tool.name, "call")], right=[(in_columns(tool.cells), "warning" * bool(tool.failures))]), tool.search
+        )
+
+
+def _tally_rows(title: str, tallies: Sequence[Tally]) -> Iterator[_Row]:
+    if tallies:
+        yield from _heading(title, "")
+    most = max((tally.dialogues for tally in tallies), default=0)
+    for tally in tallies:
+        right = [(f" {tally.dialogues:,} ", ""), (_bar(tally.dialogues, most), "error" if tally.is_bad else "accent")]
+        yield _Row(Line([(tally.label, "")], right=right), tally.search)
+
+
+def _heading(title: str, columns: str) -> Iterator[_Row]:
+    yield _Row(BLANK)
+    yield _Row(Line([(title, "bold")], right=[(columns, "muted")]))

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from tracetui.locale import phrase
-from tracetui.model import Dialogue, Finding, Severity, ToolCall
+from tracetui.model import Dialogue, Finding, ToolCall
 from tracetui.model.review import Mark
-from tracetui.regression.judge.verdict import Verdict
 from tracetui.ui.state.step_nodes import StepNodes
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed
@@ -35,29 +33,12 @@ def open_dialogue(loader: Loader, listed: Listed, query: Query) -> OpenDialogue:
     dialogue = loader.load(listed.summary, listed.id)
     findings: dict[str, list[Finding]] = {}
     first = dialogue.steps[0].id if dialogue.steps else ""
-    for finding in (*_differences(listed.summary.verdict), *listed.summary.findings):
+    for finding in listed.summary.all_findings:
         findings.setdefault(finding.step or first, []).append(finding)
-    hits = frozenset(query.hits(dialogue, listed.summary.findings) if query.is_about_steps else ())
+    hits = frozenset(query.hits(dialogue, listed.summary.all_findings))
     nodes = StepNodes(dialogue.steps, findings)
     marks: dict[str, list[Mark]] = {}
     for mark in listed.summary.review.marks:
         if mark.kind in ("tag", "note"):
             marks.setdefault(mark.step if mark.step in nodes.by_id else "", []).append(mark)
     return OpenDialogue(listed, dialogue, findings, nodes, query, hits, marks)
-
-
-def _differences(verdict: Verdict | None) -> list[Finding]:
-    """A case's differences are shown the way findings are."""
-    if verdict is None:
-        return []
-    return [
-        Finding(
-            rule=f"case-{difference.aspect}",
-            severity=Severity.NOTE if difference.is_unchecked else Severity.ERROR,
-            message=difference.text,
-            advice=None,
-            step=difference.step,
-            evidence=(phrase("difference.expected-by", case=verdict.case),),
-        )
-        for difference in (*verdict.differences, *verdict.unchecked)
-    ]

@@ -1,147 +1,116 @@
-"""What a search asks for, and which steps of a dialogue answer it."""
+"""What a search asks for, and whether a dialogue answers it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tracetui.model import Dialogue, Finding, Handoff, LlmCall, Message, Step, ToolCall, Value, walk
-from tracetui.model.outline import attachment_label, headline
+from tracetui.analysis.fields import STANDARD_FIELDS, is_named
+from tracetui.locale import Phrase, phrase
+from tracetui.model import Dialogue, Finding
+from tracetui.text.likeness import nearest_name
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
-
-STATES = ("error", "warning", "note", "failed", "unanswered")
-ROLES = ("user", "agent", "operator", "system")
-
-_TERM = re.compile(r'(?:(tool|rule|column|role|is|file):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
+from tracetui.workspace.search import conditions
+from tracetui.workspace.search.steps import StepQuery
+from tracetui.workspace.search.terms import CHOICES, FILTERS, NEXT_STEP, STEP_FILTERS, Term, terms_in
 
 
 @dataclass(frozen=True)
 class Query:
-    """Every word and filter must hold for one and the same step. All are kept in folded case."""
-
-    words: tuple[str, ...] = ()
-    tool: str = ""
-    rule: str = ""
-    column: str = ""
-    role: str = ""
-    state: str = ""
-    file: str = ""
+    wanted: tuple[StepQuery, ...] = ()
+    """Each must find a step, and none of `unwanted` may."""
+    unwanted: tuple[StepQuery, ...] = ()
+    conditions: tuple[Term, ...] = ()
+    mistake: Phrase | None = None
+    """About a filter that was left out, since its value is missing or is none that it takes."""
+    text: str = ""
 
     @classmethod
     def parse(cls, text: str) -> "Query":
-        words, filters = [], {}
-        for name, quoted, bare in _TERM.findall(text):
-            value = (quoted or bare).casefold()
-            if name:
-                filters["state" if name.lower() == "is" else name.lower()] = value
-            elif value:
-                words.append(value)
-        return cls(tuple(words), **filters)
+        wanted: list[list[Term]] = []
+        unwanted, about_dialogue, mistakes = [], [], []
+        for term in terms_in(text):
+            if mistake := _mistake_in(term):
+                mistakes.append(mistake)
+            elif term.name and term.name not in STEP_FILTERS:
+                about_dialogue.append(term)
+            elif term.is_negated:
+                unwanted.append(StepQuery.of([term]))
+            elif term == NEXT_STEP:
+                wanted.append([])
+            elif not wanted or (term.name and any(term.name == earlier.name for earlier in wanted[-1])):
+                wanted.append([term])  # a filter that is given again is about another step
+            else:
+                wanted[-1].append(term)
+        parts = (
+            tuple(map(StepQuery.of, filter(None, wanted))),
+            tuple(unwanted),
+            tuple(about_dialogue),
+            next(iter(mistakes), None),
+        )
+        return cls(*parts, text=text.strip()) if any(parts) else cls()
 
     def __bool__(self) -> bool:
-        return self != Query()
+        return bool(self.text)
 
     @property
     def is_about_steps(self) -> bool:
-        """False if it only narrows the list to some files."""
-        return self != Query(file=self.file)
+        """False if it only narrows the list."""
+        return bool(self.wanted)
 
     @property
-    def mistake(self) -> str:
-        for name, value, known in (("is", self.state, STATES), ("role", self.role, ROLES)):
-            if not any(choice.startswith(value) for choice in known):
-                return f"{name}: takes {', '.join(known)}"
-        return ""
+    def words(self) -> tuple[str, ...]:
+        return tuple(word for step in self.wanted for word in step.words)
+
+    @property
+    def pattern(self) -> re.Pattern[str] | None:
+        """Finds its words on the screen, in one group."""
+        words = (re.escape(word).replace("е", "[её]") for word in sorted(self.words, key=len, reverse=True))
+        return re.compile(f"({'|'.join(words)})", re.IGNORECASE) if self.words else None
+
+    def narrowed(self, terms: str) -> str:
+        """The search for those of its dialogues that these terms find too."""
+        if terms in (part.strip() for part in self.text.split("&")):
+            return self.text
+        return f"{terms} & {self.text}"
+
+    def hint(self, summaries: Iterable[DialogueSummary]) -> Phrase | None:
+        """What is wrong with it, such as a name that is neither a filter nor a field of any of these dialogues."""
+        known = {*FILTERS, *STANDARD_FIELDS, *conditions.SUMMARY_FIELDS}
+        others = [term for term in self.conditions if term.name not in known]
+        paths = set[str]().union(*{summary.fields for summary in summaries}) if others else set()
+        for term in others:
+            if not any(is_named(path, term.name) for path in paths):
+                if nearest := nearest_name(term.name, known | {path.rpartition(".")[2] for path in paths}):
+                    return phrase("search.misspelt-filter", name=term.name, nearest=nearest)
+                return phrase("search.unknown-filter", name=term.name, text=f"{term.name}:{term.value}")
+        return self.mistake
 
     def quick_answer(self, summary: DialogueSummary) -> bool | None:
-        """Whether the dialogue has a hit, or None if it must be read to tell."""
-        if self.file not in summary.path.casefold():
+        """Whether the dialogue is found, or None if it must be read to tell."""
+        answers = [
+            *((conditions.quick_answer(term, summary), term.is_negated) for term in self.conditions),
+            *((step.quick_answer(summary), False) for step in self.wanted),
+            *((step.quick_answer(summary), True) for step in self.unwanted),
+        ]
+        if any(answer is is_negated for answer, is_negated in answers):
             return False
-        has_finding = any(map(self._fits_finding, summary.findings))
-        if self._is_about_findings and not has_finding:
-            return None if self._means("error") and any(use.failures for use in summary.tools) else False
-        if self.words or self.role or self._means("failed") or self._means("unanswered"):
-            return None
-        if self._is_about_findings:
-            return True
-        return not self.tool or any(_names(self.tool, use.name) for use in summary.tools)
+        return None if any(answer is None for answer, _ in answers) else True
 
-    def hits(self, dialogue: Dialogue, findings: Sequence[Finding]) -> list[str]:
-        """The ids of the steps that match, in order."""
-        if self.file not in dialogue.source.casefold():
-            return []
-        first = dialogue.steps[0].id if dialogue.steps else ""
-        faulty = {finding.step or first for finding in findings if self._fits_finding(finding)}
-        found = [step.id for step in walk(dialogue.steps) if self._fits(step, faulty) and self._has_words(_texts(step))]
-        is_plain = self == Query(self.words, file=self.file)
-        if not found and first and is_plain and self._has_words(iter((dialogue.id, *_leaves(dialogue.meta)))):
-            return [first]
-        return found
-
-    @property
-    def _is_about_findings(self) -> bool:
-        return bool(self.rule or self.column) or any(map(self._means, ("error", "warning", "note")))
-
-    def _means(self, state: str) -> bool:
-        return bool(self.state) and state.startswith(self.state)
-
-    def _fits_finding(self, finding: Finding) -> bool:
+    def finds(self, summary: DialogueSummary, dialogue: Dialogue) -> bool:
+        findings = summary.all_findings
         return (
-            _names(self.rule, finding.rule)
-            and _names(self.tool, finding.tool)
-            and _names(self.column, finding.column or "")
-            and (finding.severity.startswith(self.state) or self._means("failed") or self._means("unanswered"))
+            all(conditions.holds(term, summary, dialogue) != term.is_negated for term in self.conditions)
+            and all(step.hits(dialogue, findings) for step in self.wanted)
+            and not any(step.hits(dialogue, findings) for step in self.unwanted)
         )
 
-    def _fits(self, step: Step, faulty: set[str]) -> bool:
-        if self.mistake or (self.role and not (isinstance(step, Message) and step.role.startswith(self.role))):
-            return False
-        status = step.status if isinstance(step, ToolCall) else ""
-        if (self._means("failed") and status != "error") or (self._means("unanswered") and status != "unanswered"):
-            return False
-        is_tool = isinstance(step, ToolCall) and _names(self.tool, step.name)
-        if self._is_about_findings:
-            is_failure = self._means("error") and status == "error" and not self.rule and not self.column
-            return step.id in faulty or (is_failure and is_tool)
-        return is_tool or not self.tool
-
-    def _has_words(self, texts: Iterator[str]) -> bool:
-        text = "\n".join(texts).casefold() if self.words else ""
-        return all(word in text for word in self.words)
+    def hits(self, dialogue: Dialogue, findings: Sequence[Finding]) -> set[str]:
+        """The ids of the steps that match."""
+        return {hit for step in self.wanted for hit in step.hits(dialogue, findings)}
 
 
-def exact_filter(name: str, value: str) -> str:
-    """The search term for this very tool, rule or column, and not those whose names hold it."""
-    return f'{name}:"={value}"' if re.search(r"\s", value) else f"{name}:={value}"
-
-
-def _names(wanted: str, name: str) -> bool:
-    return wanted[1:] == name.casefold() if wanted.startswith("=") else wanted in name.casefold()
-
-
-def _texts(step: Step) -> Iterator[str]:
-    match step:
-        case Message():
-            yield from (step.text, step.author, *map(attachment_label, step.attachments))
-        case ToolCall():
-            yield from (step.name, step.agent, step.error, step.malformed, step.rewritten_sql)
-            yield from _leaves([step.arguments, step.result])
-        case LlmCall():
-            # Its history and response are steps of their own.
-            yield from (step.model, step.error, step.system_prompt, *(reply.reasoning for reply in step.response))
-        case Handoff():
-            yield from (step.source, step.target, *_leaves(step.arguments))
-        case _:
-            yield headline(step, 10**7)
-            yield from _leaves(getattr(step, "details", None))
-
-
-def _leaves(value: Value) -> Iterator[str]:
-    pending = [value]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, dict):
-            pending += (*item, *item.values())
-        elif isinstance(item, list | tuple):
-            pending += item
-        elif item is not None:
-            yield str(item)
+def _mistake_in(term: Term) -> Phrase | None:
+    choices = CHOICES.get(term.name)
+    if choices and not (term.value and any(choice.startswith(term.value) for choice in choices)):
+        return phrase("search.takes", name=term.name, choices=choices)
+    return None if term.value else phrase("search.needs-value", name=term.name)

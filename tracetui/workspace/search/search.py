@@ -2,17 +2,19 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 
+from tracetui.locale import Phrase
 from tracetui.model.files import InputError
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.pieces import read_bytes
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.search.query import Query
+from tracetui.workspace.search.terms import folded
 from tracetui.workspace.workers import Workers
 
 _FIRST_BATCH_BYTES = 2**18
@@ -27,6 +29,7 @@ class Search:
     def __init__(self, query: Query, workers: Workers, on_change: Callable[[], object]) -> None:
         self.query = query
         self.is_done = False
+        self.hint: Phrase | None = query.mistake
         self._workers = workers
         self._on_change = on_change
         self._answers: dict[int, tuple[DialogueSummary, bool]] = {}
@@ -68,6 +71,8 @@ class Search:
                 snapshot = self._snapshot
                 listed = {id(each.summary) for each in snapshot.dialogues}
                 self._answers = {key: answer for key, answer in self._answers.items() if key in listed}
+                if snapshot.progress is None:  # or the field may be in a file that is still to be read
+                    self.hint = self.query.hint(each.summary for each in snapshot.dialogues)
                 self._search(snapshot)
                 self.is_done = not self._wake.is_set()
                 self._on_change()
@@ -110,6 +115,25 @@ class Search:
             yield batch
 
 
+def covered_by(search: Search | None, snapshot: Snapshot) -> list[Listed]:
+    """The dialogues that an overview or a report is about."""
+    return [listed for listed in search.found(snapshot) if not listed.replaced_by] if search else snapshot.current
+
+
+def found_among(query: Query, dialogues: Sequence[Listed]) -> list[Listed]:
+    """For the commands, which search once. Raises `InputError` for a search that has a mistake."""
+    summaries = [listed.summary for listed in dialogues]
+    if summaries and (hint := query.hint(summaries)):
+        raise InputError(hint)
+    answers = list(map(query.quick_answer, summaries))
+    read = iter(
+        search_summaries(query, [each for each, answer in zip(summaries, answers, strict=True) if answer is None])
+    )
+    return [
+        listed for listed, answer in zip(dialogues, answers, strict=True) if (next(read) if answer is None else answer)
+    ]
+
+
 def search_summaries(query: Query, summaries: list[DialogueSummary]) -> list[bool]:
     loader = Loader()
     # Letters and digits are the part of a word that JSON stores as it is.
@@ -120,7 +144,7 @@ def search_summaries(query: Query, summaries: list[DialogueSummary]) -> list[boo
         try:
             may_hold.update((place, _may_hold(place, clue)) for place in summary.places if place not in may_hold)
             is_candidate = any(may_hold[place] for place in summary.places)
-            answers.append(is_candidate and bool(query.hits(loader.load(summary, summary.id), summary.findings)))
+            answers.append(is_candidate and query.finds(summary, loader.load(summary, summary.id)))
         except (InputError, OSError):  # the file has changed, and its new summaries will be searched in turn
             answers.append(False)
     return answers
@@ -137,6 +161,6 @@ def _may_hold(place: FilePlace, clue: str) -> bool:
         return clue.encode() in data.lower()
     try:
         unescaped = re.sub(rb"\\\\+u", rb"\\u", data).decode("raw_unicode_escape") if b"\\u" in data else ""
-        return clue in data.decode().casefold() or clue in unescaped.casefold()
+        return clue in folded(data.decode()) or clue in folded(unescaped)
     except UnicodeDecodeError:
         return True

@@ -1,0 +1,130 @@
+import shutil
+
+import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+
+from tests.support import agent, call, chat, chat_text, records, run, system, user
+from tests.ui.driver import SAMPLES
+
+HOSTILE = (
+    '<script>alert(1)</script><img src="http://x.example/a.png"> ![a](http://x.example/b.png) [b](http://x.example)\n'
+    "# Heading\n```\n</details>{{ 7 * 7 }} | `tick` <b>\n---\n- item\n\x1b[2J"
+)
+
+
+@pytest.fixture(params=["html", "md"])
+def report(request, tmp_path):
+    """Writes the report, and gives the page that a reader would see."""
+
+    def written(folder, *options, status=0):
+        path = tmp_path / "out" / f"report.{request.param}"
+        result = run("report", folder, "-o", path, "--force", *options)
+        assert result.exit_code == status, result.stderr
+        text = path.read_text("utf-8")
+        markdown = MarkdownIt("commonmark").enable("table")
+        return BeautifulSoup(text if request.param == "html" else markdown.render(text), "lxml").body
+
+    return written
+
+
+def words(page):
+    return " ".join(page.get_text(" ").split())
+
+
+def airline(folder):
+    def tries(*errors, tool="book"):
+        return [call(tool, {}, f"Error: {error}", f"c{number}") for number, error in enumerate(errors)]
+
+    chat(folder / "a.json", user("To Oslo"), *tries("flight A1 is full", "flight A2 is full", "card c_1 not found"))
+    chat(folder / "b.json", user("To Rome"), *tries("flight B7 is full", "card not found", tool="change"))
+    chat(folder / "c.json", user("Thanks for Paris"), agent("You are welcome."))
+    chat(folder / "d.json", user("Anything to Bern?"), agent("No idea."))
+    return folder
+
+
+def test_it_has_the_commonest_errors_the_changes_the_reviews_and_their_chats(report, tmp_path):
+    folder = airline(tmp_path / "runs")
+    run("mark", folder, "--dialogue", "d.json", "--verdict", "bad", "--tag", "lazy", "--note", "Should have searched")
+    page = report(folder)
+    text = words(page)
+    order = ["Top problems", "flight … is full", "3 times in 2 dialogues", "card … not found", "2 times in 2 dialogues"]
+    order += ["In the tools and the program", "Should have searched", "To Oslo", "No idea."]
+    position = 0
+    for part in order:
+        position = text.index(part, position)
+    assert "#lazy" in text and "Paris" not in text
+    anchors = {tag["id"] for tag in page.select("[id]")} | {tag.text for tag in page.select("h3")}
+    assert page.select("a") and all(link["href"][1:] in anchors for link in page.select("a"))
+
+
+def test_a_search_chooses_the_dialogues(report, tmp_path):
+    text = words(report(airline(tmp_path / "runs"), "--where=-tool:book"))
+    assert "Paris" in text and "Rome" in text and "Oslo" not in text
+    assert "3 times" not in text
+
+
+def test_changes_are_sorted_by_where_they_are_made(report):
+    text = words(report(SAMPLES))
+    settings = text.partition("In the settings")[2].partition("In the tools")[0]
+    assert "ignore_case" in settings and "`city`" in settings
+    assert "fails refund" in text and "Cost at list prices: $0.0" in text
+
+
+def test_users_text_stays_text_and_nothing_is_fetched(report, tmp_path):
+    log = tmp_path / "runs" / "[a](b) &amp;.json"
+    chat(log, user(HOSTILE), call(HOSTILE, {HOSTILE: HOSTILE}, f"Error: {HOSTILE}"), agent(HOSTILE), model=HOSTILE)
+    run("mark", log, "--dialogue", log.name, "--tag", "<img src=x>", "--note", HOSTILE)
+    page = report(log.parent)
+    assert not page.select("script, img, link, iframe, hr, [src]")
+    assert all(link["href"].startswith("#") for link in page.select("a"))
+    assert not any(tag.text == "Heading" for tag in page.select("h1, h2"))
+    assert " ".join(HOSTILE.replace("\x1b", "␛").split()) in words(page)
+
+
+def test_secrets_contacts_and_details_stay_out(report, tmp_path):
+    private = ["hunter2x", "4111 1111 1111 1111", "ann.lee@example.com", "5551234567", "Trade secret", "Ann Lee"]
+    log = chat(
+        tmp_path / "runs" / "5551234567.json",
+        system("Trade secret"),
+        user("Hello, " + "x" * 70 + " ann.lee@example.com here. My password is hunter2x. Card 4111 1111 1111 1111"),
+        call("log_in", {"phone": "5551234567", "word": "hunter2x"}, "Error: hunter2x is wrong for 5551234567"),
+        agent("Done, hunter2x works."),
+        metadata={"customer_name": "Ann Lee"},
+    )
+    run("mark", log, "--dialogue", log.name, "--tag", "hunter2x", "--note", "She typed hunter2x")
+    page = str(report(log.parent, "--where", "hunter2x 'ann.lee@example.com'".replace("'", "")))
+    assert "She typed" in page
+    assert [each for each in (*private, "ann.lee", str(tmp_path)) if each in page] == []
+
+
+def test_a_prompts_fault_is_told_once(report, tmp_path):
+    tools = [{"type": "function", "function": {"name": "find_order"}}]
+    for name in "abc":
+        chat(tmp_path / "runs" / f"{name}.json", system("Call get_parcel."), user(name), agent("Hi"), tools=tools)
+    message = "The prompt names get_parcel"
+    assert words(report(tmp_path / "runs", "--where", "role:user")).count(message) == 1
+    assert run("check", tmp_path / "runs").stdout.count(message) == 1
+    assert len(records("check", tmp_path / "runs")) == 3
+
+
+def test_a_long_dialogue_keeps_the_steps_around_its_findings(report, tmp_path):
+    talk = [part for number in range(400) for part in (user(f"Question {number}."), agent("Fine."))]
+    chat(tmp_path / "runs" / "long.json", *talk, call("book", {}, "Error: timed out"), agent("Sorry."))
+    text = words(report(tmp_path / "runs"))
+    assert "Question 0." in text and "Question 399." in text and "402 steps are left out here" in text
+
+
+def test_what_could_not_be_read_is_said_in_the_report(report, tmp_path):
+    (airline(tmp_path / "runs") / "cut.json").write_text(chat_text(user("Hi"))[:-5])
+    assert "1 file could not be read in full: cut.json" in words(report(tmp_path / "runs", status=2))
+
+
+def test_it_replaces_no_export_and_is_not_taken_for_one(tmp_path):
+    export = shutil.copy(SAMPLES / "suvvy" / "good-booking.html", tmp_path)
+    assert "one of the exports" in run("report", tmp_path, "-o", export, "--force").stderr
+    assert "must end in" in run("report", tmp_path, "-o", tmp_path / "report.pdf").stderr
+    assert run("report", tmp_path, "-o", tmp_path / "report.html", "--where", "role:user").exit_code == 0
+    assert "--force" in run("report", tmp_path, "-o", tmp_path / "report.html").stderr
+    assert run("report", tmp_path, "-o", tmp_path / "report.html", "--force").exit_code == 0
+    assert len(records("list", tmp_path)) == 1

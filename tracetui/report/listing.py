@@ -1,0 +1,62 @@
+"""A dialogue in one line, for a person or as JSON."""
+
+from datetime import UTC, datetime
+
+from tracetui.analysis.cost import cost_of, tokens_in
+from tracetui.locale import phrase
+from tracetui.model import Severity
+from tracetui.report.json_lines import Record
+from tracetui.report.terminal import COLOURS, say, styled
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.snapshot import Listed
+from tracetui.workspace.search.conditions import case_outcome
+from tracetui.workspace.search.ids import short_id
+
+
+def print_listed(listed: Listed) -> None:
+    summary, review = listed.summary, listed.summary.review
+    severity = worst_of(summary)
+    symbol = styled(severity.symbol, COLOURS[severity]) if severity else "?" if summary.doubt else " "
+    marks = [str(phrase(f"review.{review.verdict}"))] if review.verdict else []
+    marks += [f"#{tag}" for tag in review.tags]
+    line = f"{styled(short_id(listed), 'yellow')} {symbol} {styled(summary.title)}"
+    line += "  " + styled(" · ".join(facts_of(summary)), dim=True)
+    say(f"{line}  {styled(' '.join(marks), 'cyan')}" if marks else line)
+
+
+def facts_of(summary: DialogueSummary) -> list[str]:
+    """Who, when and how long, and what its case says."""
+    started = "" if summary.started is None else f"{datetime.fromtimestamp(summary.started):%Y-%m-%d %H:%M}"
+    judged = summary.verdict and phrase(f"list.case.{case_outcome(summary)}", case=summary.verdict.case)
+    facts = (summary.customer or summary.channel, started, phrase("list.turns", count=summary.turns), judged)
+    return [" ".join(str(fact).split()) for fact in facts if fact]
+
+
+def worst_of(summary: DialogueSummary) -> Severity | None:
+    return min((finding.severity for finding in summary.all_findings), key=lambda level: level.rank, default=None)
+
+
+def listed_record(listed: Listed, *, is_id_shared: bool) -> Record:
+    summary, review = listed.summary, listed.summary.review
+    started = None if summary.started is None else datetime.fromtimestamp(summary.started, UTC)
+    cost = cost_of(summary.spending)
+    return {
+        "id": short_id(listed) if is_id_shared else listed.id,
+        "short_id": short_id(listed),
+        "source": summary.path,
+        "format": summary.format,
+        "title": summary.title,
+        "customer": summary.customer or None,
+        "channel": summary.channel or None,
+        "start": started and started.isoformat(timespec="microseconds").replace("+00:00", "Z"),
+        "duration": summary.duration,
+        "turns": summary.turns,
+        "tokens": tokens_in(summary.spending)._asdict() if summary.spending else None,
+        "cost": None if cost.unpriced else cost.dollars,
+        "severity": worst_of(summary),
+        "rules": list(dict.fromkeys(finding.rule for finding in summary.all_findings)),
+        "case": summary.verdict and {"name": summary.verdict.case, "outcome": case_outcome(summary)},
+        "verdict": review.verdict or None,
+        "tags": review.tags,
+        "notes": [{"text": note.text, "step": note.step or None} for note in review.notes],
+    }
