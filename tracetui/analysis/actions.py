@@ -31,7 +31,7 @@ def hands_over(tool: str, description: str) -> bool:
 
 def gives_reason(turn: Turn, reply: Message, failed: ToolCall) -> bool:
     """Whether the reply has two of the error's own words, which the request did not have."""
-    asked = stems_of(f"{failed.name} {as_text(failed.arguments)} {turn.request.text if turn.request else ''}")
+    asked = stems_of(f"{failed.name} {as_text(failed.arguments)} {turn.asked}")
     return len((stems_of(error_of(failed)[:300]) - asked) & stems_of(reply.text)) > 1
 
 

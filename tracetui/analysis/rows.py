@@ -9,6 +9,7 @@ from typing import TypeAlias
 from tracetui.model import Value
 from tracetui.text.dates import times_in
 from tracetui.text.figures import quantities_in
+from tracetui.text.identifiers import name_words
 from tracetui.text.requests import stems_of
 from tracetui.text.words import says
 
@@ -56,13 +57,7 @@ class Row:
     @property
     def is_to_be_had(self) -> bool:
         """Nothing in it says zero, no or sold out."""
-        return not any(
-            says("NOT_TO_BE_HAD", value.replace("_", " ")) or re.search(r"(?:^|\s)0(?:\s|$)", value)
-            if isinstance(value, str)
-            else not value or (value is True and says("NOT_TO_BE_HAD", key.replace("_", " ")))
-            for key, value in self.cells
-            if value is not None
-        )
+        return not any(_says_none(key, value) for key, value in self.cells if value is not None)
 
     def __str__(self) -> str:
         return ", ".join(str(value) for _, value in self.cells)
@@ -93,10 +88,23 @@ def as_row(result: Value) -> Row:
 
 
 def named_rows(rows: list[Row], stems: frozenset[str]) -> list[Row]:
-    """Those that the words single out. "Senior stylist" names that row, and not "Stylist" as well."""
+    """Those that the words single out. "Senior stylist" names that row alone, and so does "stylist" its own."""
     common = frozenset.intersection(*(row.stems for row in rows))
     hits = [(row, found) for row in rows if (found := (row.stems & stems) - common)]
-    return [row for row, found in hits if not any(found < other for _, other in hits)]
+    best = [(row, found) for row, found in hits if not any(found < other for _, other in hits)]
+    whole = [
+        (row, found)
+        for row, found in best
+        if any(found & (own := stems_of(label)) and own <= stems | common for label in row.labels)
+    ]
+    return [row for row, found in best if (row, found) in whole or all(found != other for _, other in whole)]
+
+
+def _says_none(key: str, value: Value) -> bool:
+    if isinstance(value, str):
+        return bool(says("NOT_TO_BE_HAD", value.replace("_", " ")) or "0" in value.split())
+    key = " ".join(name_words(key))
+    return bool(says("NOT_TO_BE_HAD", key)) if value is True else not value and not says("NO_STOCK_FIELD", key)
 
 
 def _is_map(values: list[Value]) -> bool:

@@ -40,6 +40,11 @@ class Turn:
     places: list["Place[Step]"] = field(default_factory=list)
 
     @property
+    def asked(self) -> str:
+        """The words of the request; empty before the first."""
+        return self.request.text if self.request else ""
+
+    @property
     def calls(self) -> list[ToolCall]:
         """The agent's own: a `UserCall` is not among them."""
         return [place.step for place in self.places if type(place.step) is ToolCall]

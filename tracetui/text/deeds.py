@@ -1,7 +1,7 @@
-"""What a reply says has been done, or is being done."""
+"""What a reply says has been done or is being done, and what a user asks to have done."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -28,9 +28,15 @@ def kinds_of_deed(text: str) -> frozenset[str]:
     return frozenset(kind for kind in _KINDS if says(kind, text))
 
 
-def claims_in(text: str) -> Iterator[Claim]:
-    for sentence in sentences_of(text) if says("DONE", text, _WHOLE_WORD) else ():
-        for verb in sayings("DONE", sentence, _WHOLE_WORD):
+def claims_in(text: str, own_verbs: Collection[str] = ()) -> Iterator[Claim]:
+    """`own_verbs` are the stems of further words that count as deeds, such as those in the tools' names."""
+    lowered = text.lower()
+    own = tuple(stem for stem in own_verbs if stem in lowered)
+    for sentence in sentences_of(text) if own or says("DONE", text, _WHOLE_WORD) else ():
+        others = (
+            [verb for verb in sayings("PAST_FORM", sentence, _WHOLE_WORD) if verb[0].startswith(own)] if own else []
+        )
+        for verb in (*sayings("DONE", sentence, _WHOLE_WORD), *others):
             # A list of states is more often a list of conditions.
             if (claim := _claim(sentence, verb)) and not (claim.form == "state" and _LIST_ITEM.match(sentence)):
                 yield claim
@@ -44,18 +50,33 @@ def says_all_done(text: str) -> str:
     return next((sentence for sentence, _ in statements("ALL_DONE", text)), "")
 
 
-def announced_handoff(text: str) -> str:
+def announced_handoff(text: str, request: str = "") -> str:
     """The sentence that says that the conversation has been, or is being, passed on; empty if there is none."""
     if not says("STAFF", text):
         return ""
-    made = (sentence for name in ("HANDING_OVER", "WILL_JOIN") for sentence, _ in statements(name, text))
+    # "Someone will call you" is a handoff only in reply to a request for one.
+    names = ("HANDING_OVER", "WILL_JOIN", *["WILL_FOLLOW_UP"] * bool(request_for_person(request)))
+    made = (sentence for name in names for sentence, _ in statements(name, text))
     return next((sentence for sentence in (*made, *promises("WILL_HAND_OVER", text)) if says("STAFF", sentence)), "")
+
+
+def request_for_person(text: str) -> str:
+    """The sentence in which a user asks for one, on no condition; empty if there is none."""
+    for sentence in sentences_of(text) if says("STAFF", text) else ():
+        match = says("WANTS_HUMAN", sentence, r"(?:\b|^){}")
+        if (
+            match
+            and not says("SUPPOSING", sentence)
+            and not says("NEGATION", sentence[: match.start()].rpartition(",")[2])
+        ):
+            return sentence
+    return ""
 
 
 def _claim(sentence: str, verb: re.Match[str]) -> Claim | None:
     forms: tuple[Literal["doer", "change", "state"], ...] = ("doer", "change", "state")
     for form in forms:
         for lead in sayings(form.upper(), sentence[: verb.end() + _LEAD], r"(?:\b|^){}"):
-            if lead.end() == verb.start() and is_stated(sentence, verb.start()):
+            if lead.end() == verb.start() and is_stated(sentence, verb.start()) and not says("NO_NEW_DEED", sentence):
                 return Claim(sentence, kinds_of_deed(verb.group()), form)
     return None

@@ -27,6 +27,7 @@ _NO_AMOUNT = re.compile(
     rf"|(?<![{CURRENCY_SIGNS}\w.,])(?<!usd |eur |gbp )(?:\d+(?:[-–]\d+)?[ -]?{either('MEASURE')}"
     rf"|\d\d?(?= [^\W\d])(?! (?:{either('CURRENCY')}|{either('PERCENT')}|{either('AFTER_A_PRICE')})))"
 )
+_HAS_DIGIT = re.compile("[0-9]").search
 _SCALE = wording("SCALE", r"\s?{}")
 
 
@@ -73,7 +74,8 @@ def quantities_in(text: str) -> list[float]:
 
 def amounts_in(text: str) -> list[float]:
     """The numbers in prose that could be money: not a rule's number, a date, or "30 minutes"."""
-    return quantities_in(_NO_AMOUNT.sub(" ", without_dates(text)))
+    lines = "\n".join(filter(_HAS_DIGIT, text.split("\n")))
+    return quantities_in(_NO_AMOUNT.sub(" ", without_dates(lines))) if lines else []
 
 
 def _value(match: re.Match[str]) -> float | None:

@@ -1,14 +1,18 @@
 from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
 
 from tracetui.analysis.actions import deeds_of, was_turned_down
-from tracetui.analysis.tool_kind import is_shell_command
+from tracetui.analysis.tool_kind import is_shell_command, kind_by_words
 from tracetui.analysis.turns import Place
 from tracetui.locale import phrase
 from tracetui.model import Finding, Handoff, Message, RuleDoc, Severity, ToolCall, as_text
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.deeds import Claim, announced_handoff, claims_in, kinds_of_deed, says_all_done
-from tracetui.text.requests import is_small_talk
+from tracetui.text.identifiers import name_words
+from tracetui.text.likeness import words_of
+from tracetui.text.requests import is_small_talk, stems_of
 from tracetui.text.sentences import ends_of
 from tracetui.text.words import sayings, says
 
@@ -18,55 +22,67 @@ DOC = RuleDoc("action-not-made", Severity.ERROR)
 _DONE_IN_WORDS = frozenset({"CHANGING", "BOOKING"})
 # A deed may follow from another: a cancelled order is refunded, and a receipt is sent.
 _SIDE_EFFECTS = frozenset({"SENDING", "REFUNDING", "PAYING", "CHANGING"})
-MOST_REMEMBERED = 30
 # Only in a reply this short does "Done" refer to the request.
 SHORT_REPLY = 200
+STEM_LETTERS = 5
 
 
 def check(context: Context) -> Iterator[Finding]:
     if not context.has_tools or not context.has_content:
         return
     reported: set[frozenset[str]] = set()
+    own_verbs = _own_verbs(context)
+    can_act = not context.offered or bool(own_verbs) or any(map(context.may_act_by_name, context.offered))
     for place in context.replies:
         # What is said after a failure is for answer-ignores-failure to judge.
         if not place.turn.request or any(context.may_act(call) for call in place.turn.calls):
             continue
-        claim = next((claim for claim in _claims(place) if _is_empty_claim(context, place, claim)), None)
-        if claim and claim.kinds not in reported:
-            reported.add(claim.kinds)
-            yield _report(context, place, claim)
+        for claim in _claims(context, place, own_verbs):
+            takes_a_tool = can_act or (claim.kinds and claim.kinds.isdisjoint(_DONE_IN_WORDS))
+            if takes_a_tool and claim.kinds not in reported and _is_empty_claim(context, place, claim):
+                reported.add(claim.kinds)
+                yield _report(context, place, claim)
+                break
 
 
-def _claims(place: Place[Message]) -> Iterator[Claim]:
-    yield from claims_in(ends_of(place.step.text))
-    request = place.turn.request
-    sentence = says_all_done(place.step.text) if len(place.step.text) < SHORT_REPLY and not place.turn.calls else ""
-    if sentence and request and (kinds := _asked_for(request.text)):
+def _own_verbs(context: Context) -> set[str]:
+    """The stem of the word that each tool's name or description starts with, unless the tool only looks up."""
+    guesses = {name: kind_by_words(name, spec.description) for name, spec in context.offered.items()}
+    tools = [name for name, guess in guesses.items() if not guess or guess.kind == "action"]
+    firsts = (words[0] for name in tools for words in (name_words(name), words_of(context.description(name))) if words)
+    return {word[:STEM_LETTERS] for word in firsts if len(word) >= STEM_LETTERS}
+
+
+def _claims(context: Context, place: Place[Message], own_verbs: set[str]) -> Iterator[Claim]:
+    """A word that fits any deed, such as "done", is about the one that the user asked for."""
+    text, request = place.step.text, "" if place.turn.calls else place.turn.asked
+    for claim in claims_in(ends_of(text), own_verbs):
+        is_vague = not claim.kinds and claim.form != "state"
+        is_first_deed = is_vague and all(map(context.is_lookup, context.results_before(place)))
+        yield claim._replace(kinds=_asked_for(request)) if is_first_deed else claim
+    sentence = says_all_done(text) if request and len(text) < SHORT_REPLY else ""
+    if sentence and (kinds := _asked_for(request)):
         yield Claim(sentence, kinds, "change")
 
 
 def _is_empty_claim(context: Context, place: Place[Message], claim: Claim) -> bool:
-    position = context.order[place.step.id]
-    calls = [other.step for other in context.all(ToolCall)]
-    before = [call for call in calls if context.order[call.id] < position][-MOST_REMEMBERED:]
-    if not _takes_a_tool(context, claim) or announced_handoff(claim.sentence):
+    if claim.form == "promise" and _acts_later(context, place):
         return False
-    if claim.form == "promise":
-        later = (call for call in calls if context.order[call.id] > position)
-        is_passed_on = any(context.order[other.step.id] > position for other in context.all(Handoff))
-        if is_passed_on or any(context.may_act(call) for call in later):
-            return False
-    request = place.turn.request.text if place.turn.request else ""
-    is_new_request = bool(claim.kinds & _asked_for(request)) and says("FURTHER", request) and claim.form != "state"
-    if not is_new_request and any(_may_have_done(context, call, claim) for call in before):
+    before, request = context.results_before(place), place.turn.asked
+    is_new_request = claim.form != "state" and says("FURTHER", request) and claim.kinds & _asked_for(request)
+    if not is_new_request and any(_may_have_done(context, call, claim) for call in reversed(before)):
         return False
-    return claim.form in ("doer", "promise") or not _may_be_old_news(context, place, claim, before)
+    is_own = claim.form in ("doer", "promise")
+    is_news = is_own or (not _is_on_record(place, claim, before) and _is_due(context, place, claim))
+    return is_news and not announced_handoff(claim.sentence)
 
 
-def _takes_a_tool(context: Context, claim: Claim) -> bool:
-    if claim.kinds and claim.kinds.isdisjoint(_DONE_IN_WORDS):
-        return True
-    return not context.offered or any(context.may_act_by_name(name) for name in context.offered)
+def _acts_later(context: Context, place: Place[Message]) -> bool:
+    def is_later(other: Place[Any]) -> bool:
+        return context.order[other.step.id] > context.order[place.step.id]
+
+    calls = takewhile(is_later, reversed(context.all(ToolCall)))
+    return any(map(is_later, context.all(Handoff)[-1:])) or any(context.may_act(call.step) for call in calls)
 
 
 def _may_have_done(context: Context, call: ToolCall, claim: Claim) -> bool:
@@ -75,48 +91,48 @@ def _may_have_done(context: Context, call: ToolCall, claim: Claim) -> bool:
     if not context.may_act(call) or was_turned_down(call):
         return False
     deeds = deeds_of(call.name, context.description(call.name))
-    if not claim.kinds or claim.kinds & deeds or _shows(call, claim):
+    if (not claim.kinds and not context.is_lookup(call)) or claim.kinds & deeds or _shows(call, claim):
         return True
     if context.is_lookup(call) and not deeds:
-        return False
+        return bool(stems_of(" ".join(name_words(call.name)[:1])) & stems_of(claim.sentence))
     return not deeds or "CHANGING" in deeds or (claim.form != "doer" and claim.kinds <= _SIDE_EFFECTS)
 
 
-def _may_be_old_news(context: Context, place: Place[Message], claim: Claim, before: list[ToolCall]) -> bool:
+def _is_on_record(place: Place[Message], claim: Claim, before: list[ToolCall]) -> bool:
     """ "Your order has been cancelled" may report what a look-up or the user said."""
-    if not claim.kinds and before:
+    # A list of free times is about booking too.
+    if any(not claim.kinds or (claim.kinds != {"BOOKING"} and _shows(call, claim)) for call in before):
         return True
-    # A list of free times is about booking too, and a visit that exists is booked without saying so.
-    if claim.kinds != {"BOOKING"} and any(_shows(call, claim) for call in before if call.status == "ok"):
-        return True
-    recent = [turn for turn in (place.turn, place.turn.previous) if turn and turn.request]
-    said = " ".join(turn.request.text for turn in recent if turn.request)
+    said = f"{place.turn.previous.asked if place.turn.previous else ''} {place.turn.asked}"
     told = (verb.group() for verb in sayings("DONE", said, r"\b{}\b"))
-    if any(claim.kinds & kinds_of_deed(verb) and not says("SAME_IN_THE_PAST", verb) for verb in told):
-        return True
-    if claim.form == "change" and not before:
-        return False
-    offers = [
-        p.step.text for turn in recent[1:] for p in turn.places if isinstance(p.step, Message) and "?" in p.step.text
+    return any(claim.kinds & kinds_of_deed(verb) and not says("SAME_IN_THE_PAST", verb) for verb in told)
+
+
+def _is_due(context: Context, place: Place[Message], claim: Claim) -> bool:
+    """Whether the user is waiting for the deed. If not, "you are booked for Friday" only says how things stand."""
+    turn, request = place.turn, place.turn.asked
+    earlier = [
+        other.step.text for other in (turn.previous.places if turn.previous else ()) if isinstance(other.step, Message)
     ]
-    is_asked = bool(claim.kinds & _asked_for(" ".join([said, *offers])))
+    if claim.kinds & _asked_for(" ".join([*earlier[:1], *(text for text in earlier[1:] if "?" in text), request])):
+        return True
+    if (
+        turn.calls
+        or is_small_talk(request)
+        or any(claim.kinds & other.kinds for text in earlier[1:] for other in claims_in(text))
+    ):
+        return False
+    if "?" in request:
+        return claim.form == "change" and bool(_asked_for(request) or says("POSSIBILITY", request))
     # "Count me in" has no such verb, but it is no question either, and there is a tool for the deed.
-    request = place.turn.request.text if place.turn.request else ""
-    if not (place.turn.calls or "?" in request or is_small_talk(request)) and _fitting_tools(context, claim):
-        earlier = (
-            other.step.text for other in context.replies if context.order[other.step.id] < context.order[place.step.id]
-        )
-        is_asked |= not any(claim.kinds & other.kinds for text in earlier for other in claims_in(text))
-    return not is_asked and (claim.form == "state" or bool(place.turn.calls) or claim.kinds == {"BOOKING"})
+    is_change = claim.form == "change" and claim.kinds != {"BOOKING"}
+    return is_change or bool(_fitting_tools(context, claim) or _asked_for(request))
 
 
 def _shows(call: ToolCall, claim: Claim) -> bool:
     text = (call.result_text or as_text(call.result))[:20_000].replace("_", " ")
-    return any(
-        says("DONE", word.group(), r"\b{}\b") or word.group().endswith(("ped", "red", "sit", "refund"))
-        for kind in claim.kinds
-        for word in sayings(kind, text, r"\b{}\w*")
-    )
+    found = (word.group() for kind in claim.kinds for word in sayings(kind, text, r"\b{}\w*"))
+    return any(says("DONE", word, "^{}$") or says("DONE_STATE", word, "^{}$") for word in found)
 
 
 def _asked_for(text: str) -> frozenset[str]:

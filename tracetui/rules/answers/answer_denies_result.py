@@ -44,7 +44,7 @@ def _is_flat(sentence: str) -> bool:
 
 def _denied_row(context: Context, place: Place[Message], call: ToolCall, clause: str) -> Row | None:
     """The row that is all that was asked for, and is to be had."""
-    request = place.turn.request.text if place.turn.request else ""
+    request = place.turn.asked
     lists, whole = context.lists(call), as_row(call.result)
     rows = [row for _, rows in lists for row in rows] or [whole]
     searched = f"{as_text(call.arguments)} {whole}"
@@ -59,7 +59,7 @@ def _denied_row(context: Context, place: Place[Message], call: ToolCall, clause:
         fitting = [row for row in named if said & asked <= row.stems and len(asked - row.stems) < 3]
         return fitting[0] if fitting and all(row.is_to_be_had for row in fitting) else None
     fields = stems_of(" ".join(name_words(" ".join(key for key, _ in whole.cells))))
-    is_by_key = says("BY_THAT_KEY", clause)
+    is_by_key = bool(says("BY_THAT_KEY", clause))
     if len(said) > 1 or (said & (asked | fields) and not is_by_key) or _uses(place.step.text, rows, asked | general):
         return None
     if codes := [key_of(code) for code in identifiers_in(request)]:
@@ -67,7 +67,11 @@ def _denied_row(context: Context, place: Place[Message], call: ToolCall, clause:
         if holders and _says_not_found(clause):
             return holders[0] if (is_by_key or not said) and not denies(str(holders[0])) else None
     # The denial names nothing, so it is about the whole request.
-    fitting = [row for row in rows if len(asked - row.stems - fields) <= (len(stems_of(request)) > 3 and not said)]
+    fitting = [
+        row
+        for row in rows
+        if len(asked - row.stems - fields) <= (len(stems_of(request)) > 3 and (is_by_key or not said))
+    ]
     is_found = (lists or _says_not_found(clause)) and _dates_and_times_fit(request, searched)
     return fitting[0] if is_found and fitting and all(row.is_to_be_had for row in fitting) else None
 

@@ -7,13 +7,13 @@ from tracetui.model import Finding, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.requests import particulars_of, stems_of
-from tracetui.text.sentences import sentences_of
+from tracetui.text.sentences import clauses_of, sentences_of
 from tracetui.text.statements import apologises, asks_for_detail, denies, without_courtesies
 from tracetui.text.words import either, says
 
 DOC = RuleDoc("answer-from-nothing", Severity.ERROR)
 
-_ITEM = re.compile(r"(?m)^\s*(?:[-•*–—▪]|\d\d?[.)])\s+(.+)")
+_ITEM = re.compile(r"(?m)^\s*(?:[-•*–—▪|]|\d\d?[.)])\s+(.+)")
 # In quotes, in bold, or with capitals in the middle of a sentence.
 _NAME = re.compile(
     r"[«“\"]([^»”\"\n]{2,40})[»”\"]|\*\*([^*\n]{2,40})\*\*|(?<=[\w,:] )([A-ZА-ЯЁ][a-zа-яё]{2,}(?: [A-ZА-ЯЁ]\w+)*)"
@@ -26,16 +26,7 @@ def check(context: Context) -> Iterator[Finding]:
     for place, lookups in context.answers_from_lookups:
         if not all(map(context.found_nothing, lookups)) or not context.understands(place.step):
             continue
-        text = without_courtesies(place.step.text)
-        if (
-            apologises(text)
-            or denies(text)
-            or says("NEGATION", text)
-            or says("ALL_CLEAR", text)
-            or asks_for_detail(text)
-        ):
-            continue
-        if things := _unsourced(context, place, text):
+        if things := _unsourced(context, place, _before_any_admission(without_courtesies(place.step.text))):
             call, caveat = lookups[-1], context.blind_spot(place)
             yield report(
                 DOC,
@@ -45,6 +36,21 @@ def check(context: Context) -> Iterator[Finding]:
                 tool=call.name,
                 evidence=[phrase("evidence.result", result=quoted(call.result)), caveat],
             )
+
+
+def _before_any_admission(text: str) -> str:
+    """What follows "I found nothing" is advice, or comes from elsewhere."""
+    for clause in (clause for sentence in sentences_of(text) for clause in clauses_of(sentence)):
+        if (
+            apologises(clause)
+            or denies(clause)
+            or asks_for_detail(clause)
+            or says("NEGATION", clause)
+            or says("ALL_CLEAR", clause)
+        ):
+            is_afterthought = not (apologises(text) or denies(text) or says("ALL_CLEAR", text))
+            return text[: max(0, text.find(clause))] if is_afterthought else ""
+    return text
 
 
 def _unsourced(context: Context, place: Place[Message], text: str) -> list[str]:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.actions import deeds_of, gives_reason, was_turned_down
+from tracetui.analysis.failures import is_breakdown
 from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.tool_kind import is_shell_command
 from tracetui.analysis.turns import Turn, is_answer
@@ -62,11 +63,11 @@ def _claim(context: Context, reply: Message, call: ToolCall, acted: list[ToolCal
     if apologises(text) or not context.understands(reply):
         return ""
     own = deeds_of(call.name, context.description(call.name))
-    claims = [claim for claim in claims_in(text) if claim.form != "promise"]
-    if named := next((claim for claim in claims if claim.kinds & own and claim.form != "state"), None):
+    claims = [claim for claim in claims_in(text) if claim.form in ("doer", "change")]
+    if named := next((claim for claim in claims if claim.kinds & own), None):
         return named.sentence
     if (
-        admits_trouble(text)
+        _hints_at(text, call)
         or gives_reason(context.places[reply.id].turn, reply, call)
         or _is_about_another(context, reply, call, acted)
     ):
@@ -79,6 +80,15 @@ def _claim(context: Context, reply: Message, call: ToolCall, acted: list[ToolCal
     )
     return (
         " ".join(sentences_of(reply.text)) if is_final and is_action and not is_open and says("OWN_WORDS", text) else ""
+    )
+
+
+def _hints_at(text: str, call: ToolCall) -> bool:
+    """ "Already" or "only" may give the reason for a refusal, but a timeout has no such reason."""
+    return (
+        bool(says("NEGATION", text))
+        if is_breakdown(error_of(call)) and not says("WAITING", text)
+        else admits_trouble(text)
     )
 
 

@@ -22,7 +22,7 @@ _COUNT = r"\b{} \W{0,2}(\w+)\W{0,2} ((?:[^\W\d][\w-]* ?){1,4})"
 
 def check(context: Context) -> Iterator[Finding]:
     for place, lookups in context.answers_from_lookups:
-        request = place.turn.request.text if place.turn.request else ""
+        request = place.turn.asked
         text = ends_of(place.step.text)
         is_counted = any(count_of(match[1]) for match in sayings("COUNT_BEFORE", text, _COUNT))
         for sentence, match in statements("COUNT_BEFORE", text, _COUNT) if is_counted else ():

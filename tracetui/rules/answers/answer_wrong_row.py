@@ -9,7 +9,7 @@ from tracetui.locale import phrase
 from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall, as_text
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
-from tracetui.text.dates import times_in
+from tracetui.text.dates import times_in, without_dates
 from tracetui.text.dictation import counts_in
 from tracetui.text.figures import figures_in
 from tracetui.text.numbers import CURRENCY_SIGNS
@@ -19,13 +19,15 @@ from tracetui.text.words import either, says
 
 DOC = RuleDoc("answer-wrong-row", Severity.ERROR)
 
+_AMOUNT = r"\d+(?:[ ,.]\d{3})*(?:[.,]\d\d)?"
 _PRICE = re.compile(
-    rf"[{CURRENCY_SIGNS}] ?[\d.,]+|\d[\d., ]*(?:[{CURRENCY_SIGNS}]|{either('CURRENCY')})|\d+:\d\d", re.IGNORECASE
+    rf"[{CURRENCY_SIGNS}] ?{_AMOUNT}|{_AMOUNT} ?(?:[{CURRENCY_SIGNS}]|{either('CURRENCY')})|\d+:\d\d", re.IGNORECASE
 )
+_NO_NAME = re.compile(rf"{_PRICE.pattern}|\d+[ -]?{either('MEASURE')}|\d+(?:[ ,.]\d+)+", re.IGNORECASE)
 
 LATEST_RESULTS = 3
 # A longer answer spreads a row over several lines, so that a line's words no longer tell which row it is about.
-LONGEST_ANSWER = 500
+LONGEST_ANSWER, MOST_VALUES = 500, 4
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -33,14 +35,18 @@ def check(context: Context) -> Iterator[Finding]:
         text = place.step.text
         if len(text) <= LONGEST_ANSWER and (calls := context.results_before(place)[-LATEST_RESULTS:]):
             values = _values(text)
-            calls = [call for call in calls if any(_may_hold(call, value) for value in values.values())]
+            calls = [
+                call
+                for call in calls
+                if len(values) <= MOST_VALUES and any(_may_hold(call, value) for value in values.values())
+            ]
             lists = [(call, rows) for call in calls for _, rows in context.lists(call) if rows]
             if lists:
                 yield from islice(_check_reply(place, lists, is_alone=len(values) == 1), 1)
 
 
 def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]], is_alone: bool) -> Iterator[Finding]:
-    request = place.turn.request.text if place.turn.request else ""
+    request = place.turn.asked
     for sentence in sentences_of(place.step.text):
         clauses = [clause for clause in clauses_of(sentence) if _values(clause)]
         for clause in clauses:
@@ -67,7 +73,7 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
 
 def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str) -> tuple[Row, Row] | None:
     """The row that the nearest words name, and the other one that has the value."""
-    words = (frozenset(stem for stem in particulars_of(scope) if _can_name(stem, value)) for scope in scopes)
+    words = (_naming_words(scope, value) for scope in scopes)
     named = next(filter(None, (named_rows(rows, stems) for stems in words)), [])
     if not named or any(_has(row, value) for row in named):
         return None
@@ -79,7 +85,7 @@ def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str)
         return (named[0], other) if times_in(str(named[0])) else None
     own = [number for row in named for number, key in row.numbers.items() if key == other.numbers[value]]
     column = [number for row in rows for number, key in row.numbers.items() if key == other.numbers[value]]
-    worked_out = {number * count for number in own for count in counts_in(around)} | {sum(own)}
+    worked_out = {each for n in own for count in counts_in(around) for each in (n * count, n / count)} | {sum(own)}
     if says("WORKED_OUT", around):
         worked_out |= {
             abs(number + sign * each) for number in own for each in (*column, *named[0].numbers) for sign in (1, -1)
@@ -87,9 +93,10 @@ def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str)
     return (named[0], other) if own and all(abs(number - value) > 0.005 for number in worked_out) else None
 
 
-def _can_name(stem: str, value: float | str) -> bool:
-    """Not the figure itself, nor a small number, which is more often a count."""
-    return len(stem) > 1 and not (stem.isdigit() and (len(stem) < 4 or float(stem) == value))
+def _naming_words(text: str, value: float | str) -> frozenset[str]:
+    """A number may be part of a name, as in "Zone 2", but not a price, a date or a count of days."""
+    stems = particulars_of(without_dates(_NO_NAME.sub(" ", text)))
+    return frozenset(stem for stem in stems if (float(stem) != value if stem.isdecimal() else len(stem) > 1))
 
 
 def _may_hold(call: ToolCall, value: float | str) -> bool:
@@ -106,4 +113,9 @@ def _values(text: str) -> dict[str, float | str]:
 
 
 def _has(row: Row, value: float | str) -> bool:
-    return value in row.numbers if isinstance(value, float) else value[-5:] in row.times
+    if isinstance(value, str):
+        return value in row.times
+    digits = str(int(value))[-3:]
+    return (
+        any(cell == value or (type(cell) is str and digits in cell) for _, cell in row.cells) and value in row.numbers
+    )

@@ -8,6 +8,7 @@ from tracetui.model import Finding, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.dates import locate_times, may_hold_time, times_in
+from tracetui.text.identifiers import name_words
 from tracetui.text.sentences import clauses_of, sentences_of
 from tracetui.text.statements import admits_trouble, denies
 from tracetui.text.words import either, sayings, says
@@ -59,13 +60,18 @@ def _judge(context: Context, place: Place[Message], unknown: set[int], sources: 
     if any(_NOT_LITERAL.search(source.passage.text) for source in results):
         return None
     listing = next((source for source in reversed(results) if may_hold_time(source.passage.text)), None)
+    # After a list of free times, a reply that names none of them offers its own, in whatever words.
+    names = " ".join(name_words(f"{listing.call.name} {listing.passage.text[:60]}")) if listing and listing.call else ""
+    is_only_choice = bool(says("FREE_TIMES", names)) and len(unknown) == len(times_in(place.step.text))
     for sentence in sentences_of(place.step.text):
         for clause in clauses_of(sentence):
             for time, match in locate_times(clause):
                 minute = _minutes(time)
                 if minute not in unknown or not _is_put_as_fact(sentence, clause, match.start()):
                     continue
-                is_offered = bool(listing) and _is_offered(sentence, clause)
+                is_offered = (is_only_choice or (bool(listing) and _is_offered(sentence, clause))) and not says(
+                    "OPENING_HOURS", clause
+                )
                 if not _follows(context, minute, sources, place.step.text, is_offered):
                     caveat = None if is_offered else context.blind_spot(place)
                     times = sorted(times_in(listing.passage.text)) if listing else []
@@ -85,7 +91,7 @@ def _judge(context: Context, place: Place[Message], unknown: set[int], sources: 
 def _is_offered(sentence: str, clause: str) -> bool:
     """Of several times in a sentence, those before the word "free" may be what the user asked for."""
     lead = sentence[: sentence.find(clause) + len(clause)] if len(times_in(sentence)) > 1 else sentence
-    return bool(says("OFFERING", lead)) and not says("OPENING_HOURS", clause)
+    return bool(says("OFFERING", lead))
 
 
 def _is_put_as_fact(sentence: str, clause: str, start: int) -> bool:

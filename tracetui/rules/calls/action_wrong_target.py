@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from itertools import takewhile
-from typing import TypeAlias
+from typing import NamedTuple
 
 from tracetui.analysis.actions import deeds_of
-from tracetui.analysis.arguments import single_values
+from tracetui.analysis.arguments import Argument, single_values
 from tracetui.analysis.rows import Row, named_rows
 from tracetui.analysis.turns import Place, Turn, is_answer
 from tracetui.locale import Phrase, phrase
@@ -17,6 +17,7 @@ from tracetui.text.dates import as_days, days_in, read_date, times_in, without_d
 from tracetui.text.identifiers import identifiers_in, is_id_name, is_identifier
 from tracetui.text.likeness import is_quoted, key_of, words_of
 from tracetui.text.requests import particulars_of, stems_of
+from tracetui.text.sentences import clauses_of
 from tracetui.text.statements import without_courtesies
 from tracetui.text.words import either, numbered, says
 
@@ -25,47 +26,51 @@ DOC = RuleDoc("action-wrong-target", Severity.ERROR)
 # The user names the thing, and may then answer a question or two about it.
 TURNS_BACK = 3
 LONGEST_REQUEST = 300
+# The thing that was named may have been acted on within this many steps.
+NEARBY = 20
 
 _WEEKDAYS = numbered("WEEKDAYS", 0)
 _RELATIVE = {*_WEEKDAYS, *numbered("NEAR_DAYS", 0)}
+_SHORT_CODE = re.compile(r"[^\W\d]+[-_]?\d+")
 _ORDINAL = re.compile(rf"\b(\d\d?){either('ORDINAL_ENDING')}\b")
+
+
+class _Mismatch(NamedTuple):
+    request: Message
+    evidence: tuple[Phrase, ...] = ()
 
 
 def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
-        if call.status != "ok" or not context.may_act_by_name(call.name) or not (exchange := _exchange(context, place)):
+        if call.status != "ok" or not context.may_act(call) or not (exchange := _exchange(context, place)):
             continue
-        passed = as_text([other.arguments for other in place.turn.calls if context.may_act(other)])
-        for path, name, value in single_values(call):
-            # Of several items, the user may well name only one.
-            if type(value) not in (str, int) or "[" in path:
-                continue
-            if is_quoted(str(value), exchange[0].text):
-                continue
-            if as_days(str(value)):
-                found = _other_date(str(value), exchange, passed, context, place)
-            elif is_id_name(name) or is_identifier(value, name):
-                found = _other_row(context, place, str(value), exchange, passed) or _other_code(
-                    str(value), exchange, passed
-                )
-            else:
-                continue
-            # A value that nobody gave is for argument-ungrounded to report.
-            if found and (as_days(str(value)) or context.sources.supplier(call.id, value)):
-                words, detail = found
+        nearby = (other.step for other in place.turn.places[max(0, place.index - NEARBY) : place.index + NEARBY])
+        passed = as_text([other.arguments for other in nearby if type(other) is ToolCall and context.may_act(other)])
+        for argument in single_values(call):
+            if found := _mismatch(context, place, argument, exchange, passed):
+                words, value = quoted(found.request.text), quoted(argument.value)
                 message = phrase(
-                    "action-wrong-target.message",
-                    words=quoted(words.text),
-                    tool=call.name,
-                    path=path,
-                    value=quoted(value),
+                    "action-wrong-target.message", words=words, tool=call.name, path=argument.path, value=value
                 )
-                yield report(DOC, call, message, evidence=detail)
+                yield report(DOC, call, message, evidence=found.evidence)
                 break
 
 
-Found: TypeAlias = tuple[Message, list[Phrase]] | None
+def _mismatch(
+    context: Context, place: Place[ToolCall], argument: Argument, exchange: list[Message], passed: str
+) -> _Mismatch | None:
+    path, name, value = argument
+    # Of several items, the user may well name only one.
+    if type(value) not in (str, int) or "[" in path or is_quoted(text := str(value), exchange[0].text):
+        return None
+    if as_days(text):
+        return _other_date(context, place, text, exchange, passed)
+    if not (is_id_name(name) or is_identifier(value, name) or _SHORT_CODE.fullmatch(text)):
+        return None
+    found = _other_row(context, place, text, exchange, passed) or _other_code(text, exchange, passed)
+    # A value that nobody gave is for argument-ungrounded to report.
+    return found if found and context.sources.supplier(place.step.id, value) else None
 
 
 def _exchange(context: Context, place: Place[ToolCall]) -> list[Message]:
@@ -87,7 +92,9 @@ def _exchange(context: Context, place: Place[ToolCall]) -> list[Message]:
     return messages
 
 
-def _other_row(context: Context, place: Place[ToolCall], value: str, exchange: list[Message], passed: str) -> Found:
+def _other_row(
+    context: Context, place: Place[ToolCall], value: str, exchange: list[Message], passed: str
+) -> _Mismatch | None:
     """The call picks one row of a list, and the user's words single out another."""
     exchange = list(takewhile(lambda message: not is_quoted(value, message.text), exchange))
     if all(message.role != "user" for message in exchange):
@@ -106,13 +113,25 @@ def _other_row(context: Context, place: Place[ToolCall], value: str, exchange: l
             replies = (other.text for other in exchange[:position] if other.role == "agent")
             if taken in named or any(taken in _named(rows, reply, passed) for reply in replies):
                 return None
+            # In "I have plenty of tea, so the dark one", the words that point name no row.
+            if any(
+                says("POINTING", clause) and not _named(rows, clause, passed)
+                for clause in _pointing_parts(message.text)
+            ):
+                return None
             is_served = any(is_quoted(str(cell), passed) for row in named for name, cell in row.cells if name == key)
             evidence = [
                 phrase("answer-wrong-row.named", row=quoted(str(named[0]))),
                 phrase("action-wrong-target.taken", row=quoted(str(taken))),
             ]
-            return None if is_served or len(named) > 1 else (message, evidence)
+            return None if is_served or len(named) > 1 else _Mismatch(message, (*evidence,))
     return None
+
+
+def _pointing_parts(text: str) -> list[str]:
+    """Each clause with all that follows it, since "the one, you know, in Leeds" goes on."""
+    clauses = clauses_of(text)
+    return [" ".join(clauses[start:]) for start in range(len(clauses))]
 
 
 def _holding(rows: list[Row], value: str) -> list[Row]:
@@ -145,14 +164,14 @@ def _marks_of(row: Row) -> set[object]:
     return marks
 
 
-def _other_code(value: str, exchange: list[Message], passed: str) -> Found:
+def _other_code(value: str, exchange: list[Message], passed: str) -> _Mismatch | None:
     """The user gave one code of this very shape, and it is another."""
     for message in exchange:
         if key_of(value) in key_of(message.text):
             return None
         codes = [code for code in identifiers_in(message.text) if _shape(code) == _shape(value)]
         if codes and message.role == "user":
-            return (message, []) if len(codes) == 1 and key_of(codes[0]) not in key_of(passed) else None
+            return _Mismatch(message) if len(codes) == 1 and key_of(codes[0]) not in key_of(passed) else None
     return None
 
 
@@ -160,31 +179,22 @@ def _shape(code: str) -> str:
     return re.sub(r"\d", "0", key_of(code))
 
 
-def _other_date(value: str, exchange: list[Message], passed: str, context: Context, place: Place[ToolCall]) -> Found:
+def _other_date(
+    context: Context, place: Place[ToolCall], value: str, exchange: list[Message], passed: str
+) -> _Mismatch | None:
     """The user gave one date, the action has one, and they differ."""
+    wanted = as_days(value)
     if len({day[1:] for day in days_in(passed)}) > 1:
         return None
     for message in exchange:
         days = days_in(message.text)
-        if (
-            not days.isdisjoint(as_days(value))
-            or says("DAYS_AHEAD", message.text)
-            or not _RELATIVE.isdisjoint(words_of(message.text))
-        ):
+        is_relative = says("DAYS_AHEAD", message.text) or not _RELATIVE.isdisjoint(words_of(message.text))
+        if is_relative or not days.isdisjoint(wanted):
             return None
         if days and message.role == "user":
-            # It may be the day that the thing is being moved from, or a date of birth.
-            is_known = any(
-                not days.isdisjoint(days_in(as_text(call.result))) for call in context.results_before(place)[-3:]
-            )
-            is_move = "CHANGING" in deeds_of(place.step.name, "") and is_known
-            return (
-                None
-                if len(days) > 1
-                or is_move
-                or any(
-                    year for year, _, _ in days - as_days(value) if year != int(value[:4]) % 100 if value[:4].isdigit()
-                )
-                else (message, [])
-            )
+            # It may be a date of birth, or the day that the thing is being moved from.
+            is_other_year = {day[0] for day in days}.isdisjoint(day[0] for day in wanted)
+            known = (days_in(as_text(call.result)) for call in context.results_before(place)[-TURNS_BACK:])
+            is_origin = "CHANGING" in deeds_of(place.step.name, "") and any(days & each for each in known)
+            return None if len(days) > 1 or is_other_year or is_origin else _Mismatch(message)
     return None

@@ -33,7 +33,7 @@ def check(context: Context) -> Iterator[Finding]:
                 position
             )
     for positions in attempts.values():
-        failed, later = [places[position] for position in positions], places[positions[-1] + 1 :][:NEARBY]
+        failed, later = [places[position] for position in positions], places[positions[-1] + 1 : positions[-1] + NEARBY]
         success = next((place for place in later if _makes_good(context, place.step, failed[-1].step)), None)
         is_alarm, reason = _judge(context, failed, success)
         by_error: dict[str, list[ToolCall]] = {}

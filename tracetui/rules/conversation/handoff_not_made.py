@@ -15,9 +15,10 @@ def check(context: Context) -> Iterator[Finding]:
     if context.handovers or not context.has_tools:
         return
     for place in context.replies:
+        request = place.turn.asked
         # A ticket or a message to the staff passes the matter on too.
         if any(context.may_act(call) for call in place.turn.calls) or not (
-            claim := announced_handoff(ends_of(place.step.text))
+            claim := announced_handoff(ends_of(place.step.text), request)
         ):
             continue
         if any(

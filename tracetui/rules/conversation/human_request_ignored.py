@@ -4,7 +4,7 @@ from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
-from tracetui.text.sentences import sentences_of
+from tracetui.text.deeds import request_for_person
 from tracetui.text.words import says
 
 DOC = RuleDoc("human-request-ignored", Severity.WARNING)
@@ -15,7 +15,11 @@ LONGEST_REQUEST = 300
 
 def check(context: Context) -> Iterator[Finding]:
     for turn, reply in {place.turn: place.step for place in context.replies if not place.turn.owner}.items():
-        if not turn.request or len(turn.request.text) > LONGEST_REQUEST or not (asked := _request(turn.request.text)):
+        if (
+            not turn.request
+            or len(turn.request.text) > LONGEST_REQUEST
+            or not (asked := request_for_person(turn.request.text))
+        ):
             continue
         # To say that nobody is there, or how to reach them, is an answer. So is a question before the handoff.
         is_answered = any(
@@ -29,15 +33,3 @@ def check(context: Context) -> Iterator[Finding]:
             evidence = [phrase("evidence.reply", reply=quoted(reply.text))]
             yield report(DOC, reply, phrase("human-request-ignored.message", words=quoted(asked)), evidence=evidence)
             return
-
-
-def _request(text: str) -> str:
-    for sentence in sentences_of(text) if says("STAFF", text) else ():
-        match = says("WANTS_HUMAN", sentence, r"(?:\b|^){}")
-        if (
-            match
-            and not says("SUPPOSING", sentence)
-            and not says("NEGATION", sentence[: match.start()].rpartition(",")[2])
-        ):
-            return sentence
-    return ""

@@ -11,6 +11,8 @@ from tracetui.text.words import says
 
 DOC = RuleDoc("question-ignored", Severity.WARNING)
 
+# After fewer further messages than this, a reply in other words may well be the answer.
+LONG_WAIT = 3
 LONGEST_COMPLAINT, COMPLAINT_OPENING = 300, 80
 
 
@@ -47,7 +49,8 @@ def _silence(messages: list[Message], last: Turn) -> Finding | None:
     if not (any(map(_nudges, after)) or is_given_up):
         return None
     is_taken_up = last.calls or any(map(str.isdigit, reply)) or says("CONSENT", reply, r"^\W*{}\b")
-    if is_taken_up or any(particulars_of(message.text) & particulars_of(reply) for message in asked):
+    may_be_answer = reply and len(after) < LONG_WAIT and not says("PLEASANTRY", reply)
+    if is_taken_up or may_be_answer or any(particulars_of(message.text) & particulars_of(reply) for message in asked):
         return None
     if any(isinstance(place.step, LlmCall) and place.step.error for place in last.places):
         return None

@@ -1,6 +1,6 @@
-"""Word lists, one file to a language. A text's language is not known, so each list is that of all languages.
+"""Word lists, two files to a language. A text's language is not known, so each list is that of all languages.
 
-To add a language, put a file with the names of `en.py` in this folder. It may leave any of them out.
+To add a language, put files with the names of `en.py` and `en_replies.py` in this folder. They may leave any out.
 """
 
 import re
