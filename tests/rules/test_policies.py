@@ -29,6 +29,7 @@ def verdicts(findings):
     [
         ((*ASKED, *user("Yes, please.")), True),
         ((*user("Отмените заказ A-1042"), *agent("Отменить заказ A-1042, подтверждаете?"), *user("Да")), True),
+        ((*user("Cancel it."), *agent("Reply 'yes' to drop it."), *user("Yes. It cost me 20 dollars.")), True),
         ((*ASKED, *user("No, wait.")), False),
         ((*ASKED, *user("OK, let me think about it.")), False),
         (ASKED, False),

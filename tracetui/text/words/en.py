@@ -211,6 +211,7 @@ REQUEST = r"please|let me know|tell me|reply|confirm"
 ASKS_LEAVE = (
     r"(?:shall|should|may) (?:I|we)|(?:like|want) (?:me|us) to|go ahead|proceed|agreed?|is (?:that|this) (?:ok|fine)"
     r"|ok(?:ay)?\?|confirm(?! (?:your|the)(?: \w+)? (?:number|id|name|e-?mail|identity|zip|phone))"
+    r"|(?:reply|answer|respond|type|say)(?: with)? \W{0,3}yes"
 )
 CONSENT = (
     r"yes|yeah|yep|sure|ok|okay|alright|fine|correct|agreed?|confirm(?:ed)?|go ahead|proceed|do it|go with"
