@@ -37,3 +37,13 @@ def test_a_failed_call_is_counted_even_where_another_finding_explains_it(tmp_pat
     (dialogue,) = load(chat(tmp_path / "log.json", user("Where is ORD-1042?"), wrong, agent("It does not exist.")))
     assert [finding.rule for finding in check(dialogue)] == ["argument-ungrounded"]
     assert [cause.error for cause in by_cause(check(dialogue))] == ["", "order not found"]
+
+
+def test_each_broken_policy_is_a_cause(tmp_path):
+    policies = (f'[[policies]]\ntool = "refund"\nrequire = "args.amount < {most}"\n' for most in (10, 20))
+    (tmp_path / "tracetui.toml").write_text("".join(policies))
+    (dialogue,) = load(chat(tmp_path / "log.json", user("Refund 50"), call("refund", {"amount": 50}, "Done")))
+    assert [cause_label(first) for first, *_ in by_cause(check(dialogue)).values()] == [
+        "args.amount < 10",
+        "args.amount < 20",
+    ]

@@ -49,7 +49,14 @@ def test_it_has_the_commonest_errors_the_changes_the_reviews_and_their_chats(rep
     page = report(folder)
     text = words(page)
     order = ["Top problems", "flight … is full", "3 times in 2 dialogues", "card … not found", "2 times in 2 dialogues"]
-    order += ["In the tools and the program", "Should have searched", "To Oslo", "No idea."]
+    order += [
+        "In the tools and the program",
+        "The commonest tool errors",
+        "flight … is full",
+        "Should have searched",
+        "To Oslo",
+        "No idea.",
+    ]
     position = 0
     for part in order:
         position = text.index(part, position)

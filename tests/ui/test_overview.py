@@ -98,3 +98,14 @@ async def test_a_report_masks_what_it_quotes_from_the_other_runs_of_a_task(tmp_p
         await ui.until("Wrote a report")
     report = (tmp_path / "tracetui-report.html").read_text("utf-8")
     assert "trial-differs" in report and "tulip" not in report
+
+
+async def test_what_sets_the_bad_dialogues_apart_leads_to_them(tmp_path):
+    for number in range(20):
+        looked = call("get_order", {}, {"total": 5}) if number < 12 else []
+        chat(tmp_path / f"{number}.json", user(f"Question {number}"), looked, agent("So."), succeeded=number < 12)
+    async with explore(tmp_path) as ui:
+        await ui.press("o")
+        assert "get_order was not called 100% of the bad, 0% of the good" in ui.pane("figures")
+        await ui.press("tab", "j", "enter")
+        await ui.until("found in 8 dialogues")

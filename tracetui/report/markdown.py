@@ -6,7 +6,7 @@ from pathlib import Path
 from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import worded
 from tracetui.model import Dialogue, Finding, Step, ToolCall, Value, as_text, walk_with_parents
-from tracetui.model.outline import headline, is_machinery, is_prompt, label_of
+from tracetui.model.outline import headline, is_machinery, is_prompt, step_label
 from tracetui.report.markdown_text import code, fenced, plain
 from tracetui.text.masking import MASK, Masker
 from tracetui.text.masking.contacts import find_contacts, mask_contacts
@@ -23,7 +23,7 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
     # Before anything is cut short or escaped, which would hide a secret from the masker.
     steps = masker.record(dialogue.steps)
     step, parents = next(pair for pair in walk_with_parents(steps) if pair[0].id == step_id)
-    title = ", ".join(dict.fromkeys(finding.rule for finding in findings)) or label_of(step)
+    title = ", ".join(dict.fromkeys(finding.rule for finding in findings)) or step_label(step)
     facts = {
         worded("excerpt.file"): Path(dialogue.source).name,
         worded("excerpt.dialogue"): dialogue.id,
@@ -86,7 +86,7 @@ def _context(steps: Sequence[Step], path: Sequence[Step], indent: str = "") -> I
     here = next(index for index, step in enumerate(told) if step is path[0])
     for step in told[max(0, here - _STEPS_BEFORE) : here + _STEPS_AFTER + 1]:
         mark = ">" if step is path[-1] else " "
-        yield f"{mark} {indent}{label_of(step)}: {headline(step, _LONGEST_STEP)}"
+        yield f"{mark} {indent}{step_label(step)}: {headline(step, _LONGEST_STEP)}"
         if step is path[0] and len(path) > 1:
             yield from _context(step.steps, path[1:], indent + "    ")
 

@@ -15,6 +15,7 @@ from tracetui.model import Severity
 from tracetui.report.document.chats import Chat, Remark, anchor_of, chat_of, remark_of
 from tracetui.report.document.privacy import Censor
 from tracetui.report.document.to_do import Place, place_of
+from tracetui.workspace.contrast import contrast_of
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.overview import Overview, Tally, overview_of
@@ -25,6 +26,7 @@ from tracetui.workspace.search.ids import short_id
 MOST_PROBLEMS = 100
 MOST_CHATS = 200
 _MOST_LINKS = 20
+_MOST_TOOL_ERRORS = 5
 
 
 class Entry(NamedTuple):
@@ -51,6 +53,11 @@ class Contents:
     problems: list[Entry]
     to_do: dict[str, dict[str, list[Entry]]]
     """By where the change is made, and then by the change: the problems that call for it."""
+    tool_errors: list[Entry]
+    """The commonest, whether or not they did harm."""
+    contrast: str
+    gaps: list[tuple[str, str]]
+    """What sets the bad dialogues apart, and by how much."""
     tools: list[ToolTotals]
     totals: list[str]
     spreads: list[tuple[str, Spread]]
@@ -83,7 +90,9 @@ def contents_of(snapshot: Snapshot, dialogues: Sequence[Listed], search: str) ->
             search = censor.text(search)
             entries |= {number: _entry(number, problem, censor, shown) for number, problem in examples}
     ordered = [entries[number] for number in sorted(entries)]
-    usage = usage_of([listed.summary for listed in dialogues])
+    summaries = [listed.summary for listed in dialogues]
+    usage, contrast = usage_of(summaries), contrast_of(summaries)
+    failures = (entry for entry in ordered if entry.rule == "call-failed")
     tags = [tag for chat in chats for tag in chat.tags]
     return Contents(
         title=str(phrase("report.title")),
@@ -91,6 +100,9 @@ def contents_of(snapshot: Snapshot, dialogues: Sequence[Listed], search: str) ->
         scope=[*map(plain.text, _scope(snapshot, overview, search, len(concerned), dialogues))],
         problems=ordered,
         to_do=_to_do(problems, ordered),
+        tool_errors=sorted(failures, key=lambda entry: -entry.times)[:_MOST_TOOL_ERRORS],
+        contrast=str(contrast.headline),
+        gaps=[(plain.text(gap.trait.label), str(gap.shares)) for gap in contrast.gaps],
         tools=[replace(totals, name=plain.text(totals.name)) for totals in overview.tools],
         totals=[*map(plain.text, usage.totals)],
         spreads=[(str(label), spread) for label, spread in usage.spreads],

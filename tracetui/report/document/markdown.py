@@ -54,9 +54,16 @@ def _to_do(contents: Contents) -> Iterator[str]:
 
 def _figures(contents: Contents) -> Iterator[str]:
     yield _tallies(contents.cases)
+    if contents.tool_errors:
+        yield f"### {phrase('report.tool-errors')}"
+        yield "\n".join(f"{n}. {plain(each.label)}: {each.extent}" for n, each in enumerate(contents.tool_errors, 1))
+    if contents.gaps:
+        yield f"### {contents.contrast}"
+        yield "\n".join(f"- {plain(label)}: {shares}" for label, shares in contents.gaps)
+    yield f"### {phrase('overview.usage')}"
     yield "\n".join(f"- {plain(total)}" for total in contents.totals)
     spreads = [[label, spread.median, spread.high, spread.chart] for label, spread in contents.spreads]
-    yield _table([str(phrase("overview.usage")), *tool_headings()[-2:], ""], spreads)
+    yield _table(["", *tool_headings()[-2:], ""], spreads)
     tools = [[totals.name, *totals.cells] for totals in contents.tools]
     yield _table([str(phrase("overview.column.tool")), *tool_headings()], tools)
 

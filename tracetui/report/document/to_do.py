@@ -11,12 +11,22 @@ _PLACES: dict[Place, tuple[str, ...]] = {
     "settings": (
         *("table-settings", "table-unreadable", "sql-pre-query", "sql-limit", "sql-mismatch", "sql-fixed"),
         *("argument-malformed", "tool-not-offered", "guardrail-", "dialogue-stopped", "transcript-", "caller-"),
+        *("reply-cut-off", "call-as-text", "policy-unchecked"),
     ),
     "table": (
         *("table-", "sql-date-format", "sql-text-number", "sql-wrong-column", "sql-unknown-column", "sql-absent"),
-        *("sql-syntax", "sql-empty"),
+        *("sql-syntax", "sql-empty", "sql-total-row", "sql-error-cell"),
     ),
-    "code": ("call-failed", "call-unanswered", "argument-invalid", "step-failed", "rule-crashed", "case-"),
+    "code": (
+        "result-placeholder",
+        "reply-empty",
+        "call-failed",
+        "call-unanswered",
+        "argument-invalid",
+        "step-failed",
+        "rule-crashed",
+        "case-",
+    ),
 }
 
 

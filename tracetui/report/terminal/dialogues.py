@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, LlmCall, Message, Step, ToolCall, as_text, one_line
-from tracetui.model.outline import attachment_label, headline, is_machinery, label_of
+from tracetui.model.outline import attachment_label, headline, is_machinery, step_label
 from tracetui.report.terminal import print_indented, say, styled
 from tracetui.workspace.search.ids import short_step_id
 
@@ -27,7 +27,7 @@ def print_steps(steps: Sequence[Step], indent: str, full: bool) -> None:
         if is_machinery(step) and not full:
             print_steps(step.steps, indent, full)
             continue
-        label = label_of(step)
+        label = step_label(step)
         colour = _ROLE_COLOURS.get(step.role) if isinstance(step, Message) else "yellow"
         first, *rest = _text_of(step, full).replace("\r\n", "\n").split("\n")
         step_id = styled(short_step_id(step.id).ljust(id_width), dim=True)

@@ -13,16 +13,19 @@ from tracetui.analysis.finding_causes import cause_label, is_shared_fault
 from tracetui.locale import worded
 from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line
+from tracetui.ui.drawing.values import INDENT
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.screens.report import ReportScreen
 from tracetui.ui.state.session import Session
+from tracetui.workspace.contrast import Contrast, Trait, contrast_of
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.overview import Overview, Tally, overview_of
 from tracetui.workspace.overview.figures import Usage, in_columns, tool_headings, usage_of
 from tracetui.workspace.overview.problems import TopProblem
 from tracetui.workspace.search.search import Search, covered_by
+from tracetui.workspace.search.terms import exact_filter
 
 _BAR_WIDTH = 8
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -91,7 +94,7 @@ class OverviewScreen(Window):
             await asyncio.sleep(_SEARCH_POLL_SECONDS * is_searching)
         self._is_adding = False
 
-    def _show(self, overview: Overview, usage: Usage, is_searching: bool) -> None:
+    def _show(self, overview: Overview, usage: Usage, contrast: Contrast, is_searching: bool) -> None:
         title = (
             worded("overview.within", search=self._search.query.text) if self._search else worded("overview.problems")
         )
@@ -101,7 +104,7 @@ class OverviewScreen(Window):
         most = max((problem.times for problem in overview.problems), default=0)
         nothing = _Row(line((worded("overview.nothing"), "warning" if overview.unchecked else "good")))
         self._list.show_rows([_problem_row(problem, most) for problem in overview.problems] or [nothing])
-        self._figures.show_rows(list(_figure_rows(overview, usage))[1:])
+        self._figures.show_rows(list(_figure_rows(overview, usage, contrast))[1:])
         self._show_example(keep_place=True)
 
     def _show_example(self, *, keep_place: bool = False) -> None:
@@ -116,8 +119,9 @@ class OverviewScreen(Window):
             self._on_search(self._search.query.narrowed(search) if self._search else search)
 
 
-def _added_up(dialogues: Sequence[Listed]) -> tuple[Overview, Usage]:
-    return overview_of(dialogues), usage_of([listed.summary for listed in dialogues])
+def _added_up(dialogues: Sequence[Listed]) -> tuple[Overview, Usage, Contrast]:
+    summaries = [listed.summary for listed in dialogues]
+    return overview_of(dialogues), usage_of(summaries), contrast_of(summaries)
 
 
 def _capitalised(text: object) -> str:
@@ -147,9 +151,14 @@ def _example_lines(problem: TopProblem) -> Iterator[Line]:
         yield line((worded("overview.example-from", title=problem.example_in.summary.title), "muted"))
 
 
-def _figure_rows(overview: Overview, usage: Usage) -> Iterator[_Row]:
+def _figure_rows(overview: Overview, usage: Usage, contrast: Contrast) -> Iterator[_Row]:
     yield from _tally_rows(worded("overview.cases"), overview.cases)
     yield from _tally_rows(worded("overview.reviews"), [*overview.verdicts, *overview.tags])
+    if contrast.gaps:
+        yield from _heading(str(contrast.headline), "")
+    for gap in contrast.gaps:
+        yield _Row(line(str(gap.trait.label)), _search_for(gap.trait))
+        yield _Row(line((str(gap.shares), "muted"), indent=INDENT), _search_for(gap.trait))
     yield from _heading(worded("overview.usage"), in_columns(tool_headings()[-2:]) if usage.spreads else "")
     for label, spread in usage.spreads:
         cells = in_columns([spread.median, spread.high])
@@ -161,6 +170,17 @@ def _figure_rows(overview: Overview, usage: Usage) -> Iterator[_Row]:
         yield _Row(
             Line([(tool.name, "call")], right=[(in_columns(tool.cells), "warning" * bool(tool.failures))]), tool.search
         )
+
+
+def _search_for(trait: Trait) -> str:
+    tool = exact_filter("tool", trait.name)
+    return {
+        "finding": f"{exact_filter('rule', trait.name)} {exact_filter('tool', trait.value)}",
+        "called": tool,
+        "not-called": f"-{tool}",
+        "failed": f"{tool} is:failed",
+        "setting": exact_filter(f'"{trait.name}"' if " " in trait.name else trait.name, trait.value),
+    }[trait.kind]
 
 
 def _tally_rows(title: str, tallies: Sequence[Tally]) -> Iterator[_Row]:
