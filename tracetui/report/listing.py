@@ -1,6 +1,7 @@
 """A dialogue in one line, for a person or as JSON."""
 
 from datetime import UTC, datetime
+from pathlib import Path
 
 from tracetui.analysis.cost import cost_of, tokens_in
 from tracetui.locale import phrase
@@ -20,15 +21,17 @@ def print_listed(listed: Listed) -> None:
     marks = [str(phrase(f"review.{review.verdict}"))] if review.verdict else []
     marks += [f"#{tag}" for tag in review.tags]
     line = f"{styled(short_id(listed), 'yellow')} {symbol} {styled(summary.title)}"
-    line += "  " + styled(" · ".join(facts_of(summary)), dim=True)
+    line += "  " + styled(" · ".join(facts_of(listed)), dim=True)
     say(f"{line}  {styled(' '.join(marks), 'cyan')}" if marks else line)
 
 
-def facts_of(summary: DialogueSummary) -> list[str]:
-    """Who, when and how long, and what its case says."""
+def facts_of(listed: Listed) -> list[str]:
+    """Where, who, when and how long, and what its case says."""
+    summary = listed.summary
+    place = Path(summary.path).name + (f"#{listed.number}" if listed.number else "")
     started = "" if summary.started is None else f"{datetime.fromtimestamp(summary.started):%Y-%m-%d %H:%M}"
     judged = summary.verdict and phrase(f"list.case.{case_outcome(summary)}", case=summary.verdict.case)
-    facts = (summary.customer or summary.channel, started, phrase("list.turns", count=summary.turns), judged)
+    facts = (place, summary.customer or summary.channel, started, phrase("list.turns", count=summary.turns), judged)
     return [" ".join(str(fact).split()) for fact in facts if fact]
 
 

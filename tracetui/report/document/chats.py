@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.analysis.finding_causes import is_shared_fault
@@ -76,9 +75,7 @@ def anchor_of(listed: Listed, step: str) -> str:
 def chat_of(listed: Listed, dialogue: Dialogue, censor: Censor, *, with_rows: bool) -> Chat:
     """The prompt and the dialogue's own details are left out: they hold the business's and the customer's affairs."""
     summary, review = listed.summary, listed.summary.review
-    file = Path(summary.path).name
-    place = f"{file}#{listed.number}" if listed.number else file
-    facts = [place, *facts_of(summary._replace(customer="")), dialogue.model]
+    facts = [*facts_of(listed._replace(summary=summary._replace(customer=""))), dialogue.model]
     return Chat(
         id=short_id(listed),
         title=censor.text(summary.title),
