@@ -50,8 +50,8 @@ async def test_the_palette_switches_every_word_on_the_screen(made_up_language, t
     async with explore(tmp_path.relative_to(tmp_path), size=(180, 70)) as ui:
         await ui.press("ctrl+p", *"zz", "enter")
         await ui.until(lambda: "overview" not in ui.text)
-        for keys in ("", "n", "O", "i", "+", "e", "escape #", "escape s", "escape v", "escape X"):
+        for keys in ("", "n", "O", "i", "+", "e", "escape #", "escape s", "escape v", "escape X", "o"):
             await ui.press(*keys.split())
             await ui.until(lambda: not re.search("[A-Za-z]{2}", re.sub(NOT_WORDS, "", ui.text)))
-        await ui.press("?")
+        await ui.press("escape", "?")
         assert "ж" in ui.text and "Next" not in ui.text and "Mark" not in ui.text

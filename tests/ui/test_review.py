@@ -58,6 +58,14 @@ async def test_a_mark_is_undone_and_a_verdict_cleared(folder):
         assert verdicts(folder) == [None] * 3 and "no mark to undo" in ui.text
 
 
+async def test_undo_returns_to_a_dialogue_that_its_mark_took_out_of_the_search(folder):
+    async with explore(folder) as ui:
+        await ui.press("/", *"-verdict:good", "enter", "+")
+        assert "first" not in ui.pane("list")
+        await ui.press("U")
+        assert "first" in ui.cursor("list") and "The first request" in ui.pane("tree")
+
+
 async def test_tags_and_notes_go_on_the_dialogue_or_the_step_and_stay_text(folder):
     async with explore(folder) as ui:
         await ui.burst("#", *"Wrong price, tone", "enter", "j", "e", *"[/b] q+ too", "tab", *" curt", "enter")

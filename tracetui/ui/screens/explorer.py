@@ -33,6 +33,7 @@ from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.query import Query
 
 _SEARCH_EXAMPLES = phrase("ui.search.examples")
+_SEARCH_AGAIN_SECONDS = 3
 
 
 class ExplorerScreen(ReviewActions):
@@ -131,7 +132,8 @@ class ExplorerScreen(ReviewActions):
         if (opened := await self.session.settled()) and (verdict := opened.listed.summary.review.verdict):
             await add_marks(self.session, opened.listed, [Mark("verdict", verdict).undone], phrase("ui.review.cleared"))
 
-    def action_next_unreviewed(self) -> None:
+    async def action_next_unreviewed(self) -> None:
+        await self.session.settled()
         if following := self._next_unreviewed():
             self._open(following)
         else:
@@ -144,6 +146,10 @@ class ExplorerScreen(ReviewActions):
             return
         listed, marks = session.undoable.pop()
         await save_marks(session, listed, marks, phrase("ui.review.undone"))
+        if search := self.browser.search:  # the mark may have taken it out of the list
+            session.hold_keys(lambda: search.is_done, _SEARCH_AGAIN_SECONDS)
+            await session.take_turn()
+            self.browser.relist()
         self._open(listed)
 
     async def action_sort(self) -> None:
@@ -168,7 +174,10 @@ class ExplorerScreen(ReviewActions):
     def _next_unreviewed(self) -> Listed | None:
         """Down the list, and then from its top."""
         items, here = self.dialogues.items, self.dialogues.cursor
-        others = (item for item in (*items[here + 1 :], *items[:here]) if isinstance(item, Listed))
+        now = self.session.opened.listed.summary.position if self.session.opened else None
+        others = (
+            each for each in items[here:] + items[:here] if isinstance(each, Listed) and each.summary.position != now
+        )
         return next((each for each in others if not each.replaced_by and not each.summary.review.verdict), None)
 
     def _open(self, listed: Listed) -> None:
