@@ -3,6 +3,9 @@
 import html
 import json
 import random
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import chain, count
 from pathlib import Path
 
 NEWEST = "Newest-dialogue"
@@ -84,6 +87,88 @@ def russian_log(folder: Path, megabytes: int) -> Path:
                         message["content"] = message["content"].translate(letters)
                 file.write(json.dumps(record, ensure_ascii=False) + "\n")
     return path
+
+
+def json_list(path: Path, records: Iterable[str], before: str = "[", after: str = "]") -> Path:
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w") as file:
+            file.writelines(f"{', ' if number else before}{record}" for number, record in enumerate(records))
+            file.write(after)
+    return path
+
+
+def chat_array(folder: Path, megabytes: int, *, is_wrapped: bool = False) -> Path:
+    path = folder / f"{'wrapped' if is_wrapped else 'array'}-{megabytes}" / "export.json"
+    around = ('{"project": "airline", "conversations": [', '], "page": 1}') if is_wrapped else ("[", "]")
+    with chat_log(folder, megabytes).open() as lines:
+        return json_list(path, map(str.rstrip, lines), *around)
+
+
+def observation(trace: str, session: str, number: int, kind: str, given: object, returned: object) -> str:
+    """A row of Langfuse's export, which holds its input and output as JSON text."""
+    start, end = (datetime.fromtimestamp(1_800_000_000 + number + part, UTC).isoformat() for part in (0, 0.9))
+    row = {"id": f"{number:016x}", "traceId": trace, "sessionId": session, "type": kind, "level": "DEFAULT"}
+    row |= {"name": "get_reservation" if kind == "TOOL" else "chat", "startTime": start, "endTime": end}
+    row |= {"model": "gpt-4o", "usageDetails": {"input": 900, "output": 60}} if kind == "GENERATION" else {}
+    return json.dumps(row | {"input": json.dumps(given), "output": json.dumps(returned)})
+
+
+def langfuse_turns(number: int, opening: str) -> Iterator[list[str]]:
+    """A session of three traces, each of two model calls and a tool call: about 20 kB."""
+    dice = random.Random(number)
+    session, history = f"{dice.getrandbits(128):032x}", [{"role": "system", "content": prose(dice, 200)}]
+    for turn in range(3):
+        trace, code, at = f"{dice.getrandbits(128):032x}", f"RS{dice.randrange(10**6):06}", number * 9 + turn * 3
+        history.append({"role": "user", "content": f"{prose(dice, 20) if turn else opening} {code}"})
+        function = {"name": "get_reservation", "arguments": json.dumps({"code": code})}
+        call = {"role": "assistant", "tool_calls": [{"id": f"c{turn}", "type": "function", "function": function}]}
+        result, reply = {"code": code, "note": prose(dice, 20)}, {"role": "assistant", "content": prose(dice, 40)}
+        rows = [observation(trace, session, at, "GENERATION", history, call)]
+        rows += [observation(trace, session, at + 1, "TOOL", {"code": code}, result)]
+        history += [call, {"role": "tool", "tool_call_id": f"c{turn}", "content": json.dumps(result)}]
+        yield [*rows, observation(trace, session, at + 2, "GENERATION", history, reply)]
+        history.append(reply)
+
+
+def langfuse_rows(megabytes: float) -> Iterator[tuple[int, str]]:
+    """Each with its turn. Ten users talk at a time, so their rows are mixed, as in an export that is sorted by time."""
+    size = 0
+    for first in count(0, 10):
+        sessions = [langfuse_turns(number, f"Session {number}") for number in range(first, first + 10)]
+        for turn, traces in enumerate(zip(*sessions, strict=True)):
+            for row in chain.from_iterable(zip(*traces, strict=True)):
+                size += len(row)
+                yield turn, row
+        if size > megabytes * 10**6:
+            yield from ((turn, row) for turn, rows in enumerate(langfuse_turns(first + 10, NEWEST)) for row in rows)
+            return
+
+
+def langfuse_array(folder: Path, megabytes: int) -> Path:
+    return json_list(folder / f"langfuse-{megabytes}" / "export.json", (row for _, row in langfuse_rows(megabytes)))
+
+
+def two_exports(folder: Path, megabytes: int) -> Path:
+    """The rows of `langfuse_array`. Most sessions begin in one file and end in the other."""
+    root = folder / f"two-{megabytes}"
+    for name, turns in (("monday", (0, 1)), ("tuesday", (2,))):
+        json_list(root / f"{name}.json", (row for turn, row in langfuse_rows(megabytes) if turn in turns))
+    return root
+
+
+def repeated_history(folder: Path, calls: int) -> Path:
+    """One session whose every model call is given all that was said: 94 MB for 1,000 calls."""
+
+    def rows() -> Iterator[str]:
+        dice, history = random.Random(5), []
+        for number in range(calls):
+            history.append({"role": "user", "content": f"{number or NEWEST} {prose(dice, 8)}"})
+            reply = {"role": "assistant", "content": prose(dice, 9)}
+            yield observation(f"{number + 1:032x}", "9f8e7d6c5b4a", number, "GENERATION", history, reply)
+            history.append(reply)
+
+    return json_list(folder / f"history-{calls}" / "export.json", rows())
 
 
 def plain_log(folder: Path, megabytes: int) -> Path:

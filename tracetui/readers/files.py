@@ -138,16 +138,33 @@ def may_hold_traces(head: bytes) -> bool:
     return bool(_JSON_START.match(text) or _RECORD_LINE.search(text) or _format_of(_TEXT, text))
 
 
+def read_value(value: Value, reading: Reading) -> bool:
+    return _offer(_JSON, value, reading)
+
+
+def unknown_element(number: int) -> Fault:
+    return Fault(phrase("file.unknown-element", number=number))
+
+
+def format_number(document: Value) -> int | None:
+    """Which format takes a document as a whole, in a form that can be sent to another process."""
+    format = _format_of(_LOGS, _as_log([document])) or _format_of(_JSON, document)
+    return FORMATS.index(format) if format else None
+
+
 def _read_record(record: Value, reading: Reading) -> bool:
-    if _offer(_JSON, record, reading):
+    if read_value(record, reading):
         return True
     if not isinstance(record, list):
         return False
-    missed = [number for number, element in enumerate(record, 1) if not _offer(_JSON, element, reading)]
-    if len(missed) == len(record):
-        return False
-    reading.faults += [Fault(phrase("file.unknown-element", number=number)) for number in missed]
-    return True
+    elements = Reading(reading.items)
+    for number, element in enumerate(record, 1):
+        if not read_value(element, elements):
+            elements.faults.append(unknown_element(number))
+    if elements.recognised:
+        reading.faults += elements.faults
+        reading.recognised = True
+    return elements.recognised
 
 
 def _format_of(formats: Sequence[Format[Input]], given: Input) -> Format[Input] | None:

@@ -8,17 +8,16 @@ from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import IncompleteError
-from tracetui.readers.values import MAX_NESTING, is_too_deep
+from tracetui.readers.values import DECODER, MAX_NESTING, is_too_deep
 
 MAX_FAULTS = 1000
+TOO_DEEP = phrase("file.json-too-deep", levels=MAX_NESTING)
 
-_DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 _RECORD = re.compile(r'\{\s*["}]|"\{|"?\[\s*[{\["\]]')
 _OBJECT_IN_LINE = re.compile(r'\{ ?"[^\n]*')
 _NEXT_RECORD = re.compile(r'(?<=[\r\n])(?:\{|\[\s*[{"])')
 _UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}[\s\x00]*")
-_TOO_DEEP = phrase("file.json-too-deep", levels=MAX_NESTING)
 
 
 def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tuple[int, Value | InputError]]:
@@ -34,7 +33,7 @@ def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tup
             position = end
             continue
         try:
-            record, position = _DECODER.raw_decode(text, position)
+            record, position = DECODER.raw_decode(text, position)
         except json.JSONDecodeError as error:
             faults += 1
             resume = _next_record(text, position)
@@ -42,10 +41,10 @@ def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tup
             position = resume
         except (RecursionError, ValueError) as error:
             faults += 1
-            yield line, InputError(_TOO_DEEP if isinstance(error, RecursionError) else phrase("file.long-number"))
+            yield line, InputError(TOO_DEEP if isinstance(error, RecursionError) else phrase("file.long-number"))
             position = _next_record(text, position)
         else:
-            yield line, InputError(_TOO_DEEP) if is_too_deep(record) else record
+            yield line, InputError(TOO_DEEP) if is_too_deep(record) else record
         if faults == MAX_FAULTS:
             yield line, InputError(phrase("file.too-many-errors", errors=MAX_FAULTS))
             return
@@ -55,7 +54,7 @@ def _after_prefix(text: str, start: int, end: int) -> list[Value]:
     """The object in a line such as `12:00:01 INFO {"messages": …}`, if there is one."""
     found = _OBJECT_IN_LINE.search(text, start, end)
     try:
-        return [record] if found and not is_too_deep(record := _DECODER.raw_decode(found.group())[0]) else []
+        return [record] if found and not is_too_deep(record := DECODER.raw_decode(found.group())[0]) else []
     except (ValueError, RecursionError):
         return []
 

@@ -16,7 +16,8 @@ MAX_NESTING = 200
 # How far into a list a format looks to recognise it.
 ITEMS_TO_SAMPLE = 20
 
-_DECODER = json.JSONDecoder(strict=False)
+DECODER = json.JSONDecoder(strict=False)
+
 _OPENING = re.compile(r"""\s*+(?:"\\*+)*+[\[{]""")
 _ESCAPES = re.compile(r"(?<!\\)(?:\\++u[0-9a-fA-F]{4})++")
 # The look-ahead dismisses most quotes at once.
@@ -42,7 +43,7 @@ def parse_container(value: Value) -> Value:
     if not isinstance(value, str) or not _OPENING.match(value):
         return value
     try:
-        parsed = _DECODER.decode(value)
+        parsed = DECODER.decode(value)
     except (ValueError, RecursionError):
         return _parse_repr(value)
     inner = parse_container(parsed)
@@ -88,9 +89,9 @@ def digest(text: str) -> str:
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
-def is_too_deep(record: Value) -> bool:
+def is_too_deep(record: Value, levels: int = MAX_NESTING) -> bool:
     level = [record] if isinstance(record, dict | list) else []
-    for _ in range(MAX_NESTING):
+    for _ in range(levels):
         if not level:
             return False
         level = [

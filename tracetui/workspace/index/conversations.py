@@ -33,6 +33,10 @@ class Conversations:
         return len(self._changed) + len(self._assembling)
 
     @property
+    def share_waiting(self) -> float:
+        return min(1, self.waiting / (len(self._traces) or 1))
+
+    @property
     def is_assembling(self) -> bool:
         return bool(self._assembling)
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class FilePlace(NamedTuple):
-    """Bytes that can be read on their own: a line, or a whole file."""
+    """Bytes that can be read on their own: a line, records of a long list, or a whole file."""
 
     path: str
     start: int
@@ -27,6 +27,8 @@ class FilePlace(NamedTuple):
     checksum: int
     encoding: str = ""
     """Of the file, for a line that is not plain ASCII."""
+    around: "tuple[FilePlace, ...]" = ()
+    """For records of a long list: what the file has before that list's first record, and after its last."""
 
 
 class ToolUse(NamedTuple):

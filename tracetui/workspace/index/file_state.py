@@ -40,6 +40,10 @@ class FileState:
     compare_at: float = 0
     keep_whole: bool = False
     """Some of its lines turned out to need the others."""
+    whole_at: Stamp | None = None
+    """When the same was true of its list. A list is rewritten, not added to, so its next state starts afresh."""
+    is_glimpsed: bool = False
+    """Only its end has been looked at."""
 
     def claim_opening(self) -> bool:
         """True once for each change on disk, and not while the file is being opened."""
@@ -73,14 +77,19 @@ class FileState:
         self.bookmark, self.has_unfinished_line = cut.bookmark, cut.has_unfinished_line
         if not cut.is_append:
             self.latest, self.awaited, self.encoding = {}, set(), ""
-            if not _size(self.shown):
+            if self.is_glimpsed or _is_empty(self.shown):
                 self.shown = self.latest
+        self.is_glimpsed = cut.is_glimpse
+        if cut.is_glimpse:
+            self.opened_stamp = None
         self.awaited.update(cut.pieces)
 
     def add(self, portion: Portion) -> None:
         if portion.needs_other_lines:
-            self.keep_whole, self.opened_stamp, self.awaited = True, None, set()
-            self.shown = self.latest = {}
+            self.keep_whole, self.whole_at = portion.piece.by_line, self.opened_stamp
+            self.opened_stamp, self.awaited = None, set()
+            is_shown, self.latest = self.shown is self.latest, {}
+            self.shown = self.latest if is_shown else self.shown
             return
         self.awaited.discard(portion.piece)
         self.latest[portion.piece] = portion
@@ -90,10 +99,10 @@ class FileState:
 
     def settle(self) -> None:
         """Once every piece is in, show the new content, unless it is only the start of what was there."""
-        if self.awaited or self.opened_stamp is None:
+        if self.awaited or self.opened_stamp is None or self.is_glimpsed:
             return
         self.problem = self._find_problem()
-        is_half_written = self.problem and (self.problem.state == "incomplete" or not _size(self.latest))
+        is_half_written = self.problem and (self.problem.state == "incomplete" or _is_empty(self.latest))
         if not (is_half_written and _size(self.latest) < _size(self.shown)):
             self.shown = self.latest
 
@@ -123,7 +132,7 @@ class FileState:
             return Problem(self.path, cause, "incomplete" if faults[-1].incomplete else "broken")
         if not recognised:
             return Problem(self.path, phrase("file.unknown"), "broken" if is_named else "skipped")
-        is_empty = is_named and not _size(self.latest)
+        is_empty = is_named and _is_empty(self.latest)
         return Problem(self.path, phrase("file.no-dialogue"), "skipped") if is_empty else None
 
     def _faults(self) -> list[Fault]:
@@ -141,5 +150,13 @@ def _at_line(fault: Fault) -> str | Phrase:
     return phrase("file.at-line", line=fault.line, cause=fault.cause) if fault.line else fault.cause
 
 
+def _is_empty(portions: dict[Piece, Portion]) -> bool:
+    return not any(portion.summaries or portion.sightings for portion in portions.values())
+
+
 def _size(portions: dict[Piece, Portion]) -> int:
-    return sum(len(portion.summaries) + len(portion.sightings) for portion in portions.values())
+    """A trace counts once in a document, whether that was read whole or in pieces."""
+    seen = {
+        (piece.by_line and each.place, each.trace) for piece, portion in portions.items() for each in portion.sightings
+    }
+    return len(seen) + sum(len(portion.summaries) for portion in portions.values())

@@ -19,12 +19,14 @@ from tracetui.workspace.index.jobs import (
     read_tasks,
 )
 from tracetui.workspace.index.ordering import newest_first
-from tracetui.workspace.index.pieces import is_quick_to_open
 from tracetui.workspace.index.read_queue import Due, ReadQueue
 from tracetui.workspace.index.setup import Setup, Setups, Stage
 from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing
+
+# Of the time that spans take; the rest is the first pass over their files.
+_SHARE_OF_ASSEMBLY = 0.75
 
 
 class Job(NamedTuple):
@@ -52,7 +54,7 @@ class Index:
         self._conversations = Conversations()
         self._scan_problems: list[Problem] = []
         self._queue = ReadQueue()
-        self._reading = 0
+        self._span_bytes = 0
         self.has_changed = True
         self.favourite = ""
         """The file that the user is looking at: it is judged again first."""
@@ -60,10 +62,10 @@ class Index:
     def preview(self, listings: Sequence[Listing]) -> None:
         """Read the newest bit here and without stages, so that the first content waits for no table or queue."""
         self.refresh(listings)
-        if not self._queue or not is_quick_to_open(self._queue.first.file.path, self._queue.first.file.stamp.size):
+        if not self._queue:
             return
         runs_stages, self._runs_stages = self._runs_stages, False
-        for make_job in (self._reading_job, self._assembly_job):
+        for make_job in (partial(self._reading_job, is_hurried=True), self._assembly_job):
             if job := make_job():
                 job.finish(job.run())
         self._runs_stages = runs_stages
@@ -91,19 +93,21 @@ class Index:
         """`eagerly` assembles spans before all files have been read, at the price of doing some twice."""
         if self._check_cases and self._unchecked_cases and not self._queue:
             return self._cases_job(self._check_cases, self._unchecked_cases.pop())
-        is_reading = bool(self._queue or self._reading)
-        may_assemble = not is_reading or (eagerly and not self._conversations.is_assembling)
+        may_assemble = not self._queue.is_busy or (eagerly and not self._conversations.is_assembling)
         if may_assemble and (job := self._assembly_job()):
             return job
         return self._reading_job() if self._queue else None
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._queue or self._reading or self._conversations.waiting)
+        return self._queue.is_busy or bool(self._conversations.waiting)
 
     @property
     def progress(self) -> float | None:
-        return self._queue.progress if self.is_busy else None
+        if not self.is_busy:
+            return None
+        unassembled = self._span_bytes * self._conversations.share_waiting * _SHARE_OF_ASSEMBLY
+        return max(0, self._queue.bytes_done - unassembled) / (self._queue.bytes_in_all + 1)
 
     @property
     def bytes_waiting(self) -> int:
@@ -112,7 +116,7 @@ class Index:
     def snapshot(self) -> Snapshot:
         self.has_changed = False
         if not self.is_busy:
-            self._queue.restart_progress()
+            self._queue.bytes_done = self._span_bytes = 0
         files = self._files
         problems = [*self._scan_problems, *self._conversations.problems()]
         problems += [problem for found in self._case_problems.values() for problem in found]
@@ -158,30 +162,29 @@ class Index:
         self._conversations.update(added=file.sightings())
         return [Due(file, piece) for piece, portion in sorted(file.latest.items()) if portion.summaries]
 
-    def _reading_job(self) -> Job:
+    def _reading_job(self, *, is_hurried: bool = False) -> Job:
         batch = self._queue.take()
-        tasks = [self._task(each) for each in batch]
-        self._reading += 1
+        tasks = [self._task(each)._replace(is_hurried=is_hurried) for each in batch]
         return Job(partial(read_tasks, tasks), partial(self._take_in, batch, tasks), partial(self._retry, batch, tasks))
 
     def _task(self, due: Due) -> ReadTask:
         file = due.file
         bookmark = None if due.piece else file.start_opening()
+        is_whole = file.keep_whole or file.whole_at == file.stamp
         return ReadTask(
-            file.path, file.certainty, self._setup_to_run(file), due.piece, bookmark, file.encoding, file.keep_whole
+            file.path, file.certainty, self._setup_to_run(file), due.piece, bookmark, file.encoding, is_whole
         )
 
     def _setup_to_run(self, file: FileState) -> Setup | None:
         return file.setup if self._runs_stages else None
 
     def _take_in(self, batch: list[Due], tasks: list[ReadTask], outcomes: list[Outcome]) -> None:
-        self._reading -= 1
         self.has_changed = True
         due: list[Due] = []
         for each, task, outcome in zip(batch, tasks, outcomes, strict=True):
             if self._files.get(task.path) is each.file:
                 due[:0] = self._take_outcome(each.file, task, outcome)
-        self._queue.put_in_front(due)
+        self._queue.finish(batch, due)
 
     def _take_outcome(self, file: FileState, task: ReadTask, outcome: Outcome) -> list[Due]:
         cut, portion = outcome
@@ -193,6 +196,7 @@ class Index:
         if portion and (portion.piece in file.awaited or portion.piece in file.latest):
             replaced = file.latest.get(portion.piece)
             file.add(portion)
+            self._span_bytes += portion.piece.end - portion.piece.start if portion.sightings else 0
             if file.shown is file.latest:
                 self._conversations.update(added=portion.sightings, removed=replaced.sightings if replaced else ())
             if portion.summaries and task.setup is not self._setup_to_run(file):
@@ -210,8 +214,7 @@ class Index:
         if batch[0].alone:
             self._take_in(batch, tasks, [failed(tasks[0], cause)])
         else:
-            self._reading -= 1
-            self._queue.put_in_front(each._replace(alone=True) for each in batch)
+            self._queue.finish(batch, (each._replace(alone=True) for each in batch))
 
     def _cases_job(self, check_cases: Callable[[Setup], list[Problem]], folder: Path) -> Job:
         def finish(problems: list[Problem]) -> None:

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -19,20 +20,23 @@ from tracetui.readers.files import (
     read_document,
     read_json,
 )
-from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES
+from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES, IncompleteError
 from tracetui.readers.parts import Part
 from tracetui.readers.span import Span, Thread
 from tracetui.readers.spans import threads
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace, summarise
+from tracetui.workspace.index.list_pieces import cut_list, glimpse_list, read_records
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.pieces import (
     PIECE_BYTES,
     Bookmark,
     Cut,
     Piece,
+    Records,
     cut_file,
     file_encoding,
     is_log,
+    is_quick_to_open,
     read_bytes,
 )
 from tracetui.workspace.index.setup import Setup
@@ -83,6 +87,8 @@ class ReadTask(NamedTuple):
     encoding: str
     """Of the file, if an earlier piece has settled it."""
     keep_whole: bool = False
+    is_hurried: bool = False
+    """The first frame is waiting."""
 
 
 class Outcome(NamedTuple):
@@ -102,9 +108,10 @@ def read_tasks(tasks: list[ReadTask]) -> list[Outcome]:
     return [_attempt(task) for task in tasks]
 
 
-def failed(task: ReadTask, cause: str | Phrase, *, may_pass: bool = False) -> Outcome:
+def failed(task: ReadTask, cause: str | Phrase, error: Exception | None = None) -> Outcome:
     piece = task.piece or Piece(0, 0, by_line=False)
-    portion = Portion(piece, faults=[Fault(cause)], recognised=True, was_unreadable=may_pass)
+    fault = Fault(cause, incomplete=isinstance(error, IncompleteError))
+    portion = Portion(piece, faults=[fault], recognised=True, was_unreadable=isinstance(error, OSError))
     return Outcome(None if task.piece else Cut([piece]), portion)
 
 
@@ -130,19 +137,31 @@ def _attempt(task: ReadTask) -> Outcome:
             return Outcome(None, _read_piece(task, task.piece))
         if task.certainty is Certainty.POSSIBLE and not may_hold_traces(read_bytes(task.path, 0, _HEAD_BYTES)):
             return Outcome(Cut([]), None)
-        cut = cut_file(task.path, task.bookmark, keep_whole=task.keep_whole)
+        cut = _cut(task)
         task = task if cut.is_append else task._replace(encoding="")
         return Outcome(cut, _read_piece(task, cut.pieces[0]) if cut.pieces else None)
     except Exception as error:  # one file's failure costs it alone
-        return failed(task, cause_of(error), may_pass=isinstance(error, OSError))
+        return failed(task, cause_of(error), error)
+
+
+def _cut(task: ReadTask) -> Cut:
+    if task.is_hurried and not is_quick_to_open(task.path, size := Path(task.path).stat().st_size):
+        return glimpse_list(task.path, size)
+    cut = cut_file(task.path, task.bookmark, keep_whole=task.keep_whole)
+    if cut.bookmark or task.keep_whole or (size := cut.pieces[0].end) <= PIECE_BYTES:
+        return cut
+    return cut_list(task.path, size) or cut
 
 
 def _read_piece(task: ReadTask, piece: Piece) -> Portion:
     if piece.end - piece.start > MAX_DOCUMENT_BYTES + PIECE_BYTES * piece.by_line:
-        cause = phrase("file.line-too-large" if piece.by_line else "file.too-large", megabytes=MAX_MEGABYTES)
+        part = "file.line-too-large" if piece.by_line else "file.record-too-large" if piece.records else ""
+        cause = phrase(part or "file.too-large", megabytes=MAX_MEGABYTES)
         return Portion(piece, faults=[Fault(cause)], recognised=True)
     data = read_bytes(task.path, piece.start, piece.end)
     portion = Portion(piece, checksum=zlib.crc32(data))
+    if piece.records:
+        return _read_list(task, portion, data, piece.records)
     if not piece.by_line:
         reading = read_document(data, among_other_output=is_log(task.path))
         portion.faults, portion.recognised = reading.faults, reading.recognised
@@ -156,7 +175,7 @@ def _read_piece(task: ReadTask, piece: Piece) -> Portion:
         if line.strip():
             reading = _read_line(line, portion.encoding)
             if reading.needs_other_lines:
-                if Path(task.path).stat().st_size <= MAX_DOCUMENT_BYTES:
+                if _can_be_read_whole(task.path):
                     return Portion(piece, needs_other_lines=True)
                 reading = Reading(faults=[Fault(phrase("file.lone-line", megabytes=MAX_MEGABYTES))])
             portion.faults += [Fault(fault.cause, number) for fault in reading.faults]
@@ -166,6 +185,30 @@ def _read_piece(task: ReadTask, piece: Piece) -> Portion:
             _add(portion, reading, place, task.setup)
         start += len(line) + 1
     return portion
+
+
+def _read_list(task: ReadTask, portion: Portion, data: bytes, records: Records) -> Portion:
+    """Each record is a place, but neighbours with spans of one trace share theirs, which saves memory."""
+    piece, portion.recognised = portion.piece, True
+    for _, group in groupby(read_records(data, piece, records), lambda each: _only_trace(each[2]) or each[0]):
+        starts, ends, readings = zip(*group, strict=True)
+        if any(each.needs_other_lines for each in readings) and _can_be_read_whole(task.path):
+            return Portion(piece, needs_other_lines=True)
+        portion.faults += [fault for each in readings for fault in each.faults]
+        start, end, encoding = starts[0], ends[-1], records.around[0].encoding
+        checksum = zlib.crc32(data[start:end])
+        place = FilePlace(task.path, piece.start + start, piece.start + end, checksum, encoding, records.around)
+        _add(portion, Reading([item for each in readings for item in each.items]), place, task.setup)
+    return portion
+
+
+def _only_trace(reading: Reading) -> str:
+    traces = {item.trace_id if isinstance(item, Span) else "" for item in reading.items}
+    return traces.pop() if len(traces) == 1 else ""
+
+
+def _can_be_read_whole(path: str) -> bool:
+    return Path(path).stat().st_size <= MAX_DOCUMENT_BYTES
 
 
 def _read_line(line: bytes, encoding: str) -> Reading:

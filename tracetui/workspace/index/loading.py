@@ -1,17 +1,16 @@
 """Reading a listed dialogue back from disk. The readers are imported late: the first frame needs none."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tracetui.locale import phrase
 from tracetui.model import Dialogue
+from tracetui.model.decoding import decode
 from tracetui.model.files import InputError
 from tracetui.readers.parts import Part, join_parts
 from tracetui.readers.span import Span
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
-from tracetui.workspace.index.pieces import is_log, read_bytes
+from tracetui.workspace.index.pieces import is_log, read_place
 
 ReadAhead = dict[tuple[tuple[FilePlace, ...], int], Dialogue]
 """What another process has read, by its places and ordinal."""
@@ -95,12 +94,15 @@ def _among(wanted: set[str], spans_by_trace: dict[str, list[Span]]) -> Iterable[
 
 def _read(place: FilePlace) -> _Content:
     from tracetui.readers.files import read_document
+    from tracetui.workspace.index.list_pieces import wrapper_of
 
-    data = read_bytes(place.path, place.start, place.end)
-    if zlib.crc32(data) != place.checksum:
-        raise InputError(phrase("file.changed"))
+    if place.around:
+        wrapper = wrapper_of(place.around)
+        reading = wrapper.read(wrapper.parse(decode(read_place(place), place.encoding).text))
+    else:
+        reading = read_document(read_place(place), place.encoding, among_other_output=is_log(place.path))
     content = _Content([], {}, [])
-    for item in read_document(data, place.encoding, among_other_output=is_log(place.path)).items:
+    for item in reading.items:
         if isinstance(item, Span):
             content.spans_by_trace.setdefault(item.trace_id, []).append(item)
         elif isinstance(item, Part):

@@ -6,8 +6,10 @@ import zlib
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from tracetui.locale import phrase
 from tracetui.model.decoding import UTF_8, decode, encoding_of
 from tracetui.model.files import InputError
+from tracetui.workspace.index.dialogue_summary import FilePlace
 
 PIECE_BYTES = 2**20
 FIRST_PIECE_BYTES = 2**17
@@ -17,10 +19,23 @@ _LONGEST_SAMPLE = 32 * 2**20
 _GUARD_BYTES = 4096
 
 
+class Records(NamedTuple):
+    """Those of a long JSON list that are in one piece."""
+
+    around: tuple[FilePlace, ...]
+    format: int | None
+    """That of the list's wrapper."""
+    first: int = 0
+    """How many come before them."""
+    starts: bytes = b""
+    """Their offsets, packed: there may be millions in a file."""
+
+
 class Piece(NamedTuple):
     start: int
     end: int
     by_line: bool
+    records: Records | None = None
 
 
 class Bookmark(NamedTuple):
@@ -38,6 +53,8 @@ class Cut(NamedTuple):
     bookmark: Bookmark | None = None
     is_append: bool = False
     has_unfinished_line: bool = False
+    is_glimpse: bool = False
+    """It is only the end of the file, which is still to be cut."""
 
 
 def cut_file(path: str, bookmark: Bookmark | None, *, keep_whole: bool = False) -> Cut:
@@ -76,6 +93,13 @@ def file_encoding(path: str) -> str:
 def read_bytes(path: str, start: int, end: int) -> bytes:
     with Path(path).open("rb") as file:
         return _read(file, start, end)
+
+
+def read_place(place: FilePlace) -> bytes:
+    data = read_bytes(place.path, place.start, place.end)
+    if zlib.crc32(data) != place.checksum:
+        raise InputError(phrase("file.changed"))
+    return data
 
 
 def _holds_lines(file: BinaryIO, path: str, size: int) -> bool:

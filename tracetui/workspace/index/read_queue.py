@@ -21,7 +21,8 @@ class ReadQueue:
     def __init__(self) -> None:
         self._order: deque[Due] = deque()
         self._sizes: dict[Due, int] = {}
-        self._bytes_taken = 0
+        self._taken: list[tuple[list[Due], int]] = []
+        self.bytes_done = 0
         self.bytes_waiting = 0
 
     def __bool__(self) -> bool:
@@ -32,8 +33,12 @@ class ReadQueue:
         return self._order[0]
 
     @property
-    def progress(self) -> float:
-        return self._bytes_taken / (self._bytes_taken + self.bytes_waiting + 1)
+    def is_busy(self) -> bool:
+        return bool(self._order or self._taken)
+
+    @property
+    def bytes_in_all(self) -> int:
+        return self.bytes_done + sum(size for _, size in self._taken) + self.bytes_waiting
 
     def put_in_front(self, dues: Iterable[Due]) -> None:
         """The last goes first. What is already waiting keeps its place, so a storm of edits piles nothing up."""
@@ -55,9 +60,12 @@ class ReadQueue:
             del self._sizes[self.first]
             batch.append(self._order.popleft())
         self.bytes_waiting -= total
-        # Opening a big file reads one piece of it, and puts the others back.
-        self._bytes_taken += min(total, PIECE_BYTES)
+        self._taken.append((batch, total))
         return batch
 
-    def restart_progress(self) -> None:
-        self._bytes_taken = 0
+    def finish(self, batch: list[Due], further: Iterable[Due]) -> None:
+        """Opening a big file reads one piece of it, and leaves the others as further work."""
+        _, size = self._taken.pop(next(index for index, (each, _) in enumerate(self._taken) if each is batch))
+        before = self.bytes_waiting
+        self.put_in_front(further)
+        self.bytes_done += max(0, size - (self.bytes_waiting - before))

@@ -5,13 +5,13 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 from tracetui.locale import Phrase
 from tracetui.model.files import InputError
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.loading import Loader
-from tracetui.workspace.index.pieces import read_bytes
+from tracetui.workspace.index.pieces import read_bytes, read_place
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.search.query import Query
 from tracetui.workspace.search.terms import folded
@@ -155,8 +155,17 @@ def _may_hold(place: FilePlace, clue: str) -> bool:
     if not clue:
         return True
     data = read_bytes(place.path, place.start, place.end)
-    if not _JSON_START.match(data) or b"\0" in data:
-        return True
+    if place.around:
+        return _wrapper_may_hold(place.around, clue) or _json_may_hold(data, clue)
+    return not _JSON_START.match(data) or b"\0" in data or _json_may_hold(data, clue)
+
+
+@lru_cache(maxsize=4)
+def _wrapper_may_hold(around: tuple[FilePlace, ...], clue: str) -> bool:
+    return any(_json_may_hold(read_place(place), clue) for place in around)
+
+
+def _json_may_hold(data: bytes, clue: str) -> bool:
     if clue.isascii() and "ss" not in clue:  # ß folds to ss
         return clue.encode() in data.lower()
     try:
