@@ -146,6 +146,16 @@ def test_nor_are_those_that_each_act_on_something_else(tmp_path, fields, count):
     assert trials(tmp_path) == []
 
 
+def test_nor_are_those_whose_words_cover_several_situations(tmp_path):
+    def looked(state):
+        return call("get_parcel", {"order_id": "ORD-1042"}, {"state": state})
+
+    write(tmp_path, refund(), refund(), refund(9), looked("lost") + refund(), looked("lost") + refund())
+    assert flagged(tmp_path) == [("2.json", "trial-differs", "warning")]
+    chat(tmp_path / "5.json", user(REQUEST), looked("delivered"), agent("It was delivered whole."))
+    assert trials(tmp_path) == []
+
+
 def test_a_good_run_outweighs_the_majority(tmp_path):
     write(tmp_path, refund(9), refund(9), refund())
     assert flagged(tmp_path) == [("2.json", "trial-differs", "warning")]

@@ -34,7 +34,6 @@ class Trial(NamedTuple):
     subjects: tuple[int, ...]
     """Checksums of the identifiers that the user gave."""
     lookups: tuple[Lookup, ...]
-    """What it saw before it acted."""
     actions: tuple[Action, ...]
     last_step: str
     """Empty while a call awaits its result."""

@@ -5,10 +5,11 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from itertools import takewhile
+from itertools import islice
 
 from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.outcomes import says_no
+from tracetui.analysis.tool_kind import Kind
 from tracetui.model import Config, Dialogue, Finding, ToolCall, UserCall, Value, as_text, walk
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.matchers import comparable
@@ -25,7 +26,8 @@ from tracetui.text.words import words
 _TASK_FIELDS = ("taskid", "task", "testcaseid", "testcase", "evalid", "scenarioid", "exampleid", "datasetitemid")
 _PERSON_FIELDS = frozenset({"user", "username", "customer", "client", "caller", "account", "tenant", "email", "phone"})
 _STAFF = words("STAFF_NOUNS")
-_MOST_SUBJECTS = _MOST_LOOKUPS = 8
+_MOST_SUBJECTS = 8
+_MOST_LOOKUPS = 24
 _MOST_ACTIONS = 200
 _LONGEST_SHOWN = 2000
 
@@ -41,14 +43,13 @@ def trial_of(dialogue: Dialogue, config: Config, cases: Sequence[Case], findings
     if not task or len(acts) > _MOST_ACTIONS or not all(step.arguments_recorded for step in acts):
         return None
     subjects = dict.fromkeys(_checksum(key_of(word)) for text in run.input for word in identifiers_in(text))
-    looks = [step for step, kind in takewhile(lambda call: call[1] != "action", calls) if kind != "agent"]
     is_waiting = bool(run.calls) and run.calls[-1].is_unanswered and run.calls[-1].step.id == run.last_step
     places = {run.last_step, *(each.id for each in acts), *(finding.step for finding in findings)}
     return Trial(
         task=blake2b(task.encode(errors="replace"), digest_size=10).hexdigest(),
         is_named=is_named,
         subjects=tuple(subjects)[:_MOST_SUBJECTS],
-        lookups=() if is_named else tuple(_lookup(step) for step in looks[:_MOST_LOOKUPS] if step.status == "ok"),
+        lookups=() if is_named else tuple(islice(_lookups(calls), _MOST_LOOKUPS)),
         actions=tuple(_actions(acts, run)),
         last_step="" if is_waiting else run.last_step,
         order=tuple(step.id for step in walk(dialogue.steps) if step.id in places) if findings else (),
@@ -77,8 +78,15 @@ def _input(run: Run) -> str:
     return "\0".join(("input", *said, *people, *run.prompts, str(date_of(run))))
 
 
-def _lookup(call: ToolCall) -> Lookup:
-    return _checksum(call.name + signature(call.arguments)), _checksum(call.result_text or as_text(call.result))
+def _lookups(calls: list[tuple[ToolCall, Kind]]) -> Iterator[Lookup]:
+    """A look-up is the same as another only after the same actions, since they change what there is to see."""
+    done = ""
+    for call, kind in calls:
+        asked = _checksum(done + call.name + signature(call.arguments))
+        if kind == "action":
+            done = str(asked)
+        elif kind != "agent" and call.status == "ok":
+            yield asked, _checksum(call.result_text or as_text(call.result))
 
 
 def _actions(calls: list[ToolCall], run: Run) -> Iterator[Action]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from tracetui.rules.trials.compare import FEWEST_RUNS
-from tracetui.rules.trials.trial import Choice, Lookup, Trial
+from tracetui.rules.trials.trial import Choice, Trial
 
 _MOST_WAYS = 10
 
@@ -45,14 +45,13 @@ def _by_subject(trials: Sequence[Trial]) -> list[list[int]]:
 
 def _by_circumstances(trials: Sequence[Trial]) -> Iterator[list[int]]:
     """Many customers say "cancel my order". Their runs are shown other data, and do other things."""
-    results: dict[int, set[int]] = defaultdict(set)
-    for trial in trials:
-        for call, result in trial.lookups:
-            results[call].add(result)
-    groups: dict[tuple[frozenset[int], frozenset[Lookup]], list[int]] = defaultdict(list)
+    groups: dict[frozenset[int], list[int]] = defaultdict(list)
     for position, trial in enumerate(trials):
-        disputed = frozenset(lookup for lookup in trial.lookups if len(results[lookup[0]]) > 1)
-        groups[frozenset(trial.subjects), disputed].append(position)
-    for (subjects, _), group in groups.items():
-        if subjects or 2 * max(_courses(trials, group).values()) > len(group):
+        groups[frozenset(trial.subjects)].append(position)
+    for subjects, group in groups.items():
+        seen = {lookup for position in group for lookup in trials[position].lookups}
+        # One look-up with two answers shows that these words cover several situations. Runs that agree so far may
+        # differ in what only one of them looked at.
+        is_one_situation = len(seen) == len(dict(seen))
+        if is_one_situation and (subjects or 2 * max(_courses(trials, group).values()) > len(group)):
             yield group
