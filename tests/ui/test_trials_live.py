@@ -30,3 +30,12 @@ async def test_a_policy_applies_as_soon_as_it_is_saved(tmp_path):
     async with explore(tmp_path) as ui:
         (tmp_path / "tracetui.toml").write_text('[[policies]]\ntool = "issue_refund"\nrequire = "args.amount < 9"')
         await ui.until(lambda: "policy-broken" in rules_of(ui))
+
+
+async def test_the_overview_says_what_sets_the_bad_ones_apart(tmp_path):
+    for number in range(10):
+        lookup = call("get_order", {}, {"total": 5}) * (number % 2)
+        chat(tmp_path / f"{number}.json", user("Where is it?"), lookup, agent("I will look."), reward=number % 2)
+    async with explore(tmp_path) as ui:
+        await ui.press("o")
+        await ui.until("get_order was not called")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import agent, call, chat_text, user
+from tests.support import agent, call, chat_text, run, user
 from tracetui.workspace.batch import read_all
 from tracetui.workspace.contrast import contrast_of
 from tracetui.workspace.stages import diagnose
@@ -40,6 +40,7 @@ def test_the_widest_gap_comes_first(tmp_path, good, bad):
         "get_order was not called: 100% of the bad, 0% of the good",
         "prompt_version is v2: 70% of the bad, 0% of the good",
     ]
+    assert "100% of the bad, 0% of the good  get_order was not called" in run("check", tmp_path).stdout
 
 
 def test_failures_and_findings_count(tmp_path):

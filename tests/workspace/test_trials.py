@@ -82,6 +82,15 @@ def test_a_fault_that_a_rule_has_named_is_reported_once(tmp_path):
     assert "2 of the 2 other runs of this task gave it order_id=ORD-1042" in finding["evidence"][-2]
 
 
+def test_show_puts_the_finding_under_its_step(tmp_path):
+    write(tmp_path, refund(), refund(54.9), refund())
+    printed = run("show", tmp_path, "--dialogue", "1.json", "--findings").stdout
+    assert printed.index("→ Refunded") < printed.index("The other runs did not do this") < printed.index("That is all")
+    assert [len(each["findings"]) for each in records("show", tmp_path, "--findings")] == [0, 1, 0]
+    [step] = records("show", tmp_path, "--dialogue", "1.json", "--step", "0", "--findings")
+    assert step["findings"] == []
+
+
 def test_two_runs_are_too_few(tmp_path):
     assert trials(write(tmp_path, refund(), refund(54.9))) == []
 

@@ -10,6 +10,7 @@ from tracetui.cli.reading import read_paths, report_left_out
 from tracetui.report.json_lines import finding_record, print_json
 from tracetui.report.terminal.findings import print_findings, print_overview
 from tracetui.workspace.batch import in_path_order
+from tracetui.workspace.contrast import contrast_of
 from tracetui.workspace.overview import overview_of
 from tracetui.workspace.stages import diagnose, mask
 
@@ -37,6 +38,6 @@ def command(paths: tuple[Path, ...], config: Path | None, as_json: bool) -> None
             told.update(map(cause_of, filter(is_shared_fault, findings)))
     overview = overview_of(dialogues)
     if dialogues and not as_json:
-        print_overview(overview)
+        print_overview(overview, contrast_of(listed.summary for listed in dialogues))
     is_incomplete = report_left_out(snapshot, needs_content=True) or not dialogues
     click.get_current_context().exit(2 if is_incomplete else int(overview.alarmed > 0))

@@ -8,12 +8,15 @@ from tracetui.cli.messages import report_problems
 from tracetui.cli.options import config_option, json_option, paths_argument
 from tracetui.cli.reading import read_paths, report_left_out
 from tracetui.locale import phrase
-from tracetui.report.json_lines import dialogue_record, print_json, step_record
+from tracetui.model import Dialogue, walk
+from tracetui.report.json_lines import dialogue_record, finding_record, print_json, step_record
 from tracetui.report.terminal.dialogues import print_dialogue, print_steps
 from tracetui.workspace.batch import load_each
 from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.ids import dialogue_named, short_id, step_named
+from tracetui.workspace.stages import diagnose
 
 
 @click.command("show")
@@ -21,29 +24,45 @@ from tracetui.workspace.search.ids import dialogue_named, short_id, step_named
 @click.option("--dialogue", "name", metavar="ID", help="Only this one. `tracetui list` prints the ids.")
 @click.option("--step", metavar="ID", help="Only this step of that dialogue, in full.")
 @click.option("--full", is_flag=True, help="Print model and speech steps too, and cut no prompt or result short.")
+@click.option("--findings", is_flag=True, help="Print what `check` finds, each under its step.")
 @config_option
 @json_option
 def command(
-    paths: tuple[Path, ...], name: str | None, step: str | None, full: bool, config: Path | None, as_json: bool
+    paths: tuple[Path, ...],
+    name: str | None,
+    step: str | None,
+    full: bool,
+    findings: bool,
+    config: Path | None,
+    as_json: bool,
 ) -> None:
     """Print the dialogues in files and folders, or one dialogue, or one step."""
     if step is not None and name is None:
         raise click.UsageError(str(phrase("show.step-needs-dialogue")))
-    snapshot = read_paths(paths, config)
+    snapshot = read_paths(paths, config, (diagnose,) if findings else ())
     is_incomplete = name is not None and report_left_out(snapshot, needs_content=False)
     one = None if name is None else dialogue_named(snapshot.dialogues, name)
     vanished = []
     for loaded in [(one, Loader().load(one.summary, one.id))] if one else load_each(snapshot):
         if isinstance(loaded, Problem):
             vanished.append(loaded)
-        elif step is not None and as_json:
-            print_json(step_record(step_named(loaded[1], step)))
-        elif step is not None:
-            print_steps([step_named(loaded[1], step)], "", full=True)
-        elif as_json:
-            print_json(dialogue_record(loaded[1]))
         else:
-            print_dialogue(loaded[1], short_id(loaded[0]), full)
+            _print(*loaded, step, full=full, findings=findings, as_json=as_json)
     if name is None:
         is_incomplete = report_left_out(snapshot, needs_content=False) | report_problems(vanished)
     click.get_current_context().exit(2 if is_incomplete else 0)
+
+
+def _print(listed: Listed, dialogue: Dialogue, step: str | None, *, full: bool, findings: bool, as_json: bool) -> None:
+    found = listed.summary.findings
+    only = None if step is None else step_named(dialogue, step)
+    if as_json:
+        inside = {each.id for each in walk([only])} if only else None
+        records = [finding_record(each) for each in found if inside is None or each.step in inside]
+        print_json(
+            (step_record(only) if only else dialogue_record(dialogue)) | ({"findings": records} if findings else {})
+        )
+    elif only:
+        print_steps([only], "", True, found)
+    else:
+        print_dialogue(dialogue, short_id(listed), full, found)

@@ -3,29 +3,32 @@
 from collections.abc import Sequence
 
 from tracetui.locale import phrase
-from tracetui.model import Dialogue, LlmCall, Message, Step, ToolCall, as_text, one_line
+from tracetui.model import Dialogue, Finding, LlmCall, Message, Step, ToolCall, as_text, one_line
 from tracetui.model.outline import attachment_label, headline, is_machinery, step_label
 from tracetui.report.terminal import print_indented, say, styled
+from tracetui.report.terminal.findings import print_finding
 from tracetui.workspace.search.ids import short_step_id
 
 _SHORT_WIDTH = 300
 _ROLE_COLOURS = {"user": "cyan", "agent": "green", "operator": "magenta"}
 
 
-def print_dialogue(dialogue: Dialogue, short_id: str, full: bool) -> None:
+def print_dialogue(dialogue: Dialogue, short_id: str, full: bool, findings: Sequence[Finding] = ()) -> None:
     say(f"{styled(short_id, 'yellow')} {styled(dialogue.title, bold=True)}")
     say(styled(" · ".join(filter(None, (dialogue.source, dialogue.format, dialogue.agent, dialogue.model))), dim=True))
     for gap in dialogue.gaps:
         print_indented(str(phrase("show.not-recorded", gap=gap)), "", "yellow")
-    print_steps(dialogue.steps, "  ", full)
+    _print_findings_at("", findings, "  ")
+    print_steps(dialogue.steps, "  ", full, findings)
     say()
 
 
-def print_steps(steps: Sequence[Step], indent: str, full: bool) -> None:
+def print_steps(steps: Sequence[Step], indent: str, full: bool, findings: Sequence[Finding] = ()) -> None:
     id_width = max((len(short_step_id(step.id)) for step in steps if full or not is_machinery(step)), default=0)
     for step in steps:
         if is_machinery(step) and not full:
-            print_steps(step.steps, indent, full)
+            print_steps(step.steps, indent, full, findings)
+            _print_findings_at(step.id, findings, indent)
             continue
         label = step_label(step)
         colour = _ROLE_COLOURS.get(step.role) if isinstance(step, Message) else "yellow"
@@ -35,9 +38,16 @@ def print_steps(steps: Sequence[Step], indent: str, full: bool) -> None:
         inner = indent + " " * (id_width + 10)
         if rest:
             print_indented("\n".join(rest), inner)
-        print_steps(step.steps, inner + styled("│ ", dim=True), full)
+        print_steps(step.steps, inner + styled("│ ", dim=True), full, findings)
         if isinstance(step, ToolCall):
             print_indented(_outcome(step, full), inner, "red" if step.status == "error" else None, dim=True)
+        _print_findings_at(step.id, findings, inner)
+
+
+def _print_findings_at(step: str, findings: Sequence[Finding], indent: str) -> None:
+    for finding in findings:
+        if finding.step == step:
+            print_finding(finding, indent)
 
 
 def _text_of(step: Step, full: bool) -> str:

@@ -6,6 +6,7 @@ from tracetui.analysis.finding_causes import cause_label
 from tracetui.locale import phrase
 from tracetui.model import Finding, one_line
 from tracetui.report.terminal import COLOURS, print_indented, say, styled
+from tracetui.workspace.contrast import Contrast
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.overview import Overview
 from tracetui.workspace.overview.figures import in_columns, tool_headings
@@ -34,13 +35,18 @@ def print_finding(finding: Finding, indent: str = "") -> None:
         print_indented(str(phrase("check.repair", query=finding.repair)), indent + "  ", "cyan")
 
 
-def print_overview(overview: Overview) -> None:
+def print_overview(overview: Overview, contrast: Contrast) -> None:
     say(styled(str(overview.headline), bold=True))
     for problem in overview.problems:
         label = styled(f"{problem.severity.symbol} {cause_label(problem.example)}", COLOURS[problem.severity])
         small_print = styled(f"{problem.cause.rule}  {problem.subject}".rstrip(), dim=True)
         cure = f"  {styled(str(problem.cure), 'green')}" if problem.cure else ""
         say(f"{problem.times:>6,}×  {label}  {small_print}{cure}")
+    if gaps := contrast.gaps:
+        say("\n" + styled(str(contrast.headline), bold=True))
+        width = max(len(str(gap.shares)) for gap in gaps)
+        for gap in gaps:
+            say(f"  {styled(f'{gap.shares:{width}}', dim=True)}  {styled(str(gap.trait.label))}")
     if overview.tools:
         names = [str(phrase("overview.column.tool")), *(one_line(totals.name, 40) for totals in overview.tools)]
         width = max(map(len, names))
