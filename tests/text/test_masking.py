@@ -28,6 +28,15 @@ IBAN = " ".join(["GB82", "WEST", "1234", "5698", "7654", "32"])
         ('{\\"password\\": \\"swordfish\\"}', '{\\"password\\": \\"<masked>\\"}'),
         ("мой пароль: qwerty12", "мой пароль: <masked>"),
         ("my password is hunter2", "my password is <masked>"),
+        ("I use Hunter2xyz as my password", "I use <masked> as my password"),
+        ("мой пароль от личного кабинета Zima2026kot", "мой пароль от личного кабинета <masked>"),
+        ("кодовое слово Барсик", "кодовое слово <masked>"),
+        ("пин-код карты 6042", "пин-код карты <masked>"),
+        ("the code you texted me is 904417", "the code you texted me is <masked>"),
+        ("the wifi key is Tr0ub4dor88", "the wifi key is <masked>"),
+        ("login: bob pass: qwerty12", "login: bob pass: <masked>"),
+        ("curl -u bob:swordfish localhost", "curl -u bob:<masked> localhost"),
+        ("psql --password swordfish -h db", "psql --password <masked> -h db"),
         (f"-----BEGIN PRIVATE KEY-----\n{FILLER}\n-----END PRIVATE KEY----- ok", "<masked> ok"),
     ],
 )
@@ -38,10 +47,23 @@ def test_secrets_are_masked_once(text, masked):
 
 @pytest.mark.parametrize(
     "text",
-    ["Basic economy cannot be changed", "max_tokens=4096", "password: forgotten", "order ORD-1042, task-force-1234567"],
+    [
+        "Basic economy cannot be changed",
+        "max_tokens=4096",
+        "password: forgotten",
+        "order ORD-1042, task-force-1234567",
+        "reset the password for user bob1",
+        "boarding pass: AB1234",
+        "docker run -u 1000:1000 app",
+    ],
 )
 def test_ordinary_text_is_left_alone(text):
     assert Masker().text(text) == text
+
+
+def test_a_pair_is_masked_by_the_name_that_it_holds():
+    pairs = [{"name": "new_pass", "value": "swordfish"}, {"key": "city", "value": "Kazan"}]
+    assert [pair["value"] for pair in Masker().value(pairs)] == ["<masked>", "Kazan"]
 
 
 def test_fields_named_like_secrets_are_masked_at_any_depth():

@@ -63,6 +63,8 @@ def kind_under(key: str, inherited: Kind | None, parent: dict[str, Value]) -> Ki
     """A secret field hides all that it holds, except that a schema only describes one."""
     if inherited and (parent.get("type") in _JSON_TYPES or "anyOf" in parent or "$ref" in parent):
         return inherited if key in _SCHEMA_SAMPLES else None
+    if key == "value" and isinstance(label := parent.get("name", parent.get("key")), str):
+        key = label
     # In a record such as `credentials`, only the members with telling names are worth looking for elsewhere.
     return kind_of_field(key) or ("key" if inherited in ("code", "password") else inherited)
 

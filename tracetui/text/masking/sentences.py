@@ -40,11 +40,15 @@ def _pattern(name: str) -> re.Pattern[str]:
         "name": rf"\b(?:(?P<code>(?:{either('CODE_DETERMINER')} )?(?:{code}))"
         rf"|(?P<own>{either('CODE_DETERMINER')} {either('BARE_CODE')})|"
         rf"(?P<password>{password})|(?P<key>{key})|(?P<account>{account}))\b",
-        "code": rf"""(?:{aside})??{lead_in}["'«(`#]?{digits}(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?""",
+        "code": rf"""(?:{aside}| {either("CARD_NAME")})??{lead_in}["'«(`#]?{digits}"""
+        rf"(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?",
         "code_before": rf"\b(?P<secret>\d{{3,8}}){link}{{1,2}} ?(?:\w+ ){{0,2}}$",
         "word": rf"(?P<link>{lead_in})(?<=[\s:=*]){word}",
         "word_further": rf"{aside}(?P<link>{lead_in})(?<=[\s:=*]){word}",
-        "number": rf"(?: {either('NUMBER_NAME')}\b\.?)?{lead_in}[#№]? ?(?P<secret>{DIGIT_RUN})(?![^\W_]|[.,]\d)",
+        "word_unlinked": rf" {either('SECRET_ASIDE')}(?: [^\W\d]+){{1,4}} (?=[^\s-]*\d){word}{clause_end}",
+        "word_before": rf"(?<!\S){word} {either('SECRET_AS')} (?:\w+ ){{0,2}}$",
+        "number": rf"(?: {either('NUMBER_NAME')}\b\.?)?{lead_in}[#№]? ?"
+        rf"(?P<secret>(?:(?-i:[a-z]{{2}})(?=[\d ]{{15}}))?{DIGIT_RUN})(?![^\W_]|[.,]\d)",
         "card_code": either("CARD_CODE"),
         "lettered_code": rf"{link}{lead_in}(?-i:(?P<secret>(?=[A-Z]{{0,9}}\d)[A-Z\d]{{5,10}})){end_of_number}",
         "link": link,
@@ -146,6 +150,7 @@ def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:
             or _pattern("link").search(word["link"])
             or _pattern("change").search(text, max(0, name.start() - 40), word.end("link"))
             or (word[group].isascii() and not name[0].isascii())  # a Latin word stands out in another script
+            or (word[group].istitle() and name[0].split()[-1].islower())
         )
         # After other words, a plain word tells of something else: "the password reset link is below".
         is_direct = pattern is _pattern("word") or is_own
@@ -153,6 +158,12 @@ def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:
         if _is_secret_word(word, name, may_be_plain=bool(is_announced and is_direct and is_last)):
             yield Found(*word.span(group), "password")
             return
+    # With no word to link them, "reset the password for user bob1" names an account and no secret.
+    is_subject = is_own or not text[max(0, name.start() - 4) : name.start()].rstrip()[-1:].isalpha()
+    after = _pattern("word_unlinked").match(text, name.end()) if is_subject else None
+    word = after or _pattern("word_before").search(text, max(0, name.start() - 90), name.start())
+    if word and _is_secret_word(word, name, may_be_plain=False):
+        yield Found(*word.span("quoted" if word["quoted"] else "secret"), "password")
 
 
 def _is_secret_word(match: re.Match[str], name: re.Match[str], *, may_be_plain: bool) -> bool:

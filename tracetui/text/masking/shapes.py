@@ -14,12 +14,14 @@ _KEYS = (
     r"(?<!\d)(\d{8,10}:AA[\w-]{30,})",  # a Telegram bot
     r"\b(?:[Bb]earer|Basic) ((?=[\w.~+/-]{0,60}[\d=]|[\w.~+/-]{24})[\w.~+/=-]{8,}(?<!\.))",
     r"://[^\s/:@]{0,100}:([^\s/@]{1,200})@",
+    r"""(?:--password | (?:-u|--user) ["']?[^\W\d][^\s:]{0,100}:)([^\s"'<$-][^\s"']{2,200})""",
+    r"(?i:(?:login|user(?:name)?)[:=] ?\S{1,100}[ /]{1,3}pass[:=] ?)([^\s<]\S{2,200})",
     r"(?i:[?&#;](?:key|sig|auth|code|jwt|ticket|session(?:_?id)?|sid)=)([\w%.~+/-]{12,}(?<!\.))",
     r"/(?:hooks\.slack\.com/services|api/webhooks|(?:reset|verify|confirm|magic|invite|token)[\w-]{0,12})/"
     r"(?=[\w/-]{0,60}\d)([\w/-]{20,})",
 )
 _KEY = "|".join(_KEYS)
-_KEY_SIGN = r"-----B|k[-_]|gh._|github_|glpat|xox|hf_|AIza|ya29|A[KS]IA|eyJ|:AA|earer |Basic |[/=]"
+_KEY_SIGN = r"-----B|k[-_]|gh._|github_|glpat|xox|hf_|AIza|ya29|A[KS]IA|eyJ|:AA|earer |Basic |[/=]|-[up]|[Pp]ass:"
 
 DIGIT_RUN = r"\d(?:[ \u00a0\u2009\u202f\u2013-]{0,3}\d)*+"
 """Digits in any grouping."""

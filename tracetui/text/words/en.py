@@ -154,17 +154,17 @@ CALL_AFTER = r"tool|function"
 
 # Secrets. A space in a name also stands for a hyphen, an underscore or a change of case.
 KEY_NAME = (
-    r"(?:api|access|private|secret|auth|license|subscription|signing|encryption) ?keys?|secrets?"
+    r"(?:api|access|private|secret|auth|license|subscription|signing|encryption|wi ?fi) ?keys?|secrets?"
     r"|(?<!unrecognized )(?<!unexpected )token"
     r"|(?:api|access|auth|refresh|bearer) ?tokens|authorization|credentials?|cookies?|signature"
 )
-PASSWORD_NAME = r"pass ?words?|passwd|pass ?code|secret word|pass ?phrase|pwd"
+PASSWORD_NAME = r"pass ?words?|passwd|pass ?code|secret word|pass ?phrase|pwd|(?:new|old|user|db|admin) ?pass"
 CODE_NAME = (
     r"(?:3|three) digits on the back"
     r"|(?:m|t)?pins?(?: ?(?:code|number))?|[th]?otps?(?: ?code)?|cv[vc]2?(?: ?code)?|(?:security"
     r"|verification|one time|sms|2fa|mfa|two factor|auth|authentication|access|login|recovery|backup"
     r"|\w{1,5} digit) ?codes?|code (?:from|in) (?:the |my |your )?(?:sms|text|message|app|e ?mail)"
-    r"|code (?:that )?(?:i|you|we) (?:just )?(?:got|received|sent|texted)"
+    r"|code (?:that )?(?:i|you|we) (?:just )?(?:got|received|sent|texted)(?: (?:me|you))?"
 )
 # "My code is 4821" names a secret, and "error code 4821" does not.
 CODE_DETERMINER = r"my|your|the"
@@ -179,6 +179,7 @@ REFERENCE_NAME = r"order|tracking|invoice|ticket|item|product|sku|barcode|imei|t
 # What may stand between a name and its secret, or around a secret in a reply.
 SECRET_ASIDE = r"for|of|on|to|at|i|you|we|that|which"
 SECRET_IS = r"is|will be|should be|was|are|it's"
+SECRET_AS = r"as|is"
 SECRET_LEAD_IN = r"to|from|now|still|uh|um|just|actually"
 REPLY_FILLER = r"sure|yes|yeah|ok|okay|it|its|that's|that|should|be|i|think|here|thanks|please|and"
 SECRET_PRONOUN = r"it|that"
