@@ -19,6 +19,8 @@ COMMANDS = (
     "check",
     "mark",
     "report",
+    "explain",
+    "prompt",
     "query",
     "rules",
     "run",

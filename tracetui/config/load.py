@@ -8,6 +8,7 @@ from typing import get_args
 
 from tracetui.config.policies import read_policies, read_terms
 from tracetui.config.sections import choice_of, section_of
+from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, ExpectedCall, Severity, TableSettings, ToolKind, ToolSettings, Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError, os_cause
@@ -55,7 +56,7 @@ def _parse(text: str, path: Path) -> tuple[Config, list[Path]]:
         expected_calls=tuple(_expected_call(value) for value in top.get("expected_calls", [])),
         policies=read_policies(top.get("policies", []), terms, text),
         terms=terms,
-        prompts={name: _prompt(file, name) for name, file in prompt_files.items()},
+        prompts={name: read_prompt(file, name) for name, file in prompt_files.items()},
     )
     return config, [*prompt_files.values(), *(table.file for table in tables.values() if table.file)]
 
@@ -108,11 +109,13 @@ def _expected_call(value: Value) -> ExpectedCall:
         raise InputError(f"`when` in [[expected_calls]]: {error}") from None
 
 
-def _prompt(file: Path, agent: str) -> str:
+def read_prompt(file: Path, agent: str = "") -> str:
     try:
         return _text_of(file)
     except (OSError, InputError) as error:
         cause = os_cause(error) if isinstance(error, OSError) else error
+        if not agent:
+            raise InputError(phrase("prompt.unreadable", path=str(file), cause=str(cause))) from None
         raise InputError(f"the prompt of [agents.{agent}] cannot be read from {file}: {cause}") from None
 
 

@@ -44,7 +44,10 @@ def examine(dialogue: Dialogue, config: Config) -> Examination:
 
 def rule_docs() -> tuple[RuleDoc, ...]:
     """The text of every rule, the table rules included."""
-    return (*(rule.DOC for rule in RULES), *policies.DOCS, *trials.DOCS, *dialogue_findings.docs(), RULE_CRASHED)
+    from tracetui.rules import prompt_text
+
+    others = (*prompt_text.DOCS, *policies.DOCS, *trials.DOCS, *dialogue_findings.docs(), RULE_CRASHED)
+    return (*(rule.DOC for rule in RULES), *others)
 
 
 def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: Context) -> list[Finding]:

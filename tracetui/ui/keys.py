@@ -55,6 +55,8 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("x", "open_outside", phrase("ui.key.open-attachment")),
         Shortcut("y", "copy_value", phrase("ui.key.copy-value")),
         Shortcut("Y", "copy_report", phrase("ui.key.copy-markdown")),
+        Shortcut("E", "copy_brief", phrase("ui.key.explain")),
+        Shortcut("A", "ask", phrase("ui.key.ask")),
         Shortcut("S", "save_copied", phrase("ui.key.save-what")),
     ),
     "Folder": (
@@ -84,6 +86,7 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("escape", "close", phrase("ui.key.cancel"), phrase("ui.hint.cancel")),
     ),
     "Overview": (Shortcut("R", "report", phrase("ui.key.report"), phrase("ui.hint.report")),),
+    "Assistant": (Shortcut("enter", "go_on", phrase("ui.key.send"), phrase("ui.hint.send")),),
     "Report": (Shortcut("escape", "close", phrase("ui.key.cancel"), phrase("ui.hint.cancel")),),
     "Sub-agent": (Shortcut("backspace", "back", phrase("ui.key.back-caller")),),
     "Workbench": (

@@ -1,15 +1,16 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from tracetui.analysis.schemas import properties_of
 from tracetui.analysis.turns import Place
-from tracetui.locale import Phrase, phrase, sentences
+from tracetui.locale import phrase, sentences
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
+from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import nearest_name
-from tracetui.text.words import wording
+from tracetui.text.words import wording, words
 
 DOC = RuleDoc("prompt-unknown-tool", Severity.WARNING)
 
@@ -19,13 +20,14 @@ _NAME = re.compile(
 _CALL_BEFORE = wording("CALL_BEFORE", r"\b{}[\s:`'\"«*]+$")
 _USE_BEFORE = wording("USE_BEFORE", r"\b{}[\s`'\"«*]+$")
 _CALL_AFTER = wording("CALL_AFTER", r"[`'\"»*]*(?:\(| {}\b)")
+_READING_WORDS = words("TABLE_TOOL_WORDS") - {"append", "edit"}
 _VERBS = ("get_", "find_", "search_", "check_", "create_", "update_", "send_", "book_", "cancel_", "lookup_", "list_")
 
 
 def check(context: Context) -> Iterator[Finding]:
     firsts: dict[str, Place[Step]] = {}
     for place in context.places.values():
-        if (prompt := place.setup.prompt) and _named_tools(prompt.text):
+        if (prompt := place.setup.prompt) and named_tools(prompt.text):
             firsts.setdefault(prompt.text, place)
     if not firsts:
         return
@@ -35,11 +37,12 @@ def check(context: Context) -> Iterator[Finding]:
     known.update(name for place in context.all(ToolCall) for name in place.step.arguments)
     known.update(place.step.target for place in context.all(Handoff))
     for text, place in firsts.items():
-        for name, line in _named_tools(text).items():
+        for name, number in named_tools(text).items():
             if name in known:
                 continue
             known.add(name)
-            nearest = nearest_name(name, offered or called)
+            line = phrase("prompt-unknown-tool.line", number=number, line=quoted(text.split("\n")[number - 1]))
+            nearest = meant_tool(name, offered.keys() or called - named_tools(text).keys())
             advice = phrase("prompt-unknown-tool.named-advice", name=name, tool=nearest) if nearest else None
             if place.setup.tools:
                 hint = phrase("evidence.nearest-tool", tool=nearest) if nearest else None
@@ -53,15 +56,25 @@ def check(context: Context) -> Iterator[Finding]:
                 )
 
 
+def meant_tool(name: str, tools: Collection[str]) -> str:
+    """The tool that differs by a slip, or has the same telling words: `price_table` for `get_prices`."""
+    alike = (tool for tool in sorted(tools) if _telling_words(tool) == _telling_words(name) != set())
+    return nearest_name(name, tools) or next(alike, "")
+
+
+def _telling_words(name: str) -> set[str]:
+    return {word.removesuffix("s") for word in name_words(name) if word not in _READING_WORDS}
+
+
 @lru_cache(maxsize=64)
-def _named_tools(prompt: str) -> dict[str, Phrase]:
-    """The names that the prompt uses as tools, each with its first line."""
-    named: dict[str, Phrase] = {}
+def named_tools(prompt: str) -> dict[str, int]:
+    """The names that the prompt uses as tools, each with the number of its first line."""
+    named: dict[str, int] = {}
     for number, line in enumerate(prompt.split("\n"), 1):
         for match in _NAME.finditer(line):
             name, start = match.group(), match.start()
             lead = line[max(0, start - 30) : start]
             is_used = _USE_BEFORE.search(lead) and (name.startswith(_VERBS) or name.endswith(("_table", "_search")))
             if is_used or _CALL_BEFORE.search(lead) or _CALL_AFTER.match(line, match.end()):
-                named.setdefault(name, phrase("prompt-unknown-tool.line", number=number, line=quoted(line)))
+                named.setdefault(name, number)
     return named

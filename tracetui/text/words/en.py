@@ -136,6 +136,10 @@ PROTEST = r"i (?:already|just) (?:said|told)|i['’]ve (?:already|just) (?:said|
 SMALL_WORDS = "a the um uh so well please hi hello"
 
 # What stands beside a code or a figure
+COSTS = r"cost"
+COPULAS = "a an the is are of for our just now"
+AT_LEAST = "from"
+COLUMN_WORD = r"columns?"
 PRICES = r"pric(?:e|ing)|costs?\b|fees?\b|tariff|rates\b"
 COLOUR = r"colou?r|hex|background"
 ID_LABEL = r"(?:code|number|id|no|reference|ref|order|invoice|booking|reservation|ticket|confirmation|sku)(?: is)?"

@@ -1,6 +1,6 @@
-"""A dialogue's details and totals, and an agent's prompt."""
+"""A dialogue's details and totals."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from tracetui.locale import worded
 from tracetui.model import LlmCall, Message, Step, ToolCall, Value, walk
@@ -9,7 +9,7 @@ from tracetui.ui.detail.findings import unread_lines
 from tracetui.ui.detail.model_call import tool_lines
 from tracetui.ui.detail.steps import attachment_lines
 from tracetui.ui.drawing.code import text_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, split_lines
+from tracetui.ui.drawing.lines import BLANK, Line, paragraph
 from tracetui.ui.drawing.times import date_label
 from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, section
 from tracetui.ui.state.open_dialogue import OpenDialogue
@@ -49,22 +49,6 @@ def gap_lines(gaps: Sequence[str]) -> Iterator[Line]:
         yield from section(worded("ui.info.gaps"))
     for gap in gaps:
         yield from paragraph(gap, "warning", INDENT)
-
-
-def prompt_lines(prompt: str, tool: str, about_tool: Collection[int]) -> Iterator[Line]:
-    """The prompt with line numbers, opened at the first line about the tool."""
-    if not prompt:
-        yield BLANK
-        yield line(worded("ui.prompt.none"))
-        name = worded("ui.prompt.agent-name")
-        yield from paragraph(f'\n[agents."{name}"]\nprompt = "prompts/agent.md"', "accent", INDENT)
-        return
-    if tool and not about_tool:
-        yield line((worded("ui.prompt.no-mention", tool=tool), "warning"))
-    for number, text in enumerate(split_lines(prompt), 1):
-        is_about = number in about_tool
-        gutter = (f"{number:>4} {'▶' if is_about else ' '} ", "warning" if is_about else "faint")
-        yield Line((gutter, (text, "warning bold" if is_about else "")), anchor=is_about)
 
 
 def _totals(steps: Sequence[Step]) -> dict[str, Value]:

@@ -8,10 +8,10 @@ from typing import Literal
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import worded
-from tracetui.model import LlmCall, Severity, Step, ToolCall
+from tracetui.model import Finding, LlmCall, Severity, Step, ToolCall
 from tracetui.model.files import InputError
 from tracetui.model.outline import is_prompt
-from tracetui.ui.detail.dialogue_info import gap_lines, info_lines, prompt_lines
+from tracetui.ui.detail.dialogue_info import gap_lines, info_lines
 from tracetui.ui.detail.findings import finding_lines, inner_finding_lines, unread_lines
 from tracetui.ui.detail.model_call import llm_lines
 from tracetui.ui.detail.replay import replay_lines
@@ -37,6 +37,7 @@ class DetailPane(TextPane):
         self.mode: Mode = "step"
         self._session = session
         self._subject: object = None
+        self._prompt_faults: tuple[object, list[Finding]] = (None, [])
         self._replay: tuple[ToolCall | None, Setup | None, list[Line]] = (None, None, [])
 
     def show_page(self, title: str, content: Content) -> None:
@@ -56,7 +57,7 @@ class DetailPane(TextPane):
         elif self.mode == "raw":
             heading, content = line((worded("ui.raw.title"), "bold")), lambda _: raw_lines(node.step)
         elif self.mode == "prompt":
-            heading, content = line((worded("ui.prompt"), "bold")), lambda _: _prompt(opened, node)
+            heading, content = line((worded("ui.prompt"), "bold")), lambda _: self._prompt_lines(opened, node)
         else:
             heading, content = heading_of(node.step), partial(self._node_lines, opened, nodes, node)
         self.set_heading(heading)
@@ -82,6 +83,26 @@ class DetailPane(TextPane):
         work = partial(replay_lines, call, setup.config, opened.calls_of(call.name), opened.dialogue.format)
         with suppress(InputError):  # the call's findings report it
             self._replay = (call, setup, await self._session.compute(work))
+            self.lay_out()
+
+    def _prompt_lines(self, opened: OpenDialogue, node: StepNode) -> Iterator[Line]:
+        """Its faults come later, as a replay does: finding them may take reading a table."""
+        from tracetui.ui.detail.prompt import prompt_for, prompt_lines
+
+        prompt, tool, marked = prompt_for(opened, node)
+        subject = (prompt, opened.listed.setup)
+        if prompt and self._prompt_faults[0] != subject:
+            self._prompt_faults = (subject, [])
+            self.run_worker(self._fetch_prompt_faults(opened, node, subject), group="prompt", exclusive=True)
+        return prompt_lines(prompt, tool, marked, self._prompt_faults[1])
+
+    async def _fetch_prompt_faults(self, opened: OpenDialogue, node: StepNode, subject: object) -> None:
+        from tracetui.workspace.prompts import called_in, check_prompt_at
+
+        config, called = opened.listed.setup.config, called_in(self._session.snapshot)
+        checked = await self._session.compute(partial(check_prompt_at, opened.dialogue, config, node.step.id, called))
+        if checked and checked.remarks:
+            self._prompt_faults = (subject, [each.finding for each in checked.remarks])
             self.lay_out()
 
     def _node_lines(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
@@ -130,17 +151,3 @@ def _info(opened: OpenDialogue, root: Step | None, nodes: StepNodes, width: int)
 
     prompt = prompt_at(opened.dialogue, opened.listed.setup.config, nodes.last_own_step.id) if nodes.all else None
     return info_lines(opened, root, prompt.text if prompt else "", width)
-
-
-def _prompt(opened: OpenDialogue, node: StepNode) -> Iterator[Line]:
-    from tracetui.analysis.turns import prompt_at
-
-    step = node.step
-    own_tool = step.name if isinstance(step, ToolCall) else ""
-    tool = next((finding.tool for finding in (*node.findings, *node.inner_findings) if finding.tool), own_tool)
-    tool = own_tool if own_tool and not node.findings else tool
-    prompt = prompt_at(opened.dialogue, opened.listed.setup.config, step.id)
-    sub_agent = step.agent if isinstance(step, ToolCall) else ""
-    return prompt_lines(
-        prompt.text if prompt else "", tool, prompt.lines_about(tool, sub_agent) if prompt and tool else ()
-    )

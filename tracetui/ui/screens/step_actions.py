@@ -98,6 +98,27 @@ class StepActions(DialogueScreen):
             self.app, self.session, markdown_report(opened.dialogue, step_id, findings), phrase("ui.copy.report")
         )
 
+    async def action_copy_brief(self) -> None:
+        from tracetui.ui.screens.assistant import brief_on
+
+        if opened := self.session.opened:
+            try:
+                brief = await brief_on(self.session, opened, self._prompt_step)
+            except InputError as error:
+                self.session.say(str(error), "warning")
+            else:
+                clipboard.copy(self.app, self.session, str(brief), phrase("ui.copy.brief"))
+
+    def action_ask(self) -> None:
+        from tracetui.ui.screens.assistant import ask_screen
+
+        if opened := self.session.opened:
+            self.open_window(ask_screen(self.session, opened, self._prompt_step))
+
+    @property
+    def _prompt_step(self) -> str | None:
+        return self.steps.node.step.id if self.steps.node and self.detail.mode == "prompt" else None
+
     def action_save_copied(self) -> None:
         clipboard.save_copied(self.session)
 

@@ -1,0 +1,27 @@
+"""Faults of a prompt itself, which show against a whole folder rather than in one dialogue."""
+
+from dataclasses import replace
+
+from tracetui.analysis.prompts import Prompt
+from tracetui.model import Config
+from tracetui.rules.prompt_text import figures, names, repeats
+from tracetui.rules.prompt_text.lines import Remark, lines_of
+from tracetui.rules.prompt_text.surroundings import Surroundings
+
+DOCS = (names.UNKNOWN_COLUMN, figures.AGAINST_TABLE, figures.AGAINST_LINE, repeats.DOC)
+
+
+def check_prompt(prompt: Prompt, around: Surroundings, config: Config) -> list[Remark]:
+    """Worst first, then by line."""
+    lines = lines_of(prompt.text)
+    found = [
+        *names.unknown_tools(prompt, around),
+        *names.unknown_columns(lines, around),
+        *names.unmentioned(prompt, around),
+        *figures.against_tables(lines, around),
+        *figures.against_each_other(lines),
+        *repeats.repeated(lines),
+    ]
+    levels = ((each, config.rules.get(each.finding.rule, each.finding.severity)) for each in found)
+    kept = [each._replace(finding=replace(each.finding, severity=level)) for each, level in levels if level]
+    return sorted(kept, key=lambda each: (each.finding.severity.rank, each.lines))
