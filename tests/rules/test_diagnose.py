@@ -50,7 +50,7 @@ def test_each_sample_shows_its_rule(sample):
 
 def test_every_module_is_listed():
     paths = (ROOT / "tracetui" / "rules").glob("*/[a-z]*.py")
-    modules = {path.stem for path in paths if path.parent.name not in ("policies", "trials")}
+    modules = {path.stem for path in paths if path.parent.name not in ("policies", "prompt_text", "trials")}
     assert modules == {rule.DOC.name.replace("-", "_") for rule in rules.RULES}
 
 
