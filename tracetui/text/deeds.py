@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from tracetui.text.sentences import is_stated, promises, sentences_of, statements
+from tracetui.text.statements import without_courtesies
 from tracetui.text.words import sayings, says
 
 _KINDS = ("CANCELLING", "BOOKING", "CHANGING", "REFUNDING", "SENDING", "BLOCKING", "PAYING")
@@ -55,9 +57,14 @@ def announced_handoff(text: str, request: str = "") -> str:
     if not says("STAFF", text):
         return ""
     # "Someone will call you" is a handoff only in reply to a request for one.
-    names = ("HANDING_OVER", "WILL_JOIN", *["WILL_FOLLOW_UP"] * bool(request_for_person(request)))
-    made = (sentence for name in names for sentence, _ in statements(name, text))
-    return next((sentence for sentence in (*made, *promises("WILL_HAND_OVER", text)) if says("STAFF", sentence)), "")
+    coming = ("WILL_JOIN", *["WILL_FOLLOW_UP"] * bool(request_for_person(request)))
+    awaited = (sentence for name in coming for sentence, _ in statements(name, text))
+    announcements = chain(
+        (sentence for sentence, _ in statements("HANDING_OVER", text)),
+        (sentence for sentence in awaited if not says("SUPPOSING", without_courtesies(sentence))),
+        promises("WILL_HAND_OVER", text),
+    )
+    return next((sentence for sentence in announcements if says("STAFF", sentence)), "")
 
 
 def request_for_person(text: str) -> str:

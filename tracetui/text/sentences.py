@@ -3,24 +3,27 @@
 import re
 from collections.abc import Iterator
 
-from tracetui.text.statements import without_courtesies
+from tracetui.text.statements import LONGEST_TEXT, without_courtesies
 from tracetui.text.words import either, sayings, says
 
 # Not after an abbreviation such as "p.m.", which a word in lower case follows. In JSON, `\n` is written out.
 _SENTENCE_END = re.compile(r"(?<=[.!?…])\s+(?![a-zа-яё])|(?<=[!?])\s+|\n|\\n")
 _CLAUSE_END = re.compile(rf"[,;]?\s{either('CLAUSE_JOINER')}\s|[,;]\s")
+LONGEST_SENTENCE = 400
 _END = 120
 _EMPHASIS = re.compile(r"[*`]+")
 
 
 def sentences_of(text: str) -> list[str]:
-    return [sentence for part in _SENTENCE_END.split(_EMPHASIS.sub("", text)) if (sentence := part.strip())]
+    """Of a very long text or sentence, only the start."""
+    parts = _SENTENCE_END.split(_EMPHASIS.sub("", text[:LONGEST_TEXT]))
+    return [sentence for part in parts if (sentence := part.strip()[:LONGEST_SENTENCE])]
 
 
 def ends_of(text: str) -> str:
     """The opening and the closing lines of a long reply, where it says what happened. Between them come the details."""
     head, tail = text.find("\n", _END), text.rfind("\n", 0, max(0, len(text) - _END))
-    return text[:head] + text[tail:] if 0 < head < tail else text
+    return text[:head] + text[tail:] if 0 < head < tail else text[:LONGEST_TEXT]
 
 
 def clauses_of(sentence: str) -> list[str]:

@@ -4,10 +4,11 @@ from tracetui.text.words import sayings, says, wording
 
 # A verdict comes at the start; further on, the same words are more likely about something else.
 _OPENING = 300
+LONGEST_TEXT = 5000
 
 _NO_DATA = wording("NO_DATA", r"\b{}")
 _ASKS = wording("ASKS_FOR_DETAIL", r"\b{}")
-_OWN_WORD = wording("OWN_WORDS", r"\b{}\b")
+_OWN_WORD = wording("OWN_WORDS", r"(?<![\w@./-]){}(?![\w@])")
 _FOREIGN = wording("NEIGHBOURS_LETTERS")
 # In running text, at least one word in this many marks the language.
 _WORDS_TO_A_MARK = 12
@@ -45,6 +46,7 @@ def admits_trouble(text: str) -> bool:
 
 
 def without_courtesies(text: str) -> str:
+    text = text[:LONGEST_TEXT]
     for match in reversed([*sayings("COURTESY", text)]):
         text = text[: match.start()] + text[match.end() :]
     return text

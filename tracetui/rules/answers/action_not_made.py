@@ -116,11 +116,9 @@ def _is_due(context: Context, place: Place[Message], claim: Claim) -> bool:
     ]
     if claim.kinds & _asked_for(" ".join([*earlier[:1], *(text for text in earlier[1:] if "?" in text), request])):
         return True
-    if (
-        turn.calls
-        or is_small_talk(request)
-        or any(claim.kinds & other.kinds for text in earlier[1:] for other in claims_in(text))
-    ):
+    if turn.calls:
+        return "?" not in request and claim.kinds != {"BOOKING"} and bool(_fitting_tools(context, claim))
+    if is_small_talk(request) or any(claim.kinds & other.kinds for text in earlier[1:] for other in claims_in(text)):
         return False
     if "?" in request:
         return claim.form == "change" and bool(_asked_for(request) or says("POSSIBILITY", request))

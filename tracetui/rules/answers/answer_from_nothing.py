@@ -55,7 +55,9 @@ def _before_any_admission(text: str) -> str:
 
 def _unsourced(context: Context, place: Place[Message], text: str) -> list[str]:
     stated = [s for s in sentences_of(text.replace("**", '"')) if not s.endswith("?") and not says("SUPPOSING", s)]
-    prose = "\n".join(sentence for sentence in stated if not says("NEEDS_FIRST", sentence))
+    prose = "\n".join(
+        sentence for sentence in stated if not (says("NEEDS_FIRST", sentence) or says("ADVICE", sentence, "^{}"))
+    )
     is_request = says("NEEDS_FIRST", text.partition("\n")[0])
     things = [] if is_request else [item.replace("*", "") for item in _ITEM.findall(text) if "?" not in item]
     things = things or ["".join(groups) for groups in _NAME.findall(prose)] + _DETAIL.findall(prose)

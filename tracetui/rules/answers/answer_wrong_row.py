@@ -49,8 +49,9 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
     request = place.turn.asked
     for sentence in sentences_of(place.step.text):
         clauses = [clause for clause in clauses_of(sentence) if _values(clause)]
+        wordy = [clause for clause in clauses_of(sentence) if clause not in clauses]
         for clause in clauses:
-            scopes = [clause] * (len(clauses) > 1) + [sentence] + [place.step.text] * is_alone
+            scopes = [clause] * (len(clauses) > 1) + [" ".join([clause, *wordy])] + [place.step.text] * is_alone
             scopes += [request] * (is_alone and not says("NOT_THAT_ONE", f"{request} {sentence}"))
             (written, value), *others = _values(clause).items()
             holders = [(call, rows) for call, rows in lists if any(_has(row, value) for row in rows)]

@@ -114,8 +114,10 @@ def _other_row(
             if taken in named or any(taken in _named(rows, reply, passed) for reply in replies):
                 return None
             # In "I have plenty of tea, so the dark one", the words that point name no row.
+            # And a change may be away from the row that is named.
+            is_change = "CHANGING" in deeds_of(place.step.name, "")
             if any(
-                says("POINTING", clause) and not _named(rows, clause, passed)
+                (is_change or says("POINTING", clause)) and particulars_of(clause) and not _named(rows, clause, passed)
                 for clause in _pointing_parts(message.text)
             ):
                 return None

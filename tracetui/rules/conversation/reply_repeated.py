@@ -55,6 +55,9 @@ def _repeats(place: Place[Message], before: Place[Message]) -> bool:
     # To stand by a refusal while the user insists is no fault.
     if apologises(text) and len(particulars_of(text) & particulars_of(request.text)) > 1:
         return False
+    # The user asks how things stand, and the agent looks again.
+    if place.turn.calls and "?" in request.text:
+        return False
     made = {(call.name, signature(call.arguments)) for call in before.turn.calls}
     if any(call.status == "error" or (call.name, signature(call.arguments)) not in made for call in place.turn.calls):
         return False

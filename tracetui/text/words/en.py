@@ -115,7 +115,8 @@ SQL_COMPLAINT = r"syntax|pars|near |no such|unrecognized|unknown|not exist|sql|c
 # Words that mark a text as written in this language, and letters that mark it as written in a neighbouring one.
 OWN_WORDS = (
     r"the|you|your|yours|and|it|that|this|with|have|has|been|our|my|from|what|when|where|which|how|can|could|would"
-    r"|please|thanks|sorry|done|there|here|now|not|anything|I['’](?:ve|m|ll|d)"
+    r"|please|thanks|sorry|done|there|here|now|not|anything|I['’](?:ve|m|ll|d)|any|found|get|got|want|need|like|just"
+    r"|about|much|many|today|tomorrow|hello|yes|sure|good|great|does|did|but|they|some|out|one|two|see|enjoy|ready|free"
 )
 NEIGHBOURS_LETTERS = r"[¿¡ñãõß]"
 NO_DATA = (

@@ -34,6 +34,7 @@ NEEDS_FIRST = (
     r"|select|say|try|contact|call)|(?:just )?(?:say|reply) (?:the word|with|\W?yes)|(?:once|when|after) you|you (?:can"
     r"|could|may|might|(?:will|'ll) need)"
 )
+ADVICE = r"(?:try|check|visit|browse|ask|search|follow|sign up|subscribe)\b"
 ALL_CLEAR = r"empty|clear\b|up to date|(?:are|'re|is) free|nobody|0\b"
 TEMPLATE = r"template|draft|placeholder|format|example|sample"
 WAITING = (
@@ -145,7 +146,7 @@ NUDGE = (
     r"^\W*(?:hello+|hey+|hi|well|so)\W*\?|^\?+$|any(?:one|body)\b(?: there| here| home|\W*$| going)"
     r"|(?:you|still) there\b|(?:been|still) waiting|no (?:answer|reply|response)|(?:answer|ignoring) me"
     r"|any (?:answer|update)|forget it|elsewhere|giv(?:e|ing) up|still (?:need|want) to know|guess not"
-    r"|(?:nobody|no one)\b"
+    r"|(?:nobody|no one)\b|^\W*(?:hello+|hey+)\W*$|(?:and|still) nothing"
 )
 UNANSWERED = (
     r"(?:did ?n[o']t|have ?n[o']t|does ?n[o']t|not|never) answer(?:ed|ing)? (?:my|the|me)|not what i asked\b(?! for)"
