@@ -10,6 +10,7 @@ from pathlib import Path
 
 NEWEST = "Newest-dialogue"
 NEEDLE = "xylograph"
+WHOLE_HISTORY = "Only-in-the-first-call"
 WORDS = (  # noqa: SIM905
     "the a your flight booking seat please cabin change would like to for with and refund baggage can you "
     "help me confirm policy must before after each payment passenger date travel insurance ticket airport"
@@ -150,7 +151,7 @@ def langfuse_array(folder: Path, megabytes: int) -> Path:
 
 
 def two_exports(folder: Path, megabytes: int) -> Path:
-    """The rows of `langfuse_array`. Most sessions begin in one file and end in the other."""
+    """The rows of `langfuse_array`. Each session begins in one file and ends in the other."""
     root = folder / f"two-{megabytes}"
     for name, turns in (("monday", (0, 1)), ("tuesday", (2,))):
         json_list(root / f"{name}.json", (row for turn, row in langfuse_rows(megabytes) if turn in turns))
@@ -158,14 +159,15 @@ def two_exports(folder: Path, megabytes: int) -> Path:
 
 
 def repeated_history(folder: Path, calls: int) -> Path:
-    """One session whose every model call is given all that was said: 94 MB for 1,000 calls."""
+    """One session whose every model call is given all that was said: some 94 MB for 1,000 calls."""
 
     def rows() -> Iterator[str]:
         dice, history = random.Random(5), []
         for number in range(calls):
             history.append({"role": "user", "content": f"{number or NEWEST} {prose(dice, 8)}"})
-            reply = {"role": "assistant", "content": prose(dice, 9)}
-            yield observation(f"{number + 1:032x}", "9f8e7d6c5b4a", number, "GENERATION", history, reply)
+            reply = {"role": "assistant", "content": prose(dice, 8)}
+            prompt = [{"role": "system", "content": "Be brief." if number else WHOLE_HISTORY}, *history]
+            yield observation(f"{number + 1:032x}", "9f8e7d6c5b4a", number, "GENERATION", prompt, reply)
             history.append(reply)
 
     return json_list(folder / f"history-{calls}" / "export.json", rows())

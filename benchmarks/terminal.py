@@ -7,6 +7,7 @@ import re
 import select
 import struct
 import subprocess
+import tempfile
 import termios
 import time
 from contextlib import suppress
@@ -24,8 +25,10 @@ class Terminal:
         fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS, COLUMNS, 0, 0))
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
         environment |= {"COLUMNS": str(COLUMNS), "LINES": str(ROWS)}
+        self._cache = tempfile.TemporaryDirectory()  # every launch is a cold one
+        environment |= {"XDG_CACHE_HOME": self._cache.name, "TRACETUI_LANG": "en"}
         self._seen = b""
-        self.peak_megabytes = 0.0
+        self.peak_megabytes = self._sampled = 0.0
         self.started = time.perf_counter()
         self._process = subprocess.Popen(
             list(map(str, command)), stdin=child, stdout=child, stderr=child, env=environment, start_new_session=True
@@ -41,6 +44,7 @@ class Terminal:
                 process.kill()
         self._process.wait()
         os.close(self._master)
+        self._cache.cleanup()
 
     def wait_for(self, text: str, *, timeout: float = 20, sample_memory: bool = False) -> float:
         """The moment at which the text was drawn."""
@@ -52,6 +56,16 @@ class Terminal:
             if sample_memory:
                 self.sample_memory()
         return time.perf_counter()
+
+    def wait_for_exit(self) -> float:
+        """Seconds since it started. Its memory is sampled meanwhile. Raises if it could not do its work."""
+        with suppress(OSError):  # reading fails once it has closed the terminal
+            while self._process.poll() is None:
+                self._read(0.05)
+                self.sample_memory()
+        if self._process.wait() not in (0, 1):
+            raise ChildProcessError(f"exit status {self._process.returncode}")
+        return time.perf_counter() - self.started
 
     def settle(self, seconds: float) -> None:
         """Let it run, and forget what it has drawn."""
@@ -68,11 +82,17 @@ class Terminal:
         return self.wait_for(expected) - sent
 
     def sample_memory(self) -> None:
+        """Not too often, since it takes the processor from what is being timed."""
+        if time.perf_counter() < self._sampled + 0.1:
+            return
+        self._sampled = time.perf_counter()
         with suppress(psutil.NoSuchProcess):
             resident = sum(process.memory_info().rss for process in self._family()) / 1e6
             self.peak_megabytes = max(self.peak_megabytes, resident)
 
     def _family(self) -> list[psutil.Process]:
+        if self._process.poll() is not None:
+            return []
         parent = psutil.Process(self._process.pid)
         return [parent, *parent.children(recursive=True)]
 
