@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from json import JSONDecoder
 from typing import NamedTuple, TypeVar
 
 from tracetui.locale import Phrase, phrase
@@ -27,7 +28,7 @@ from tracetui.readers.format import (
 )
 from tracetui.readers.formats import FORMATS
 from tracetui.readers.json_records import json_records
-from tracetui.readers.values import parse_container
+from tracetui.readers.values import DECODER, parse_container
 
 UNKNOWN_RECORD = phrase("file.unknown-record")
 
@@ -59,7 +60,9 @@ class Reading:
     """Whether it holds records that mean something only with those around them."""
 
 
-def read_document(data: bytes, encoding: str = "", *, among_other_output: bool = False) -> Reading:
+def read_document(
+    data: bytes, encoding: str = "", *, among_other_output: bool = False, decoder: JSONDecoder = DECODER
+) -> Reading:
     """Whatever can be read, and why the rest cannot. `among_other_output` is for logs, where JSON is mixed in."""
     reading = Reading()
     try:
@@ -74,27 +77,27 @@ def read_document(data: bytes, encoding: str = "", *, among_other_output: bool =
             raise IncompleteError(phrase("file.empty"))
     except InputError as error:
         return Reading(faults=[_fault(error)])
-    reading = _read_text(text, among_other_output)
+    reading = _read_text(text, among_other_output, decoder)
     # A file that stops short often does so in mid-character.
     if damaged_line and reading.recognised and "\ufffd" in text[:-1]:
         reading.faults.insert(0, Fault(DAMAGED, damaged_line))
     return reading
 
 
-def _read_text(text: str, among_other_output: bool) -> Reading:
+def _read_text(text: str, among_other_output: bool, decoder: JSONDecoder) -> Reading:
     if not _JSON_START.match(text):
         reading = Reading()
         if _offer(_TEXT, text, reading):
             return reading
         if not _RECORD_LINE.search(text):
             return reading if among_other_output else Reading(faults=[Fault(phrase("file.not-json"))])
-    return read_json(text, among_other_output=among_other_output)
+    return read_json(text, among_other_output=among_other_output, decoder=decoder)
 
 
-def read_json(text: str, *, among_other_output: bool = False) -> Reading:
+def read_json(text: str, *, among_other_output: bool = False, decoder: JSONDecoder = DECODER) -> Reading:
     reading = Reading()
     records: list[tuple[int, Value]] = []
-    for line, record in json_records(text, among_other_output=among_other_output):
+    for line, record in json_records(text, among_other_output=among_other_output, decoder=decoder):
         if isinstance(record, InputError):
             reading.faults.append(_fault(record, line))
         else:

@@ -20,7 +20,9 @@ _NEXT_RECORD = re.compile(r'(?<=[\r\n])(?:\{|\[\s*[{"])')
 _UNFINISHED_TOKEN = re.compile(r"[\w.+\\-]{0,12}[\s\x00]*")
 
 
-def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tuple[int, Value | InputError]]:
+def json_records(
+    text: str, *, among_other_output: bool = False, decoder: json.JSONDecoder = DECODER
+) -> Iterator[tuple[int, Value | InputError]]:
     """Each value, or the reason why one is unreadable, with its line number."""
     position = counted_to = faults = 0
     line = 1
@@ -33,7 +35,7 @@ def json_records(text: str, *, among_other_output: bool = False) -> Iterator[tup
             position = end
             continue
         try:
-            record, position = DECODER.raw_decode(text, position)
+            record, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
             faults += 1
             resume = _next_record(text, position)

@@ -6,6 +6,7 @@ Every reader imports this package for `Span`, so the rest is loaded only when sp
 from collections.abc import Iterable
 
 from tracetui.model import Dialogue
+from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import Span, Thread
 
 
@@ -22,7 +23,9 @@ def assemble(spans: Iterable[Span]) -> list[Dialogue]:
     from tracetui.readers.spans.assembly.joining import conversations
     from tracetui.readers.spans.assembly.trace import read_trace
 
-    return [build_dialogue(traces) for traces in conversations(map(read_trace, _by_trace(spans).values()))]
+    messages = KnownMessages()
+    traces = (read_trace(own, messages) for own in _by_trace(spans).values())
+    return [build_dialogue(conversation) for conversation in conversations(traces)]
 
 
 def _by_trace(spans: Iterable[Span]) -> dict[str, list[Span]]:

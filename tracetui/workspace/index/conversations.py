@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.jobs import Sighting
+from tracetui.workspace.index.loading import is_long
 from tracetui.workspace.index.pieces import PIECE_BYTES
 from tracetui.workspace.problem import Problem
+
+_LARGE_BYTES = 2**16
 
 
 class Conversations:
@@ -13,6 +16,8 @@ class Conversations:
         self._sightings: dict[str, set[Sighting]] = {}
         self._key_of: dict[str, str] = {}
         self._traces: dict[str, set[str]] = {}
+        self._traces_in: dict[FilePlace, set[str]] = {}
+        """Only for large places, which come and go with all their traces."""
         self._results: dict[str, list[DialogueSummary] | Problem] = {}
         self._changed: dict[str, None] = {}
         self._assembling: set[str] = set()
@@ -21,9 +26,12 @@ class Conversations:
         touched: dict[str, None] = {}
         for sighting in removed:
             self._sightings.get(sighting.trace, set()).discard(sighting)
+            self._traces_in.pop(sighting.place, None)
             touched[sighting.trace] = None
         for sighting in added:
             self._sightings.setdefault(sighting.trace, set()).add(sighting)
+            if _is_large(sighting.place):
+                self._traces_in.setdefault(sighting.place, set()).add(sighting.trace)
             touched[sighting.trace] = None
         for trace in touched:
             self._regroup(trace)
@@ -40,24 +48,28 @@ class Conversations:
     def is_assembling(self) -> bool:
         return bool(self._assembling)
 
-    def take(self) -> list[tuple[str, tuple[Sighting, ...]]]:
-        """A job's worth of changed conversations. Those that share places go together, to parse each place once."""
+    def take(self, *, is_early: bool) -> list[tuple[str, tuple[Sighting, ...]]]:
+        """A job's worth of changed conversations. While files are still being read, a very long one waits."""
         taken: list[tuple[str, tuple[Sighting, ...]]] = []
         places: set[FilePlace] = set()
         size = 0
         for key in self._changed:
-            if key in self._assembling:
+            own = self._places_of(key)
+            if key in self._assembling or (is_early and is_long(own)):
                 continue
-            sightings = tuple(sorted(seen for trace in self._traces.get(key, ()) for seen in self._sightings[trace]))
-            new_places = {sighting.place for sighting in sightings} - places
-            if new_places and size > PIECE_BYTES:
+            if size > PIECE_BYTES:
                 break
-            size += sum(place.end - place.start for place in new_places)
-            places |= new_places
-            taken.append((key, sightings))
+            size += sum(place.size for place in own - places)
+            places |= own
+            taken.append(self._claim(key))
+        # All that the same large places hold goes along, or each job would parse them again.
+        for key in {self._key_of[trace] for place in places for trace in self._traces_in.get(place, ())}:
+            if key in self._changed and key not in self._assembling:
+                own = self._places_of(key)
+                if not (is_early and is_long(own)) and not any(map(_is_large, own - places)):
+                    taken.append(self._claim(key))
         for key, _ in taken:
             del self._changed[key]
-            self._assembling.add(key)
         return taken
 
     def finish(self, key: str, result: list[DialogueSummary] | Problem) -> None:
@@ -74,6 +86,13 @@ class Conversations:
 
     def problems(self) -> list[Problem]:
         return [result for result in self._results.values() if isinstance(result, Problem)]
+
+    def _places_of(self, key: str) -> set[FilePlace]:
+        return {seen.place for trace in self._traces.get(key, ()) for seen in self._sightings[trace]}
+
+    def _claim(self, key: str) -> tuple[str, tuple[Sighting, ...]]:
+        self._assembling.add(key)
+        return key, tuple(sorted(seen for trace in self._traces.get(key, ()) for seen in self._sightings[trace]))
 
     def _has_moved(self, summary: DialogueSummary, key: str) -> bool:
         now = self._key_of.get(summary.traces[0], key)
@@ -93,3 +112,7 @@ class Conversations:
         if old is not None and old != self._key_of.get(trace):
             self._traces[old].discard(trace)
             self._changed[old] = None
+
+
+def _is_large(place: FilePlace) -> bool:
+    return place.size > _LARGE_BYTES

@@ -30,6 +30,10 @@ class FilePlace(NamedTuple):
     around: "tuple[FilePlace, ...]" = ()
     """For records of a long list: what the file has before that list's first record, and after its last."""
 
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
 
 class ToolUse(NamedTuple):
     name: str

@@ -226,7 +226,7 @@ class Index:
 
     def _assembly_job(self) -> Job | None:
         conversations = []
-        for key, sightings in self._conversations.take():
+        for key, sightings in self._conversations.take(is_early=self._queue.is_busy):
             file = self._files[min(sighting.place.path for sighting in sightings)] if sightings else None
             conversations.append(AssemblyTask(key, sightings, self._setup_to_run(file) if file else None))
         if not conversations:

@@ -1,14 +1,17 @@
 """Reading a listed dialogue back from disk. The readers are imported late: the first frame needs none."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from json import JSONDecoder
 from typing import NamedTuple
 
 from tracetui.model import Dialogue
 from tracetui.model.decoding import decode
 from tracetui.model.files import InputError
 from tracetui.readers.parts import Part, join_parts
+from tracetui.readers.repeats import sharing_decoder
 from tracetui.readers.span import Span
+from tracetui.readers.values import DECODER
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.pieces import is_log, read_place
 
@@ -16,11 +19,13 @@ ReadAhead = dict[tuple[tuple[FilePlace, ...], int], Dialogue]
 """What another process has read, by its places and ordinal."""
 
 _KEPT_BYTES = 4 * 2**20
+_MANY_PLACES = 4
 
 
 class _Content(NamedTuple):
     dialogues: list[Dialogue]
-    spans_by_trace: dict[str, list[Span]]
+    traces: dict[str, tuple[int, list[Span]]]
+    """Each with its position among them."""
     parts: list[Part]
 
 
@@ -51,8 +56,7 @@ class Loader:
         from tracetui.readers.spans import assemble
 
         wanted = set(traces)
-        found = (content.spans_by_trace for content in self._contents(places))
-        return assemble(span for spans in found for trace in _among(wanted, spans) for span in spans[trace])
+        return assemble(span for content in self._contents(places) for span in _spans_of(wanted, content))
 
     def join(self, places: Sequence[FilePlace], names: Iterable[str]) -> Iterator[Joined]:
         wanted = set(names)
@@ -77,34 +81,44 @@ class Loader:
         return next((dialogue for dialogue in dialogues if dialogue.id == summary.id), dialogues[0])
 
     def _contents(self, places: Sequence[FilePlace]) -> list[_Content]:
-        contents = {place: self._kept.pop(place) if place in self._kept else _read(place) for place in places}
-        spare = 0
+        decoder = sharing_decoder() if is_long(places) else DECODER
+        contents = {place: self._kept.pop(place) if place in self._kept else _read(place, decoder) for place in places}
+        # Conversations may run through a few big files, though not each through all of them.
+        spare, most_spare = 0, max([_KEPT_BYTES, *(2 * place.size for place in places)])
         for place in reversed(list(self._kept)):
-            spare += max(place.end - place.start, _KEPT_BYTES // 200)
-            if spare > _KEPT_BYTES:
+            spare += max(place.size, _KEPT_BYTES // 200)
+            if spare > most_spare:
                 del self._kept[place]
         self._kept |= contents
         return list(contents.values())
 
 
-def _among(wanted: set[str], spans_by_trace: dict[str, list[Span]]) -> Iterable[str]:
-    """In file order. One trace, the usual case, is found without going through a big file's others."""
-    return wanted & spans_by_trace.keys() if len(wanted) == 1 else filter(wanted.__contains__, spans_by_trace)
+def is_long(places: Collection[FilePlace]) -> bool:
+    """Whether they hold a very long conversation. The size of a few whole files does not tell."""
+    return len(places) > _MANY_PLACES and sum(place.size for place in places) > _KEPT_BYTES
 
 
-def _read(place: FilePlace) -> _Content:
+def _spans_of(wanted: set[str], content: _Content) -> Iterator[Span]:
+    """In file order, and without going through a big file's other traces or a long conversation's."""
+    found = (trace for trace in min(wanted, content.traces, key=len) if trace in wanted and trace in content.traces)
+    return (span for _, spans in sorted(map(content.traces.__getitem__, found)) for span in spans)
+
+
+def _read(place: FilePlace, decoder: JSONDecoder) -> _Content:
     from tracetui.readers.files import read_document
     from tracetui.workspace.index.list_pieces import wrapper_of
 
     if place.around:
         wrapper = wrapper_of(place.around)
-        reading = wrapper.read(wrapper.parse(decode(read_place(place), place.encoding).text))
+        reading = wrapper.read(wrapper.parse(decode(read_place(place), place.encoding).text, decoder))
     else:
-        reading = read_document(read_place(place), place.encoding, among_other_output=is_log(place.path))
+        reading = read_document(
+            read_place(place), place.encoding, among_other_output=is_log(place.path), decoder=decoder
+        )
     content = _Content([], {}, [])
     for item in reading.items:
         if isinstance(item, Span):
-            content.spans_by_trace.setdefault(item.trace_id, []).append(item)
+            content.traces.setdefault(item.trace_id, (len(content.traces), []))[1].append(item)
         elif isinstance(item, Part):
             content.parts.append(item)
         else:

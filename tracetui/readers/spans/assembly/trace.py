@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from tracetui.model import ChatMessage
+from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import Span
 from tracetui.readers.spans.assembly.folding import fold
 from tracetui.readers.spans.assembly.implied import add_implied
@@ -31,8 +32,8 @@ class Trace:
     has_model_calls: bool
 
 
-def read_trace(spans: list[Span]) -> Trace:
-    roots = grow(spans)
+def read_trace(spans: list[Span], messages: KnownMessages) -> Trace:
+    roots = grow(spans, messages)
     read_turns(descend(roots))
     add_implied(descend(roots))
     fold(roots)

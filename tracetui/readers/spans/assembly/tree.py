@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from tracetui.model import Value
+from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import HEADER_ID, LOG_RECORDS, Span
 from tracetui.readers.spans.meaning import Meaning, meaning_of
 from tracetui.readers.values import decode_value
@@ -43,9 +44,13 @@ class SpanNode:
         parent.children.append(self)
 
 
-def grow(spans: list[Span]) -> list[SpanNode]:
+def grow(spans: list[Span], messages: KnownMessages) -> list[SpanNode]:
     """The roots."""
-    nodes = {span.id: SpanNode(span, meaning_of(span)) for span in _distinct(spans)}
+    nodes: dict[str, SpanNode] = {}
+    for span in _distinct(spans):
+        meaning = meaning_of(span)
+        meaning.prompt = messages.shared(meaning.prompt)
+        nodes[span.id] = SpanNode(span, meaning)
     header = nodes.get(HEADER_ID)
     for node in nodes.values():
         node.parent = nodes.get(node.span.parent_id or "")
