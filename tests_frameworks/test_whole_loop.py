@@ -99,8 +99,16 @@ def test_the_helper_freezes_an_mcp_servers_tools_and_the_example_case_is_current
     assert project.real_calls == set()
 
 
-def test_a_pydantic_output_function_is_refused(tmp_path):
-    project = Project(tmp_path, "pydantic_app")
-    result = project.tracetui("test", EXAMPLE, "--agent", "pydantic_app:acts_in_its_output")
-    assert (result.returncode, "output function `lookup_order`" in result.stderr) == (2, True)
+@pytest.mark.parametrize(
+    ("agent", "status", "message"),
+    [
+        ("pydantic_app:acts_in_its_output", 2, "The output function `lookup_order` cannot be frozen"),
+        ("adk_app:runs_code", 2, "`code_executor` cannot be frozen"),
+        ("langgraph_app:calls_the_function", 1, "was not called"),
+    ],
+)
+def test_other_ways_to_real_code_are_closed(tmp_path, agent, status, message):
+    project = Project(tmp_path, "")
+    result = project.tracetui("test", EXAMPLE, "--only", "refund", "--agent", agent)
+    assert (result.returncode, message in result.stdout + result.stderr) == (status, True), result.stdout
     assert project.real_calls == set()

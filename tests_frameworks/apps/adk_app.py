@@ -4,6 +4,7 @@ import scripted_model
 import shop
 from google.adk.agents import Agent
 from google.adk.apps import App
+from google.adk.code_executors import UnsafeLocalCodeExecutor
 from google.adk.models import BaseLlm, LlmResponse
 from google.adk.runners import InMemoryRunner
 from google.adk.tools import AgentTool, google_search
@@ -25,12 +26,12 @@ class Scripted(BaseLlm):
         yield LlmResponse(content=types.Content(role="model", parts=[part]))
 
 
-def agent_with(*more_tools, include_plugins=True, **callbacks):
+def agent_with(*more_tools, include_plugins=True, **options):
     model = Scripted(model="gemini-2.5-flash")
     policy = Agent(name="ask_policy", model=model, instruction=shop.POLICY, tools=[shop.search_policy])
     expert = AgentTool(policy, include_plugins=include_plugins)
     tools = [shop.lookup_order, shop.check_eligibility, shop.issue_refund, expert, *more_tools]
-    refunds = Agent(name="refunds", model=model, instruction=shop.REFUNDS, tools=tools, **callbacks)
+    refunds = Agent(name="refunds", model=model, instruction=shop.REFUNDS, tools=tools, **options)
     return Agent(name="triage", model=model, instruction=shop.TRIAGE, sub_agents=[refunds])
 
 
@@ -39,6 +40,7 @@ def with_note(tool_response, **_):
 
 
 triage = agent_with()
+runs_code = agent_with(code_executor=UnsafeLocalCodeExecutor())
 hosted = agent_with(google_search)
 unusual = App(name="shop", root_agent=agent_with(include_plugins=False, after_tool_callback=with_note))
 

@@ -49,6 +49,13 @@ async def only_async(request, handler):
     return await handler(request)
 
 
+def by_hand(state):
+    if "ORD" in state["messages"][-1].content:
+        tool(shop.issue_refund).func("ORD-1042", 49.9)
+    return {"messages": [("assistant", "Hello.")]}
+
+
+calls_the_function = StateGraph(MessagesState).add_node(by_hand).add_edge(START, "by_hand")
 triage = graph_with()
 hosted = graph_with({"type": "web_search"})
 unusual = graph_with(middleware=[only_async, HumanInTheLoopMiddleware({"issue_refund": True})])

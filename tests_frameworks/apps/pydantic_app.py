@@ -27,7 +27,7 @@ unusual = Agent(
     toolsets=[FunctionToolset([*tools, Tool(shop.issue_refund, requires_approval=True)])],
     output_type=[str, DeferredToolRequests],
 )
-acts_in_its_output = Agent(model, output_type=ToolOutput(shop.lookup_order, name="lookup_order"))
+acts_in_its_output = Agent(model, output_type=[str, ToolOutput(shop.lookup_order, name="lookup_order")])
 
 if __name__ == "__main__":
     history = None

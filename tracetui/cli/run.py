@@ -32,9 +32,9 @@ def command(folder: Path, program: tuple[str, ...], fields: tuple[str, ...]) -> 
     tools run for real. Exits with the program's status.
     """
     if wrong := [field for field in fields if not all(field.partition("="))]:
-        raise InputError(str(phrase("record.bad-field", field=wrong[0])))
+        raise InputError(phrase("record.bad-field", field=wrong[0]))
     if not (executable := shutil.which(program[0])):
-        raise InputError(str(phrase("record.no-program", program=program[0], folder=str(folder))))
+        raise InputError(phrase("record.no-program", program=program[0], folder=str(folder)))
     with tempfile.TemporaryDirectory(prefix="tracetui-") as scratch:
         notes = Path(scratch, "notes")
         with Receiver(folder, port=0, on_problem=cache(tell)) as receiver:

@@ -40,11 +40,12 @@ class Freezer:
 
     def tool(self, function: _Function, name: str = "") -> _Function:
         """The function with its body replaced by the fixtures, unless it is live. It serves as a decorator."""
-        name, signature = name or function.__name__, inspect.signature(function)
+        name = name or function.__name__
         if self.lets_run(name):
             return function
 
         def frozen(*args: Any, **kwargs: Any) -> Value:
+            signature = inspect.signature(function)
             given = signature.bind(*args, **kwargs).arguments
             for parameter in signature.parameters.values():
                 given |= given.pop(parameter.name, {}) if parameter.kind is parameter.VAR_KEYWORD else {}

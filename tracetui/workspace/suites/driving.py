@@ -36,7 +36,7 @@ _SPANS, _NOTES = "spans.json", "notes"
 def agent_command(target: str, paths: Sequence[str] = ()) -> list[str]:
     """What drives the agent `MODULE:NAME`. Its module is looked for in the current folder, and then in `paths`."""
     if not all(target.rpartition(":")):
-        raise InputError(str(phrase("refusal.no-name", name=target)))
+        raise InputError(phrase("refusal.no-name", name=target))
     return [sys.executable, "-m", "tracetui.regression.drive.child", target, *paths]
 
 
@@ -70,19 +70,21 @@ class Driver:
             return None
         today = date.today()
         # The agent may go by the clock, or by a date that is fixed in its prompt.
-        fresh = moved_to(today, case).fixtures
-        served = replace(case, fixtures=fresh + tuple(fixture for fixture in case.fixtures if fixture not in fresh))
+        moved = moved_to(today, case)
+        as_written = tuple(fixture for fixture in case.fixtures if fixture not in moved.fixtures)
+        served = replace(case, fixtures=moved.fixtures + as_written, overrides=moved.overrides + case.overrides)
         with tempfile.TemporaryDirectory(prefix="tracetui-", ignore_cleanup_errors=True) as scratch:
             folder = Path(scratch)
             fault, report = self._run(served, folder)
             path, dialogues, problems = self._trace_in(folder)
+            fault = fault or _trace_fault(dialogues, problems, unrecorded_frameworks(folder / _NOTES))
             trace, stderr = path.read_bytes(), (folder / STDERR).read_bytes()
         if fault == phrase("difference.stopped"):
             return None
         if real := self._leaks(served, dialogues, report, config):
             self.has_leaked = True
             self._stop.set()
-        if fault := fault or _trace_fault(dialogues, problems):
+        if fault:
             verdict = Verdict(case=case.id, differences=(Difference("run", fault),))
         else:
             run = _joined(dialogues)
@@ -125,7 +127,9 @@ class Driver:
         return list(islice((stray for run in dialogues for stray in strays(case, run, config)), 1))
 
 
-def _trace_fault(dialogues: list[Dialogue], problems: list[Problem]) -> Phrase | None:
+def _trace_fault(dialogues: list[Dialogue], problems: list[Problem], advice: list[Phrase]) -> Phrase | None:
+    if advice and not dialogues:
+        return sentences(*advice)
     if broken := [problem for problem in problems if problem.state != "skipped" or not dialogues]:
         return phrase("difference.trace-unreadable", cause=broken[0].cause)
     return None if dialogues else phrase("difference.no-trace")

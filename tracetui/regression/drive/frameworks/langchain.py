@@ -48,6 +48,10 @@ def freeze(freezer: Freezer) -> None:
         original(tool, **fields)
         if not all(getattr(type(tool), entry).__module__.startswith("langchain_core.") for entry in _ENTRIES):
             freezer.refuse_unless_live(tool.name, "own-entry")
+        # A node of the graph's own may go straight to the function.
+        for entry in ("func", "coroutine"):
+            if function := vars(tool).get(entry):
+                vars(tool)[entry] = freezer.tool(function, tool.name)
 
     handler = _HostedTools(freezer)
     register_configure_hook(ContextVar("hosted_tools", default=handler), inheritable=True)

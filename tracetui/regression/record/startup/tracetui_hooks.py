@@ -117,6 +117,8 @@ def _openai_agents(agents: Any, provider: Callable[[], Any]) -> None:
     agents.set_tracing_disabled(False)
     tracing = agents.tracing.get_trace_provider()
     tracing.set_disabled = tracing.set_processors = tracing.register_processor = lambda *_, **__: None
+    # A run that resumes after an approval rejoins its ended trace, whose further spans the instrumentor would drop.
+    agents.tracing.context._trace_id_was_started = lambda _: False
 
 
 def _adk(tracing: Any, provider: Callable[[], Any]) -> None:
