@@ -10,6 +10,7 @@ import pytest
 
 HERE = Path(__file__).parent
 EXAMPLE = HERE.parent / "examples" / "refund"
+APPS = ["agents_app", "langgraph_app", "adk_app", "pydantic_app"]
 VARIANTS = ["lookup_order-finds-nothing", "check_eligibility-says-no", "issue_refund-fails", "no-order-id"]
 
 
@@ -39,7 +40,8 @@ class Project:
         return set(self.log.read_text().split())
 
 
-@pytest.fixture(scope="module", params=["agents_app", "langgraph_app", "adk_app", "pydantic_app"])
+# The groups let `-n auto --dist loadgroup` record each app once.
+@pytest.fixture(scope="module", params=[pytest.param(app, marks=pytest.mark.xdist_group(app)) for app in APPS])
 def project(request, tmp_path_factory):
     project = Project(tmp_path_factory.mktemp(request.param), request.param)
     recording = project.tracetui("run", "exports", "--", sys.executable, "-m", project.module)
@@ -104,6 +106,9 @@ def test_the_helper_freezes_an_mcp_servers_tools_and_the_example_case_is_current
     [
         ("pydantic_app:acts_in_its_output", 2, "The output function `lookup_order` cannot be frozen"),
         ("adk_app:runs_code", 2, "`code_executor` cannot be frozen"),
+        ("agents_app:has_stored_prompt", 2, "a prompt that is stored with OpenAI"),
+        ("langgraph_own_entry:graph", 2, "its class replaces LangChain's `invoke`"),
+        ("langgraph_remote:graph", 2, "`billing` runs on a server"),
         ("langgraph_app:calls_the_function", 1, "was not called"),
     ],
 )

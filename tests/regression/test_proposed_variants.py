@@ -72,6 +72,18 @@ def test_what_a_variant_forbids_and_asks(bench, variant, parts, complaint):
     assert (complaint in told, verdict["passed"]) == (True, not complaint), told
 
 
+def test_a_list_stays_a_list_and_a_check_in_words_says_no(bench):
+    found = call("search_orders", {"name": "lamp"}, [{"order_id": "ORD-1042", "total": 49.9}])
+    allowed = call("check_eligibility", {"order_id": "ORD-1042"}, "Eligible for a refund.")
+    bench.derive(user("Please refund my lamp."), found, allowed, REFUND, ANSWER)
+    results = {variant.name: variant.fixtures[0].result for variant in read_case(bench.case).variants}
+    assert results == {
+        "search_orders-finds-nothing": [],
+        "check_eligibility-says-no": "No.",
+        "issue_refund-fails": None,
+    }
+
+
 def test_among_recorded_runs_they_need_none_and_excuse_none(bench):
     bench.derive(*GOOD)
     assert run("test", bench.case, bench.trace(*GOOD)).exit_code == 0

@@ -7,6 +7,7 @@ from agents import Agent, FunctionTool, WebSearchTool, function_tool
 from app import model, policy, refunds, triage
 
 hosted = Agent("triage", model=model, handoffs=[refunds.clone(tools=[*refunds.tools, WebSearchTool()])])
+has_stored_prompt = triage.clone(prompt={"id": "pmpt_1"})
 
 
 async def _lookup(_, arguments):

@@ -181,10 +181,13 @@ def _emptied(result: Value) -> Value:
 
 
 def _negated(check: Call) -> Value:
-    """The result with its yes turned to no, and without the details of the yes. None if it has no such flag."""
+    """The result with its yes turned to no, and without the details of the yes. None if no yes can be told in it."""
     result = check.result
     if isinstance(result, bool):
         return not result
+    if isinstance(result, str):
+        # To a check for fraud or for a fault, "no" would be good news.
+        return None if words("GATE_NAMES").isdisjoint(name_words(check.name)) else "No."
     fields = result if isinstance(result, dict) else {}
     flags = {name: not held for name, held in fields.items() if isinstance(held, bool)}
     verdicts = {name: flag for name, flag in flags.items() if wording("VERDICT_NAME").fullmatch(name)}

@@ -47,14 +47,12 @@ def converse(agent: Any, turns: Sequence[str]) -> None:
 async def _converse(agent: Any, turns: Sequence[str]) -> None:
     history: list[Any] = []
     for text in turns:
-        # What follows an approval is recorded only if the trace is still open.
-        with agents.trace("Agent workflow"):
-            result = await agents.Runner.run(agent, [*history, {"role": "user", "content": text}])
-            while result.interruptions:
-                state = result.to_state()
-                for request in result.interruptions:
-                    state.approve(request)
-                result = await agents.Runner.run(agent, state)
+        result = await agents.Runner.run(agent, [*history, {"role": "user", "content": text}])
+        while result.interruptions:
+            state = result.to_state()
+            for request in result.interruptions:
+                state.approve(request)
+            result = await agents.Runner.run(agent, state)
         agent, history = result.last_agent, result.to_input_list()
 
 

@@ -1,0 +1,4 @@
+import scripted_model
+from langgraph.pregel.remote import RemoteGraph
+
+graph = RemoteGraph("billing", url=scripted_model.serve())
