@@ -38,16 +38,13 @@ class Turn:
     previous: "Turn | None" = None
     next: "Turn | None" = None
     places: list["Place[Step]"] = field(default_factory=list)
+    calls: list[ToolCall] = field(default_factory=list)
+    """The agent's own: a `UserCall` is not among them."""
 
     @property
     def asked(self) -> str:
         """The words of the request; empty before the first."""
         return self.request.text if self.request else ""
-
-    @property
-    def calls(self) -> list[ToolCall]:
-        """The agent's own: a `UserCall` is not among them."""
-        return [place.step for place in self.places if type(place.step) is ToolCall]
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +88,8 @@ class Turns:
             setup = self._setup_at(step, setup, turn)
             place = Place(step, setup, turn, len(turn.places))
             turn.places.append(place)
+            if type(step) is ToolCall:
+                turn.calls.append(step)
             self.places[step.id] = place
             self._by_kind[type(step)].append(place)
             if isinstance(step, Handoff):

@@ -11,7 +11,7 @@ from tracetui.analysis.rows import Rows, lists_in
 from tracetui.analysis.sources import Sources
 from tracetui.analysis.sql_text import sql_of
 from tracetui.analysis.tool_kind import Kind, configured_kind, is_shell_command, kind_by_words, kind_of, kind_of_work
-from tracetui.analysis.turns import Place, Turns, is_answer, tools_by_name, user_turns
+from tracetui.analysis.turns import Place, Turn, Turns, is_answer, tools_by_name, user_turns
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Event, Handoff, LlmCall, Message, ToolCall, ToolSpec
 from tracetui.text.statements import is_understood
@@ -50,6 +50,11 @@ class Context(Turns):
             return True
         is_told = kind_by_words(call.name, self.description(call.name)) or configured_kind(call.name, self.config)
         return not (is_told or sql_of(call) or isinstance(call.result, list))
+
+    @cached_property
+    def acting_turns(self) -> set[Turn]:
+        """Of the turns with a reply, those in which a call can have changed something."""
+        return {turn for turn in {place.turn for place in self.replies} if any(map(self.may_act, turn.calls))}
 
     def may_act_by_name(self, tool: str) -> bool:
         """Whether the tool's name, description or settings say that it changes something."""

@@ -35,7 +35,7 @@ def check(context: Context) -> Iterator[Finding]:
     can_act = not context.offered or bool(own_verbs) or any(map(context.may_act_by_name, context.offered))
     for place in context.replies:
         # What is said after a failure is for answer-ignores-failure to judge.
-        if not place.turn.request or any(context.may_act(call) for call in place.turn.calls):
+        if not place.turn.request or place.turn in context.acting_turns:
             continue
         for claim in _claims(context, place, own_verbs):
             takes_a_tool = can_act or (claim.kinds and claim.kinds.isdisjoint(_DONE_IN_WORDS))
