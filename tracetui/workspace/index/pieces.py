@@ -16,6 +16,8 @@ FIRST_PIECE_BYTES = 2**17
 
 _LINE_ENDINGS = (".jsonl", ".ndjson")
 _LONGEST_SAMPLE = 32 * 2**20
+# A very long dialogue is read in a fraction of the time that its rules take, and should not wait for them.
+_LARGEST_PREVIEWED = 8 * 2**20
 _GUARD_BYTES = 4096
 
 
@@ -82,7 +84,7 @@ def is_log(path: str) -> bool:
 def is_quick_to_open(path: str, size: int) -> bool:
     """Whether the first piece of a file is likely to be small."""
     name = path.lower()
-    return name.endswith(_LINE_ENDINGS) or (size < PIECE_BYTES and not name.endswith(".gz"))
+    return name.endswith(_LINE_ENDINGS) or (size < _LARGEST_PREVIEWED and not name.endswith(".gz"))
 
 
 def file_encoding(path: str) -> str:
