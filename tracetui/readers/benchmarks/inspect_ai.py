@@ -3,14 +3,18 @@
 import io
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, Value
 from tracetui.model.files import InputError
+from tracetui.readers.benchmarks.inspect_agents import InnerAgent, inner_agents
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record
+from tracetui.readers.chat.messages.dialect import Record, joined_text
 from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES, BinaryFormat, IncompleteError, JsonFormat
 from tracetui.readers.json_records import json_records
+from tracetui.readers.parts import Part, Session, Spawn, join_parts
 from tracetui.readers.values import fields_of, first_of, objects_in, text_of
 
 _HEADERS = ("header.json", "_journal/start.json")
@@ -66,7 +70,14 @@ def _dialogue(run: Value, sample: Record) -> Dialogue:
     tools = {text_of(tool, "name"): tool for request in requests for tool in objects_in(request.get("tools"))}
     asked = sample.get("input")
     messages = sample.get("messages") or (asked if isinstance(asked, list) else [{"role": "user", "content": asked}])
-    items = [_message(message, by_reply) for message in objects_in(_resolved(messages, attachments))]
+    agents = inner_agents(sample)
+    spawns = {call_id: Spawn(agent.name, call_id) for call_id, agent in agents.items() if not agent.is_handoff}
+
+    def session(log: Record, messages: Value, *ending: Event) -> Session:
+        told = _with_handoffs(objects_in(_resolved(messages, attachments)), agents, attachments)
+        items = [each if isinstance(each, Event) else _message(each, by_reply) for each in told]
+        return Session(read_log({**log, "messages": [*items, *ending]}, "inspect", failures_flagged=True), spawns)
+
     limit = text_of(sample.get("limit"), "type")
     stop = Event(id="", text=str(phrase("log.limit", limit=limit)), topic="stopped", details=sample.get("limit"))
     task, epoch = f"{text_of(run, 'task')}/{text_of(sample, 'id')}", sample.get("epoch") or 1
@@ -76,12 +87,36 @@ def _dialogue(run: Value, sample: Record) -> Dialogue:
         "trial": epoch,
         "model": text_of(run, "model"),
         "metadata": {name: first_of(score, "value") for name, score in fields_of(sample.get("scores")).items()},
-        "messages": [*items, stop] if limit else items,
         "tools": _resolved(list(tools.values()), attachments),
         "error": sample.get("error"),
         "info": {"task": {key: sample[key] for key in ("target", "scores") if sample.get(key)}},
     }
-    return read_log(log, "inspect", failures_flagged=True)
+    parts = [
+        Part(name="", family="", read=partial(session, log, messages, *([stop] if limit else []))),
+        *(Part(name=call_id, family="", read=partial(session, {}, agents[call_id].messages)) for call_id in spawns),
+    ]
+    return replace(next(join_parts(parts))[0], traces=())
+
+
+def _with_handoffs(
+    messages: list[Record], agents: dict[str, InnerAgent], attachments: Record
+) -> Iterator[Record | Event]:
+    """After a handoff the messages retell the agent's work, with calls as text and results as the user's words."""
+    retold, own_calls = "", set()
+    for message in messages:
+        role, call_id = message.get("role"), text_of(message, "tool_call_id")
+        if retold and role == "user" and not message.get("source"):
+            if (text := joined_text(message)).startswith(f"The {retold} "):
+                yield Event(id="", text=text, raw=message)
+        elif role == "assistant":
+            if not (retold and joined_text(message).startswith(f"[{retold}]")):
+                retold, own_calls = "", {text_of(call, "id") for call in objects_in(message.get("tool_calls"))}
+                yield message
+        elif not (retold and role == "tool") or call_id in own_calls:
+            yield message
+            if (agent := agents.get(call_id)) and agent.is_handoff:
+                retold, others = agent.name, {key: each for key, each in agents.items() if key != call_id}
+                yield from _with_handoffs(_resolved(agent.messages, attachments), others, attachments)
 
 
 def _message(message: Record, by_reply: dict[str, tuple[Record, Record]]) -> Record:
