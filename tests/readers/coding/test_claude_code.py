@@ -103,3 +103,7 @@ def test_a_failed_shell_command_raises_no_alarm(tmp_path):
     ]
     opened(tmp_path, asks("Do the tests pass?"), *failing, writes("m2", "No, one of them fails."))
     assert {finding["severity"] for finding in records("check", tmp_path)} <= {"note"}
+
+
+def test_a_hooks_feedback_is_not_the_users(tmp_path):
+    assert said(opened(tmp_path, asks("Hi"), asks("Stop hook feedback:\n[lint]: 2 problems"))) == [("user", "Hi")]

@@ -30,6 +30,9 @@ def test_an_editors_context_is_not_the_request(tmp_path):
         ("shell", "Exit code: 2\nOutput:\nNo rule", "error"),
         ("shell", "Process exited with code 1\nOutput:\n", "ok"),
         ("shell", '{"output": "No rule", "metadata": {"exit_code": 1}}', "error"),
+        ("apply_patch", "apply_patch verification failed: Failed to find expected lines", "error"),
+        ("apply_patch", "Success. Updated the following files:\nM a.py", "ok"),
+        ("shell", "exec command rejected by user", "error"),
         ("spawn_agent", "Too many agents", "error"),
     ],
 )
@@ -46,3 +49,15 @@ def test_a_forked_sub_agent_opens_in_its_call_without_its_parents_history(tmp_pa
     write_lines(tmp_path / "02" / "child.jsonl", header, *CODEX[:5], *own)
     [call] = tool_calls(open_one(tmp_path))
     assert (call.agent, said(call)) == ("Ada", [("user", "Run make"), ("agent", "Ran.")])
+
+
+def test_a_sub_agents_own_sub_agent_opens_inside_it(tmp_path):
+    def header(name, parent):
+        return codex("session_meta", id=name, source={"subagent": {"thread_spawn": {"parent_thread_id": parent}}})
+
+    spawning = codex_calls("c2", "spawn_agent", '{"agent_id": "0190-e"}')
+    write_lines(tmp_path / "parent.jsonl", *CODEX)
+    write_lines(tmp_path / "child.jsonl", header("0190-c", "0190-a"), *codex_types("Run make"), *spawning)
+    write_lines(tmp_path / "grandchild.jsonl", header("0190-e", "0190-c"), *codex_types("Find make"))
+    outer = tool_calls(open_one(tmp_path))[0]
+    assert said(outer.steps[-1]) == [("user", "Find make")]

@@ -25,10 +25,9 @@ _OWN_TAG = re.compile(
     r"|[\w-]+-(?:reminder|hook|notification)|user-memory-input)(?: [^<>]*)?>",
     re.MULTILINE,
 )
-_OWN_OPENINGS = (
-    "[Request interrupted by user",
-    "Caveat: The messages below were generated",
-    "This session is being continued from a previous conversation",
+_OWN_OPENING = re.compile(
+    r"\s*(?:\[Request interrupted by user|Caveat: The messages below were generated|[A-Z][\w:]* hook feedback:"
+    r"|This session is being continued from a previous conversation)"
 )
 _OWN_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "isSynthetic")
 _COMMAND = re.compile(r"<command-(?:name|args)>(.*?)</command-", re.DOTALL)
@@ -149,7 +148,7 @@ def _user(line: Record, content: Value, is_answered: bool) -> Iterator[Value]:
         text = text_of(part, "text")
         if not text:
             typed.append(part)
-        elif is_own or text.lstrip().startswith(_OWN_OPENINGS):
+        elif is_own or _OWN_OPENING.match(text):
             own.append(text)
         elif command := _command_in(text):
             # `/review` is a request, and `/clear` is not.

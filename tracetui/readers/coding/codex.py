@@ -18,6 +18,11 @@ _UNSHOWN_ITEMS = ("ghost_snapshot", "compaction", "compaction_summary", None)
 _OWN_TEXT = re.compile(r"\s*(?:# AGENTS\.md instructions|</?image\b|<\w+[_ -]\w+[^<>]*>.*>\s*\Z|<skill>)", re.DOTALL)
 _IDE_REQUEST = "## My request for Codex:"
 _EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d+)$", re.MULTILINE)
+# A call that never ran has no exit code.
+_NOT_RUN = re.compile(
+    r"(?:apply_patch verification|exec_command|write_stdin) failed|(?:exec command|patch) rejected"
+    r"|failed to parse function arguments|unsupported (?:custom tool )?call|execution error:|aborted(?: by user|$)"
+)
 _SPAWN_TOOL = "spawn_agent"
 
 
@@ -40,13 +45,14 @@ def _read(records: list[Value]) -> Iterator[Part]:
     header: Record = next((line["payload"] for line in lines if line.get("type") == "session_meta"), {})
     name = text_of(header, "id") or digest(str(lines[0]))
     parent = text_of(first_of(first_of(header.get("source"), "subagent"), "thread_spawn"), "parent_thread_id")
+    own = _own_lines(name, lines) if parent and header.get("forked_from_id") else lines
     yield Part(
         name=name,
         family=(text_of(header, "session_id") if header.get("session_id") != name else "") or parent or name,
         is_sub_agent=bool(parent),
-        read=partial(
-            _session, name, header, _own_lines(name, lines) if parent and header.get("forked_from_id") else lines
-        ),
+        # Its own sub-agents may name only their parent.
+        members=tuple(spawn.part for spawn in _Items(own).spawns.values() if spawn.part) if parent else (),
+        read=partial(_session, name, header, own),
     )
 
 
@@ -151,6 +157,8 @@ def _typed_text(event: Record) -> str:
 def _has_failed(output: Value) -> bool:
     """A search that finds nothing exits with 1 and prints nothing, and that is an answer."""
     if isinstance(output, str):
+        if _NOT_RUN.match(output):
+            return True
         head, _, printed = output.partition("\nOutput:")
         code = found[1] if (found := _EXIT.search(head, 0, 2000)) else ""
     else:
