@@ -88,6 +88,8 @@ def _error_in_object(result: dict[str, Value]) -> str:
     if "data" in result and (code := _HTTP_FAILURE.fullmatch(str(result.get("status_code")))):
         said = error_text(result["data"])
         return f"HTTP {code[1]}: {said}" if said else f"HTTP {code[1]}"
+    if status == "success" and result.keys() == {"status", "status_code", "data"}:
+        return error_in(result["data"])
     if verdict is True or status in ("ok", "success"):
         return ""
     for key in _ERROR_KEYS:

@@ -16,7 +16,13 @@ FILES = Path(__file__).parent / "files"
 
 @pytest.mark.parametrize(
     ("code", "data", "error"),
-    [(500, {"error": "it is down"}, "HTTP 500: it is down"), ("404", None, "HTTP 404"), (201, {"id": 1}, "")],
+    [
+        (500, {"error": "it is down"}, "HTTP 500: it is down"),
+        ("404", None, "HTTP 404"),
+        (201, {"id": 1}, ""),
+        (200, {"error": "no such order"}, "no such order"),
+        (200, {"id": 1, "error": None}, ""),
+    ],
 )
 def test_an_http_error_inside_a_success_is_a_failure(code, data, error):
     result = repr({"status": "success", "status_code": code, "data": data})
