@@ -59,6 +59,7 @@ def test_a_guess_at_a_role_is_shown_and_reported(tmp_path, other, role):
     "reply",
     [
         agent("<think>Greet them</think>\nHello"),
+        agent("Greet them</think>Hello"),
         agent("Greet them\n</think>\n\nHello"),
         [*tagged(agent("Greet them"), channel="analysis"), *agent("Hello")],
         [{"role": "reasoning", "content": "Greet them"}, *agent("Hello")],
@@ -68,6 +69,11 @@ def test_reasoning_is_not_speech(reply):
     dialogue = read_one(user("Hi") + reply)
     assert said(dialogue) == [("user", "Hi"), ("agent", "Hello")]
     assert dialogue.steps[1].response[0].reasoning == "Greet them"
+
+
+@pytest.mark.parametrize("text", ["Split it at `</think>` first.", "The tag </think> ends it."])
+def test_a_reply_may_speak_of_the_closing_tag(text):
+    assert said(read_one(user("Hi") + agent(text)))[1] == ("agent", text)
 
 
 def test_a_reply_without_a_role_keeps_its_reasoning_apart_but_structured_output_is_whole():

@@ -36,9 +36,11 @@ DIALECTS = (
 
 _CONTENT_KEYS = ("content", "parts", "tool_calls", "function_call", "text", "message")
 _SIGNATURE_KEYS = frozenset({"thought", "thought_signature", "thoughtSignature", "cachePoint"})
-# A chat template may put the opening tag in the prompt, and a token limit may cut the closing one off.
+# A chat template may put the opening tag in the prompt, and a token limit may cut the closing one off. A closing tag
+# after a space or a quote is being talked about.
 _THOUGHT = re.compile(
-    r"\s*<(think|thinking)>(?P<tagged>.*?)(?:</\1>|\Z)|(?P<closed>(?:(?!<think>).)*?)\n</think>\n", re.DOTALL
+    r"""\s*<(think|thinking)>(?P<tagged>.*?)(?:</\1>|\Z)|(?P<closed>(?:(?!<think>).)*?)(?<![ `'"(])</think>""",
+    re.DOTALL,
 )
 _PARTS = {kind: reader for dialect in DIALECTS for kind, reader in dialect.parts.items()}
 _FIELDS = {key: reader for dialect in DIALECTS for key, reader in dialect.fields.items()}
