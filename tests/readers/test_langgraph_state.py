@@ -23,3 +23,12 @@ def test_a_pause_and_a_crash_are_shown():
     crashed = read_one(state(2, tasks=[{"error": "KeyError('order')"}])).steps[-1]
     assert (paused.topic, paused.details) == ("stopped", [{"value": "Approve?"}])
     assert (crashed.topic, crashed.text) == ("error", "KeyError('order')")
+
+
+def test_a_snapshot_that_json_wrote_as_a_list_is_a_state():
+    config = {"configurable": {"thread_id": "t1"}}
+    task = ["id", "tools", [], "KeyError('order')", []]
+    snapshot = [{"messages": MESSAGES}, [], config, {}, "2026-03-16", None, [task], []]
+    for dialogue in (read_one(snapshot), read_one([snapshot])):
+        assert (dialogue.id, dialogue.steps[-1].text) == ("t1", "KeyError('order')")
+        assert calls(dialogue) == [("refund", {"order": 7}, "Sent", "ok")]

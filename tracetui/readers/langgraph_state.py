@@ -11,6 +11,28 @@ from tracetui.readers.chat.messages.dialect import Record
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.values import first_of, objects_in, text_of
 
+# `get_state` returns a named tuple, which JSON writes as a list.
+_SNAPSHOT = ("values", "next", "config", "metadata", "created_at", "parent_config", "tasks", "interrupts")
+_TASK = ("id", "name", "path", "error", "interrupts")
+
+
+def _states(value: Value) -> list[Value]:
+    return value if isinstance(value, list) and not _is_snapshot(value) else [value]
+
+
+def _is_snapshot(value: Value) -> bool:
+    match value:
+        case [{"messages": list()}, list(), {"configurable": dict()}, *_]:
+            return True
+    return False
+
+
+def _named(state: Value) -> Value:
+    if not _is_snapshot(state):
+        return state
+    named = dict(zip(_SNAPSHOT, state, strict=False))
+    return named | {"tasks": [dict(zip(_TASK, task, strict=False)) for task in named.get("tasks") or ()]}
+
 
 def _is_state(record: Value) -> bool:
     messages = first_of(first_of(record, "values", "channel_values"), "messages")
@@ -18,12 +40,12 @@ def _is_state(record: Value) -> bool:
 
 
 def _recognises(value: Value) -> bool:
-    return _is_state(value[0] if isinstance(value, list) and value else value)
+    return any(_is_state(_named(state)) for state in _states(value)[:1])
 
 
 def _read(value: Value) -> Iterator[Dialogue]:
     """In a history, each state holds those before it, so only the last of each branch is read."""
-    states = objects_in(value) or [value]
+    states = objects_in([_named(state) for state in _states(value)])
     earlier = {text_of(_address(state, "parent_checkpoint", "parent_config"), "checkpoint_id") for state in states}
     for state in states:
         if text_of(_address(state, "checkpoint", "config"), "checkpoint_id") not in earlier - {""}:

@@ -1,5 +1,6 @@
 """The downloads of Langfuse's web interface that hold no trace record."""
 
+import csv
 import json
 
 import pytest
@@ -38,3 +39,19 @@ def test_a_session_download_says_how_to_get_the_content(tmp_path):
     session = {"id": "chat-1", "projectId": "p", "createdAt": "2026-03-16", "traces": [{"id": "t1", "timestamp": 1}]}
     (tmp_path / "session.json").write_text(json.dumps(session))
     assert "--session chat-1" in run("show", tmp_path / "session.json").stderr
+
+
+@pytest.mark.parametrize("suffix", ["json", "csv"])
+@pytest.mark.parametrize(
+    "own", [{"timestamp": "2026-03-16", "sessionId": "s"}, {"traceId": "t", "type": "SPAN", "startTime": "2026-03-16"}]
+)
+def test_a_tables_score_columns_are_the_dialogues_fields(tmp_path, own, suffix):
+    fields = {"id": "a", "name": "chat", "input": "Hi", "output": "Hello", "tags": ["beta"], **own}
+    fields |= {"tone": ["curt"], "accuracy": [0, 0.5], "unused": None}
+    with (path := tmp_path / f"export.{suffix}").open("w", newline="") as file:
+        if suffix == "csv":
+            csv.writer(file).writerows([fields, map(json.dumps, fields.values())])
+        else:
+            json.dump([fields], file)
+    assert records("show", path)[0]["meta"]["scores"] == {"tone": "curt", "accuracy": [0, 0.5]}
+    assert len(records("list", path, "--where", "accuracy:<0.2")) == 1

@@ -44,6 +44,11 @@ _OBSERVATION_FIELDS = {
     "langfuse.observation.tool_definitions": ("toolDefinitions",),
 }
 _TRACE_FIELDS = {**_SHARED_FIELDS, "langfuse.trace.input": ("input",), "langfuse.trace.output": ("output",)}
+# Langfuse's own columns that may hold a list of texts or numbers.
+_LIST_COLUMNS = frozenset(
+    {"tags", "traceTags", "trace_tags", "input", "output", "metadata", "observations", "scores", "comments"}
+    | {"toolCalls", "toolCallNames", "toolDefinitions", "tool_calls", "tool_call_names", "tool_definitions"}
+)
 
 
 def is_observation(row: Row) -> bool:
@@ -71,17 +76,31 @@ def _observations(row: Row) -> list[Row]:
 
 def read_row(row: Row) -> Iterator[Span]:
     if is_observation(row):
-        yield _observation(row, "")
+        span = _observation(row, "")
+        if scores := _score_columns(row):
+            span.attributes[SCORES] = scores
+        yield span
         return
     trace = (row.get("trace") or {}) if _is_download(row) else row
     # A download lists the observations inside its trace too, but without their content.
     spans = [_observation(each, text_of(trace, "id")) for each in _observations(row) or _observations(trace)]
     spans[:0] = [_header(trace)] if trace else []
-    scores = objects_in(row.get("scores")) or objects_in(trace.get("scores"))
+    scores = objects_in(row.get("scores")) or objects_in(trace.get("scores")) or _score_columns(trace)
     for span in spans:
         if own := [score for score in scores if score.get("traceId") in (None, span.trace_id)]:
             span.attributes[SCORES] = own
         yield span
+
+
+def _score_columns(row: Row) -> list[Row]:
+    """A table's export has a column for each name of a score, with a list of its values."""
+    return [
+        {"id": f"{row.get('id')}/{name}/{number}", "name": name, "value": value}
+        for name, cell in row.items()
+        if name not in _LIST_COLUMNS and isinstance(values := parse_container(cell), list)
+        for number, value in enumerate(values)
+        if isinstance(value, str | int | float)
+    ]
 
 
 def _is_log_view(value: Value) -> bool:
