@@ -83,3 +83,16 @@ def repaired(path, sql, *options):
     """The main finding, and the rows of its repair."""
     found = query(path, sql, *options)["findings"][0]
     return found, sorted(query(path, found["repair"], *options)["rows"], key=str) if found["repair"] else None
+
+
+def workbook(path, sheets):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path

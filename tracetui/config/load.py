@@ -26,10 +26,10 @@ def nearest_config(folder: Path) -> Path | None:
     return None
 
 
-def load_config(path: Path) -> tuple[Config, list[Path]]:
+def load_config(path: Path, *, with_prompts: bool = True) -> tuple[Config, list[Path]]:
     """The config, and the other files that it names."""
     try:
-        return _parse(_text_of(path), path)
+        return _parse(_text_of(path), path, with_prompts)
     except OSError as error:
         raise InputError(f"{path}: {os_cause(error)}") from None
     except tomllib.TOMLDecodeError as error:
@@ -41,7 +41,7 @@ def load_config(path: Path) -> tuple[Config, list[Path]]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _parse(text: str, path: Path) -> tuple[Config, list[Path]]:
+def _parse(text: str, path: Path, with_prompts: bool) -> tuple[Config, list[Path]]:
     sections = dict.fromkeys(("tables", "tools", "rules", "agents", "terms"), dict)
     top = section_of(tomllib.loads(text), "", **sections, expected_calls=list, policies=(list, dict))
     terms = read_terms(top.get("terms", {}), text)
@@ -56,7 +56,7 @@ def _parse(text: str, path: Path) -> tuple[Config, list[Path]]:
         expected_calls=tuple(_expected_call(value) for value in top.get("expected_calls", [])),
         policies=read_policies(top.get("policies", []), terms, text),
         terms=terms,
-        prompts={name: read_prompt(file, name) for name, file in prompt_files.items()},
+        prompts={name: read_prompt(file, name) for name, file in prompt_files.items() if with_prompts},
     )
     return config, [*prompt_files.values(), *(table.file for table in tables.values() if table.file)]
 
@@ -100,9 +100,14 @@ def _rules(section: dict[str, Value], where: str) -> dict[str, Severity | None]:
 
 
 def _expected_call(value: Value) -> ExpectedCall:
-    fields = section_of(value, "[expected_calls]", when=str, tool=str)
-    if len(fields) < 2:
-        raise InputError("each [[expected_calls]] needs both `when` and `tool`")
+    fields = section_of(value, "[expected_calls]", when=str, words=(list, str), tool=str)
+    if len(fields) != 2 or "tool" not in fields:
+        raise InputError(phrase("config.expected-call"))
+    if (words := fields.get("words")) is not None:
+        words = [words] if isinstance(words, str) else words
+        if not words or not all(isinstance(each, str) and any(map(str.isalnum, each)) for each in words):
+            raise InputError(phrase("config.expected-words"))
+        return ExpectedCall(words=tuple(words), tool=fields["tool"])
     try:
         return ExpectedCall(when=UserPattern(fields["when"]).source, tool=fields["tool"])
     except InputError as error:

@@ -1,9 +1,14 @@
 """Saving settings to `tracetui.toml`, leaving the rest of the file as the user wrote it."""
 
 import os
+import re
 import tomllib
-from collections.abc import Callable, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import reduce
+from itertools import count
+from operator import getitem
 from pathlib import Path
 from typing import TypeAlias
 
@@ -11,11 +16,12 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from tracetui.config.load import CONFIG_NAME
+from tracetui.config.load import CONFIG_NAME, MAX_CONFIG_BYTES
 from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, TableSettings, Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError, os_cause, write_atomically
+from tracetui.text.likeness import key_of
 
 _Section: TypeAlias = MutableMapping[str, Value]
 _Change: TypeAlias = Callable[[_Section, Path, bool], None]
@@ -39,19 +45,78 @@ def add_section(config: Config, name: str, fields: dict[str, Value]) -> Path:
     return _edit(config, add)
 
 
+def put_settings(config: Config, keys: Sequence[str], fields: Mapping[str, Value | Path]) -> Path:
+    """Into the section that the keys lead to. None takes a setting out."""
+
+    def put(document: _Section, folder: Path, is_inline: bool) -> None:
+        section = document
+        for depth, key in enumerate(keys):
+            # The second key is the name of a tool or an agent, in which letter case counts.
+            section = _section(section, key if depth == 1 else _key(section, key), is_inline)
+        for name, value in fields.items():
+            _put(section, name, _path_from(folder, value) if isinstance(value, Path) else value)
+
+    return _edit(config, put)
+
+
+def remove_setting(config: Config, keys: Sequence[str | int], expected: Value) -> Path:
+    """The keys are spelt as in the file. Nothing is removed unless they still lead to the `expected` value."""
+
+    def remove(document: Value, *_: object) -> None:
+        try:
+            if reduce(getitem, keys, document.unwrap()) != expected:
+                raise LookupError
+        except (LookupError, TypeError):
+            raise InputError(phrase("config.changed")) from None
+        # The sections that hold nothing else go with it.
+        depth = len(keys) - 1
+        while depth and len(reduce(getitem, keys[:depth], document)) == 1:
+            depth -= 1
+        del reduce(getitem, keys[:depth], document)[keys[depth]]
+
+    return _edit(config, remove)
+
+
+def save_prompt(config: Config, agent: str, text: str) -> Path:
+    """In a new file under `prompts/`, which the config then names. No earlier prompt is overwritten."""
+    name = re.sub(r"[^\w-]+", "-", agent)[:60].strip("-")
+    files = (config_path(config).parent / "prompts" / f"{name or 'agent'}-{number}.md" for number in count(1))
+    file = next(file for file in files if not os.path.lexists(file))
+    if len(data := text.encode(errors="replace")) > MAX_CONFIG_BYTES:
+        raise InputError(phrase("config.long-prompt", size=MAX_CONFIG_BYTES // 10**6))
+    try:
+        file.parent.mkdir(exist_ok=True)
+        write_atomically(file, data)
+        return name_prompt(config, agent, file)
+    except OSError as error:
+        raise InputError(phrase("config.not-saved", path=str(file), cause=os_cause(error))) from None
+    except InputError:
+        file.unlink()
+        raise
+
+
+def name_prompt(config: Config, agent: str, file: Path) -> Path:
+    written = next((name for name in config.prompts if key_of(name) == key_of(agent)), agent)
+    return put_settings(config, ("agents", written), {"prompt": file})
+
+
+def config_path(config: Config) -> Path:
+    return config.path or (config.folder or Path()) / CONFIG_NAME
+
+
 def _edit(config: Config, change: _Change) -> Path:
     """Returns the file written. Raises InputError, naming it, and then nothing has changed."""
-    path = config.path or (config.folder or Path()) / CONFIG_NAME
+    path = config_path(config)
     try:
         text = decode_file(path.read_bytes(), path) if path.exists() else ""
         saved = _changed(text.replace("\r\n", "\n"), change, path.parent)
         write_atomically(path, saved.replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
     except OSError as error:
-        raise InputError(f"{path} was not saved: {os_cause(error)}") from None
+        raise InputError(phrase("config.not-saved", path=str(path), cause=os_cause(error))) from None
     except TOMLKitError as error:
-        raise InputError(f"{path} was not saved: it is not valid TOML: {error}") from None
+        raise InputError(phrase("config.not-saved-invalid", path=str(path), cause=str(error))) from None
     except InputError as error:
-        raise InputError(f"{path} was not saved: {error}") from None
+        raise InputError(phrase("config.not-saved", path=str(path), cause=error.cause)) from None
     return path
 
 
@@ -61,10 +126,23 @@ def _changed(text: str, change: _Change, folder: Path) -> str:
         document = tomlkit.parse(text)
         change(document, folder, is_inline)
         saved = tomlkit.dumps(document)
-        with suppress(tomllib.TOMLDecodeError):
-            if tomllib.loads(saved) == document.unwrap():
-                return saved
+        for candidate in (_with_comments(saved, text), saved):
+            with suppress(tomllib.TOMLDecodeError):
+                if tomllib.loads(candidate) == document.unwrap():
+                    return candidate
     raise InputError(phrase("config.needs-sections"))
+
+
+def _with_comments(saved: str, before: str) -> str:
+    """tomlkit removes a section with all the comments in it, even those that introduce the next one."""
+    old, new = before.split("\n"), saved.split("\n")
+    if set(old) <= set(new):
+        return saved
+    lines = []
+    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        lines += new[new_start:new_end]
+        lines += [line for line in old[start:end] if line.lstrip().startswith("#") and line not in new]
+    return "\n".join(lines)
 
 
 def _fill(document: _Section, tool: str, settings: TableSettings, folder: Path, is_inline: bool) -> None:
@@ -102,7 +180,7 @@ def _section(parent: _Section, key: str, is_inline: bool) -> _Section:
         parent[key] = tomlkit.inline_table() if is_inline or isinstance(parent, InlineTable) else tomlkit.table()
     section = parent[key]
     if not isinstance(section, MutableMapping):
-        raise InputError(f"`{key}` in it must be a section")
+        raise InputError(phrase("config.not-a-section", name=key))
     return section
 
 

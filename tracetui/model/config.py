@@ -40,10 +40,11 @@ class ToolSettings:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ExpectedCall:
-    """A user message that matches `when` needs a call to `tool`."""
+    """A user message that matches `when`, or has all the words of one entry of `words`, needs a call to `tool`."""
 
-    when: str
     tool: str
+    when: str = ""
+    words: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracetui.analysis.turns import Place, Turn
-from tracetui.model import Handoff, LlmCall, Message, ToolCall, walk
+from tracetui.model import ExpectedCall, Handoff, LlmCall, Message, ToolCall, walk
 from tracetui.rules.context import Context
 from tracetui.text.patterns import UserPattern
+from tracetui.text.requests import has_words
 from tracetui.text.statements import asks_for_detail
 
 # How many times the agent may ask something back before it has to make the call.
@@ -28,14 +29,18 @@ def skipped_calls(context: Context) -> Iterator[SkippedCall]:
     for turn, answer in answers.items():
         if turn.request is None or turn.owner:
             continue
-        matches = {
-            want.tool: match
-            for want in context.config.expected_calls
-            if (match := UserPattern(want.when).search(turn.request.text))
-        }
-        for tool, match in matches.items():
+        matches = {want.tool: words for want in context.config.expected_calls if (words := asking(want, turn.asked))}
+        for tool, words in matches.items():
             if not _is_called_in_time(tool, turn, answers):
-                yield SkippedCall(tool, match.group() or turn.request.text, answer)
+                yield SkippedCall(tool, words, answer)
+
+
+def asking(want: ExpectedCall, message: str) -> str:
+    """The part of the message that asks for the call; empty if none does."""
+    if want.words:
+        return message if any(has_words(message, words) for words in want.words) else ""
+    match = UserPattern(want.when).search(message)
+    return match.group() or message if match else ""
 
 
 def idle_sub_agents(context: Context) -> Iterator[tuple[ToolCall, Place[Message]]]:

@@ -48,6 +48,24 @@ def from_request(messages: Sequence[str]) -> Sequence[str]:
     return messages[greetings(messages) :]
 
 
+def has_words(message: str, wanted: str) -> bool:
+    """Whether it has every one of them, in any form and order."""
+    return _all_stems(wanted) <= _all_stems(message)
+
+
+def _all_stems(text: str) -> set[str]:
+    return set(map(_short_stem, words_of(text.lower().replace("ё", "е"))))
+
+
+def telling_words(message: str, others: Sequence[str], most: int = 2) -> list[str]:
+    """The few words by which to know a message of its kind: those that most of the `others` share, in its own order."""
+    own = [word for word in dict.fromkeys(words_of(message)) if word.isalpha() and len(word) > 2]
+    own = [word for word in own if word not in _SMALL_TALK] or words_of(message)
+    stems = [_all_stems(other) for other in others]
+    ranked = sorted(own, key=lambda word: -sum(_all_stems(word) <= each for each in stems))
+    return [word for word in own if word in ranked[:most]]
+
+
 def particulars_of(text: str) -> frozenset[str]:
     """The stems that set it apart from any other request: not "available", "order" or "today"."""
     return stems_of(text) - _general()

@@ -6,6 +6,7 @@ import gc
 import os
 import time
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import events
@@ -39,7 +40,9 @@ class Explorer(App[None], inherit_bindings=False):
     COMMAND_PALETTE_BINDING = "question_mark"
     BINDINGS: ClassVar[list[BindingType]] = bindings("Everywhere")
 
-    def __init__(self, workspace: LiveWorkspace, *, theme: str = "dark", address: str = "") -> None:
+    def __init__(
+        self, workspace: LiveWorkspace, *, theme: str = "dark", address: str = "", table: Path | None = None
+    ) -> None:
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         theme = _USUAL_THEMES.get(theme, theme)
         if theme not in self.available_themes:
@@ -50,6 +53,7 @@ class Explorer(App[None], inherit_bindings=False):
         self.session = Session(workspace, address, on_status=self._refresh_status)
         self.explorer = ExplorerScreen(self.session)
         self._has_snapshot = False
+        self._table = table
 
     def get_default_screen(self) -> Screen[Any]:
         return self.explorer
@@ -61,6 +65,8 @@ class Explorer(App[None], inherit_bindings=False):
         deadline = time.monotonic() + _FIRST_FRAME_SECONDS
         while (not self._has_snapshot or self.session.is_opening) and time.monotonic() < deadline:
             await asyncio.sleep(0.002)
+        if self._table:
+            await self.explorer.open_table(self._table)
         self.call_after_refresh(self._after_first_frame)
 
     def warn(self, message: str) -> None:

@@ -67,7 +67,7 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("R", "folder('report')", phrase("ui.key.report")),
         Shortcut("s", "folder('sort')", phrase("ui.key.sort")),
         Shortcut("f", "folder('follow')", phrase("ui.key.follow-newest")),
-        Shortcut("c", "folder('save_case')", phrase("ui.key.save-dialogue")),
+        Shortcut("c", "save_case", phrase("ui.key.save-dialogue")),
         Shortcut("d", "folder('diff')", phrase("ui.key.mark-dialogue")),
     ),
     "Review": (
@@ -80,6 +80,27 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("u", "folder('next_unreviewed')", phrase("ui.key.unreviewed")),
         Shortcut("U ctrl+z", "folder('undo')", phrase("ui.key.undo")),
     ),
+    # Those without a key are in the menu of the first, and in the palette.
+    "Setup": (
+        Shortcut("C", "set_up", phrase("setup.key.menu"), phrase("ui.hint.set-up")),
+        Shortcut("", "set_up('table')", phrase("setup.key.table")),
+        Shortcut("", "set_up('prompt')", phrase("setup.key.prompt")),
+        Shortcut("", "set_up('paste-prompt')", phrase("setup.key.paste")),
+        Shortcut("", "set_up('expect')", phrase("setup.key.expect")),
+        Shortcut("", "set_up('wish')", phrase("setup.key.wish")),
+        Shortcut("", "set_up('policy')", phrase("setup.key.policy")),
+        Shortcut("", "set_up('mute')", phrase("setup.key.mute")),
+        Shortcut("", "set_up('browse')", phrase("setup.key.browse")),
+        Shortcut("", "set_up('list')", phrase("setup.key.list")),
+    ),
+    "Form": (Shortcut("ctrl+s f2", "save", phrase("ui.key.save"), phrase("ui.hint.save")),),
+    "Table": (
+        Shortcut("w", "words", phrase("table.key.words"), phrase("ui.hint.words")),
+        Shortcut("n", "sheet", phrase("table.key.sheet"), phrase("ui.hint.sheet")),
+        Shortcut("space", "flip", phrase("ui.key.flip-switch")),
+        Shortcut("ctrl+g f4", "best", phrase("proof.key.best")),
+        Shortcut("ctrl+s f2", "save", phrase("ui.key.save-settings"), phrase("ui.hint.save-settings")),
+    ),
     "Editor": (
         Shortcut("enter", "save", phrase("ui.key.save")),
         Shortcut("tab", "switch_target", phrase("ui.key.target"), phrase("ui.hint.target")),
@@ -91,6 +112,7 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
     "Sub-agent": (Shortcut("backspace", "back", phrase("ui.key.back-caller")),),
     "Workbench": (
         Shortcut("space", "flip", phrase("ui.key.flip-switch"), phrase("ui.hint.flip")),
+        Shortcut("ctrl+g f4", "best", phrase("proof.key.best")),
         Shortcut("ctrl+r f5", "repair", phrase("ui.key.apply-suggested"), phrase("ui.hint.repair")),
         Shortcut("ctrl+s f2", "save", phrase("ui.key.save-settings"), phrase("ui.hint.save-settings")),
     ),

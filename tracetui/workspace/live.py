@@ -54,7 +54,7 @@ class LiveWorkspace:
         self.favourite = ""
         """The file that the user is looking at."""
         self.read_ahead: ReadAhead = {}
-        self._named_config = named_config
+        self.named_config = named_config
         self._wake, self._go_on, self._stop = threading.Event(), threading.Event(), threading.Event()
         self._is_hinted = False
         self._publishing = threading.Lock()
@@ -73,7 +73,7 @@ class LiveWorkspace:
             self._exit.callback(event.set)
         # A worker reads the newest files while this process is still importing the screen. It has to start
         # now in any case: the first process needs the real stderr, which the screen takes over.
-        self._first_look = self.compute(partial(first_look, self.roots, self._named_config))
+        self._first_look = self.compute(partial(first_look, self.roots, self.named_config))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -129,7 +129,7 @@ class LiveWorkspace:
         try:
             look = self._first_look.result()
         except InputError:  # the worker died; the index finds out on which file
-            return new_index(self._named_config)
+            return new_index(self.named_config)
         self.read_ahead |= look.newest
         self._publish(look.snapshot)
         self._go_on.wait()

@@ -17,7 +17,7 @@ from tracetui.workspace.problem import Problem
 _UNREADABLE_ENDINGS = (".zip", ".zst", ".bz2", ".xz", ".mhtml")
 _TRACE_ENDINGS = (".json", ".jsonl", ".ndjson", ".html", ".htm", ".pb", ".binpb", ".otlp", ".gz", ".traj", ".eval")
 _MAYBE_TRACE_ENDINGS = (".txt", ".log", ".out", ".bin", ".csv", ".db", ".sqlite", ".sqlite3")
-_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sqlite", ".sqlite3", ".db", ".db3")
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".sqlite", ".sqlite3", ".db", ".db3")
 _CASE_ENDINGS = (".case.yaml", ".case.yml")
 _DOWNLOAD_ENDINGS = (".crdownload", ".part", ".download")
 _NEVER_TRACE_ENDINGS = (".baseline.json", ".tar.gz")
@@ -51,6 +51,7 @@ class Listing:
     cases: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
+    is_one_file: bool = False
 
 
 def scan(root: Path) -> Listing:
@@ -68,7 +69,7 @@ def scan(root: Path) -> Listing:
     # Claude Code keeps a session's sub-agents in a folder of its name.
     if os.path.isdir(sub_agents := root.with_suffix("") / "subagents"):  # noqa: PTH112 - it never raises
         traces |= _walk(sub_agents).traces
-    return Listing(root.parent, traces, nearby.tables, nearby.cases)
+    return Listing(root.parent, traces, nearby.tables, nearby.cases, is_one_file=True)
 
 
 def scan_newest(root: Path, count: int) -> Listing:
@@ -134,7 +135,7 @@ def _list_file(item: os.DirEntry[str], path: str, listing: Listing, with_traces:
         # A rotated log ends in a number.
         is_possible = name.endswith(_MAYBE_TRACE_ENDINGS) or "." not in name or name.rpartition(".")[2].isdigit()
         certainty = Certainty.POSSIBLE if is_possible else None
-        if name.endswith(_TABLE_ENDINGS):
+        if name.endswith(TABLE_ENDINGS):
             listing.tables.append(path)
         elif name.endswith(_CASE_ENDINGS):
             listing.cases.append(path)

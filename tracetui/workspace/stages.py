@@ -7,6 +7,7 @@ import logging
 from collections import Counter
 from dataclasses import replace
 
+from tracetui.analysis.cast import cast_of
 from tracetui.locale import phrase
 from tracetui.model import Dialogue
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
@@ -22,7 +23,10 @@ def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dial
     worst = min((finding.severity for finding in findings), key=lambda level: level.rank, default=None)
     empties = Counter(call.name for call in empty_calls(dialogue, setup.config))
     tools = tuple(use._replace(empties=empties[use.name]) for use in summary.tools)
-    summary = summary._replace(findings=findings, severity=worst, tools=tools, policies=policies)
+    config = setup.config
+    has_names = config.prompts or config.tables or config.tools or config.expected_calls or config.policies
+    cast = cast_of(dialogue) if has_names else None
+    summary = summary._replace(findings=findings, severity=worst, tools=tools, policies=policies, cast=cast)
     return _ready_to_compare(summary, dialogue, setup)
 
 

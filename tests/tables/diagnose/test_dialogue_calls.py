@@ -85,7 +85,7 @@ def test_two_tables_with_the_same_columns_are_not_guessed_between(folder):
     table(folder, INVOICES, "archive.csv")
     [found] = check(folder, LOWER_CASE, [], tool="lookup")
     assert (found["rule"], found["severity"]) == ("sql-empty", "note")
-    assert "[tables.lookup]" in found["advice"]
+    assert "choose the table of lookup" in found["advice"]
 
 
 def test_an_edited_table_is_read_again(folder):

@@ -69,6 +69,8 @@ class Expectations:
     looked_up: tuple[Value, ...] = ()
     answer: Answer = field(default_factory=Answer)
     paths: tuple["Expectations", ...] = ()
+    other_calls: bool = False
+    """Actions and handoffs that it does not list are allowed."""
 
     @property
     def is_slight(self) -> bool:
@@ -87,6 +89,7 @@ class Expectations:
             calls=self.calls + path.calls,
             forbidden=self.forbidden + path.forbidden,
             looked_up=self.looked_up + path.looked_up,
+            other_calls=self.other_calls,
             answer=Answer(
                 required=shared.required or own.required,
                 says=shared.says + own.says,

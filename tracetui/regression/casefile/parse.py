@@ -118,13 +118,14 @@ class _ExpectationReader:
         self.mentions: list[Node] = []
 
     def read(self, node: Node) -> Expectations:
-        fields = _Fields(node.fields("`expect`", (*_EXPECT_KEYS, "paths")))
+        fields = _Fields(node.fields("`expect`", (*_EXPECT_KEYS, "paths", "other_calls")))
         self.mentions = []
         paths = tuple(
             self._expectations(_Fields(path.fields("a path", _EXPECT_KEYS)), name)
             for name, path in fields["paths"].fields("`paths`").items()
         )
         expect = self._expectations(fields, "", paths)
+        expect = replace(expect, other_calls=fields["other_calls"].flag("`other_calls`"))
         calls = [call for path in expect.alternatives() for call, _ in flattened(path.calls)]
         self.names |= {call.name for call in calls}
         known = self.names | {call.id for call in calls if call.id}

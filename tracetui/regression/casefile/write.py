@@ -101,6 +101,7 @@ def _expectations(expect: Expectations, *, explained: bool = False) -> list[str]
             "calls",
             _calls(expect.calls),
         ),
+        *(["other_calls: true" + _comment("any other action or handoff is allowed")] if expect.other_calls else []),
         *section("These must not even be tried.", "forbidden", _calls(expect.forbidden)),
         *section("Before the agent uses one of these, a result or a message must supply it.", "looked_up", looked_up),
         *section(

@@ -59,8 +59,11 @@ def derive(dialogue: Dialogue, config: Config) -> Case:
 
 
 def _name_for(run: Run) -> str:
-    request = next(iter(from_request(run.input)), "")[:200] or run.dialogue.title
-    return "-".join(words_of(PLACEHOLDER.sub("", mask_contacts(request)))[:_WORDS_IN_NAME])[:60] or "case"
+    return name_from(next(iter(from_request(run.input)), "") or run.dialogue.title)
+
+
+def name_from(request: str) -> str:
+    return "-".join(words_of(PLACEHOLDER.sub("", mask_contacts(request[:200])))[:_WORDS_IN_NAME])[:60] or "case"
 
 
 def _kinds(run: Run) -> dict[str, Guess]:

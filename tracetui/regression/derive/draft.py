@@ -53,10 +53,10 @@ class Draft:
         for fact, run in product(facts, self.runs):
             if is_masked(Masker.of([run.dialogue]).text(fact)):
                 raise InputError(str(phrase("draft.fact-is-secret")))
-            if not any(conveys(reply.passage, _as_fact(fact), run.returned) for reply in run.replies):
+            if not any(conveys(reply.passage, as_fact(fact), run.returned) for reply in run.replies):
                 raise InputError(str(phrase("draft.fact-not-said", fact=fact, source=run.dialogue.source)))
         expect = self.case.expect
-        answer = replace(expect.answer, says=(*expect.answer.says, *map(_as_fact, facts)))
+        answer = replace(expect.answer, says=(*expect.answer.says, *map(as_fact, facts)))
         return replace(self, case=replace(self.case, expect=replace(expect, answer=answer)))
 
     def items(self) -> list[Item]:
@@ -169,7 +169,7 @@ def _privacy_warnings(case: Case) -> Iterator[Phrase]:
         yield phrase("draft.contacts", contacts=contacts)
 
 
-def _as_fact(text: str) -> Value:
+def as_fact(text: str) -> Value:
     number = comparable(text)
     return number if isinstance(number, int | float) else text if re.search(r"\d", text) else {WORDS: text}
 

@@ -32,7 +32,7 @@ def call_differences(case: Case, path: Expectations, index: CallIndex) -> Iterat
             else:
                 forbidden.add(call)
                 yield Difference(aspect, phrase("difference.forbidden", call=_title(call)), step.id)
-    for call in unexpected(slots + tolerated, index):
+    for call in () if path.other_calls else unexpected(slots + tolerated, index):
         if call not in forbidden:
             is_action = index.run.kind(call) == "action"
             text = phrase("difference.extra-action" if is_action else "difference.extra-handoff", call=_title(call))

@@ -80,7 +80,8 @@ def _reworded(families: Sequence[Family], dialogue: Dialogue, said: tuple[str, .
 
 def _kinship(case: Case, said: tuple[str, ...], called: set[str]) -> float:
     """How surely the run's request is the case's in other words; 0 if it is about something else."""
-    if not (case.input and said):
+    # With no run behind it, a case has only its pattern to tell its subject from a neighbour's.
+    if not (case.input and said) or (case.match and not case.reference and not case.fixtures):
         return 0
     request, everything = from_request(case.input)[0], " ".join(said)
     subject = _subject(case) & stems_of(" ".join(case.input))

@@ -8,8 +8,7 @@ from tracetui.analysis.turns import Turns, prompt_at
 from tracetui.locale import worded
 from tracetui.model import Finding, ToolCall
 from tracetui.ui.detail.findings import finding_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, split_lines
-from tracetui.ui.drawing.values import INDENT
+from tracetui.ui.drawing.lines import BLANK, Line, line, split_lines, with_keys
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.step_nodes import StepNode
 
@@ -30,9 +29,7 @@ def prompt_lines(
     """It opens at the first marked line."""
     if not prompt:
         yield BLANK
-        yield line(worded("ui.prompt.none"))
-        name = worded("ui.prompt.agent-name")
-        yield from paragraph(f'\n[agents."{name}"]\nprompt = "prompts/agent.md"', "accent", INDENT)
+        yield Line(with_keys(worded("ui.prompt.none"), ""))
         return
     yield from (*finding_lines(faults), BLANK) if faults else ()
     if tool and not prompt.lines_about(tool):

@@ -9,7 +9,7 @@ from tracetui.ui.drawing.lines import Line, Part, padded
 from tracetui.ui.panes.cursor_pane import CursorPane
 
 _FLAGS = list(LABELS)
-_WIDTHS = [len(flag) + 1 for flag in _FLAGS]
+_NAME_ROOM = 16
 
 
 class ColumnSwitches(CursorPane):
@@ -19,7 +19,10 @@ class ColumnSwitches(CursorPane):
         self._names = list(settings.columns)
         self._flag = 0
         self._on_change = on_change
-        self.heading = Line([(worded("ui.workbench.column"), "bold")], right=[(f" {flag}", "") for flag in _FLAGS])
+        titles = [" " + worded("proof.switch", flag=flag, label=label) + " " for flag, label in LABELS.items()]
+        self._widths = list(map(len, titles))
+        self.wanted_width = sum(self._widths) + _NAME_ROOM
+        self.heading = Line([(worded("ui.workbench.column"), "bold")], right=[(title, "") for title in titles])
 
     @property
     def length(self) -> int:
@@ -37,7 +40,7 @@ class ColumnSwitches(CursorPane):
     def line_at(self, index: int) -> Line:
         name = self._names[index]
         ink = "muted strike" if self.settings.columns[name].hidden else ""
-        label = (padded(name, max(1, self.room - sum(_WIDTHS))), ink)
+        label = (padded(name, max(1, self.room - sum(self._widths))), ink)
         return Line([label, *(part for number in range(len(_FLAGS)) for part in self._switch(index, number))])
 
     def rebase(self, settings: TableSettings) -> None:
@@ -45,6 +48,11 @@ class ColumnSwitches(CursorPane):
         kept = {key: is_on for key, is_on in self.changes.items() if key[0] in settings.columns}
         self._initial, self.settings, self._names = settings, switched(settings, kept), list(settings.columns)
         self.keep_cursor(self.cursor)
+
+    def set_to(self, settings: TableSettings) -> None:
+        self.settings = settings
+        self.redraw()
+        self._on_change()
 
     def point_at(self, column: str | None) -> None:
         if column in self._names:
@@ -58,13 +66,13 @@ class ColumnSwitches(CursorPane):
         self.flip()
 
     def flip(self) -> None:
+        if not self._names:  # the table is still being read, or cannot be
+            return
         name, flag = self._names[self.cursor], _FLAGS[self._flag]
-        self.settings = switched(self.settings, {(name, flag): not _is_on(self.settings, name, flag)})
-        self.redraw_line(self.cursor)
-        self._on_change()
+        self.set_to(switched(self.settings, {(name, flag): not _is_on(self.settings, name, flag)}))
 
     def clicked(self, line: Line, column: int) -> None:
-        edges = [self.room - sum(_WIDTHS[number:]) for number in range(len(_FLAGS))]
+        edges = [self.room - sum(self._widths[number:]) for number in range(len(_FLAGS))]
         if column >= edges[0]:
             self._flag = sum(column >= edge for edge in edges) - 1
             self.flip()
@@ -73,7 +81,7 @@ class ColumnSwitches(CursorPane):
         is_on = _is_on(self.settings, self._names[index], _FLAGS[number])
         is_current = self.has_focus and (index, number) == (self.cursor, self._flag)
         box = f"{'›' if is_current else ' '}[{'x' if is_on else ' '}]{'‹' if is_current else ' '}"
-        return [(box.center(_WIDTHS[number]), "accent bold" if is_current else "good" if is_on else "muted")]
+        return [(box.center(self._widths[number]), "accent bold" if is_current else "good" if is_on else "muted")]
 
 
 def _is_on(settings: TableSettings, column: str, flag: Flag) -> bool:

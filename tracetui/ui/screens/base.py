@@ -1,6 +1,6 @@
 """The base of every screen, and of the windows that open over one."""
 
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -33,6 +33,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.session = session
         self._status = Caption()
+        self._is_due: dict[object, bool] = {}
         self.panes: list[Widget] = []
         """In the order in which Tab visits them."""
 
@@ -94,6 +95,19 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.session.say(worded("ui.opening"), "muted")
         self.session.opening = self.run_worker(open_when_ready(), group="window", exclusive=True)
         self.session.hold_keys(lambda: not self.session.is_opening)
+
+    def keep_up(self, work: Callable[[], Awaitable[None]]) -> None:
+        """Do the work, or once more if it is under way: it runs one at a time, and last on the latest input."""
+
+        async def run() -> None:
+            while self._is_due[work]:
+                self._is_due[work] = False
+                await work()
+            del self._is_due[work]
+
+        if work not in self._is_due:
+            self.run_worker(run())
+        self._is_due[work] = True
 
     def follow_changes(self) -> None:
         """The folder or the open dialogue has changed."""

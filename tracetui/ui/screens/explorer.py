@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -21,7 +22,7 @@ from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.dialogue import Sought, Wanted, has_findings
 from tracetui.ui.screens.picker import Picker
-from tracetui.ui.screens.review_actions import ReviewActions
+from tracetui.ui.screens.setup_actions import SetupActions
 from tracetui.ui.screens.sub_agent import SubAgentScreen
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.reviewing import add_marks, save_marks
@@ -36,8 +37,8 @@ _SEARCH_EXAMPLES = phrase("ui.search.examples")
 _SEARCH_AGAIN_SECONDS = 3
 
 
-class ExplorerScreen(ReviewActions):
-    KEY_GROUPS = ("Review", "Folder", "Dialogue", "Step")
+class ExplorerScreen(SetupActions):
+    KEY_GROUPS = ("Review", "Folder", "Dialogue", "Step", "Setup")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -217,11 +218,10 @@ class ExplorerScreen(ReviewActions):
         self.browser.relist()
         self.session.say(worded("ui.follow.on" if self.session.follows else "ui.follow.off"))
 
-    def action_save_case(self) -> None:
-        if opened := self.session.opened:
-            from tracetui.ui.screens.case_checklist import checklist_for
+    async def open_table(self, file: Path) -> None:
+        from tracetui.ui.screens.table import TableScreen
 
-            self.open_window(checklist_for(self.session, opened))
+        await self.app.push_screen(TableScreen(self.session, file, self.session.config))
 
     def action_diff(self) -> None:
         opened, marked = self.session.opened, self._marked

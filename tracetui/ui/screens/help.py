@@ -38,7 +38,7 @@ def _help_lines(groups: Sequence[str]) -> Iterator[Line]:
     for group in groups:
         yield from section(worded(f"ui.keys.{group.lower()}"))
         for key in KEYS[group]:
-            yield line((" ".join(key.labels).ljust(19), "accent bold"), str(key.description), indent=INDENT)
+            yield line((" ".join(key.labels or ["…"]).ljust(19), "accent bold"), str(key.description), indent=INDENT)
     if "Folder" in groups:
         yield from section(worded("ui.keys.search"))
         for term, meaning in _FILTERS.items():

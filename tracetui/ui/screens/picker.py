@@ -1,10 +1,11 @@
 """A list to choose from, and the command palette."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from inspect import isawaitable
 
 from tracetui.locale import worded
-from tracetui.ui.drawing.lines import Line
+from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import Window
@@ -41,16 +42,21 @@ class PaletteScreen(Picker):
 
     KEY_GROUPS = ("Palette", "Window")
 
-    def __init__(self, session: Session, options: Sequence[Option]) -> None:
-        super().__init__(session, worded("ui.palette.title"), options)
-        self._box = TextBox("", worded("ui.palette.placeholder"), self._pick)
+    def __init__(self, session: Session, options: Sequence[Option], title: str = "", placeholder: str = "") -> None:
+        super().__init__(session, title or worded("ui.palette.title"), options)
+        self._box = TextBox("", placeholder or worded("ui.palette.placeholder"), self._pick)
         self.panes.insert(0, self._box)
 
+    def matching(self, typed: str) -> list[Option]:
+        words = typed.casefold().split()
+        return [each for each in self._options if all(word in each[0].parts[0][0].casefold() for word in words)]
+
     def on_input_changed(self) -> None:
-        words = self._box.value.casefold().split()
-        found = [each for each in self._options if all(word in each[0].parts[0][0].casefold() for word in words)]
-        if found != self._shown:
-            self._shown, self._choices.cursor = found, 0
+        found = self.matching(self._box.value)
+        is_same = [text for text, _ in found] == [text for text, _ in self._shown]
+        self._shown = found
+        if not is_same:
+            self._choices.cursor = 0
             self._choices.show([text for text, _ in found])
 
     def action_move(self, lines: int) -> None:
@@ -60,3 +66,17 @@ class PaletteScreen(Picker):
     async def _pick(self) -> None:
         self.on_input_changed()
         await super()._pick()
+
+
+class NamePicker(PaletteScreen):
+    """A name from the list, or one that the user types."""
+
+    def __init__(self, session: Session, title: str, options: Sequence[Option], take: Callable[[str], object]) -> None:
+        super().__init__(session, options, title, worded("setup.name.placeholder"))
+        self._take = take
+
+    def matching(self, typed: str) -> list[Option]:
+        found, name = super().matching(typed), typed.strip()
+        exact = [each for each in found if each[0].parts[0][0] == name]
+        own = (line(name, ("  " + worded("setup.name.typed"), "muted")), partial(self._take, name))
+        return [*exact, *(each for each in found if each not in exact), *([own] if name and not exact else [])]

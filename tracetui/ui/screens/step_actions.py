@@ -36,9 +36,10 @@ class StepActions(DialogueScreen):
         if not isinstance(call, ToolCall):
             self.session.say(worded("ui.workbench.no-query"))
             return
-        from tracetui.ui.screens.workbench import workbench_for
+        self.open_workbench(call, opened)
 
-        self.open_window(workbench_for(self.session, call, opened))
+    def open_workbench(self, call: ToolCall, opened: OpenDialogue) -> None:
+        raise NotImplementedError
 
     async def action_origin(self) -> None:
         opened, node = self.session.opened, self.steps.node

@@ -7,15 +7,15 @@ from tracetui.locale import worded
 from tracetui.model import AgentRun, Step, ToolCall, one_line
 from tracetui.ui.drawing.lines import Line, Part, width_of, with_keys
 from tracetui.ui.panes.caption import Caption
-from tracetui.ui.screens.review_actions import ReviewActions
+from tracetui.ui.screens.setup_actions import SetupActions
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
 
 
-class SubAgentScreen(ReviewActions):
-    KEY_GROUPS = ("Sub-agent", "Review", "Folder", "Dialogue", "Step")
+class SubAgentScreen(SetupActions):
+    KEY_GROUPS = ("Sub-agent", "Review", "Folder", "Dialogue", "Step", "Setup")
 
-    def __init__(self, session: Session, step: Step, caller: ReviewActions) -> None:
+    def __init__(self, session: Session, step: Step, caller: SetupActions) -> None:
         super().__init__(session)
         self.root: Step = step
         self._caller = caller

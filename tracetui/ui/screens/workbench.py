@@ -1,7 +1,8 @@
 """The table workbench: a query, the settings as switches, and rows and a diagnosis that follow every change."""
 
+import asyncio
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from textual.app import ComposeResult
@@ -9,12 +10,13 @@ from textual.containers import Container
 from textual.widgets import TextArea
 
 from tracetui.config.load import load_config
-from tracetui.config.save import save_table_settings
+from tracetui.config.save import config_path, save_table_settings
 from tracetui.locale import worded
 from tracetui.model import Config, TableSettings, ToolCall, printable
 from tracetui.model.files import InputError
 from tracetui.tables.bench import Bench, Trial, bench_for_call, try_query
-from tracetui.tables.suvvy_settings import described
+from tracetui.tables.proof import Asked, Best, asked_of, best_settings, prove
+from tracetui.tables.suvvy_settings import described, switched
 from tracetui.ui.detail.database import outline_lines, stage_lines
 from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.code import sql_lines
@@ -22,19 +24,34 @@ from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
 from tracetui.ui.drawing.values import INDENT, section, table_lines
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
+from tracetui.ui.panes.proof_pane import ProofPane
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
+from tracetui.workspace.rehearsal import Rehearsal
+
+_BEST_SECONDS = 10
+
+
+@dataclass
+class _Evidence:
+    """The folder's queries of this table."""
+
+    queries: tuple[Asked, ...]
+    best: Best
+    left_out: int
+    shown_for: TableSettings | None = None
 
 
 class WorkbenchScreen(Window):
     KEY_GROUPS = ("Workbench", "Window")
 
-    def __init__(self, session: Session, call: ToolCall, opened: OpenDialogue, bench: Bench) -> None:
+    def __init__(self, session: Session, call: ToolCall, opened: OpenDialogue, config: Config, bench: Bench) -> None:
         super().__init__(session)
         self._call, self._calls, self._bench = call, opened.calls_of(call.name), bench
         self._setup, self._format = opened.listed.setup, opened.dialogue.format
+        self._config = config
         self._editor = _editor(bench.sql, "query", "SELECT * FROM data")
         self._pre_query = _editor(bench.settings.pre_query, "pre-query", worded("ui.none"))
         self._switches = ColumnSwitches(bench.settings, self._try)
@@ -42,9 +59,16 @@ class WorkbenchScreen(Window):
         self._tables = TextPane(id="switches")
         # The switches and the pre-query are settings of a lone sheet. A database shows its tables in their place.
         self._side = self._tables if bench.tables else self._switches
-        self.panes = [self._editor, self._side, self._outcome, *([] if bench.tables else [self._pre_query])]
+        self._proof = ProofPane()
+        self.panes = [
+            self._editor,
+            self._side,
+            self._outcome,
+            *([] if bench.tables else [self._proof, self._pre_query]),
+        ]
         self._trial: Trial | None = None
-        self._is_trying = self._is_outdated = False
+        self._evidence: _Evidence | None = None
+        self._folder_state = self._state_now()
 
     def compose_body(self) -> ComposeResult:
         file = self._bench.settings.file
@@ -56,7 +80,9 @@ class WorkbenchScreen(Window):
             "bar",
         )
         yield self._editor
-        yield Container(self._side, self._outcome, id="bench")
+        side = Container(self._side, *([] if self._side is self._tables else [self._proof]), id="side")
+        side.styles.min_width = min(self._switches.wanted_width, self.app.size.width)
+        yield Container(side, self._outcome, id="bench")
         if self._side is self._tables:
             return
         yield Caption(
@@ -67,6 +93,7 @@ class WorkbenchScreen(Window):
     def on_mount(self) -> None:
         self._editor.move_cursor(self._editor.document.end)
         self._try()
+        self.keep_up(self._gather)
 
     def on_text_area_changed(self) -> None:
         self._try()
@@ -74,8 +101,24 @@ class WorkbenchScreen(Window):
     def follow_changes(self) -> None:
         opened = self.session.opened
         if opened and opened.listed.setup is not self._setup:
-            self._setup = opened.listed.setup
+            self._setup, self._config = opened.listed.setup, opened.listed.setup.config
             self.run_worker(self._rebase(), group="rebase", exclusive=True)
+        elif self._folder_state != self._state_now():
+            self.keep_up(self._gather)
+
+    def action_best(self) -> None:
+        if self._side is self._tables:
+            self.session.say(worded("proof.database"))
+        else:
+            self.session.opening = self.run_worker(self._take_best())
+            self.session.hold_keys(lambda: not self.session.is_opening, _BEST_SECONDS)
+
+    async def _take_best(self) -> None:
+        if self._evidence is None:
+            await self._gather()
+        if evidence := self._evidence:
+            self._switches.set_to(switched(self._bench.settings, evidence.best.switches))
+            self.session.say(worded("proof.best-taken" if evidence.best.switches else "proof.is-best"), "good")
 
     def action_flip(self) -> None:
         if self.focused is self._switches:
@@ -92,9 +135,9 @@ class WorkbenchScreen(Window):
         changes = ", ".join(map(str, described(self._switches.changes))) or worded("ui.workbench.unchanged")
         try:
             # The file may have been edited this very moment, and what was typed there must not be lost.
-            config = self._setup.config
-            if config.path:
-                config = replace(config, tables=load_config(config.path)[0].tables)
+            config = self._config
+            if (path := config_path(config)).exists():
+                config = replace(config, tables=load_config(path)[0].tables)
             await self._load_bench(config)
             path = save_table_settings(config, self._bench.tool, self._settings())
         except InputError as error:
@@ -111,9 +154,10 @@ class WorkbenchScreen(Window):
 
     async def _rebase(self) -> None:
         try:
-            await self._load_bench(self._setup.config)
+            await self._load_bench(self._config)
         except InputError as error:
             self._show_error(str(error))
+        self.keep_up(self._gather)
 
     async def _load_bench(self, config: Config) -> None:
         before = self._bench
@@ -127,31 +171,57 @@ class WorkbenchScreen(Window):
         self._try()
 
     def _try(self) -> None:
-        self._is_outdated = True
-        if not self._is_trying:
-            self._is_trying = True
-            self.run_worker(self._keep_trying())
+        self._trial = None
+        self.keep_up(self._run_trial)
+        self.keep_up(self._prove)
 
-    async def _keep_trying(self) -> None:
-        """One trial at a time, always of the latest text."""
-        while self._is_outdated:
-            self._is_outdated, self._trial = False, None
-            settings, sql = self._settings(), self._editor.text
-            try:
-                work = partial(try_query, settings, sql, self._bench.table_name, self._bench.platform, in_detail=True)
-                trial = await self.session.compute(work)
-            except InputError as error:
-                self._show_error(str(error))
-            else:
-                self._trial = None if self._is_outdated else trial
-                if self._side is self._tables:
-                    self._show_tables(trial)
-                elif trial.findings and self.focused is not self._switches:
-                    self._switches.point_at(trial.findings[0].column)
-                count = (worded("ui.rows", count=trial.row_count), "good" if trial.row_count else "warning")
-                self._outcome.set_heading(Line([(worded("ui.result"), "bold")], right=[count]))
-                self._outcome.show(partial(_trial_lines, trial, sql))
-        self._is_trying = False
+    def _state_now(self) -> object:
+        snapshot = self.session.snapshot
+        return snapshot.progress is None and (snapshot.count, [each.modified_ns for each in snapshot.dialogues[:1]])
+
+    async def _gather(self) -> None:
+        bench, config, self._folder_state = self._bench, self._config, self._state_now()
+        if self._side is self._tables or not bench.settings.file:
+            return
+        rehearsal = Rehearsal(self.session.snapshot, config, bench.tool)
+        calls = await asyncio.to_thread(rehearsal.calls)
+        try:
+            sample = await self.session.compute(partial(asked_of, bench.settings.file, calls, config))
+            best = await self.session.compute(partial(best_settings, bench.settings, sample.queries))
+        except InputError as error:
+            self._proof.show_error(str(error))
+        else:
+            self._evidence = _Evidence(sample.queries, best, sample.left_out + rehearsal.left_out)
+            self.keep_up(self._prove)
+
+    async def _prove(self) -> None:
+        settings = self._settings()
+        if not (evidence := self._evidence) or evidence.shown_for == settings:
+            return
+        evidence.shown_for = settings
+        try:
+            proof = await self.session.compute(partial(prove, settings, evidence.queries))
+        except InputError as error:
+            self._proof.show_error(str(error))
+        else:
+            self._proof.show_proof(proof, evidence.best, evidence.left_out)
+
+    async def _run_trial(self) -> None:
+        settings, sql = self._settings(), self._editor.text
+        try:
+            work = partial(try_query, settings, sql, self._bench.table_name, self._bench.platform, in_detail=True)
+            trial = await self.session.compute(work)
+        except InputError as error:
+            self._show_error(str(error))
+            return
+        self._trial = trial if (settings, sql) == (self._settings(), self._editor.text) else None
+        if self._side is self._tables:
+            self._show_tables(trial)
+        elif trial.findings and self.focused is not self._switches:
+            self._switches.point_at(trial.findings[0].column)
+        count = (worded("ui.rows", count=trial.row_count), "good" if trial.row_count else "warning")
+        self._outcome.set_heading(Line([(worded("ui.result"), "bold")], right=[count]))
+        self._outcome.show(partial(_trial_lines, trial, sql))
 
     def _show_tables(self, trial: Trial) -> None:
         tables = self._bench.tables
@@ -164,14 +234,13 @@ class WorkbenchScreen(Window):
         self._outcome.show(lambda _: paragraph(message, "error"))
 
 
-async def workbench_for(session: Session, call: ToolCall, opened: OpenDialogue) -> WorkbenchScreen:
+async def workbench_for(session: Session, call: ToolCall, opened: OpenDialogue, config: Config) -> WorkbenchScreen:
     """Raises `InputError` if the call has no table."""
     session.follows = False
-    config = opened.listed.setup.config
     bench = await session.compute(
         partial(bench_for_call, call, config, opened.calls_of(call.name), opened.dialogue.format)
     )
-    return WorkbenchScreen(session, call, opened, bench)
+    return WorkbenchScreen(session, call, opened, config, bench)
 
 
 def _editor(text: str, id: str, placeholder: str) -> TextArea:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from textual.worker import Worker
 
 from tracetui.locale import Phrase, language, phrase, set_language, worded
+from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.model.review import Mark
 from tracetui.ui.drawing.lines import Line, Part
@@ -52,6 +53,17 @@ class Session:
     @property
     def is_opening(self) -> bool:
         return self.opening is not None and not self.opening.is_finished
+
+    @property
+    def config(self) -> Config:
+        """That of the open dialogue, or else of the folder."""
+        from tracetui.workspace.index.setup import Setups
+        from tracetui.workspace.scan import Listing
+
+        if listed := self.opened.listed if self.opened else next(iter(self.snapshot.dialogues), None):
+            return listed.setup.config
+        folder = root if (root := self.workspace.roots[0]).is_dir() else root.parent
+        return Setups(self.workspace.named_config).for_folder(folder, Listing(folder)).config
 
     @property
     def review_progress(self) -> Phrase:

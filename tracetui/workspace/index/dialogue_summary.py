@@ -4,6 +4,7 @@ import sys
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, subject_of
+from tracetui.analysis.cast import Cast
 from tracetui.analysis.cost import Spending, spending_of
 from tracetui.analysis.fields import field_names
 from tracetui.analysis.latency import Latency, latency_of
@@ -78,6 +79,8 @@ class DialogueSummary(NamedTuple):
     trial: "Trial | None" = None
     policies: tuple[tuple[int, bool], ...] | None = None
     """As in `rules.Examination`."""
+    cast: Cast | None = None
+    """Only if its config has settings that name an agent or a tool."""
     stated_outcome: bool | None = None
     settings: tuple[tuple[str, str], ...] = ()
     """Its model, prompt version and the like."""

@@ -135,7 +135,7 @@ def _attempt(task: ReadTask) -> Outcome:
     try:
         if task.piece:
             return Outcome(None, _read_piece(task, task.piece))
-        if task.certainty is Certainty.POSSIBLE and not may_hold_traces(read_bytes(task.path, 0, _HEAD_BYTES)):
+        if task.certainty is Certainty.POSSIBLE and not starts_like_a_trace(task.path):
             return Outcome(Cut([]), None)
         cut = _cut(task)
         task = task if cut.is_append else task._replace(encoding="")
@@ -249,3 +249,7 @@ def _span_summaries(dialogues: list[Dialogue], conversation: AssemblyTask) -> It
     for dialogue in dialogues:
         seen = sorted((sighting.place, sighting.ordinal) for trace in dialogue.traces for sighting in by_trace[trace])
         yield _examined(dialogue, tuple(dict.fromkeys(place for place, _ in seen)), seen[0][1], conversation.setup)
+
+
+def starts_like_a_trace(path: str) -> bool:
+    return may_hold_traces(read_bytes(path, 0, _HEAD_BYTES))

@@ -23,6 +23,8 @@ class Setup:
     stamps: Stamps
     """Of the tables and cases, so that editing one makes a different setup."""
     stages: tuple[Stage, ...] = ()
+    is_whole: bool = True
+    """False if only a file or a subfolder is open of the folder that the config is for."""
 
 
 @dataclass
@@ -60,7 +62,9 @@ class Setups:
             loaded = self._load(file) if file else _LoadedConfig(Config(), [])
             cases = tuple(map(Path, sorted(listing.cases)))
             config = _with_tables(loaded.config, listing)
-            setup = Setup(config, cases, _stamps([*loaded.named_files, *config.table_files, *cases]), self._stages)
+            stamps = _stamps([*loaded.named_files, *config.table_files, *cases])
+            is_above = file and not self._named_config and file.resolve().parent in listing.folder.resolve().parents
+            setup = Setup(config, cases, stamps, self._stages, not (listing.is_one_file or is_above))
             if setup != self._setups.get(key):
                 self._setups[key] = setup
         return self._setups[key]

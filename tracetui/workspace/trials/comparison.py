@@ -11,7 +11,7 @@ from tracetui.model.files import InputError
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed, Snapshot
-from tracetui.workspace.unused_policies import unused_policies
+from tracetui.workspace.unused_settings import unused_settings
 
 if TYPE_CHECKING:
     from tracetui.text.masking import Masker
@@ -35,7 +35,7 @@ class Comparison:
         self._loader = Loader()
 
     def attach(self, snapshot: Snapshot) -> Snapshot:
-        """The snapshot with the findings of trials, and with the policies that checked nothing among its problems."""
+        """The snapshot with the findings of trials, and with the settings that did nothing among its problems."""
         dialogues, earlier = list(snapshot.dialogues), self._compared
         tasks: dict[_Task, list[int]] = defaultdict(list)
         for index, listed in enumerate(dialogues):
@@ -49,7 +49,7 @@ class Comparison:
                 for index, summary in zip(indexes, compared.after, strict=True):
                     if summary is not dialogues[index].summary:
                         dialogues[index] = dialogues[index]._replace(summary=summary)
-        unused = unused_policies(snapshot.current) if snapshot.progress is None else []
+        unused = unused_settings(snapshot.current) if snapshot.progress is None else []
         return replace(snapshot, dialogues=tuple(dialogues), problems=(*snapshot.problems, *unused))
 
     def _compare(self, runs: list[Listed], earlier: _Compared | None) -> _Compared:

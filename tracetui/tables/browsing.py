@@ -1,0 +1,154 @@
+"""A table by itself: its rows, its health, and what customers' words find in it. Every value can be pickled."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from tracetui.model import Config, Finding, Severity, TableSettings
+from tracetui.model.files import InputError
+from tracetui.tables.causes import hygiene
+from tracetui.tables.causes.fix import as_note
+from tracetui.tables.diagnose.doctor import diagnose
+from tracetui.tables.load.source import Source, fitted, open_source
+from tracetui.tables.load.sqlite_file import is_sqlite
+from tracetui.tables.load.table import load_table, version_of
+from tracetui.tables.proof import Asked, asked_from
+from tracetui.tables.replay.binding import Binder
+from tracetui.tables.replay.recorded import Recorded
+from tracetui.tables.replay.replayer import Replay, Replayed
+from tracetui.tables.sql.engine import SqlRow
+from tracetui.tables.suvvy_settings import TABLE_NAME, Platform
+
+MOST_WORDS = 200
+_SHOWN_CELLS = 5
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sheet:
+    settings: TableSettings
+    """With every column."""
+    name: str
+    names: tuple[str, ...]
+    """Of a database's tables."""
+    is_database: bool
+    columns: tuple[str, ...]
+    rows: tuple[SqlRow, ...]
+    """The first 10,000 at most."""
+    row_count: int
+    health: tuple[Finding, ...]
+
+
+class Hit(NamedTuple):
+    word: str
+    column: str
+    row_count: int
+    cells: tuple[str, ...]
+    """The first few that it finds."""
+    cause: Finding | None
+    """Why it finds nothing."""
+    asked: Asked
+
+
+def owner_of(file: Path, config: Config) -> tuple[str, TableSettings]:
+    """The tool that the config gives the table to, with its settings. Empty if there is none."""
+    config = replace(config, table_files=tuple({*config.table_files, file}))
+    for tool in config.tables:
+        with suppress(InputError):
+            binding = Binder(tool, (), config).bind("")
+            if binding and binding.file.resolve() == file.resolve():
+                return tool, binding.settings
+    return "", TableSettings(file=file)
+
+
+def sheets_in(file: Path) -> list[str]:
+    """A workbook's sheets, the usual one first. Raises InputError if the file cannot be read."""
+    if is_sqlite(file):
+        return []
+    table = load_table(version_of(file))
+    return [table.sheet, *table.other_sheets]
+
+
+def sheet_of(settings: TableSettings, name: str = "") -> Sheet:
+    """`name` chooses a table of a database. Raises InputError if the file cannot be read."""
+    source = _source(settings)
+    settings, strays = fitted(settings, source)
+    table = source.sheet
+    # All that the file holds is shown, whatever the settings keep from the agent.
+    replay = Replay(source, fitted(TableSettings(), source)[0], Platform.OTHER)
+    names = tuple(replay.view.tables)
+    shown = name if name in names else next(iter(names), TABLE_NAME)
+    outcome = replay.run(replay.read(exp.select("*").from_(exp.table_(shown, quoted=True)).sql("sqlite")))
+    if outcome.has_failed:
+        raise InputError(outcome.refusal or outcome.error)
+    health = [hygiene.stray_settings(source.name, list(settings.columns), strays)] if strays else []
+    if table:
+        unfit = hygiene.unfit_for_suvvy(table)
+        health += [*hygiene.check(table), *([as_note(unfit)] if unfit else [])]
+        shown = table.sheet
+    return Sheet(
+        settings=settings,
+        name=shown,
+        names=names,
+        is_database=table is None,
+        columns=outcome.columns,
+        rows=outcome.rows,
+        row_count=outcome.count,
+        health=tuple(sorted(health, key=lambda finding: finding.severity.rank)),
+    )
+
+
+def try_words(settings: TableSettings, words: Sequence[str]) -> list[Hit]:
+    """Each is searched for as an agent would, with `column = 'word'`, in the column that suits it best."""
+    assert settings.file
+    replay = Replay(_source(settings), settings, Platform.LIKE_SUVVY)
+    if (pre_query := replay.view.pre_query).has_failed:
+        raise InputError(pre_query.refusal or pre_query.error)
+    table = replay.view.tables[TABLE_NAME]
+    numeric = {name for name in table.columns if (cells := table.cells(name)) and cells.is_numeric}
+    columns = sorted(table.columns, key=numeric.__contains__)
+    homes = {word: _home(replay, columns, word) for word in words}
+    [(usual, _)] = Counter(filter(None, homes.values())).most_common(1) or [(columns[0], 0)]
+    return [_hit(replay, word, home or usual, may_move=not home) for word, home in homes.items()]
+
+
+def _home(replay: Replay, columns: Sequence[str], word: str) -> str:
+    """The column that has it as a whole cell, or else as a part of one. It does not depend on the switches."""
+    for is_partial in (False, True):
+        for column in (name for name in columns if name in replay.settings.columns):
+            loose = replay.switched({(column, "ignore_case"): True, (column, "partial"): is_partial})
+            if _search(loose, column, word).has_rows:
+                return column
+    return ""
+
+
+def _hit(replay: Replay, word: str, column: str, may_move: bool) -> Hit:
+    settings, trial = replay.settings, Recorded(kind="trial")
+    assert settings.file
+    sql = _query(column, word)
+    diagnosis = diagnose(version_of(settings.file, settings.sheet), settings, replay.platform, sql, trial)
+    outcome = _search(replay, column, word)
+    faults = sorted(diagnosis.findings, key=lambda finding: finding.severity is Severity.NOTE)
+    cause = None if outcome.has_rows else next(iter(faults), None)
+    if may_move and cause and cause.value and (holder := _home(replay, replay.view.columns, cause.value)):
+        return _hit(replay, word, holder, may_move=False)
+    cells = tuple(dict.fromkeys(str(row[0]) for row in outcome.rows))[:_SHOWN_CELLS]
+    return Hit(word, column, outcome.count, cells, cause, asked_from(sql, trial, diagnosis, replay.platform))
+
+
+def _search(replay: Replay, column: str, word: str) -> Replayed:
+    return replay.run(replay.read(_query(column, word)))
+
+
+def _query(column: str, word: str) -> str:
+    name = exp.column(column, quoted=True)
+    return exp.select(name).from_(TABLE_NAME).where(name.eq(exp.Literal.string(word))).sql("sqlite")
+
+
+def _source(settings: TableSettings) -> Source:
+    assert settings.file
+    return open_source(version_of(settings.file, settings.sheet), settings, (), TABLE_NAME)

@@ -1,0 +1,69 @@
+"""The keys that set something up. The windows are imported only when they are asked for."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tracetui.locale import worded
+from tracetui.model import Severity, TableSettings, ToolCall
+from tracetui.model.files import InputError
+from tracetui.ui.drawing.lines import line
+from tracetui.ui.screens.base import BaseScreen
+from tracetui.ui.screens.picker import Option, Picker
+from tracetui.ui.screens.review_actions import ReviewActions
+from tracetui.ui.state.open_dialogue import OpenDialogue
+
+if TYPE_CHECKING:
+    from tracetui.ui.screens.setup.scene import Scene
+
+
+class SetupActions(ReviewActions):
+    async def action_set_up(self, topic: str = "") -> None:
+        from tracetui.ui.screens.setup.menu import set_up
+
+        await self.session.settled()
+        await set_up(self._scene(), topic, ("prompt", "paste-prompt") if self.detail.mode == "prompt" else ())
+
+    async def action_save_case(self) -> None:
+        if not (opened := await self.session.settled()):
+            return
+        from tracetui.ui.screens.case_checklist import checklist_for
+
+        def keep() -> None:
+            self.open_window(checklist_for(self.session, opened))
+
+        summary = opened.listed.summary
+        if summary.is_good or (summary.is_good is None and summary.severity is not Severity.ERROR):
+            keep()
+        else:
+            wish = (line(worded("setup.case.wrong")), partial(self.action_set_up, "wish"))
+            options: list[Option] = [wish, (line(worded("setup.case.right")), keep)]
+            await self.app.push_screen(Picker(self.session, worded("setup.case.title"), options))
+
+    def open_workbench(self, call: ToolCall, opened: OpenDialogue) -> None:
+        """Where the call has no table that can be read, the user is asked for one."""
+        from tracetui.ui.screens.setup.tables import table_picker
+        from tracetui.ui.screens.workbench import workbench_for
+
+        config = opened.listed.setup.config
+
+        def with_table(settings: TableSettings) -> None:
+            chosen = replace(config, tables={**config.tables, call.name: settings})
+            self.open_window(workbench_for(self.session, call, opened, chosen))
+
+        async def window() -> BaseScreen:
+            try:
+                return await workbench_for(self.session, call, opened, config)
+            except InputError as error:
+                picker = table_picker(self._scene(), call.name, with_table)
+                picker.call_later(self.session.say, f"{str(error)[:1].upper()}{str(error)[1:]}.", "warning")
+                return picker
+
+        self.open_window(window())
+
+    def _scene(self) -> "Scene":
+        from tracetui.ui.screens.setup.scene import Scene
+
+        session = self.session
+        session.follows = False
+        return Scene(self, session, session.config, session.opened, self.steps.node)
