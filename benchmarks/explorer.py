@@ -204,7 +204,7 @@ class Benchmark:
         for name, given, most in inputs:
             yield Row(f"memory, indexing {name}", partial(memory, indexed, given), most, " MB")
         history = self.input(generate.repeated_history, 1000)
-        for name, run in (("checking", checked), ("opening", partial(opened, text=generate.WHOLE_HISTORY))):
+        for name, run in (("checking", checked), ("opening", partial(opened, text=generate.SECOND_CALL))):
             yield Row(f"memory, {name} 1,000 calls that repeat the history", partial(memory, run, history), 300, " MB")
         if self.options.huge:
             growth = partial(compared, lambda path: indexed(path).seconds, more_files, files)

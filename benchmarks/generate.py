@@ -10,7 +10,8 @@ from pathlib import Path
 
 NEWEST = "Newest-dialogue"
 NEEDLE = "xylograph"
-WHOLE_HISTORY = "Only-in-the-first-call"
+SECOND_CALL = "08:00:01"
+"""When it began, in UTC. It is on the screen only once all of `repeated_history` has been read."""
 WORDS = (  # noqa: SIM905
     "the a your flight booking seat please cabin change would like to for with and refund baggage can you "
     "help me confirm policy must before after each payment passenger date travel insurance ticket airport"
@@ -166,8 +167,7 @@ def repeated_history(folder: Path, calls: int) -> Path:
         for number in range(calls):
             history.append({"role": "user", "content": f"{number or NEWEST} {prose(dice, 8)}"})
             reply = {"role": "assistant", "content": prose(dice, 8)}
-            prompt = [{"role": "system", "content": "Be brief." if number else WHOLE_HISTORY}, *history]
-            yield observation(f"{number + 1:032x}", "9f8e7d6c5b4a", number, "GENERATION", prompt, reply)
+            yield observation(f"{number + 1:032x}", "9f8e7d6c5b4a", number, "GENERATION", history, reply)
             history.append(reply)
 
     return json_list(folder / f"history-{calls}" / "export.json", rows())

@@ -26,7 +26,7 @@ class Terminal:
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
         environment |= {"COLUMNS": str(COLUMNS), "LINES": str(ROWS)}
         self._cache = tempfile.TemporaryDirectory()  # every launch is a cold one
-        environment |= {"XDG_CACHE_HOME": self._cache.name, "TRACETUI_LANG": "en"}
+        environment |= {"XDG_CACHE_HOME": self._cache.name, "TRACETUI_LANG": "en", "TZ": "UTC"}
         self._seen = b""
         self.peak_megabytes = self._sampled = 0.0
         self.started = time.perf_counter()

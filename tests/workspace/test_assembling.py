@@ -2,7 +2,10 @@
 
 import gzip
 import json
+import os
+import sys
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -11,6 +14,7 @@ from tests.support import agent, call, user
 from tracetui.model import LlmCall
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.index import conversations, loading
+from tracetui.workspace.workers import Workers
 
 
 def generation(trace, session, prompt):
@@ -48,3 +52,14 @@ def test_a_repeated_history_is_kept_once_and_unchanged(tmp_path, monkeypatch, st
     assert [step.history[-1].text for step in calls] == [f"And {n}?" for n in range(6)]
     if stored is list:
         assert calls[0].raw["input"][0] is calls[-1].raw["input"][0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="priorities are left alone there")
+def test_a_renewed_worker_is_another_process_with_the_same_priority():
+    with Workers(1) as workers:
+        workers.lower_priority()
+        before = [workers.submit(0, work).result() for work in (os.getpid, partial(os.nice, 0))]
+        workers.renew(0)
+        after = [workers.submit(0, work).result() for work in (os.getpid, partial(os.nice, 0))]
+    assert after[0] != before[0]
+    assert after[1] == before[1] == min(19, os.nice(0) + 10)

@@ -112,7 +112,7 @@ def is_in_pieces(snapshot):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "2"))))
+@pytest.mark.parametrize("seed", range(3))
 def test_pieces_give_what_the_whole_gives_through_rewrites_and_damage(tmp_path, monkeypatch, shape, seed):
     dice, path = random.Random(f"{shape}{seed}"), tmp_path / "export.json"
     in_pieces, whole = Index(), Index()

@@ -1,6 +1,7 @@
 """The command line. Each command is imported only when it runs, so that none pays for another's libraries."""
 
 import errno
+import gc
 import importlib
 import io
 import os
@@ -85,6 +86,8 @@ def main() -> None:
     `tracetui ./exports` opens the explorer on a folder and watches it. The other commands print.
     """
     send_warnings_to(tell)
+    # Parsing makes many objects that die young and summaries live on: looking through them for cycles is mostly wasted.
+    gc.set_threshold(10_000, 5, 10)
     for stream in (sys.stdout, sys.stderr):
         # A pipe on Windows would otherwise get the ANSI code page.
         if isinstance(stream, io.TextIOWrapper):

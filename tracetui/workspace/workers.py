@@ -13,7 +13,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
@@ -34,11 +33,21 @@ class _Worker:
         self._lock = threading.Lock()
         self._process: BaseProcess | None = None
         self._is_closed = False
+        self.niceness = 0
 
     def submit(self, work: Callable[[], Result]) -> Future[Result]:
         if self._process is None:
             self._start()
         return self._jobs.submit(self._run, work)
+
+    def renew(self) -> None:
+        self._jobs.submit(self._end_process)
+
+    def _end_process(self) -> None:
+        with self._lock:
+            if self._process:
+                self._process.kill()
+                self._process.join()
 
     def close(self) -> None:
         with self._lock:
@@ -61,7 +70,7 @@ class _Worker:
     def _run(self, work: Callable[[], Any]) -> Any:
         self._start()
         try:
-            self._pipe.send(work)
+            self._pipe.send((work, self.niceness))
             result, error, warnings = self._pipe.recv()
         except (EOFError, OSError):
             raise InputError("the process that was working on it died, perhaps for lack of memory") from None
@@ -82,11 +91,15 @@ class Workers:
     def submit(self, worker: int, work: Callable[[], Result]) -> Future[Result]:
         return self._workers[worker].submit(work)
 
+    def renew(self, worker: int) -> None:
+        """After a very large job: a process keeps much of the memory that it has freed."""
+        self._workers[worker].renew()
+
     def lower_priority(self) -> None:
         """So that on a busy machine key presses come first."""
         if sys.platform != "win32":
             for worker in self._workers:
-                worker.submit(partial(os.nice, 10))
+                worker.niceness = 10
 
     def __enter__(self) -> Self:
         return self
@@ -114,15 +127,19 @@ def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A library's warning would be drawn over the screen.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    # Parsing makes many objects that die young, and looking through them for cycles is wasted on most.
-    gc.set_threshold(10_000, 5, 10)
+    gc.set_threshold(10_000, 5, 10)  # as in the main process
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     from logging.handlers import BufferingHandler  # the first screen need not wait for it
 
     _LOG.addHandler(log := BufferingHandler(capacity=sys.maxsize))
+    lowered = 0
     while True:
         try:
-            pipe.send((pipe.recv()(), None, [record.getMessage() for record in log.buffer]))
+            work, niceness = pipe.recv()
+            if niceness > lowered:
+                os.nice(niceness)
+                lowered = niceness
+            pipe.send((work(), None, [record.getMessage() for record in log.buffer]))
         except Exception as error:
             pipe.send((None, error, []))
         log.flush()

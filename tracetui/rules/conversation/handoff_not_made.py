@@ -17,9 +17,7 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.replies:
         request = place.turn.asked
         # A ticket or a message to the staff passes the matter on too.
-        if place.turn in context.acting_turns or not (
-            claim := announced_handoff(ends_of(place.step.text), request)
-        ):
+        if place.turn in context.acting_turns or not (claim := announced_handoff(ends_of(place.step.text), request)):
             continue
         if any(
             context.may_act_by_name(call.name) and says("TICKET", call.name.replace("_", " "))

@@ -8,6 +8,8 @@ from tracetui.readers.files import cause_of
 from tracetui.workspace.index.index import Index, Job
 from tracetui.workspace.workers import Workers
 
+_RENEWED_AFTER_BYTES = 32 * 2**20
+
 
 class Dispatcher:
     def __init__(self, index: Index, workers: Workers, wake: Callable[[], None], *, eagerly: bool = False) -> None:
@@ -22,6 +24,8 @@ class Dispatcher:
         for worker, (job, future) in list(self._running.items()):
             if future.done():
                 del self._running[worker]
+                if job.held_bytes > _RENEWED_AFTER_BYTES:
+                    self._workers.renew(worker)
                 try:
                     result = future.result()
                 except Exception as error:

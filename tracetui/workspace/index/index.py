@@ -34,6 +34,8 @@ class Job(NamedTuple):
     """Can be pickled, to run in another process."""
     finish: Callable[[Any], None]
     fail: Callable[[str | Phrase], None]
+    held_bytes: int = 0
+    """How much of the files it has in memory at once, if that is known beforehand."""
 
 
 class Index:
@@ -232,9 +234,9 @@ class Index:
         if not conversations:
             return None
         finish = partial(self._take_assembled, conversations)
-        return Job(
-            partial(assemble_conversations, conversations), finish, lambda why: finish([why] * len(conversations))
-        )
+        size = sum(place.size for place in {seen.place for each in conversations for seen in each.sightings})
+        run = partial(assemble_conversations, conversations)
+        return Job(run, finish, lambda why: finish([why] * len(conversations)), size)
 
     def _take_assembled(self, conversations: list[AssemblyTask], results: list[Assembled]) -> None:
         self.has_changed = True
