@@ -38,6 +38,8 @@ def found(folder, search):
         ('-"too late" -счет', "book"),
         ('cause:"too late"', "both"),
         ("succeeded:false", "both"),
+        ("succeeded:0", "both"),
+        ("succeeded:>0.5", "book"),
         ("Succeeded:TRUE", "book"),
         ("-succeeded:true", "both ru"),
         ("task:1", "both"),

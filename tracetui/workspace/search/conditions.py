@@ -57,7 +57,8 @@ def _matches(wanted: str, value: Value) -> bool:
         return True
     if value in (None, ""):
         return False
-    number, limit = _number(text), _number(rest)
+    # Langfuse gives a yes or no as 1 or 0.
+    number, limit = int(value) if isinstance(value, bool) else _number(text), _number(rest)
     if sign in _OPERATORS:
         if limit is None:  # dates written year first sort as text
             return bool(rest) and bool(_OPERATORS[sign](text[: len(rest)], rest))
