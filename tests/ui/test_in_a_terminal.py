@@ -157,3 +157,14 @@ def test_wrong_usage_is_explained_before_the_screen_opens(tmp_path):
     assert (missing.exit_code, piped.exit_code) == (2, 2)
     assert "no such file, folder or command" in missing.stderr
     assert "needs a terminal" in piped.stderr
+
+
+def test_a_table_opens_by_itself_and_a_csv_of_traces_does_not(tmp_path):
+    (tmp_path / "price.csv").write_text("item;city\nTea;Lisbon\n")
+    with tracetui(tmp_path / "price.csv") as terminal:
+        terminal.wait_for(r"Tea +Lisbon")
+    (tmp_path / "traces.csv").write_text(
+        "id,timestamp,name,sessionId,input,output\nt1,2026-01-02T10:00:00Z,chat,s1,Any jam?,No jam.\n"
+    )
+    with tracetui(tmp_path / "traces.csv") as terminal:
+        terminal.wait_for(r"1 dialogue\b")

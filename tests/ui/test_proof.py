@@ -70,3 +70,23 @@ async def test_a_switch_gets_no_credit_for_a_failure_that_this_copy_does_not_hav
     async with explore(tmp_path) as ui:
         await ui.press("t", "ctrl+g")
         await see(ui, "proof.fixed", fixed=0, count=1)
+
+
+async def test_a_number_filter_is_fixed_only_once_its_column_is_no_longer_a_string(tmp_path):
+    price_list(tmp_path / "price.csv")
+    (tmp_path / "tracetui.toml").write_text(f"[tables.{TOOL}.columns.price]\nalways_string = true\n")
+    export(tmp_path / "a.html", "Что есть?", SORRY, "price > 0")
+    async with explore(tmp_path) as ui:
+        await ui.press("t")
+        await see(ui, "proof.fixed", fixed=0, count=1)
+        await ui.press("ctrl+g")
+        await see(ui, "proof.fixed", fixed=1, count=1)
+
+
+async def test_rows_that_merely_hold_the_same_letters_are_no_fix(tmp_path):
+    price_list(tmp_path / "price.csv")
+    export(tmp_path / "a.html", "Есть ик?", SORRY, "service = 'ик'")
+    async with explore(tmp_path) as ui:
+        await ui.press("t", "tab", "space")
+        await see(ui, "proof.doubtful", count=1)
+        await see(ui, "proof.fixed", fixed=0, count=1)

@@ -11,7 +11,7 @@ from tracetui.cli.listen import host_option, port_option
 from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.cli.options import config_option
 from tracetui.ingest.receiver import Receiver
-from tracetui.locale import worded
+from tracetui.locale import phrase, worded
 from tracetui.model.files import InputError
 from tracetui.workspace.live import LiveWorkspace
 from tracetui.workspace.scan import TABLE_ENDINGS
@@ -32,9 +32,9 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
     paths = paths or (Path(),)
     for path in paths[listen:]:  # the receiver creates its folder
         if not path.exists():
-            raise InputError(f"{path}: no such file, folder or command. See `tracetui --help`")
+            raise InputError(phrase("explore.no-such-path", path=str(path)))
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError("the explorer needs a terminal. `tracetui show` and `tracetui check` print instead")
+        raise InputError(phrase("explore.no-terminal"))
     # A table opens over the dialogues that lie beside it.
     tables = [path for path in paths if _is_table(path)]
     paths = tuple(path for path in paths if path not in tables) or (tables[0].parent,)

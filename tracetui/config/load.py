@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from tracetui.config.policies import read_policies, read_terms
-from tracetui.config.sections import choice_of, section_of
+from tracetui.config.sections import choice_of, key_in, section_of
 from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, ExpectedCall, Severity, TableSettings, ToolKind, ToolSettings, Value
 from tracetui.model.decoding import decode_file
@@ -31,14 +31,15 @@ def load_config(path: Path, *, with_prompts: bool = True) -> tuple[Config, list[
     try:
         return _parse(_text_of(path), path, with_prompts)
     except OSError as error:
-        raise InputError(f"{path}: {os_cause(error)}") from None
+        raise InputError(phrase("config.in-file", path=str(path), cause=os_cause(error))) from None
     except tomllib.TOMLDecodeError as error:
-        hint = ". Put a Windows path in single quotes" if re.search(r"hex|Unescaped", str(error)) else ""
-        raise InputError(f"{path}: invalid TOML: {error}{hint}") from None
+        key = "config.invalid-path" if re.search(r"hex|Unescaped", str(error)) else "config.invalid"
+        raise InputError(phrase(key, path=str(path), cause=str(error))) from None
     except (RecursionError, MemoryError):
-        raise InputError(f"{path}: its content is nested too deeply") from None
+        raise InputError(phrase("config.too-deep", path=str(path))) from None
     except (InputError, ValueError) as error:
-        raise InputError(f"{path}: {error}") from None
+        cause = error.cause if isinstance(error, InputError) else str(error)
+        raise InputError(phrase("config.in-file", path=str(path), cause=cause)) from None
 
 
 def _parse(text: str, path: Path, with_prompts: bool) -> tuple[Config, list[Path]]:
@@ -64,7 +65,7 @@ def _parse(text: str, path: Path, with_prompts: bool) -> tuple[Config, list[Path
 def _table(value: Value, where: str, path: Path) -> TableSettings:
     fields = section_of(value, where, file=str, sheet=(str, int), pre_query=str, limit_rows=int, columns=dict)
     if fields.get("limit_rows", 1) < 1:
-        raise InputError(f"`limit_rows` in [{where}] must be 1 or more")
+        raise InputError(phrase("config.limit-rows", where=where))
     if "file" in fields:
         fields["file"] = _beside(path, fields["file"])
     flags = dict.fromkeys(("partial", "ignore_case", "always_string", "hidden"), bool)
@@ -79,10 +80,10 @@ def _tool(value: Value, where: str) -> ToolSettings:
     fields = section_of(value, where, required=list, kind=str, rules=dict)
     required, kind = fields.get("required"), fields.get("kind")
     if required is not None and not all(isinstance(name, str) for name in required):
-        raise InputError(f"`required` in [{where}] must be a list of names in quotes")
+        raise InputError(phrase("config.required", where=where))
     return ToolSettings(
         required=None if required is None else tuple(required),
-        kind=None if kind is None else choice_of(kind, get_args(ToolKind), f"`kind` in [{where}]"),
+        kind=None if kind is None else choice_of(kind, get_args(ToolKind), key_in("kind", where)),
         rules=_rules(fields.get("rules", {}), f"{where}.rules"),
     )
 
@@ -94,7 +95,7 @@ def _rules(section: dict[str, Value], where: str) -> dict[str, Severity | None]:
 
     levels = {}
     for name, value in section_of(section, where, **{doc.name: (str, bool) for doc in rule_docs()}).items():
-        level = choice_of("off" if value is False else value, ("off", *Severity), f"`{name}` in [{where}]")
+        level = choice_of("off" if value is False else value, ("off", *Severity), key_in(name, where))
         levels[name] = None if level == "off" else Severity(level)
     return levels
 
@@ -111,7 +112,7 @@ def _expected_call(value: Value) -> ExpectedCall:
     try:
         return ExpectedCall(when=UserPattern(fields["when"]).source, tool=fields["tool"])
     except InputError as error:
-        raise InputError(f"`when` in [[expected_calls]]: {error}") from None
+        raise InputError(phrase("config.expected-when", cause=error.cause)) from None
 
 
 def read_prompt(file: Path, agent: str = "") -> str:
@@ -121,18 +122,18 @@ def read_prompt(file: Path, agent: str = "") -> str:
         cause = os_cause(error) if isinstance(error, OSError) else error
         if not agent:
             raise InputError(phrase("prompt.unreadable", path=str(file), cause=str(cause))) from None
-        raise InputError(f"the prompt of [agents.{agent}] cannot be read from {file}: {cause}") from None
+        raise InputError(phrase("config.prompt", agent=agent, path=str(file), cause=str(cause))) from None
 
 
 def _text_of(file: Path) -> str:
     with file.open("rb") as stream:
         data = stream.read(MAX_CONFIG_BYTES + 1)
     if len(data) > MAX_CONFIG_BYTES:
-        raise InputError(f"it is larger than the limit of {MAX_CONFIG_BYTES // 10**6} MB")
+        raise InputError(phrase("config.too-large", size=MAX_CONFIG_BYTES // 10**6))
     return re.sub("\r\n?", "\n", decode_file(data, file))
 
 
 def _beside(config: Path, name: str) -> Path:
     if re.search("[\0-\x1f]", name):
-        raise InputError(f"{name!r} is not a file name. Put a Windows path in single quotes")
+        raise InputError(phrase("config.file-name", name=repr(name)))
     return config.parent / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 - it never raises

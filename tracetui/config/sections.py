@@ -4,36 +4,40 @@ import difflib
 from collections.abc import Collection
 from typing import Any
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
-
-_TYPE_NAMES = {str: "text in quotes", bool: "true or false", int: "a whole number", list: "a list", dict: "a section"}
 
 
 def section_of(value: Value, where: str, /, **types: type | tuple[type, ...]) -> dict[str, Value]:
     """The section's keys in lower case, each checked against the type that it must have."""
-    place = f" in [{where}]" if where else ""
     if not isinstance(value, dict):
-        raise InputError(f"[{where}] must be a section")
+        raise InputError(phrase("config.section", where=where))
     fields = {}
     for written, item in value.items():
         key = written.strip().lower()
         if key not in types:
-            raise InputError(f"unknown key `{written}`{place}; {_suggestion(key, types)}")
+            raise InputError(_unknown(key_in(written, where), key, types))
         expected = types[key]
         allowed = expected if isinstance(expected, tuple) else (expected,)
         if type(item) not in allowed:
-            raise InputError(f"`{written}`{place} must be {_TYPE_NAMES[allowed[0]]}")
+            raise InputError(phrase(f"config.must-be.{allowed[0].__name__}", key=key_in(written, where)))
         fields[key] = item
     return fields
 
 
-def choice_of(value: Value, choices: Collection[str], what: str) -> Any:
+def choice_of(value: Value, choices: Collection[str], what: str | Phrase) -> Any:
     if (choice := str(value).strip().lower()) not in choices:
-        raise InputError(f"{what} must be one of {', '.join(choices)}")
+        raise InputError(phrase("config.one-of", key=what, choices=", ".join(choices)))
     return choice
 
 
-def _suggestion(key: str, known: Collection[str]) -> str:
+def key_in(key: str, where: str) -> str | Phrase:
+    return phrase("config.key-in", key=key, where=where) if where else f"`{key}`"
+
+
+def _unknown(what: str | Phrase, key: str, known: Collection[str]) -> Phrase:
     close = difflib.get_close_matches(key, list(known), n=1)
-    return f"did you mean `{close[0]}`?" if close else f"the keys are {', '.join(known)}"
+    if close:
+        return phrase("config.misspelt-key", key=what, meant=close[0])
+    return phrase("config.unknown-key", key=what, known=", ".join(known))

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.model import Config, TableSettings, ToolCall, one_line
 from tracetui.model.files import InputError
+from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.outcomes import mismatch
 from tracetui.tables.causes.values import absent, typo
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
@@ -130,7 +131,7 @@ def asked_from(sql: str, recorded: Recorded, diagnosis: Diagnosis, platform: Pla
         before=recorded.with_columns(outcome.columns) if is_fixed_since else replayed,
         has_failed=has_failed,
         shown={**diagnosis.noticed, **diagnosis.inferred},
-        is_fixable=is_fixed_since or not outcome.has_rows,
+        is_fixable=is_fixed_since or not outcome.has_rows or _compares_text_as_number(replay.read(sql), replay),
         is_absent=bool(rules & {absent.DOC.name, typo.DOC.name}) and not any(f.cure for f in diagnosis.findings),
     )
 
@@ -155,8 +156,7 @@ def best_settings(settings: TableSettings, queries: Sequence[Asked]) -> Best:
                     tried.append(change)
                     proof = prove(switched(now, change), queries)
                     if proof.merit > best.proof.merit:
-                        switches = {**start.switches, **change}
-                        best = Best({key: on for key, on in switches.items() if on != _is_on(settings, *key)}, proof)
+                        best = Best({**start.switches, **change}, proof)
         if best is start:
             return best
 
@@ -183,7 +183,8 @@ def _changes(settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
 def _outcome(settings: TableSettings, asked: Asked) -> Outcome:
     replay = _replay(_as_known(settings, asked), asked.table_name, asked.platform)
     query = replay.read(asked.sql)
-    now = Replayed(sql=asked.sql, is_empty=True) if replay.view.pre_query.has_failed else replay.run(query)
+    is_stopped = replay.view.pre_query.has_failed or (asked.has_failed and _compares_text_as_number(query, replay))
+    now = Replayed(sql=asked.sql, is_empty=True) if is_stopped else replay.run(query)
     return Outcome(_effect(asked, query, now), asked, _wanted(query), now.count if now.has_rows else 0)
 
 
@@ -193,6 +194,12 @@ def _effect(asked: Asked, query: SqlQuery, now: Replayed) -> Effect:
     if mismatch.agrees(now, asked.before, query) or not (now.has_rows or asked.before.has_rows):
         return "same"
     return "changed" if now.has_rows else "broken"
+
+
+def _compares_text_as_number(query: SqlQuery, replay: Replay) -> bool:
+    """SQLite may find rows with such a condition where Suvvy finds none."""
+    columns = text_number.filtered_columns(query, replay, with_equality=True)
+    return any(replay.column_settings(column.name).always_string for column in columns)
 
 
 def _wanted(query: SqlQuery) -> str:

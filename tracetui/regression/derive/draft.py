@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 
-from tracetui.locale import Phrase, phrase
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Config, Dialogue, Severity, Value, scalars
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError
@@ -64,18 +64,21 @@ class Draft:
         return [
             *_call_items(expect.calls, "call", 0),
             *(
-                Item(f"looked_up.{n}", f"Looks up {describe(value)} before using it")
+                Item(f"looked_up.{n}", worded("item.looks-up", value=describe(value)))
                 for n, value in enumerate(expect.looked_up)
             ),
-            *([Item("answer", "Answers after its last action")] if answer.required else []),
-            *(Item(f"says.{n}", f"Tells the user {describe(fact)}") for n, fact in enumerate(answer.says)),
+            *([Item("answer", worded("item.answers"))] if answer.required else []),
+            *(Item(f"says.{n}", worded("item.tells", fact=describe(fact))) for n, fact in enumerate(answer.says)),
             *(
-                Item(f"turn.{turn}.{n}", f"Tells the user {describe(fact)} by turn {turn}")
+                Item(f"turn.{turn}.{n}", worded("item.tells-by-turn", fact=describe(fact), turn=turn))
                 for turn, facts in answer.turns.items()
                 for n, fact in enumerate(facts)
             ),
             *(
-                Item(f"asked.{pattern}.{n}", f'Tells the user {describe(fact)} if asked "{_opening(pattern)}"')
+                Item(
+                    f"asked.{pattern}.{n}",
+                    worded("item.tells-if-asked", fact=describe(fact), question=_opening(pattern)),
+                )
                 for pattern, facts in answer.when_asked.items()
                 for n, fact in enumerate(facts)
             ),
@@ -181,14 +184,18 @@ def _opening(pattern: str) -> str:
 def _call_items(calls: Sequence[CallPattern], prefix: str, depth: int) -> Iterator[Item]:
     for number, call in enumerate(calls):
         key = f"{prefix}.{number}"
-        yield Item(key, f"{'Hands over to' if call.is_handoff else 'Calls'} {call.id or call.name}", depth)
+        yield Item(
+            key, worded("item.hands-over" if call.is_handoff else "item.calls", name=call.id or call.name), depth
+        )
         parts = {
-            "argument": [f"with {name} = {describe(value)}" for name, value in call.arguments.items()],
-            "carries": [f"carrying {describe(fact)}" for fact in call.carries],
-            "only": ["with no other arguments"] * (call.may_pass is not None),
-            "confirmed": ["after the user agrees"] * call.confirmed,
-            "after": [f"after {name}" for name in call.after],
-            "before": [f"before {name}" for name in call.before],
+            "argument": [
+                worded("item.with", name=name, value=describe(value)) for name, value in call.arguments.items()
+            ],
+            "carries": [worded("item.carrying", fact=describe(fact)) for fact in call.carries],
+            "only": [worded("item.no-others")] * (call.may_pass is not None),
+            "confirmed": [worded("item.confirmed")] * call.confirmed,
+            "after": [worded("item.after", name=name) for name in call.after],
+            "before": [worded("item.before", name=name) for name in call.before],
         }
         for part, labels in parts.items():
             yield from (Item(f"{key}.{part}.{n}", label, depth + 1) for n, label in enumerate(labels))

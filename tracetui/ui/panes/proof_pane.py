@@ -23,8 +23,9 @@ class ProofPane(TextPane):
         self.heading = line((worded("proof.title"), "bold"))
         self.show(lambda _: [line((worded("proof.counting"), "muted"))])
 
-    def show_proof(self, proof: Proof, best: Best, left_out: int) -> None:
-        count = worded("proof.queries", count=proof.failed + proof.worked)
+    def show_proof(self, proof: Proof, best: Best, left_out: int, is_early: bool) -> None:
+        """`is_early`: the folder was still being read."""
+        count = worded("proof.so-far" if is_early else "proof.queries", count=proof.failed + proof.worked)
         self.set_heading(Line([(worded("proof.title"), "bold")], right=[(count, "muted")]))
         self.show(lambda _: _lines(proof, best, left_out))
 

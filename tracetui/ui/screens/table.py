@@ -99,8 +99,10 @@ class TableScreen(Window):
     def action_best(self) -> None:
         if self._best and self._best.switches:
             self._switches.set_to(switched(self._switches.settings, self._best.switches))
+        elif self._try_words in self._is_due:
+            self.session.say(worded("proof.counting"))
         else:
-            self.session.say(worded("proof.is-best" if self._best else "table.words.placeholder"))
+            self.session.say(worded("proof.is-best" if self._words.text.strip() else "table.words.placeholder"))
 
     async def action_sheet(self) -> None:
         def show(name: str) -> None:
@@ -187,16 +189,19 @@ class TableScreen(Window):
         settings, self._best = self._switches.settings, None
         try:
             hits = await self.session.compute(partial(try_words, settings, words[:MOST_WORDS])) if words else []
-            best = await self.session.compute(partial(best_settings, settings, [hit.asked for hit in hits]))
+            self._show_hits(hits, len(words))
+            if not all(hit.row_count for hit in hits) and settings is self._switches.settings:
+                self._best = await self.session.compute(partial(best_settings, settings, [hit.asked for hit in hits]))
+                self._show_hits(hits, len(words))
         except InputError as error:
             message = str(error)
             self._found.show(lambda _: paragraph(message, "error"))
-            return
-        self._best = best if hits else None
+
+    def _show_hits(self, hits: Sequence[Hit], typed: int) -> None:
         found = sum(hit.row_count > 0 for hit in hits)
         count = (worded("table.found.count", found=found, count=len(hits)), "good" if found == len(hits) else "warning")
         self._found.set_heading(Line([(worded("table.found"), "bold")], right=[count] if hits else []))
-        self._found.show(lambda _: _hit_lines(hits, best, len(words) - len(hits)), keep_place=True)
+        self._found.show(lambda _: _hit_lines(hits, self._best, typed - len(hits)), keep_place=True)
 
 
 def _stamp_of(file: Path) -> Stamp | None:
@@ -216,10 +221,10 @@ def _row_lines(sheet: Sheet) -> Iterator[Line]:
         yield line((worded("ui.workbench.more-rows", count=more), "muted"))
 
 
-def _hit_lines(hits: Sequence[Hit], best: Best, left_out: int) -> Iterator[Line]:
+def _hit_lines(hits: Sequence[Hit], best: Best | None, left_out: int) -> Iterator[Line]:
     if not hits:
         yield line((worded("table.found.none"), "muted"))
-    if best.switches:
+    if best and best.switches:
         yield from best_lines(worded("table.found.gain", count=best.proof.count("fixed")), best)
     if left_out:
         yield line((worded("table.found.left-out", count=left_out, limit=MOST_WORDS), "warning"))

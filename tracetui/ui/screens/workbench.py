@@ -176,6 +176,7 @@ class WorkbenchScreen(Window):
         self.keep_up(self._prove)
 
     def _state_now(self) -> object:
+        """False while the folder is being read."""
         snapshot = self.session.snapshot
         return snapshot.progress is None and (snapshot.count, [each.modified_ns for each in snapshot.dialogues[:1]])
 
@@ -204,7 +205,7 @@ class WorkbenchScreen(Window):
         except InputError as error:
             self._proof.show_error(str(error))
         else:
-            self._proof.show_proof(proof, evidence.best, evidence.left_out)
+            self._proof.show_proof(proof, evidence.best, evidence.left_out, not self._folder_state)
 
     async def _run_trial(self) -> None:
         settings, sql = self._settings(), self._editor.text
