@@ -6,11 +6,13 @@ import importlib
 import io
 import os
 import sys
+from itertools import takewhile
 from typing import Any
 
 import click
 
 from tracetui.cli.messages import send_warnings_to, tell
+from tracetui.locale import languages, preferred_language, set_language
 from tracetui.model.files import InputError
 
 COMMANDS = (
@@ -46,6 +48,9 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        set_language(preferred_language())
+        if code := _take_language(args):
+            set_language(click.Choice(languages(), case_sensitive=False).convert(code, None, ctx))
         if not args or args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["explore", *args]
         return super().parse_args(ctx, args)
@@ -67,6 +72,16 @@ class _Commands(click.Group):
         return result
 
 
+def _take_language(args: list[str]) -> str:
+    """`--lang` may stand anywhere before `--`, and must act before any help or error is worded."""
+    for at, argument in enumerate(takewhile("--".__ne__, args)):
+        name, has_value, code = argument.partition("=")
+        if name == "--lang":
+            del args[at]
+            return code if has_value else args.pop(at) if at < len(args) else "?"
+    return ""
+
+
 def _is_closed_pipe(error: Exception) -> bool:
     """Windows calls it an invalid argument."""
     is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
@@ -79,6 +94,7 @@ def _is_closed_pipe(error: Exception) -> bool:
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     subcommand_metavar="[PATH]... | COMMAND [ARGS]...",
 )
+@click.option("--lang", metavar="en|ru", expose_value=False, help="The language, for any command.")
 @click.version_option(package_name="tracetui")
 def main() -> None:
     """Explore exported LLM-agent dialogues: see which step went wrong, why, and what to change.

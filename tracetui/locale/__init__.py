@@ -1,6 +1,9 @@
 """What tracetui says, as data: a key and parameters, which a catalogue turns into words only when they are shown."""
 
 import gettext
+import os
+import re
+import sys
 from dataclasses import dataclass
 from functools import cache
 from io import BytesIO
@@ -57,6 +60,19 @@ def languages() -> list[str]:
     return sorted({path.parent.name for path in _FOLDER.glob("*/*.po")})
 
 
+def preferred_language() -> str:
+    """`TRACETUI_LANG`, or else the system's. English if there is no catalogue for it."""
+    names = (os.environ.get(name) for name in ("TRACETUI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), "")
+    if not name and sys.platform == "win32":
+        from ctypes import windll
+        from locale import windows_locale
+
+        name = windows_locale.get(windll.kernel32.GetUserDefaultUILanguage(), "")
+    code = re.split("[-_.@]", name.lower())[0]
+    return code if code in languages() else _FALLBACK
+
+
 def set_language(code: str) -> None:
     """For this process. What its catalogues lack is said in English."""
     global _language
@@ -78,6 +94,8 @@ class _Template(Formatter):
     def format_field(self, value: Any, format_spec: str) -> Any:
         if isinstance(value, str):  # a number that was masked has no use for its format
             return value
+        if isinstance(value, int | float) and format_spec and _language != _FALLBACK:
+            return format(value, format_spec).translate(str.maketrans(",.", worded("number.marks")))
         if not isinstance(value, tuple):
             return super().format_field(value, format_spec)
         items = [str(item) for item in value]

@@ -17,6 +17,7 @@ from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeVar
 
+from tracetui.locale import language, phrase, set_language
 from tracetui.model.files import InputError
 
 Result = TypeVar("Result")
@@ -70,10 +71,10 @@ class _Worker:
     def _run(self, work: Callable[[], Any]) -> Any:
         self._start()
         try:
-            self._pipe.send((work, self.niceness))
+            self._pipe.send((work, self.niceness, language()))
             result, error, warnings = self._pipe.recv()
         except (EOFError, OSError):
-            raise InputError("the process that was working on it died, perhaps for lack of memory") from None
+            raise InputError(phrase("worker.died")) from None
         for warning in warnings:
             _LOG.warning("%s", warning)
         if error:
@@ -135,7 +136,8 @@ def _serve(pipe: Any) -> None:
     lowered = 0
     while True:
         try:
-            work, niceness = pipe.recv()
+            work, niceness, code = pipe.recv()
+            set_language(code)
             if niceness > lowered:
                 os.nice(niceness)
                 lowered = niceness

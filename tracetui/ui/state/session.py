@@ -4,12 +4,11 @@ import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TypeVar
 
 from textual.worker import Worker
 
-from tracetui.locale import Phrase, language, phrase, set_language, worded
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.model.review import Mark
@@ -92,7 +91,7 @@ class Session:
     async def compute(self, work: Callable[[], Result]) -> Result:
         """Run picklable work in a worker process. Whatever goes wrong there is an `InputError` here."""
         try:
-            return await asyncio.wrap_future(self.workspace.compute(partial(_in_language, language(), work)))
+            return await asyncio.wrap_future(self.workspace.compute(work))
         except InputError:
             raise
         except Exception as error:
@@ -134,8 +133,3 @@ class Session:
         if self._message is message:
             self._message = None
             self.on_status()
-
-
-def _in_language(code: str, work: Callable[[], Result]) -> Result:
-    set_language(code)
-    return work()
