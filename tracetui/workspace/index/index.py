@@ -241,5 +241,10 @@ class Index:
     def _take_assembled(self, conversations: list[AssemblyTask], results: list[Assembled]) -> None:
         self.has_changed = True
         for (key, sightings, _), result in zip(conversations, results, strict=True):
-            path = sightings[0].place.path if sightings else ""
-            self._conversations.finish(key, result if isinstance(result, list) else Problem(path, result))
+            if isinstance(result, list):
+                # The worker sent back copies, and there may be a place for every span.
+                known = {seen.place: seen.place for seen in sightings}
+                summaries = [each._replace(places=tuple(map(known.__getitem__, each.places))) for each in result]
+                self._conversations.finish(key, summaries)
+            else:
+                self._conversations.finish(key, Problem(sightings[0].place.path if sightings else "", result))

@@ -199,7 +199,14 @@ def _read_list(task: ReadTask, portion: Portion, data: bytes, records: Records) 
         checksum = zlib.crc32(data[start:end])
         place = FilePlace(task.path, piece.start + start, piece.start + end, checksum, encoding, records.around)
         _add(portion, Reading([item for each in readings for item in each.items]), place, task.setup)
+    portion.sightings = _with_one_thread_each(portion.sightings)
     return portion
+
+
+def _with_one_thread_each(sightings: list[Sighting]) -> list[Sighting]:
+    """Only the smallest thread of a trace counts, and one copy of it takes less memory."""
+    least = {each.trace: each for each in sorted(sightings, reverse=True)}
+    return [least[each.trace]._replace(place=each.place, ordinal=each.ordinal) for each in sightings]
 
 
 def _only_trace(reading: Reading) -> str:
