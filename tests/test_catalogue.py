@@ -5,12 +5,20 @@ from pathlib import Path
 from string import Formatter
 
 import polib
+import pytest
 
 import tracetui
-from tracetui.locale import phrase, sentences
+from tests.support import agent, call, chat, run, user
+from tracetui.locale import languages, phrase, sentences
 
 SOURCE = Path(tracetui.__file__).parent
-ENTRIES = [entry for path in (SOURCE / "locale" / "en").glob("*.po") for entry in polib.pofile(str(path))]
+
+
+def entries_of(language):
+    return [entry for path in (SOURCE / "locale" / language).glob("*.po") for entry in polib.pofile(str(path))]
+
+
+ENTRIES = entries_of("en")
 
 
 def placeholders(entry):
@@ -41,3 +49,40 @@ def test_every_phrase_is_in_the_catalogue_with_its_parameters():
 def test_lists_sentences_and_braces_in_users_text():
     assert str(phrase("list.or", first="{last}", last=["a", "b", "c"])) == "{last} or a, b and c"
     assert str(sentences(phrase("list.more", count=1), None, phrase("list.more", count=1200))) == "1 more 1,200 more"
+
+
+@pytest.mark.parametrize("language", sorted(set(languages()) - {"en"}))
+def test_a_translation_has_every_key_with_its_placeholders_and_plural_forms(language):
+    english, translated = ({entry.msgid: entry for entry in entries} for entries in (ENTRIES, entries_of(language)))
+    assert sorted(translated.keys() ^ english.keys()) == []
+    assert [key for key, entry in english.items() if placeholders(entry) != placeholders(translated[key])] == []
+    assert [
+        key for key, entry in english.items() if bool(entry.msgid_plural) != bool(translated[key].msgid_plural)
+    ] == []
+    assert all(entry.translated() and len(entry.msgstr_plural) in (0, 3) for entry in translated.values())
+
+
+@pytest.mark.parametrize(
+    ("count", "words"), [(1, "1 диалог"), (3, "3 диалога"), (11, "11 диалогов"), (21, "21 диалог")]
+)
+def test_russian_counts_in_its_own_way(tmp_path, count, words):
+    for number in range(count):
+        chat(tmp_path / f"{number}.json", user(f"Вопрос {number}"), agent("Ответ."))
+    assert run("check", tmp_path, "--lang", "ru").stdout.startswith(f"{words},")
+
+
+@pytest.mark.parametrize(
+    ("environment", "options", "is_russian"),
+    [
+        ({"LANG": "ru_RU.UTF-8"}, (), True),
+        ({"LANG": "ru_RU.UTF-8", "TRACETUI_LANG": "en"}, (), False),
+        ({"LANG": "de_DE.UTF-8"}, (), False),
+        ({"TRACETUI_LANG": "en"}, ("--lang=RU",), True),
+    ],
+)
+def test_the_language_changes_the_words_but_no_name_or_status(tmp_path, environment, options, is_russian):
+    chat(tmp_path / "a.json", user("Refund it"), call("issue_refund", {}, {"error": "timed out"}), agent("It is done."))
+    unset = dict.fromkeys(("TRACETUI_LANG", "LC_ALL", "LC_MESSAGES", "LANG"))
+    result = run(*options, "check", tmp_path, "--json", env=unset | environment)
+    assert (result.exit_code, '"rule": "answer-ignores-failure"' in result.stdout) == (1, True)
+    assert ("Добавьте в промпт" in result.stdout) == is_russian
