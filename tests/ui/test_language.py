@@ -35,7 +35,8 @@ def made_up_language(tmp_path_factory, monkeypatch):
     monkeypatch.setattr(locale, "_FOLDER", folder)
     yield
     locale.set_language("en")
-    locale._catalogue_files.cache_clear()
+    locale._catalogues.cache_clear()
+    locale._forms.cache_clear()
 
 
 async def test_the_palette_switches_every_word_on_the_screen(made_up_language, tmp_path, monkeypatch):

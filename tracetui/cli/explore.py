@@ -39,8 +39,10 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
     tables = [path for path in paths if _is_table(path)]
     paths = tuple(path for path in paths if path not in tables) or (tables[0].parent,)
     gc.disable()  # until the first frame
+    workspace = LiveWorkspace(paths, config)
+    workspace.workers.fork_first()
     with ExitStack() as stack:
-        workspace = stack.enter_context(LiveWorkspace(paths, config))
+        stack.enter_context(workspace)
         from tracetui.ui.app import Explorer
 
         app = Explorer(workspace, theme=theme, table=next(iter(tables), None))

@@ -4,21 +4,21 @@ import gettext
 import os
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from io import BytesIO
 from pathlib import Path
 from string import Formatter
 from typing import Any
 
 _FOLDER = Path(__file__).parent
 _FALLBACK = "en"
-# Catalogues are read only until a key is found, and the first screen needs no others than these.
-_READ_FIRST = ("ui", "common")
+_PLURAL_RULE = re.compile(r"\bplural=([^;\\]+)")
 _SENTENCES = ""
 _MOST_LISTED = 8
 
 _language = _FALLBACK
+_plural_form = cache(gettext.c2py)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +32,10 @@ class Phrase:
         values = dict(self.parameters)
         if self.key == _SENTENCES:
             return " ".join(map(str, values["parts"]))
-        for path in _catalogue_files(_language):
-            if (template := _template(_catalogue(path), self.key, values)) != self.key:
-                return _Template().vformat(template, (), values)
-        return self.key
+        if not (found := _forms(self.key, _language)):
+            return self.key
+        templates, form_for = found
+        return _Template().vformat(templates[form_for(values["count"]) if templates[1:] else 0], (), values)
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
@@ -107,18 +107,22 @@ class _Template(Formatter):
         return str(phrase(key, first=", ".join(items[:-1]), last=items[-1]))
 
 
-def _template(catalogue: gettext.NullTranslations, key: str, values: dict[str, Any]) -> str:
-    return catalogue.ngettext(key, key, values["count"]) if "count" in values else catalogue.gettext(key)
+@cache
+def _forms(key: str, language: str) -> tuple[list[str], Callable[[int], int]] | None:
+    """Its templates, and which is for a count. Parsing whole catalogues would hold up the first screen."""
+    for text in _catalogues(language):
+        if (at := text.find(f'\nmsgid "{key}"\n')) >= 0:
+            import polib
+
+            entry = polib.pofile(text[text.rfind("\n\n", 0, at + 1) + 1 :].partition("\n\n")[0], encoding="utf-8").find(
+                key
+            )
+            if entry and entry.translated():
+                rule = _PLURAL_RULE.search(text.partition("\n\n")[0].replace('"\n"', ""))
+                return [*entry.msgstr_plural.values()] or [entry.msgstr], _plural_form(rule[1] if rule else "n != 1")
+    return None if language == _FALLBACK else _forms(key, _FALLBACK)
 
 
 @cache
-def _catalogue_files(language: str) -> list[Path]:
-    own = sorted((_FOLDER / language).glob("*.po"), key=lambda path: (path.stem not in _READ_FIRST, path))
-    return own if language == _FALLBACK else own + _catalogue_files(_FALLBACK)
-
-
-@cache
-def _catalogue(path: Path) -> gettext.NullTranslations:
-    import polib
-
-    return gettext.GNUTranslations(BytesIO(polib.pofile(str(path), encoding="utf-8").to_binary()))
+def _catalogues(language: str) -> list[str]:
+    return [path.read_text("utf-8") for path in sorted((_FOLDER / language).glob("*.po"))]

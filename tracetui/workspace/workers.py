@@ -15,7 +15,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from tracetui.locale import language, phrase, set_language
 from tracetui.model.files import InputError
@@ -23,7 +23,6 @@ from tracetui.model.files import InputError
 Result = TypeVar("Result")
 
 _LOG = logging.getLogger("tracetui")
-_SPAWN = multiprocessing.get_context("spawn")
 
 
 class _Worker:
@@ -57,13 +56,17 @@ class _Worker:
                 self._process.kill()
         self._jobs.shutdown()
 
-    def _start(self) -> None:
+    def fork(self) -> None:
+        self._start("fork")
+
+    def _start(self, method: Literal["spawn", "fork"] = "spawn") -> None:
         with self._lock, _without_interrupts():
             if self._is_closed:
                 raise RuntimeError("the workers have been closed")
             if self._process is None or not self._process.is_alive():
-                self._pipe, theirs = _SPAWN.Pipe()
-                process = _SPAWN.Process(target=_serve, args=(theirs,), daemon=True)
+                self._pipe, theirs = multiprocessing.Pipe()
+                context: Any = multiprocessing.get_context(method)
+                process = context.Process(target=_serve, args=(theirs,), daemon=True)
                 process.start()
                 self._process = process
                 theirs.close()
@@ -91,6 +94,11 @@ class Workers:
 
     def submit(self, worker: int, work: Callable[[], Result]) -> Future[Result]:
         return self._workers[worker].submit(work)
+
+    def fork_first(self) -> None:
+        """A copy of this process need not import again what this one has. Only Linux copies safely, and one thread."""
+        if sys.platform == "linux" and threading.active_count() == 1:
+            self._workers[0].fork()
 
     def renew(self, worker: int) -> None:
         """After a very large job: a process keeps much of the memory that it has freed."""
@@ -132,7 +140,7 @@ def _serve(pipe: Any) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     from logging.handlers import BufferingHandler  # the first screen need not wait for it
 
-    _LOG.addHandler(log := BufferingHandler(capacity=sys.maxsize))
+    _LOG.handlers = [log := BufferingHandler(capacity=sys.maxsize)]
     lowered = 0
     while True:
         try:
@@ -145,6 +153,7 @@ def _serve(pipe: Any) -> None:
         except Exception as error:
             pipe.send((None, error, []))
         log.flush()
+        gc.enable()  # a copy of the explorer starts without it
 
 
 def _exit_with_parent() -> None:

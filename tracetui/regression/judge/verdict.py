@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias
 
 from tracetui.locale import Phrase
 from tracetui.model import Dialogue
-from tracetui.text.masking import Masker
 
 Aspect: TypeAlias = Literal["answer", "tools", "arguments", "order", "handoffs", "run"]
 Standing: TypeAlias = Literal["differs", "unrecorded", "not-due"]
@@ -71,6 +70,8 @@ class Verdict:
         """Differences quote the run, and end up in CI logs and reports."""
         if not (self.differences or self.unchecked):
             return self
+        from tracetui.text.masking import Masker  # the first screen need not wait for it
+
         masker = Masker.of(runs)
         differences, unchecked = (
             tuple(replace(each, text=masker.record(each.text)) for each in found)

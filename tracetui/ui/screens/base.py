@@ -20,6 +20,19 @@ from tracetui.ui.state.session import Session
 _WIDE_FROM = 110
 
 
+class _Footer(Footer):
+    """Textual builds its keys anew at each change of focus, which is slow, even if they are the same."""
+
+    _shown: object = None
+
+    async def recompose(self) -> None:
+        if self.is_attached:
+            keys = [(each.binding, each.enabled) for each in self.screen.active_bindings.values() if each.binding.show]
+            if keys != self._shown:
+                self._shown = keys
+                await super().recompose()
+
+
 class BaseScreen(Screen[None], inherit_bindings=False):
     KEY_GROUPS: ClassVar[tuple[str, ...]] = ()
     AUTO_FOCUS = ""
@@ -58,7 +71,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         with Container(id="body"):
             yield from self.compose_body()
         yield self._status
-        yield Footer()
+        yield _Footer()
 
     def on_resize(self) -> None:
         self.set_class(self.is_narrow, "narrow")
