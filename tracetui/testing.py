@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from tracetui.locale import phrase
 from tracetui.model.files import InputError
 from tracetui.regression.drive.child import freeze
 from tracetui.regression.drive.freezer import Freezer, ToolError
@@ -27,7 +28,7 @@ def judge(cases: str | os.PathLike[str], *runs: str | os.PathLike[str], skip_unr
     if faults := [*unreadable(problems), *results.owed()]:
         raise InputError("\n".join(map(str, faults)))
     if not results.verdicts:
-        raise InputError("there is no run to judge")
+        raise InputError(phrase("test.no-run-given"))
     return results.verdicts
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from tracetui.cli.messages import send_warnings_to, tell
-from tracetui.locale import languages, preferred_language, set_language
+from tracetui.locale import languages, phrase, preferred_language, set_language
 from tracetui.model.files import InputError
 
 COMMANDS = (
@@ -67,7 +67,7 @@ class _Commands(click.Group):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 ctx.exit(141)
             cause = error.strerror if isinstance(error, OSError) and not error.filename else None
-            tell(f"error: {cause or error}")
+            tell(phrase("cli.error", message=cause or str(error)))
             ctx.exit(2)
         return result
 

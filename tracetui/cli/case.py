@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.messages import report_problems, tell
+from tracetui.cli.messages import report_problems, tell, warn
 from tracetui.cli.options import config_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
-from tracetui.locale import phrase
-from tracetui.model import Config, counted
+from tracetui.locale import phrase, worded
+from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.eval_set import eval_set_text
 from tracetui.regression.casefile.parse import id_from_name, is_case_file
@@ -55,12 +55,12 @@ def command(
     Given several good runs, the case keeps what they share. Given case files, it exports them as an ADK eval set.
     """
     if output and not (is_case_file(output) or is_eval_set(output)):
-        raise click.UsageError("The output's name must end in .case.yaml, or in .evalset.json for ADK.")
+        raise click.UsageError(worded("derive.bad-output"))
     if output and output.exists() and any(map(output.samefile, traces)):
-        raise click.UsageError(f"{output} is one of the inputs.")
+        raise click.UsageError(worded("derive.output-is-input", path=str(output)))
     if any(map(is_case_file, traces)):
         if not (output and is_eval_set(output) and all(map(is_case_file, traces))):
-            raise click.UsageError("Give either traces, or case files with -o NAME.evalset.json.")
+            raise click.UsageError(worded("derive.mixed-inputs"))
         _export(traces, output, force)
         return
     draft = _with_facts(_draft(traces, wanted, config_for(traces[0], config)), says)
@@ -75,7 +75,7 @@ def command(
         for item in items[:_MOST_ITEMS_SHOWN]:
             tell(f"{'  ' * (item.depth + 1)}{item.label}")
         if len(items) > _MOST_ITEMS_SHOWN:
-            tell(f"  and {len(items) - _MOST_ITEMS_SHOWN:,} more")
+            tell(f"  {phrase('derive.more', count=len(items) - _MOST_ITEMS_SHOWN)}")
 
 
 def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) -> Draft:
@@ -85,27 +85,25 @@ def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) ->
     dialogues = recorded.runs
     listed = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
     if not dialogues:
-        raise InputError(f"{traces[0]}: there is no dialogue in it")
+        raise InputError(phrase("derive.no-dialogue", path=str(traces[0])))
     indexed = read_all(traces).dialogues if wanted else ()
     short_ids = {(each.summary.path, each.id): short_id(each) for each in indexed}
     names = [{dialogue.id, short_ids.get((dialogue.source, dialogue.id))} for dialogue in dialogues]
     if unknown := set(wanted).difference(*names):
-        raise InputError(f"no dialogue has the id {min(unknown)}; there are {listed}")
+        raise InputError(phrase("derive.unknown-id", id=min(unknown), ids=listed))
     chosen = [dialogue for dialogue, ids in zip(dialogues, names, strict=True) if not wanted or ids & set(wanted)]
     openings = {(dialogue.source, dialogue.title) for dialogue in chosen}
     if not wanted and len(openings) > len({source for source, _ in openings}):
-        raise InputError(
-            f"a file holds different dialogues, and a case is made of one task; pick with --dialogue: {listed}"
-        )
+        raise InputError(phrase("derive.pick-dialogue", ids=listed))
     return draft_case(chosen, config)
 
 
 def _with_facts(draft: Draft, facts: tuple[str, ...]) -> Draft:
     for warning in draft.warnings:
-        tell(f"warning: {warning}")
+        warn(warning)
     draft = draft.saying(facts)
     if draft.case.expect.is_slight:
-        tell(f"warning: {phrase('draft.slight')}")
+        warn(phrase("draft.slight"))
         if sys.stdin.isatty() and sys.stderr.isatty():
             return draft.saying([click.prompt(str(phrase("draft.ask-fact")), "", show_default=False, err=True)])
         tell(str(phrase("draft.says-option")))
@@ -117,18 +115,18 @@ def _export(files: tuple[Path, ...], output: Path, force: bool) -> None:
     if report_problems(problems):
         click.get_current_context().exit(2)
     if variants := sum(len(family.variants) for family in suite.families):
-        tell(f"warning: an eval set has no fixtures, so it leaves out {counted(variants, 'failure variant')}.")
+        warn(phrase("derive.variants-left-out", count=variants))
     _write(output, eval_set_text([family.main for family in suite.families], id_from_name(output)), force)
 
 
 def _write(path: Path, text: str, force: bool) -> bool:
     if path.exists():
         if not (difference := changes(path, text)):
-            tell(f"{path} is up to date.")
+            tell(phrase("derive.up-to-date", path=str(path)))
             return False
         for line in difference.split("\n"):
             say(styled(line, _DIFF_COLOURS.get(line[:1])))
         confirm_replacing(path, force)
     save(path, text.encode(errors="backslashreplace"))
-    tell(f"Wrote {path}.")
+    tell(phrase("derive.written", path=str(path)))
     return True

@@ -7,8 +7,8 @@ import click
 
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import json_option
-from tracetui.locale import phrase
-from tracetui.model import Dialogue, Step, ToolCall, counted, printable
+from tracetui.locale import phrase, worded
+from tracetui.model import Dialogue, Step, ToolCall, printable
 from tracetui.model.files import InputError
 from tracetui.model.outline import headline, label_of
 from tracetui.regression.casefile.parse import is_case_file
@@ -53,7 +53,7 @@ def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | Non
     elif divergence is not None or show_all:
         _print_rows(rows, divergence, (str(a), str(b)), show_all)
     differing = sum(row.state != "same" for row in rows)
-    tell(f"{differing:,} of {counted(len(rows), 'row')} differ." if differing else "The dialogues are the same.")
+    tell(phrase("diff.rows-differ", differing=differing, count=len(rows)) if differing else worded("diff.same"))
     click.get_current_context().exit(2 if a_is_damaged or b_is_damaged else int(bool(differing)))
 
 
@@ -68,8 +68,8 @@ def _dialogue(path: Path, wanted: str | None, option: str) -> tuple[Dialogue, bo
     if not dialogues and is_damaged:
         click.get_current_context().exit(2)
     ids = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
-    advice = f"; pick one with {option}: {ids}" if dialogues else ""
-    raise InputError(f"{path}: it holds {counted(len(dialogues), 'dialogue')}{advice}")
+    key = "diff.pick-dialogue" if dialogues else "diff.no-dialogue"
+    raise InputError(phrase(key, path=str(path), count=len(dialogues), option=option, ids=ids))
 
 
 def _verified_run(path: Path) -> Dialogue:
@@ -114,7 +114,7 @@ def _print_rows(rows: list[Row], divergence: int | None, names: tuple[str, str],
 
 def _print_skipped(count: int) -> None:
     if count:
-        say(styled(f"  ⋯ {counted(count, 'equal row')}", dim=True))
+        say(styled(f"  ⋯ {phrase('diff.equal-rows', count=count)}", dim=True))
 
 
 def _cell(text: str, width: int) -> str:

@@ -8,7 +8,7 @@ from functools import cache
 
 import click
 
-from tracetui.locale import Phrase
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import printable
 from tracetui.workspace.problem import Problem
 
@@ -18,13 +18,17 @@ def tell(message: str | Phrase) -> None:
     click.echo(printable(str(message)), err=True)
 
 
+def warn(message: Phrase) -> None:
+    tell(phrase("cli.warning", message=message))
+
+
 class _EachOnce(logging.Handler):
     def __init__(self, show: Callable[[str], object]) -> None:
         super().__init__()
         self._show = cache(show)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._show(f"warning: {record.getMessage()}")
+        self._show(worded("cli.warning", message=record.getMessage()))
 
 
 def send_warnings_to(show: Callable[[str], object]) -> None:
@@ -36,7 +40,7 @@ def report_problems(problems: Iterable[Problem]) -> bool:
     """Name each one. True if an input could not be read, which makes the exit status 2."""
     unreadable = False
     for problem in problems:
-        tell(f"{'skipped' if problem.state == 'skipped' else 'error'}: {problem}")
+        tell(phrase("cli.skipped" if problem.state == "skipped" else "cli.error", message=str(problem)))
         unreadable |= problem.state != "skipped"
     return unreadable
 

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tracetui.cli.messages import progress_bar, report_problems, tell
+from tracetui.locale import phrase, worded
 from tracetui.workspace.batch import read_all
 from tracetui.workspace.index.setup import Stage
 from tracetui.workspace.index.snapshot import Snapshot
 
 
 def read_paths(paths: Sequence[Path], config: Path | None, stages: tuple[Stage, ...] = ()) -> Snapshot:
-    with progress_bar("Reading") as on_progress:
+    with progress_bar(worded("cli.reading")) as on_progress:
         return read_all(paths, config, stages, may_start_workers=True, on_progress=on_progress)
 
 
@@ -18,5 +19,5 @@ def report_left_out(snapshot: Snapshot, *, needs_content: bool) -> bool:
     """True if an input could not be read."""
     unreadable = report_problems(snapshot.left_out(needs_content=needs_content))
     if not snapshot.dialogues and not unreadable:
-        tell("No dialogues were found.")
+        tell(phrase("cli.no-dialogues"))
     return unreadable or (not snapshot.dialogues and bool(snapshot.problems))

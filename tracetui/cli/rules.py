@@ -5,6 +5,7 @@ from difflib import get_close_matches
 import click
 
 from tracetui.cli.options import json_option
+from tracetui.locale import worded
 from tracetui.model import RuleDoc
 from tracetui.report.json_lines import print_json, rule_record
 from tracetui.report.terminal import say
@@ -37,5 +38,5 @@ def _find(name: str) -> RuleDoc:
     if wanted in docs:
         return docs[wanted]
     close = [known for known in docs if wanted in known] or get_close_matches(wanted, docs)
-    hint = f"Did you mean {' or '.join(close[:4])}?" if close else "`tracetui rules` lists them."
-    raise click.UsageError(f"There is no rule called {name!r}. {hint}")
+    hint = worded("cli.did-you-mean", names=close[:4]) if close else worded("cli.rules-are-listed")
+    raise click.UsageError(worded("cli.unknown-rule", name=repr(name), hint=hint))

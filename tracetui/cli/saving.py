@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from tracetui.locale import phrase, worded
 from tracetui.model import printable
 from tracetui.model.files import InputError, write_atomically
 
@@ -15,8 +16,8 @@ def confirm_replacing(path: Path, force: bool) -> None:
     """Raises `InputError` unless the file is new or the user agrees."""
     if force or not path.exists():
         return
-    if not (sys.stdin.isatty() and click.confirm(printable(f"Replace {path}?"), err=True)):
-        raise InputError(f"{path} exists and was left as it is; --force replaces it")
+    if not (sys.stdin.isatty() and click.confirm(printable(worded("cli.replace", path=str(path))), err=True)):
+        raise InputError(phrase("cli.exists", path=str(path)))
 
 
 def save(path: Path, data: bytes) -> None:
@@ -24,4 +25,4 @@ def save(path: Path, data: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}") from None
+        raise InputError(phrase("cli.cannot-write", path=str(path), cause=error.strerror)) from None

@@ -27,7 +27,7 @@ def command(page: Path, output: Path | None, force: bool) -> None:
         click.echo(skeleton, nl=False)
         return
     if output.exists() and output.samefile(page):
-        raise InputError(f"{output} is the page itself, and exports are never changed")
+        raise InputError(phrase("skeleton.output-is-page", path=str(output)))
     confirm_replacing(output, force)
     save(output, skeleton.encode())
 
@@ -37,5 +37,5 @@ def _markup_in(page: Path) -> str:
         raise InputError(phrase("file.page-too-large", megabytes=MAX_MEGABYTES))
     text = decode(page.read_bytes()).text
     if not text or not FORMAT.recognises(text):
-        raise InputError("it is not a web page")
+        raise InputError(phrase("skeleton.not-a-page"))
     return text

@@ -11,7 +11,7 @@ import click
 from tracetui.cli.messages import progress_bar, report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.saving import confirm_replacing, force_option, save
-from tracetui.locale import phrase
+from tracetui.locale import phrase, worded
 from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import Case
@@ -130,17 +130,17 @@ def _chosen(suite: Suite, only: tuple[str, ...], cases: Path, is_unreadable: boo
     if not ids and is_unreadable:
         click.get_current_context().exit(2)
     if not ids:
-        raise InputError(f"{cases}: there is no *.case.yaml or *.evalset.json file in it")
+        raise InputError(phrase("test.no-cases", path=str(cases)))
     if unknown := set(only) - set(ids):
-        raise InputError(f"no case has the id {min(unknown)}; there are {', '.join(ids)}")
+        raise InputError(phrase("test.unknown-case", id=min(unknown), ids=", ".join(ids)))
     return [case for case in ids if not only or case in only]
 
 
 def _tell_unjudged(results: Results, *, with_hint: bool) -> None:
     for run in results.unjudged:
-        tell(f"{run.state}: {run}")
+        tell(phrase(f"cli.{run.state}", message=str(run)))
     if with_hint:
-        tell("A run that is not judged is no pass. --skip-unrelated passes over other dialogues and files.")
+        tell(phrase("test.unjudged-hint"))
 
 
 def _check_outputs(baseline: Path | None, junit: Path | None, force: bool) -> None:
@@ -157,7 +157,7 @@ def _save_baseline(path: Path, results: Results) -> None:
     is_whole = bool(results.verdicts) and not (results.owed() or results.was_cut_short)
     if is_whole:
         save(path, baseline_text(results.tallies()).encode())
-    tell(f"Saved the baseline to {path}." if is_whole else f"{path} was not saved, because the results are incomplete.")
+    tell(worded("baseline.saved", path=str(path)) if is_whole else worded("baseline.not-saved", path=str(path)))
 
 
 def _drive(driver: Driver, cases: list[Case], repeat: int, jobs: int, config: Config) -> Results:
@@ -166,17 +166,18 @@ def _drive(driver: Driver, cases: list[Case], repeat: int, jobs: int, config: Co
     plan = [(case, number) for number in range(1, repeat + 1) for case in cases]
     with (
         _signals_as_interrupts(),
-        progress_bar("Running the agent") as show_progress,
+        progress_bar(worded("test.running")) as show_progress,
         closing(driver.try_all(plan, config, jobs)) as verdicts,
     ):
         for done, verdict in enumerate(verdicts, 1):
             results.verdicts.append(verdict)
             show_progress(done / len(plan))
             if not sys.stderr.isatty():
-                tell(f"[{done}/{len(plan)}] {verdict.case}: {'passed' if verdict.passed else 'failed'}")
+                outcome = phrase("test.case-passed" if verdict.passed else "test.case-failed", case=verdict.case)
+                tell(f"[{done}/{len(plan)}] {outcome}")
     results.was_cut_short = driver.has_leaked
     if results.was_cut_short:
-        tell("Stopped: a result differs from its fixture, so the agent reached a real system. Nothing more was run.")
+        tell(phrase("test.stopped"))
     return results
 
 

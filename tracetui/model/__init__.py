@@ -20,7 +20,7 @@ from tracetui.model.steps import (
     walk,
     walk_with_parents,
 )
-from tracetui.model.text import Value, as_text, counted, one_line, printable, scalars
+from tracetui.model.text import Value, as_text, one_line, printable, scalars
 
 __all__ = [
     "AgentRun",
@@ -52,7 +52,6 @@ __all__ = [
     "UserCall",
     "Value",
     "as_text",
-    "counted",
     "one_line",
     "printable",
     "scalars",

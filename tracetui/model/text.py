@@ -35,11 +35,6 @@ def one_line(text: str, width: int) -> str:
     return line if is_whole else line[: width - 1] + "…"
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 row`, `2 rows`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def scalars(value: Value) -> Iterator[str | int | float | bool]:
     """Every string, number and boolean inside a value, in order."""
     pending = [value]

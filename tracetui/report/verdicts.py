@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from tracetui.model import Value, counted
+from tracetui.locale import phrase, worded
+from tracetui.model import Value
 from tracetui.regression.compare.baseline import Change
 from tracetui.regression.judge.results import Results
 from tracetui.regression.judge.tally import Tally, mean_pass_k
-from tracetui.regression.judge.verdict import ASPECTS, Difference, Verdict
+from tracetui.regression.judge.verdict import ASPECTS, Difference, Verdict, aspect_name
 from tracetui.report.json_lines import print_json
 from tracetui.report.terminal import say, styled
 
@@ -67,15 +68,10 @@ def print_report(results: Results, changes: dict[str, Change]) -> None:
         _print_changes(changes, tallies)
     judged = [tally for tally in tallies.values() if tally.runs]
     passing = sum(tally.state == "passing" for tally in judged)
-    totals = f"; {_rates(judged)}" if len(judged) > 1 else ""
-    totals += f"; {len(results.owed()):,} not judged" if results.owed() else ""
-    say(
-        styled(
-            f"{passing} of {counted(len(tallies), 'case')} passed{totals}",
-            "green" if results.passed else "red",
-            bold=True,
-        )
-    )
+    totals = [worded("test.cases-passed", passed=passing, count=len(tallies))]
+    totals += [_rates(judged)] if len(judged) > 1 else []
+    totals += [worded("test.not-judged", count=len(results.owed()))] if results.owed() else []
+    say(styled("; ".join(totals), "green" if results.passed else "red", bold=True))
 
 
 def _difference(difference: Difference) -> dict[str, Value]:
@@ -101,35 +97,46 @@ def _rates(tallies: list[Tally]) -> str:
     total = Tally(sum(tally.runs for tally in tallies), sum(tally.passed for tally in tallies))
     ks = _ks(min(tally.runs for tally in tallies))
     chances = "".join(f", pass^{k} {mean_pass_k(tallies, k):.2f}" for k in ks[1:] if k in (2, 4, ks[-1]))
-    return f"{total} runs passed ({total.rate:.0%}){chances}"
+    return worded("test.runs-passed", tally=str(total), rate=total.rate) + chances
 
 
-def _coloured(word: str) -> str:
-    return styled(word, _COLOURS.get(word, "red"), bold=True)
+def _state(name: str) -> str:
+    return worded(f"test.state.{name.replace(' ', '-')}")
+
+
+def _coloured(name: str) -> str:
+    return styled(_state(name), _COLOURS.get(name, "red"), bold=True)
 
 
 def _print_verdict(verdict: Verdict, with_id: bool) -> None:
     name = verdict.source + (f" {verdict.dialogue}" if with_id else "")
-    name += f" (path {verdict.path})" if verdict.path else ""
+    name += f" ({phrase('test.path', name=verdict.path)})" if verdict.path else ""
     say(f"  {styled(*_MARKS[verdict.outcome])} {styled(name)}")
     if verdict.differences or verdict.unchecked:
-        say("      " + "  ".join(f"{aspect} {styled(*_MARKS[state])}" for aspect, state in verdict.aspects().items()))
+        say(
+            "      "
+            + "  ".join(
+                f"{aspect_name(aspect)} {styled(*_MARKS[state])}" for aspect, state in verdict.aspects().items()
+            )
+        )
     for difference in verdict.differences[:_MOST_DIFFERENCES]:
-        say(f"      {styled(difference.aspect + ':', 'red')} {styled(difference.message)}")
+        say(f"      {styled(aspect_name(difference.aspect) + ':', 'red')} {styled(difference.message)}")
     if (more := len(verdict.differences) - _MOST_DIFFERENCES) > 0:
-        say(f"      and {more:,} more; --json lists them all")
+        say(f"      {phrase('test.more-differences', count=more)}")
     for message in list(dict.fromkeys(difference.message for difference in verdict.unchecked))[:_MOST_DIFFERENCES]:
-        say(styled(f"      not checked: {message}", dim=True))
+        say(styled(f"      {phrase('test.not-checked', message=message)}", dim=True))
     for hint in verdict.hints:
         say(styled(f"      {hint}", dim=True))
 
 
 def _print_changes(changes: dict[str, Change], tallies: dict[str, Tally]) -> None:
-    say(styled("Against the baseline", bold=True))
+    say(styled(worded("test.against-baseline"), bold=True))
+    width = max(len(_state(name)) for name in ("regressed", *(change.name for change in changes.values())))
+    none = phrase("test.no-runs")
     for case, change in changes.items():
         now = tallies.get(case)
-        doubt = " (too few runs to tell)" if change.too_few_runs else ""
-        padding = " " * (len("regressed") - len(change.name))
-        counts = f"{change.before or 'none'} → {now if now and now.runs else 'none'}"
+        doubt = f" ({phrase('test.too-few-runs')})" if change.too_few_runs else ""
+        padding = " " * (width - len(_state(change.name)))
+        counts = f"{change.before or none} → {now if now and now.runs else none}"
         say(f"  {_coloured(change.name)}{padding}  {styled(case)}  {counts}{doubt}")
     say()

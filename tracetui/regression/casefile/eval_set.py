@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import CallPattern, Case, ReferenceTurn
@@ -20,7 +21,7 @@ def eval_set_text(cases: Sequence[Case], name: str) -> str:
 
 def _eval_case(case: Case) -> dict[str, Value]:
     if not case.input:
-        raise InputError(f"case {case.id} has no `input`, which an eval set needs")
+        raise InputError(phrase("casefile.eval-set-needs-input", case=case.id))
     turns = [*case.reference, *[ReferenceTurn()] * (len(case.input) - len(case.reference))]
     if not case.reference:
         turns[-1] = ReferenceTurn(

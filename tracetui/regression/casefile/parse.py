@@ -10,6 +10,7 @@ from typing import cast, get_args
 
 from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.tool_kind import Guess, Kind
+from tracetui.locale import Phrase, phrase
 from tracetui.model import ToolKind, ToolSpec, Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError
@@ -62,14 +63,14 @@ def id_from_name(path: Path) -> str:
 def read_case(path: Path) -> Case:
     """Raises `InputError`, whose message starts with the line."""
     if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"it is larger than {MAX_BYTES // 2**20} MB, the limit for a case")
+        raise InputError(phrase("casefile.too-large", megabytes=MAX_BYTES // 2**20))
     return parse_case(decode_file(path.read_bytes(), path), path)
 
 
 def parse_case(text: str, path: Path) -> Case:
     root = parse_yaml(text)
     version = _version(root)
-    top = _Fields(root.fields("a case", _CASE_KEYS))
+    top = _Fields(root.fields(phrase("casefile.what.case"), _CASE_KEYS))
     kinds = {name: _kind(node) for name, node in top["kinds"].fields("`kinds`").items()}
     tools = tuple(map(_tool, top["tools"].items()))
     fixtures = tuple(map(_fixture, top["fixtures"].items()))
@@ -77,11 +78,11 @@ def parse_case(text: str, path: Path) -> Case:
         {*kinds, *(tool.name for tool in tools), *(fixture.tool for fixture in fixtures)}, tools
     )
     if "expect" not in top:
-        root.refuse("`expect` is missing")
+        root.refuse(phrase("casefile.no-expect"))
     case = Case(
         id=top["id"].text("`id`") or id_from_name(path),
         match=_regex(top["match"]),
-        input=_texts(top["input"], "a message"),
+        input=_texts(top["input"], phrase("casefile.what.message")),
         relative_dates=dict(_relative_date(*item) for item in top["relative_dates"].fields("`relative_dates`").items()),
         kinds=kinds,
         expect=reader.read(top["expect"]),
@@ -121,7 +122,7 @@ class _ExpectationReader:
         fields = _Fields(node.fields("`expect`", (*_EXPECT_KEYS, "paths", "other_calls")))
         self.mentions = []
         paths = tuple(
-            self._expectations(_Fields(path.fields("a path", _EXPECT_KEYS)), name)
+            self._expectations(_Fields(path.fields(phrase("casefile.what.path"), _EXPECT_KEYS)), name)
             for name, path in fields["paths"].fields("`paths`").items()
         )
         expect = self._expectations(fields, "", paths)
@@ -130,26 +131,26 @@ class _ExpectationReader:
         self.names |= {call.name for call in calls}
         known = self.names | {call.id for call in calls if call.id}
         for mention in self.mentions:
-            if (name := mention.text("a name")) not in known:
-                mention.refuse(f"`{name}` is no tool or id in this case; {suggestion(name, sorted(known))}")
+            if (name := mention.text(phrase("casefile.what.name"))) not in known:
+                mention.refuse(phrase("casefile.unknown-name", name=name, advice=suggestion(name, sorted(known))))
         return expect
 
     def variant(self, name: str, node: Node) -> Variant:
-        fields = _Fields(node.fields("a variant", ("driven", "input", "fixtures", "expect")))
+        fields = _Fields(node.fields(phrase("casefile.what.variant"), ("driven", "input", "fixtures", "expect")))
         if fields["expect"].is_null:
-            node.refuse(f"variant `{name}` needs `expect`: what must not happen, or must be asked")
+            node.refuse(phrase("casefile.variant-needs-expect", name=name))
         for fixture in fields["fixtures"].items():
             self._check_known(fixture, _fixture(fixture).tool, is_certain=bool(self.names))
         return Variant(
             name=name,
-            input=_texts(fields["input"], "a message"),
+            input=_texts(fields["input"], phrase("casefile.what.message")),
             fixtures=tuple(map(_fixture, fields["fixtures"].items())),
             expect=self.read(fields["expect"]),
             driven=fields["driven"].flag("`driven`"),
         )
 
     def reference_turn(self, node: Node) -> ReferenceTurn:
-        fields = _Fields(node.fields("a turn", ("calls", "answer")))
+        fields = _Fields(node.fields(phrase("casefile.what.turn"), ("calls", "answer")))
         calls = tuple(self._call(call, _PATTERN_KEYS) for call in fields["calls"].items())
         return ReferenceTurn(calls=calls, answer=fields["answer"].text("`answer`"))
 
@@ -172,13 +173,15 @@ class _ExpectationReader:
     def _check_known(self, node: Node, name: str, *, is_certain: bool) -> None:
         if name not in self.names and (is_certain or difflib.get_close_matches(name, self.names, cutoff=0.88)):
             advice = suggestion(name, sorted(self.names))
-            node.refuse(f"`{name}` is no tool in this case; list it under `kinds`, or {advice}")
+            node.refuse(phrase("casefile.unknown-tool", name=name, advice=advice))
 
     def _call(self, node: Node, keys: tuple[str, ...]) -> CallPattern:
-        fields = _Fields({"tool": node} if isinstance(node.content, str) else node.fields("a call", keys))
+        fields = _Fields(
+            {"tool": node} if isinstance(node.content, str) else node.fields(phrase("casefile.what.call"), keys)
+        )
         tool, handoff = fields["tool"].text("`tool`"), fields["handoff"].text("`handoff`")
         if bool(tool) == bool(handoff):
-            node.refuse("a call needs either `tool: NAME` or `handoff: NAME`")
+            node.refuse(phrase("casefile.call-needs-name"))
         arguments = fields["arguments"].fields("`arguments`")
         for argument in arguments.values():
             _check_matchers(argument)
@@ -189,53 +192,55 @@ class _ExpectationReader:
             id=fields["id"].text("`id`"),
             arguments={name: argument.value() for name, argument in arguments.items()},
             carries=_facts(fields["carries"]),
-            may_pass=_texts(fields["may_pass"], "a name") if "may_pass" in fields else None,
+            may_pass=_texts(fields["may_pass"], phrase("casefile.what.name")) if "may_pass" in fields else None,
             confirmed=fields["confirmed"].flag("`confirmed`"),
             must_work="must_work" not in fields or fields["must_work"].flag("`must_work`"),
-            before=_texts(fields["before"], "a name"),
-            after=_texts(fields["after"], "a name"),
+            before=_texts(fields["before"], phrase("casefile.what.name")),
+            after=_texts(fields["after"], phrase("casefile.what.name")),
             optional=fields["optional"].flag("`optional`"),
             calls=tuple(self._call(call, keys) for call in fields["calls"].items()),
         )
 
 
 def _version(root: Node) -> int:
-    node = root.fields("a case").get("version")
+    node = root.fields(phrase("casefile.what.case")).get("version")
     if node is None:
-        root.refuse(f"`version: {VERSION}` is missing")
+        root.refuse(phrase("casefile.no-version", version=VERSION))
     version = node.text("`version`")
     if re.fullmatch(r"\d{1,6}", version) and int(version) > VERSION:
-        node.refuse(f"this case is version {version}, and this tracetui reads version {VERSION}: upgrade tracetui")
+        node.refuse(phrase("casefile.newer", version=version, known=VERSION))
     if version not in ("1", str(VERSION)):
-        node.refuse(f"`version` must be {VERSION}")
+        node.refuse(phrase("casefile.bad-version", version=VERSION))
     return int(version)
 
 
 def _relative_date(day: str, node: Node) -> tuple[str, int | str]:
-    when = node.text("a number of days or a weekday").lower()
+    when = node.text(phrase("casefile.what.day")).lower()
     if when not in WEEKDAYS and not re.fullmatch(r"-?\d{1,4}", when):
-        node.refuse("write the days from the run's own date, such as 1 for tomorrow, or a weekday such as friday")
+        node.refuse(phrase("casefile.bad-day"))
     try:
         return date.fromisoformat(day).isoformat(), when if when in WEEKDAYS else int(when)
     except ValueError:
-        node.refuse(f"`{day}` is not a date such as 2026-01-27")
+        node.refuse(phrase("casefile.bad-date", day=day))
 
 
-def _texts(node: Node, what: str) -> tuple[str, ...]:
+def _texts(node: Node, what: Phrase) -> tuple[str, ...]:
     return tuple(item.text(what) for item in node.items())
 
 
 def _kind(node: Node) -> Guess:
-    if (kind := node.text("a kind").lower()) not in _KINDS:
-        node.refuse(f"`{kind}` is not a kind of tool; {suggestion(kind, _KINDS)}")
+    if (kind := node.text(phrase("casefile.what.kind")).lower()) not in _KINDS:
+        node.refuse(phrase("casefile.bad-kind", kind=kind, advice=suggestion(kind, _KINDS)))
     return Guess(kind=cast(Kind, kind))
 
 
 def _tool(node: Node) -> ToolSpec:
     keys = ("name", "description", "parameters")
-    fields = _Fields({"name": node} if isinstance(node.content, str) else node.fields("a tool", keys))
+    fields = _Fields(
+        {"name": node} if isinstance(node.content, str) else node.fields(phrase("casefile.what.tool"), keys)
+    )
     if not (name := fields["name"].text("`name`")):
-        node.refuse("a tool needs a `name`")
+        node.refuse(phrase("casefile.tool-needs-name"))
     fields["parameters"].fields("`parameters`")
     return ToolSpec(
         name=name, description=fields["description"].text("`description`"), schema=fields["parameters"].value()
@@ -243,17 +248,19 @@ def _tool(node: Node) -> ToolSpec:
 
 
 def _fixture(node: Node) -> Fixture:
-    fields = _Fields(node.fields("a fixture", ("tool", "arguments", "result", "result_json", "error", "command")))
+    fields = _Fields(
+        node.fields(phrase("casefile.what.fixture"), ("tool", "arguments", "result", "result_json", "error", "command"))
+    )
     if not (tool := fields["tool"].text("`tool`")):
-        node.refuse("a fixture needs a `tool`")
+        node.refuse(phrase("casefile.fixture-needs-tool"))
     if fields.keys().isdisjoint(("result", "result_json", "error")):
-        node.refuse("a fixture needs a `result` or an `error`")
+        node.refuse(phrase("casefile.fixture-needs-result"))
     result = fields["result"].value()
     if "result_json" in fields:
         try:
             result = json.loads(fields["result_json"].text("`result_json`"))
         except (ValueError, RecursionError) as error:
-            fields["result_json"].refuse(f"`result_json` is not valid JSON: {error}")
+            fields["result_json"].refuse(phrase("casefile.bad-json", error=str(error)))
     fields["arguments"].fields("`arguments`")
     _Fields(fields["command"].fields("`command`", ("goto", "parent", "update")))["update"].fields("`update`")
     return Fixture(
@@ -272,7 +279,7 @@ def _answer(node: Node) -> Answer:
     turns = {}
     for number, facts in fields["turns"].fields("`turns`").items():
         if not re.fullmatch(r"[1-9][0-9]{0,6}", number):
-            facts.refuse(f"`{number}` is not the number of a turn; they count from 1")
+            facts.refuse(phrase("casefile.bad-turn", number=number))
         turns[int(number)] = _facts(facts)
     return Answer(
         required=fields["required"].flag("`required`"),
@@ -293,24 +300,24 @@ def _facts(node: Node, matchers: tuple[str, ...] = ("pattern", "one_of", "near",
         _check_matchers(fact)
         value = fact.value()
         if matcher_in(value) == "one_of" and matchers:
-            _facts(fact.fields("a fact")["one_of"])
+            _facts(fact.fields(phrase("casefile.what.fact"))["one_of"])
         elif (WORDS if words_in(value) else matcher_in(value)) not in matchers and (
             isinstance(value, dict | list | bool) or value in (None, "")
         ):
-            fact.refuse("this must be text or a number" + (f", or use {', '.join(matchers)}" if matchers else ""))
+            fact.refuse(phrase("casefile.bad-fact", matchers=matchers) if matchers else phrase("casefile.bad-value"))
     return tuple(fact.value() for fact in node.items())
 
 
 def _check_matchers(node: Node) -> None:
     if node.is_plain and not node.content:  # as in {id:7}, which would be a key that expects nothing
-        node.refuse("a value is missing; write `name: value`, with a space, or `name: null`")
+        node.refuse(phrase("casefile.no-value"))
     if isinstance(node.content, str):
         return
     if isinstance(node.content, list):
         inner = node.content
     elif meant := misspelt_matcher(node.content):
         usage = "{near: NUMBER, tolerance: NUMBER}" if meant == "near" else f"{{{meant}: …}}"
-        node.refuse(f"did you mean {usage}? If this is an ordinary object, write {{equals: {{…}}}}")
+        node.refuse(phrase("casefile.misspelt-matcher", usage=usage))
     elif matcher := matcher_in(node.content):
         inner = _matcher_operands(matcher, node.content)
     else:
@@ -324,20 +331,20 @@ def _matcher_operands(matcher: str, fields: dict[str, Node]) -> list[Node]:
     operand = fields[matcher]
     value = operand.value()
     if matcher == "any" and value is not True:
-        operand.refuse("write {any: true}; to ignore an argument, leave it out")
+        operand.refuse(phrase("casefile.bad-any"))
     if matcher == "pattern" and not (_regex(operand) and isinstance(value, str)):
-        operand.refuse("`pattern` needs a regular expression in quotes")
+        operand.refuse(phrase("casefile.bad-pattern"))
     if matcher in ("one_of", "in_order") and not (isinstance(value, list) and value):
-        operand.refuse(f"`{matcher}` needs a list")
+        operand.refuse(phrase("casefile.needs-list", matcher=matcher))
     if matcher == "near" and [type(node.value()) in (int, float) for node in fields.values()] != [True, True]:
-        operand.refuse("write {near: NUMBER, tolerance: NUMBER}")
+        operand.refuse(phrase("casefile.bad-near"))
     if matcher == "from" and "." not in operand.text("`from`").strip("."):
-        operand.refuse("write {from: TOOL.FIELD}; if this is an ordinary object, write {equals: {from: …}}")
+        operand.refuse(phrase("casefile.bad-from"))
     return list(operand.content.values()) if isinstance(operand.content, dict) else operand.items()
 
 
 def _regex(node: Node) -> str:
-    pattern = node.text("a pattern")
+    pattern = node.text(phrase("casefile.what.pattern"))
     try:
         UserPattern(pattern)
     except InputError as error:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 
+from tracetui.locale import phrase, worded
 from tracetui.model import ToolSpec, Value, one_line
 from tracetui.regression.casefile.case import VERSION, Answer, CallPattern, Case, Expectations, Fixture
 from tracetui.regression.casefile.yaml_text import inline
@@ -12,25 +13,26 @@ WIDTH = 116
 _LARGEST_RESULT = 1500
 _MOST_BRACKETS = 40
 
-_HEADER = """\
-# A tracetui regression case. Judge runs by it with `tracetui test THIS_FILE RUN...`.
-# In place of an argument's value you can write a matcher:
-#   {any: true}   {pattern: 'ORD-\\d+'}   {one_of: [card, cash]}   {near: 49.9, tolerance: 0.05}"""
+_MATCHERS = r"  {any: true}   {pattern: 'ORD-\d+'}   {one_of: [card, cash]}   {near: 49.9, tolerance: 0.05}"
 
 
 def case_text(case: Case) -> str:
+    header = phrase("comment.header")
     sections = (
-        [_HEADER, f"version: {VERSION}", f"id: {inline(case.id)}", *_optional("match", case.match)],
-        _section("What the user says, turn by turn.", "input", [f"  - {inline(text)}" for text in case.input]),
+        [
+            *_comments(f"{header}\n{_MATCHERS}"),
+            f"version: {VERSION}",
+            f"id: {inline(case.id)}",
+            *_optional("match", case.match),
+        ],
+        _section(worded("comment.input"), "input", [f"  - {inline(text)}" for text in case.input]),
         _section(
-            "These dates move with the run: so many days from its own date, or to the next such weekday.",
+            worded("comment.relative-dates"),
             "relative_dates",
             [f"  {inline(day)}: {when}" for day, when in case.relative_dates.items()],
         ),
         _section(
-            "action: changes something, and fails the run unless it is listed under `calls`.\n"
-            "check, lookup: free in number and order, unless listed there. agent: a sub-agent.\n"
-            "These are guesses; `kind` under [tools.NAME] in tracetui.toml overrides them.",
+            worded("comment.kinds"),
             "kinds",
             [
                 f"  {inline(name)}: {guess.kind}{_comment(str(guess.reason or ''))}"
@@ -39,19 +41,18 @@ def case_text(case: Case) -> str:
         ),
         ["expect:", *_indented(_expectations(case.expect, explained=True))],
         _section(
-            "What may go wrong, and what the agent must then do. Delete any that asks too much of it.\n"
-            "`driven`: it is tested with --agent or --run, and needs no recorded run.",
+            worded("comment.variants"),
             "variants",
             list(_variants(case)),
         ),
-        _section("The tools on offer.", "tools", _indented(line for tool in case.tools for line in _tool(tool))),
+        _section(worded("comment.tools"), "tools", _indented(line for tool in case.tools for line in _tool(tool))),
         _section(
-            "The recorded results. With --agent or --run, they stand in for the tools.",
+            worded("comment.fixtures"),
             "fixtures",
             _fixtures(case.fixtures),
         ),
         _section(
-            "What the verified run did in each turn. It is exported to ADK, never judged.",
+            worded("comment.reference"),
             "reference",
             _reference(case),
         ),
@@ -60,7 +61,11 @@ def case_text(case: Case) -> str:
 
 
 def _section(comment: str, key: str, lines: Sequence[str]) -> list[str]:
-    return [*(f"# {line}" for line in comment.splitlines()), f"{key}:", *lines] if lines else []
+    return [*_comments(comment), f"{key}:", *lines] if lines else []
+
+
+def _comments(text: str) -> list[str]:
+    return [f"# {line}" for line in text.splitlines()]
 
 
 def _indented(lines: Iterator[str] | Sequence[str]) -> list[str]:
@@ -97,19 +102,19 @@ def _expectations(expect: Expectations, *, explained: bool = False) -> list[str]
     looked_up = [f"  - {inline(value)}" for value in expect.looked_up]
     lines = [
         *section(
-            "Each must happen once, with these arguments. `may_pass` lists the only others that it may have.",
+            worded("comment.calls"),
             "calls",
             _calls(expect.calls),
         ),
-        *(["other_calls: true" + _comment("any other action or handoff is allowed")] if expect.other_calls else []),
-        *section("These must not even be tried.", "forbidden", _calls(expect.forbidden)),
-        *section("Before the agent uses one of these, a result or a message must supply it.", "looked_up", looked_up),
+        *(["other_calls: true" + _comment(worded("comment.other-calls"))] if expect.other_calls else []),
+        *section(worded("comment.forbidden"), "forbidden", _calls(expect.forbidden)),
+        *section(worded("comment.looked-up"), "looked_up", looked_up),
         *section(
-            "The facts that it must convey. To allow a synonym, write {one_of: [delivered, arrived]}.",
+            worded("comment.answer"),
             "answer",
             _indented(_answer(expect.answer, explained)),
         ),
-        *section("A run must follow one of these.", "paths", _indented(paths)),
+        *section(worded("comment.paths"), "paths", _indented(paths)),
     ]
     return lines or ["calls: []"]
 
@@ -126,12 +131,8 @@ def _call(call: CallPattern) -> list[str]:
         *_optional("arguments", call.arguments),
         *_optional("carries", call.carries),
         *([] if call.may_pass is None else _entry("may_pass", call.may_pass)),
-        *(["confirmed: true" + _comment("the user must agree first")] if call.confirmed else []),
-        *(
-            []
-            if call.must_work
-            else ["must_work: false" + _comment("in the verified run it said no, or got no result")]
-        ),
+        *(["confirmed: true" + _comment(worded("comment.confirmed"))] if call.confirmed else []),
+        *([] if call.must_work else ["must_work: false" + _comment(worded("comment.must-work"))]),
         *_optional("after", call.after),
         *_optional("before", call.before),
         *_section("", "calls", _calls(call.calls)),
@@ -142,10 +143,10 @@ def _answer(answer: Answer, explained: bool) -> list[str]:
     turns = [f"  {number}: {inline(facts)}" for number, facts in answer.turns.items()]
     asked = [f"  {inline(pattern)}: {inline(facts)}" for pattern, facts in answer.when_asked.items()]
     return [
-        *(["required: true" + _comment("it speaks after its last action" * explained)] if answer.required else []),
+        *(["required: true" + _comment(worded("comment.required") * explained)] if answer.required else []),
         *_optional("says", answer.says),
-        *_section("Due only while the user says what `input` says." * explained, "turns", turns),
-        *_section("Due if a message of the user matches the pattern." * explained, "when_asked", asked),
+        *_section(worded("comment.turns") * explained, "turns", turns),
+        *_section(worded("comment.when-asked") * explained, "when_asked", asked),
         *_optional("never_says", answer.never_says),
         *_optional("asks", answer.asks),
         *_optional("admits_failure", answer.admits_failure),

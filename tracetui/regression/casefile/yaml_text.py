@@ -10,6 +10,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Value, one_line
 from tracetui.model.files import InputError
 
@@ -25,8 +26,8 @@ _LONGEST_SIMPLE_KEY = 1000
 
 
 class LineError(InputError):
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(f"line {line}: {message}")
+    def __init__(self, line: int, message: str | Phrase) -> None:
+        super().__init__(phrase("file.at-line", line=line, cause=message))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,7 @@ class Node:
     is_plain: bool = False
     """Written without quotes, so it may be a number, a boolean or null."""
 
-    def refuse(self, message: str) -> NoReturn:
+    def refuse(self, message: str | Phrase) -> NoReturn:
         raise LineError(self.line, message)
 
     @property
@@ -54,29 +55,31 @@ class Node:
             return json.loads(self.content)
         return _WORDS.get(self.content.lower(), self.content)
 
-    def fields(self, what: str, known: Collection[str] | None = None) -> "dict[str, Node]":
+    def fields(self, what: str | Phrase, known: Collection[str] | None = None) -> "dict[str, Node]":
         if self.is_null:
             return {}
         if not isinstance(self.content, dict):
-            self.refuse(f"{what} must be a mapping of `name: value` lines")
+            self.refuse(phrase("casefile.not-mapping", what=what))
         for key, node in self.content.items():
             if known is not None and key not in known:
-                node.refuse(f"`{one_line(key, 60)}` is not a key of {what}; {suggestion(key, known)}")
+                node.refuse(
+                    phrase("casefile.unknown-key", key=one_line(key, 60), what=what, advice=suggestion(key, known))
+                )
         return self.content
 
     def items(self) -> "list[Node]":
         """A list, or one thing that stands for a list of one."""
         return self.content if isinstance(self.content, list) else [] if self.is_null else [self]
 
-    def text(self, what: str) -> str:
+    def text(self, what: str | Phrase) -> str:
         if not isinstance(self.content, str):
-            self.refuse(f"{what} must be text; put it in quotes if it has `: ` or brackets in it")
+            self.refuse(phrase("casefile.not-text", what=what))
         return "" if self.is_null else self.content
 
-    def flag(self, what: str) -> bool:
+    def flag(self, what: str | Phrase) -> bool:
         word = self.text(what).lower()
         if word not in ("true", "yes", "false", "no", ""):
-            self.refuse(f"{what} must be true or false")
+            self.refuse(phrase("casefile.not-flag", what=what))
         return word in ("true", "yes")
 
 
@@ -85,7 +88,11 @@ NOTHING = Node(1, "", is_plain=True)
 
 def suggestion(word: str, known: Collection[str]) -> str:
     close = difflib.get_close_matches(word[:100].lower(), known, n=1)
-    return f"did you mean `{close[0]}`?" if close else f"use one of: {', '.join(known)}"
+    return (
+        worded("casefile.did-you-mean", name=close[0])
+        if close
+        else worded("casefile.use-one-of", names=", ".join(known))
+    )
 
 
 def parse_yaml(text: str) -> Node:
@@ -97,25 +104,25 @@ def parse_yaml(text: str) -> Node:
         root = YAML(typ="safe", pure=True).compose(text)
     except MarkedYAMLError as error:
         line = (error.problem_mark or error.context_mark).line
-        start = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        cause = error.problem
+        if start := error.context_mark:
+            cause = phrase("casefile.from-line", cause=cause, context=error.context, line=start.line + 1)
         hint = _hint(text.split("\n")[max(0, line - 1) : line + 1])
-        raise LineError(line + 1, f"this is not valid YAML: {hint or error.problem + start}") from None
+        raise LineError(line + 1, phrase("casefile.bad-yaml-here", cause=hint or cause)) from None
     except ReaderError as error:
-        raise LineError(text.count("\n", 0, error.position) + 1, "YAML does not allow a control character") from None
+        raise LineError(text.count("\n", 0, error.position) + 1, phrase("casefile.control-character")) from None
     except RecursionError:
-        raise InputError(f"it is nested more than {MAX_DEPTH} levels deep") from None
+        raise InputError(phrase("casefile.too-deep", levels=MAX_DEPTH)) from None
     except (ValueError, OverflowError, AssertionError) as error:  # a bad escape or %YAML directive
-        raise InputError(f"it is not valid YAML: {error}") from None
+        raise InputError(phrase("casefile.bad-yaml", error=str(error))) from None
     return NOTHING if root is None else _Converter().convert(root, root.start_mark.line + 1, 0)
 
 
 def _hint(lines: list[str]) -> str:
     """For the causes that cannot be seen."""
     if any(re.match(r" *\t", line) for line in lines):
-        return "indent with spaces, not tabs"
-    return (
-        "use ordinary spaces, not no-break ones" if any(re.search("(?:^ *|[:-])\u00a0", line) for line in lines) else ""
-    )
+        return worded("casefile.tabs")
+    return worded("casefile.no-break-spaces") if any(re.search("(?:^ *|[:-])\u00a0", line) for line in lines) else ""
 
 
 class _Converter:
@@ -127,9 +134,9 @@ class _Converter:
     def convert(self, node: Any, line: int, depth: int) -> Node:
         self.count += 1
         if depth > MAX_DEPTH:
-            raise LineError(line, f"this is nested more than {MAX_DEPTH} levels deep")
+            raise LineError(line, phrase("casefile.too-deep-here", levels=MAX_DEPTH))
         if self.count > MAX_NODES:
-            raise LineError(line, f"the file holds more than {MAX_NODES:,} values")
+            raise LineError(line, phrase("casefile.too-many-values", most=MAX_NODES))
         if node.id == "scalar":
             return Node(line, node.value, is_plain=not node.style)
         if node.id == "sequence":
@@ -138,9 +145,9 @@ class _Converter:
         for key, item in node.value:
             key_line = key.start_mark.line + 1
             if key.id != "scalar":
-                raise LineError(key_line, "a key must be text")
+                raise LineError(key_line, phrase("casefile.bad-key"))
             if key.value in fields:
-                raise LineError(key_line, f"`{key.value}` was already given on line {fields[key.value].line}")
+                raise LineError(key_line, phrase("casefile.repeated-key", key=key.value, line=fields[key.value].line))
             fields[key.value] = self.convert(item, key_line, depth + 1)
         return Node(line, fields)
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.decoding import decode_file
 from tracetui.model.files import InputError
@@ -47,7 +48,7 @@ def read_baseline(path: Path) -> dict[str, Tally]:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: it is not valid JSON: {error}") from None
+        raise InputError(phrase("baseline.bad-json", path=str(path), error=str(error))) from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -71,17 +72,17 @@ def change(before: Tally | None, now: Tally | None) -> Change:
 
 def _tallies(document: Value) -> dict[str, Tally]:
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
-        raise InputError("it is not a baseline; `tracetui test --save FILE` writes one")
+        raise InputError(phrase("baseline.stranger"))
     if not isinstance(version := document.get("version"), int):
-        raise InputError("its `version` must be a whole number")
+        raise InputError(phrase("baseline.bad-version"))
     if version != VERSION:
-        raise InputError(f"it is a version {version} baseline, and this tracetui reads version {VERSION}: upgrade")
+        raise InputError(phrase("baseline.other-version", version=version, known=VERSION))
     if not isinstance(cases := document.get("cases"), dict):
-        raise InputError("it has no `cases`")
+        raise InputError(phrase("baseline.no-cases"))
     tallies = {}
     for case, entry in cases.items():
         runs, passed = (entry.get("runs"), entry.get("passed")) if isinstance(entry, dict) else (None, None)
         if not (isinstance(runs, int) and isinstance(passed, int) and 0 <= passed <= runs <= MAX_RUNS):
-            raise InputError(f"`{case}` needs whole numbers with 0 <= passed <= runs <= {MAX_RUNS:,}")
+            raise InputError(phrase("baseline.bad-counts", case=case, most=MAX_RUNS))
         tallies[case] = Tally(runs, passed)
     return tallies

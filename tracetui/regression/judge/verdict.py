@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from tracetui.locale import Phrase
+from tracetui.locale import Phrase, worded
 from tracetui.model import Dialogue
 
 Aspect: TypeAlias = Literal["answer", "tools", "arguments", "order", "handoffs", "run"]
@@ -82,5 +82,9 @@ class Verdict:
     def __str__(self) -> str:
         heading = f"{self.case}: {self.source} {'passed' if self.passed else 'failed'}" if self.source else self.case
         found = (*self.differences, *(self.unchecked if self.outcome == "unchecked" else ()))
-        lines = (*(f"{each.aspect}: {each.message}" for each in found), *self.hints)
+        lines = (*(f"{aspect_name(each.aspect)}: {each.message}" for each in found), *self.hints)
         return "\n".join([heading, *(f"  {line}" for line in lines)])
+
+
+def aspect_name(aspect: str) -> str:
+    return worded(f"test.aspect.{aspect}")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from tracetui.locale import phrase, worded
 from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.regression.casefile import eval_set
@@ -29,7 +30,7 @@ def load_suite(files: Iterable[Path | str], config: Config | None = None) -> tup
             continue
         for case in cases:
             if twin := families.get(case.id):
-                problems.append(Problem(str(path), f"the id `{case.id}` is already taken by {twin.main.source}"))
+                problems.append(Problem(str(path), worded("casefile.id-taken", id=case.id, source=twin.main.source)))
             else:
                 families[case.id] = Family(case, case.variant_cases())
     return Suite(tuple(families.values())), problems
@@ -73,5 +74,5 @@ def _from_eval_set(path: Path, config: Config) -> Sequence[Case]:
     if problems:
         raise InputError(problems[0].cause)
     if not dialogues or any(dialogue.format != "adk-evalset" for dialogue in dialogues):
-        raise InputError("it is neither a case nor an ADK eval set; `tracetui case` makes a case from a trace")
+        raise InputError(phrase("casefile.stranger"))
     return [replace(shared_case([dialogue], config), id=dialogue.id, source=str(path)) for dialogue in dialogues]
