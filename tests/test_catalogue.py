@@ -1,6 +1,7 @@
 """The catalogue and the code must agree, or a user would see a key or a crash in place of a sentence."""
 
 import ast
+import re
 from pathlib import Path
 from string import Formatter
 
@@ -9,13 +10,15 @@ import pytest
 
 import tracetui
 from tests.support import agent, call, chat, run, user
+from tracetui.cli import COMMANDS
 from tracetui.locale import languages, phrase, sentences
 
 SOURCE = Path(tracetui.__file__).parent
 
 
 def entries_of(language):
-    return [entry for path in (SOURCE / "locale" / language).glob("*.po") for entry in polib.pofile(str(path))]
+    paths = (path for path in (SOURCE / "locale" / language).glob("*.po") if path.stem != "help")
+    return [entry for path in paths for entry in polib.pofile(str(path))]
 
 
 ENTRIES = entries_of("en")
@@ -86,3 +89,12 @@ def test_the_language_changes_the_words_but_no_name_or_status(tmp_path, environm
     result = run(*options, "check", tmp_path, "--json", env=unset | environment)
     assert (result.exit_code, '"rule": "answer-ignores-failure"' in result.stdout) == (1, True)
     assert ("Добавьте в промпт" in result.stdout) == is_russian
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS, "pull langfuse"])
+def test_no_sentence_of_the_help_stays_in_english(command):
+    english, russian = (
+        " ".join(run(*command.split(), "--help", "--lang", code).stdout.split()) for code in ("en", "ru")
+    )
+    sentences = re.findall(r"\b[A-Z][a-z]+ (?:[a-z,]+ ){2}", english.replace("Show this message and exit", ""))
+    assert sentences and [each for each in sentences if each in russian] == []

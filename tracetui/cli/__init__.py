@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from tracetui.cli.help import translated
 from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.locale import languages, phrase, preferred_language, set_language
 from tracetui.model.files import InputError
@@ -39,18 +40,22 @@ COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [*COMMANDS]  # here `list` becomes the module of that command
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"tracetui.cli.{cmd_name}").command
-        return command
+        return translated(command) if ctx.meta.get("wants_help") else command
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Group.format_help(translated(self), ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         set_language(preferred_language())
         if code := _take_language(args):
             set_language(click.Choice(languages(), case_sensitive=False).convert(code, None, ctx))
+        ctx.meta["wants_help"] = not {"-h", "--help"}.isdisjoint(args)
         if not args or args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             args = ["explore", *args]
         return super().parse_args(ctx, args)
