@@ -139,6 +139,7 @@ def orders(order):
         lambda n: chat_text(user("Cancel my order"), cancelling(n), user_id=f"u{n}"),
         lambda n: chat_text(user("Hi"), agent("Hello"), user(f"Cancel ORD-{n}"), cancelling(n)),
         lambda n: chat_text(user(f"Cancel ORD-{n}"), cancelling(n), task="support"),
+        lambda n: chat_text(user(f"Bring {n % 10} pizzas"), call("place_order", {"count": n % 10}), task="order_v2"),
         lambda n: chat_text(user(f"Cancel ORD-{n}"), cancelling(n), task_id=7),
         lambda n: chat_text(user(f"Cancel ORD-{n}"), cancelling(n), case_id=7),
     ],

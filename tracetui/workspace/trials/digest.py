@@ -1,6 +1,7 @@
 """Boiling a dialogue down to its task and its actions."""
 
 import json
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,7 @@ from tracetui.text.words import words
 _TASK_FIELDS = ("taskid", "task", "testcaseid", "testcase", "evalid", "scenarioid", "exampleid", "datasetitemid")
 _PERSON_FIELDS = frozenset({"user", "username", "customer", "client", "caller", "account", "tenant", "email", "phone"})
 _STAFF = words("STAFF_NOUNS")
+_VERSION = re.compile(r"(?<![^\W_])v\d[\d.]*$", re.IGNORECASE)
 _MOST_SUBJECTS = 8
 _MOST_LOOKUPS = 24
 _MOST_ACTIONS = 200
@@ -39,10 +41,12 @@ def trial_of(dialogue: Dialogue, config: Config, cases: Sequence[Case], findings
     run = Run(dialogue, config)
     calls = [(call.step, run.kind(call)) for call in run.calls if isinstance(call.step, ToolCall)]
     acts = [step for step, kind in calls if kind == "action" and not isinstance(step, UserCall)]
-    task, is_named = _named_task(dialogue, cases) or (_input(run), False)
+    subjects = dict.fromkeys(_checksum(key_of(word)) for text in run.input for word in identifiers_in(text))
+    task, is_named = _named_task(dialogue, cases) or ("", False)
+    # A label that every customer gets joins only the runs that are about one order or account.
+    task = task if task and (is_named or subjects) else _input(run)
     if not task or len(acts) > _MOST_ACTIONS or not all(step.arguments_recorded for step in acts):
         return None
-    subjects = dict.fromkeys(_checksum(key_of(word)) for text in run.input for word in identifiers_in(text))
     is_waiting = bool(run.calls) and run.calls[-1].is_unanswered and run.calls[-1].step.id == run.last_step
     places = {run.last_step, *(each.id for each in acts), *(finding.step for finding in findings)}
     return Trial(
@@ -60,8 +64,8 @@ def _named_task(dialogue: Dialogue, cases: Sequence[Case]) -> tuple[str, bool] |
     fields = {key_of(str(name)): value for name, value in fields_in(dialogue.meta, in_lists=False)}
     for field in _TASK_FIELDS:
         if isinstance(value := fields.get(field), str | int) and not isinstance(value, bool) and value != "":
-            # A bare `task` may be a kind of work, such as "support".
-            return f"id {value}", field != "task" or any(map(str.isdigit, str(value)))
+            # A bare `task` may be a kind of work, such as "support" or "order_v2".
+            return f"id {value}", field != "task" or any(map(str.isdigit, _VERSION.sub("", str(value))))
     # A pattern takes in every customer who asks for that kind of thing.
     return (f"case {cases[0].id}", not cases[0].match) if len(cases) == 1 else None
 
