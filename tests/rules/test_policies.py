@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import tracetui
+from tests.rules.support import tool
 from tests.support import agent, call, chat, records, run, system, user
 from tracetui.config.load import load_config
 
@@ -30,6 +31,8 @@ def verdicts(findings):
         ((*ASKED, *user("Yes, please.")), True),
         ((*user("Отмените заказ A-1042"), *agent("Отменить заказ A-1042, подтверждаете?"), *user("Да")), True),
         ((*user("Cancel it."), *agent("Reply 'yes' to drop it."), *user("Yes. It cost me 20 dollars.")), True),
+        ((*ASKED, *user("👍")), True),
+        ((*ASKED, *user("No problem, go for it")), True),
         ((*ASKED, *user("No, wait.")), False),
         ((*ASKED, *user("OK, let me think about it.")), False),
         (ASKED, False),
@@ -67,6 +70,14 @@ def test_nor_in_a_language_that_is_not_known(tmp_path):
     talk = user("Quiero cancelar mi pedido"), agent("¿Desea cancelar el pedido A-1042?"), user("Sí, adelante por favor")
     assert verdicts(policy(tmp_path, "confirm = true", *talk, CANCEL)) == ["policy-unchecked note"]
     assert verdicts(policy(tmp_path, "confirm = true", talk[0], CANCEL)) == ["policy-unconfirmed error"]
+
+
+def test_a_misspelt_earlier_tool_is_not_the_agents_fault(tmp_path):
+    tools = [tool(name, additionalProperties=True) for name in ("get_order", "cancel_order")]
+    path = chat(tmp_path / "run.json", user("Cancel A-1042"), CANCEL, agent("That is all."), tools=tools)
+    for name, verdict in [("get_ordr", "policy-unchecked note"), ("get_order", "policy-order error")]:
+        (tmp_path / "tracetui.toml").write_text(f'[[policies]]\ntool = "cancel_order"\nafter = "{name}"')
+        assert verdicts(records("check", path)) == [verdict]
 
 
 def test_a_call_that_failed_did_no_harm(tmp_path):

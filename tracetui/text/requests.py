@@ -9,7 +9,7 @@ from tracetui.text.words import either, wording, words
 
 _GRAMMAR = words("GRAMMAR_WORDS")
 _SMALL_TALK = words("SMALL_TALK") | _GRAMMAR
-_CONSENT = wording("CONSENT", r"\b{}\b")
+_CONSENT = wording("CONSENT", r"\b{}\b|[👍👌✅]|^\s*\+\s*$")
 _HESITATION = wording("HESITATION", r"\b{}\b")
 _REFUSAL = wording("REFUSAL", r"\W*(?:\w+[,.…]+ )?{}\b")
 _DENIED = wording("REFUSAL", rf"\b{{}} (?:\w+ )?{either('CONSENT')}\b")

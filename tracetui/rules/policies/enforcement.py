@@ -13,7 +13,7 @@ from tracetui.analysis.turns import is_answer, opens_turn
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, Handoff, RuleDoc, Severity, ToolCall, UserCall, one_line
 from tracetui.model.files import InputError
-from tracetui.model.policy import Policy
+from tracetui.model.policy import Policy, is_among
 from tracetui.rules.context import Context
 from tracetui.rules.policies import BROKEN, OUT_OF_ORDER, TOO_OFTEN, UNCHECKED, UNCONFIRMED
 from tracetui.rules.policies.scope import (
@@ -136,6 +136,10 @@ class Enforcement:
         # A call that has no such argument, as one that lists all orders, may be about any.
         if any(all(a in (None, b) for a, b in zip(each, own, strict=True)) for each in self._prepared[policy]):
             return None
+        context = self._context
+        known = {*context.offered, *(place.step.name for place in context.all(ToolCall))}
+        if context.offered and not context.all(Handoff) and not any(is_among(name, policy.after) for name in known):
+            raise NotRecorded(phrase("policy.no-such-tool", first=first))
         if self._prepared[policy]:
             message = phrase("policy-order.other", tool=tool, first=first, values=_about(policy, call))
         else:

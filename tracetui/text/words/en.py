@@ -221,7 +221,8 @@ ASKS_LEAVE = (
 )
 CONSENT = (
     r"yes|yeah|yep|sure|ok|okay|alright|fine|correct|agreed?|confirm(?:ed)?|go ahead|proceed|do it|go with"
-    r"|(?:sounds|looks|works) (?:good|great|fine|for me)"
+    r"|(?:sounds|looks|works) (?:good|great|fine|for me)|go for it|please do|of course|absolutely|certainly|yup"
+    r"|that(?:['’]s| is) (?:right|the one)"
 )
 CHOICE = r"please|prefer|let['’]s|I['’](?:ll|d like)|I want"
 CONDITION = r"but|only|instead"
