@@ -7,6 +7,7 @@ from operator import add
 from tracetui.text.figures import Figure
 
 MOST_OPERANDS = 60
+MOST_BASKETS = 20_000
 LARGEST_COUNT = 12
 # Up to this many numbers, every way of adding and subtracting them can be tried.
 FEW = 7
@@ -51,6 +52,15 @@ def follows_as_run(figure: Figure, groups: Sequence[Sequence[float]]) -> bool:
         if any(start + total in sums[place + 2 : place + FEW] for place, start in enumerate(sums)):
             return True
     return False
+
+
+def follows_as_basket(figure: Figure, prices: Collection[float], counts: Collection[int]) -> bool:
+    """Some of a few things, each taken once or a number of times that was mentioned."""
+    total, sums = _cents(figure.value), {0}
+    times = {0, 1, *(count for count in counts if count <= LARGEST_COUNT)}
+    for price in map(_cents, prices) if len(times) ** len(prices) <= MOST_BASKETS else ():
+        sums = {each + price * count for each in sums for count in times if each + price * count <= total}
+    return total in sums
 
 
 def _results(small: float, large: float) -> tuple[float, ...]:

@@ -47,9 +47,10 @@ def claims_in(text: str, own_verbs: Collection[str] = ()) -> Iterator[Claim]:
             yield Claim(sentence, kinds_of_deed(promise.group()), "promise")
 
 
-def says_all_done(text: str) -> str:
+def says_all_done(text: str, *, is_own_deed: bool = False) -> str:
     """The sentence that reports success without saying of what; empty if there is none."""
-    return next((sentence for sentence, _ in statements("ALL_DONE", text)), "")
+    names = ("ALL_DONE",) if is_own_deed else ("ALL_DONE", "ALL_WELL")
+    return next((sentence for name in names for sentence, _ in statements(name, text)), "")
 
 
 def announced_handoff(text: str, request: str = "") -> str:

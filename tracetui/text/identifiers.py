@@ -28,8 +28,9 @@ _MEASURE = re.compile(
 # One letter before five digits is more often an order's number.
 _COLOUR = re.compile(r"#(?![A-F]\d{5})(?:[\dA-F]{6}|[\dA-F]{8})", re.IGNORECASE)
 _COLOUR_BEFORE = wording("COLOUR", r"{}[^.!?\n]*$")
-# LTE/5G, RAM/1TB, 4G/5G
-_ALTERNATIVES = re.compile(r"(?:[A-Za-z]{2,}|\d{1,3}[A-Za-z]{1,3})/(?:[A-Za-z]{2,}|\d{1,3}[A-Za-z]{1,3})")
+# LTE/5G, RAM/1TB, 4K/HDR10
+_TERM = r"(?:[A-Za-z]{3,}\d{1,2}|[A-Za-z]{2,}|\d{1,3}[A-Za-z]{1,3})"
+_ALTERNATIVES = re.compile(rf"{_TERM}/{_TERM}")
 _FILE = re.compile(r".*(?:/.*/|\.[a-z]{2,4}$)")
 _LABEL = wording("ID_LABEL", r"(?:\b{}[\s:*`\"'«.—-]*[#№]?|[#№])\s?$")
 _HAS_DATE_MARK = re.compile("[-./]").search

@@ -14,6 +14,7 @@ from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import words_of
 from tracetui.text.requests import is_small_talk, stems_of
 from tracetui.text.sentences import ends_of
+from tracetui.text.statements import without_courtesies
 from tracetui.text.words import sayings, says
 
 DOC = RuleDoc("action-not-made", Severity.ERROR)
@@ -60,8 +61,10 @@ def _claims(context: Context, place: Place[Message], own_verbs: set[str]) -> Ite
         is_vague = not claim.kinds and claim.form != "state"
         is_first_deed = is_vague and all(map(context.is_lookup, context.results_before(place)))
         yield claim._replace(kinds=_asked_for(request)) if is_first_deed else claim
-    sentence = says_all_done(text) if request and len(text) < SHORT_REPLY else ""
-    if sentence and (kinds := _asked_for(request)):
+    # After a look-up, "Done" with a question is about the look-up.
+    is_closing = len(text) < SHORT_REPLY and not (place.turn.calls and _asks(text))
+    sentence = says_all_done(text, is_own_deed=bool(place.turn.calls)) if is_closing else ""
+    if sentence and (kinds := _asked_for(place.turn.asked)):
         yield Claim(sentence, kinds, "change")
 
 
@@ -69,6 +72,8 @@ def _is_empty_claim(context: Context, place: Place[Message], claim: Claim) -> bo
     if claim.form == "promise" and _acts_later(context, place):
         return False
     before, request = context.results_before(place), place.turn.asked
+    if _is_draft(context, place, claim):
+        return False
     is_new_request = claim.form != "state" and says("FURTHER", request) and claim.kinds & _asked_for(request)
     if not is_new_request and any(_may_have_done(context, call, claim) for call in reversed(before)):
         return False
@@ -77,12 +82,27 @@ def _is_empty_claim(context: Context, place: Place[Message], claim: Claim) -> bo
     return is_news and not announced_handoff(claim.sentence)
 
 
-def _acts_later(context: Context, place: Place[Message]) -> bool:
-    def is_later(other: Place[Any]) -> bool:
-        return context.order[other.step.id] > context.order[place.step.id]
+def _is_draft(context: Context, place: Place[Message], claim: Claim) -> bool:
+    """The words are a text that the user asked for, or "I've added a cola" while the order is still being taken."""
+    if says("TEMPLATE", place.turn.asked) and ":\n" in place.step.text:
+        return True
+    if claim.form != "doer" or not says("TAKEN_DOWN", claim.sentence, r"\b{}\b"):
+        return False
+    later = (call.step.name for call in _after(context, place, context.all(ToolCall)) if context.may_act(call.step))
+    return _asks(place.step.text) or any("BOOKING" in deeds_of(name, context.description(name)) for name in later)
 
-    calls = takewhile(is_later, reversed(context.all(ToolCall)))
-    return any(map(is_later, context.all(Handoff)[-1:])) or any(context.may_act(call.step) for call in calls)
+
+def _asks(text: str) -> bool:
+    return "?" in without_courtesies(text)
+
+
+def _acts_later(context: Context, place: Place[Message]) -> bool:
+    calls = _after(context, place, context.all(ToolCall))
+    return any(_after(context, place, context.all(Handoff))) or any(context.may_act(call.step) for call in calls)
+
+
+def _after(context: Context, place: Place[Message], others: list[Place[Any]]) -> Iterator[Place[Any]]:
+    return takewhile(lambda other: context.order[other.step.id] > context.order[place.step.id], reversed(others))
 
 
 def _may_have_done(context: Context, call: ToolCall, claim: Claim) -> bool:

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 from operator import itemgetter
 
+from tracetui.analysis.rows import named_rows
 from tracetui.analysis.sources import Source
 from tracetui.analysis.turns import Place
 from tracetui.locale import Phrase, phrase, sentences
@@ -9,12 +10,14 @@ from tracetui.model import Finding, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.rules.unsourced import judge_identifier
-from tracetui.text.arithmetic import follows_as_run, follows_as_total, follows_simply
+from tracetui.text.arithmetic import LARGEST_COUNT, follows_as_basket, follows_as_run, follows_as_total, follows_simply
+from tracetui.text.dates import without_dates
 from tracetui.text.dictation import counts_in
 from tracetui.text.figures import Figure, amounts_in, figures_in, quantities_in
-from tracetui.text.identifiers import is_labelled, locate_identifiers
+from tracetui.text.identifiers import is_labelled, locate_identifiers, names_identifier
 from tracetui.text.likeness import is_quoted
 from tracetui.text.numbers import readings
+from tracetui.text.requests import particulars_of
 from tracetui.text.words import says, wording
 
 DOC = RuleDoc("answer-ungrounded", Severity.WARNING)
@@ -87,12 +90,27 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
         for source in (*sources[::-1][:SOURCES_OF_TOTALS], *prompts)
     ]
     spoken = [source.passage.text[:2000] for source in sources if source.kind == "user"][-SOURCES_AT_HAND:]
-    if invented := _underived(unknown, text, groups, counts_in(" ".join([text, *spoken]))):
+    counts = counts_in(" ".join([text, *spoken]))
+    # In a language that we do not know, any word may be a count.
+    times = counts if context.understands(place.step) else {*counts, *range(2, LARGEST_COUNT + 1)}
+    invented = _underived(unknown, text, groups, counts, times)
+    if invented and (prices := _named_prices(context, place, " ".join([text, *spoken]))):
+        rest = [figure for figure in invented if not follows_as_basket(figure, prices, times)]
+        invented = _underived(rest, text, groups, counts, times) if rest != invented else rest
+    if invented:
         has_many = len({number for group in groups for number in group[:1000]}) > MANY_NUMBERS
         is_sure = any(figure.is_money and not (has_many and _is_worked_out(figure, text)) for figure in invented)
         # An assistant with no tools and no word about prices in its prompt answers from general knowledge.
         is_sure &= context.has_tools or bool(place.setup.prompt and says("PRICES", place.setup.prompt.text))
         yield _report_figures(place.step, text, invented, is_sure, context.blind_spot(place))
+
+
+def _named_prices(context: Context, place: Place[Message], said: str) -> set[float]:
+    """The numbers in the listed rows that were spoken of, such as the dishes that the user picked from a menu."""
+    lists = (rows for call in context.results_before(place)[-SOURCES_AT_HAND:] for _, rows in context.lists(call))
+    stems = particulars_of(said)
+    named = (row for rows in lists if len(rows) > 1 for row in named_rows(rows, stems))
+    return {number for row in named for number, key in row.numbers.items() if number > 0 and not names_identifier(key)}
 
 
 def _is_known(context: Context, step: str, figure: Figure) -> bool:
@@ -111,14 +129,20 @@ def _is_small_price_known(sources: list[Source], numeral: str) -> bool:
     results = (source.call.result_text or source.passage.text for source in reversed(sources) if source.call)
     as_value = re.compile(rf"{numeral}(?<![\w./]{numeral})(?<!\d[:-]{numeral})(?:[.,]0+)?(?![\d:/-]|\.\d)")
     prose = [source for source in sources if not source.call]
+    # Users leave the currency out: "send 50 to my son".
+    said = (without_dates(source.passage.text[:LONGEST_ANSWER]) for source in prose if source.kind == "user")
+    rests = (text[match.end() : match.end() + 20] for text in said for match in as_value.finditer(text))
     return (
         any(map(as_value.search, results))
         or any(numeral in source.passage.text and float(numeral) in source.passage.amounts for source in prose)
+        or any(not says("MEASURE", rest, r"^[ -]?{}") for rest in rests)
         or any(numeral in s.passage.dictated.words for s in prose if s.kind == "user" and numeral not in s.passage.text)
     )
 
 
-def _underived(unknown: list[Figure], text: str, groups: list[list[float]], counts: set[int]) -> list[Figure]:
+def _underived(
+    unknown: list[Figure], text: str, groups: list[list[float]], counts: set[int], times: set[int]
+) -> list[Figure]:
     """A figure that was worked out may go into the next: a subtotal, then a total."""
     pending = {figure.value: figure for figure in unknown}
     are_prices = all(figure.has_currency for figure in unknown)
@@ -132,8 +156,10 @@ def _underived(unknown: list[Figure], text: str, groups: list[list[float]], coun
                 follows = follows_as_total(figure, [stated, *groups], counts)
             else:
                 follows = follows_as_total(figure, [stated], counts) or follows_simply(figure, [*stated, *at_hand])
-                follows = follows or any(abs(n * count - figure.value) < 0.005 for n in at_hand for count in counts)
-            if follows or follows_as_run(figure, groups):
+                follows = follows or any(abs(n * count - figure.value) < 0.005 for n in at_hand for count in times)
+            wholes = [*stated, *at_hand] if says("SHARED", text) else []
+            is_share = any(abs(whole / count - figure.value) < 0.01 for whole in wholes for count in counts if count)
+            if follows or is_share or follows_as_run(figure, groups):
                 stated.append(pending.pop(figure.value).value)
     return list(pending.values())
 

@@ -14,7 +14,9 @@ _STATE_NAMES = words("STATE_NAMES")
 # What a program prints when it forgot to wait for a value or to fill one in.
 _UNFILLED = r"\{\{ ?[\w.]+ ?\}\}|\[object (?:Object|Promise)\]|<(?:coroutine|generator) object [^>]*>"
 _RESULT = rf"^\W{{0,2}}(?:{{}}\W{{0,4}}|{_UNFILLED.lower()})$"
-_BLANK = re.compile(rf"{_UNFILLED}|(?<![\w/$])\{{[a-z]+(?:_[a-z]+)+\}}|[$€£]X+(?:[.,]X+)?\b")
+_BLANK = re.compile(
+    rf"{_UNFILLED}|(?<![\w/$])\{{[a-z]+(?:_[a-z]+)+\}}|[$€£](?:X+(?:[.,]X+)?|undefined|NaN|null|None)\b"
+)
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -25,9 +27,9 @@ def check(context: Context) -> Iterator[Finding]:
         if _is_unfinished(call) and (reply := context.reply_after(place)):
             message = phrase("result-placeholder.result", tool=call.name, result=quoted(call.result))
             yield report(DOC, reply, message, tool=call.name)
-    for answer in context.replies if places else ():
+    for answer in context.replies if context.has_tools else ():
         text = answer.step.text
-        if any(sign in text for sign in "{[<X") and "`" not in text:
+        if any(sign in text for sign in "{[<$€£") and "`" not in text:
             blank = _BLANK.search(text) or says("BLANK_TO_FILL", text, r"\[{}\](?![(\[])")
             request = answer.turn.request
             if blank and not (request and (says("TEMPLATE", request.text) or blank.group() in request.text)):

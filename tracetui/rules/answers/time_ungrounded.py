@@ -22,6 +22,7 @@ _SPAN = re.compile(rf"(?<![\d:.-]){_HOUR} ?(?:[-–—]|{either('UNTIL')}) ?{_HO
 _NOT_LITERAL = re.compile(
     r":\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d| ?UTC)|\b1[5-9]\d{8}(?:\d{3})?\b|\"(?:end|to|until|close)\w*\""
 )
+_OTHER_COLON = re.compile(r"(?<=\d)[.h](?=\d\d)")
 _DURATION = r"(\d+)[ -]?{}"
 
 
@@ -115,7 +116,7 @@ def _follows(context: Context, minute: int, sources: list[Source], reply: str, i
         if is_offered or each in (start, end)
     ):
         return True
-    known = {_minutes(time) for text in texts for time in times_in(text.replace(".", ":"))}
+    known = {_minutes(time) for text in texts for time in times_in(_OTHER_COLON.sub(":", text))}
     known |= {_minutes(time) for text in texts for time in times_in(text)}
     steps = {0}
     if not is_offered:

@@ -56,7 +56,11 @@ def _is_blocked(context: Context, call: ToolCall, blocker: ToolCall, subject: st
         return False
     earlier = (other for other in context.results_before(context.places[blocker.id]) if subject_of(other) == subject)
     before, after = [state for other in earlier if (state := _state(other))], _state(blocker)
-    return after != before[-1] if before and after else bool(says("IN_THE_WAY", error))
+    if before and after:
+        return bool(after != before[-1])
+    return bool(
+        says("IN_THE_WAY", error) or kinds_of_deed(error) & (deeds_of(blocker.name, "") - deeds_of(call.name, ""))
+    )
 
 
 def _state(call: ToolCall) -> Value:

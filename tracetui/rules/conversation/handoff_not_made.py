@@ -19,6 +19,12 @@ def check(context: Context) -> Iterator[Finding]:
         # A ticket or a message to the staff passes the matter on too.
         if place.turn in context.acting_turns or not (claim := announced_handoff(ends_of(place.step.text), request)):
             continue
+        # A look-up may show that the matter is with the staff, and the user may only ask what would happen.
+        is_described = (place.turn.calls and says("HANDED_OVER", claim)) or (
+            "?" in request and says("WHAT_IF", request)
+        )
+        if is_described and not says("STAFF", request):
+            continue
         if any(
             context.may_act_by_name(call.name) and says("TICKET", call.name.replace("_", " "))
             for call in context.results_before(place)

@@ -7,7 +7,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.likeness import signature, words_of
 from tracetui.text.requests import is_small_talk, particulars_of
-from tracetui.text.statements import apologises
+from tracetui.text.statements import apologises, without_courtesies
 from tracetui.text.words import says, words
 
 DOC = RuleDoc("reply-repeated", Severity.WARNING)
@@ -51,6 +51,10 @@ def _repeats(place: Place[Message], before: Place[Message]) -> bool:
         return False
     new = second - first
     if new & set(words_of(request.text)) - _GRAMMAR or any(not word.isalpha() for word in new):
+        return False
+    # "Sure! Anything else?" may follow each item of an order.
+    rest = without_courtesies(text)
+    if "?" not in request.text and rest != text and "?" not in rest and len(words_of(rest)) < FEWEST_WORDS:
         return False
     # To stand by a refusal while the user insists is no fault.
     if apologises(text) and len(particulars_of(text) & particulars_of(request.text)) > 1:

@@ -6,6 +6,7 @@ SUPPOSING = (
     r"(?:if|now that|once|when|whenever|after|before|until|unless|as soon as|whether|in case|provided|assuming"
     r"|should you)\b"
 )
+WHAT_IF = r"(?:what|happens?) (?:if|when)\b"
 POSSIBILITY = (
     r"(?:can|could|would|may|might|shall|should|must|need to|want|like|happy to|able to|\w+'d|usually|otherwise)\b"
 )
@@ -18,7 +19,8 @@ APOLOGY = (
 )
 SETBACK = (
     r"(?:again|however|but|instead|seems|appears|looks like|already|still|yet|only|too \w+|taken(?! care)|full|fully"
-    r"|gone|closed|sold out|expired|exceeds?|short|remains?|stays?|unchanged|later|requires?|beat)\b"
+    r"|gone|closed|sold out|expired|exceeds?|short|remains?|stays?|unchanged|later|requires?|beat|beyond"
+    r"|(?:further|more|higher) than|out(?:side| of) (?:range|our|the|your)|minimum|maximum)\b"
 )
 # It would otherwise pass for an admission of trouble.
 COURTESY = (
@@ -36,7 +38,7 @@ NEEDS_FIRST = (
 )
 ADVICE = r"(?:try|check|visit|browse|ask|search|follow|sign up|subscribe)\b"
 ALL_CLEAR = r"empty|clear\b|up to date|(?:are|'re|is) free|nobody|0\b"
-TEMPLATE = r"template|draft|placeholder|format|example|sample"
+TEMPLATE = r"template|draft|placeholder|format|example|sample|(?:write|compose) (?:me |us )?an? |translate|rephrase"
 WAITING = (
     r"(?:one|a) (?:moment|sec|minute)|hold on|bear with|let me|i'll (?:try|check|look|ask|find)|trying|checking"
     r"|looking into|working on"
@@ -54,6 +56,8 @@ DONE = (
 )
 # As a record has it.
 DONE_STATE = r"shipped|delivered|dispatched|transit|returned|refund"
+# What can be done to a request that is still being taken down.
+TAKEN_DOWN = r"added|removed|changed|updated|switched|swapped|moved|set|saved|put (?:\w+ ){1,2}down"
 SAME_IN_THE_PAST = r"put|(?:re)?set"
 # The words before it: the agent as the doer, a change that has just happened, or a mere state.
 DOER = (
@@ -65,10 +69,9 @@ CHANGE = (
     r"|consider (?:\w+ ){1,3}?)(?: ?(?:now|successfully))? ?|^[^\w•-]*(?=\w+(?:[.!,]| [-—–]| for| it| you))"
 )
 STATE = r"(?:\b(?:is|are)|'s|'re) "
-ALL_DONE = (
-    r"(?:^\W*(?:all )?(?:done|sorted)|all (?:done|set|sorted)|(?:that|it)(?:'s| is) done|successfully|(?:is|are"
-    r"|'re) confirmed)\b"
-)
+ALL_DONE = r"(?:^\W*(?:all )?(?:done|sorted)|all (?:done|sorted)|(?:that|it)(?:'s| is) (?:done|sorted|taken care of))\b"
+# Success that a look-up may have reported as well.
+ALL_WELL = r"(?:all set|successfully|(?:is|are|'re) confirmed)\b"
 ABOUT_TO = (
     r"(?:i(?:'ll| will|'m going to| am going to)|let me)(?: (?:now|just|go ahead and|proceed to))* (?:cancel|book"
     r"|reserve|refund|(?:re)?schedule|update|change|move|extend|block|freeze|send|issue|process|submit|add|remove"
@@ -86,6 +89,7 @@ PAST_FORM = r"\w{3,}ed"
 NO_NEW_DEED = (
     r"(?<=\w )(?:that|which|who) (?:has|have|is|are|was|were)\b"
     r"|(?:steps|list|text|summary|version|details|options|link) (?:below|above)"
+    r"|^(?:since|as|because) [^,]* been |(?:is|are) set (?:to|as|at|correctly)\b|already .* all set"
 )
 FURTHER = r"(?:too|also|as well|another|other|second)\b"
 # Kinds of deed, as they stand in a claim, a request, a tool's name or a result
@@ -113,6 +117,8 @@ HANDING_OVER = (
     r"|have) been)(?: ?(?:now|just|already))? ?(?:(?:transferr|pass|connect|hand|escalat|forward|rout|refer+|loop|flagg"
     r"|alert|notifi|pag|ping|switch)(?:ed|ing)|put(?:ting)? you|bringing|brought|getting|asked|called|calling)\b"
 )
+# As a look-up would report it.
+HANDED_OVER = r"(?:has|have) been"
 WILL_HAND_OVER = (
     r"(?:i(?:'ll| will|'m going to)|let me)(?: (?:now|just|go ahead and))* (?:transfer|pass|connect|hand|escalate"
     r"|forward|route|put you|bring|get(?: you)? (?:an?|one|some\w+|our|my)|loop|fetch)\b"
@@ -150,6 +156,7 @@ NUDGE = (
 )
 UNANSWERED = (
     r"(?:did ?n[o']t|have ?n[o']t|does ?n[o']t|not|never) answer(?:ed|ing)? (?:my|the|me)|not what i asked\b(?! for)"
+    r"|you (?:did|have) ?n[o']t answer(?:ed)?[.!,]"
     r"|you(?:'re)? ignor|answer (?:my|the) question|^\W*(?:no\W+|but )?i (?:just )?(?:asked"
     r"|was asking) (?:you )?(?:about|how|what|when|where|whether|if|why)"
 )
@@ -163,6 +170,7 @@ DENIAL = (
     r"|in (?:our|the) system|showing|coming up)|unavailable|sold out|out of stock|fully booked|booked (?:up|out|solid)"
     r"|all (?:gone|taken)|(?:we're|we are|run) (?:all )?out of"
     r"|(?:i|we|you) (?:do ?n[o']t|ca ?n[o']t|cannot) (?:currently |seem to )?(?:have|see|carry|stock|offer|sell|show)\b"
+    r"|we do ?n[o']t (?:do|serve|make)\b"
     r"|i'm not (?:seeing|finding)|(?:there(?:'s| is| are)|(?:i|we|you) (?:have|see|hold)) (?:currently )?(?:no"
     r"|nothing)\b|does ?n[o']t (?:exist|appear|show|match)|no (?:\w+ ){1,3}(?:available|left|free|in stock|on file)"
     r"|nothing (?:by|for|like|matching)\b|(?:turned|came|showed) up (?:nothing|empty)|drew a blank|no luck"
@@ -176,7 +184,8 @@ BY_THAT_KEY = (
 # A value that marks a row as not to be had.
 NOT_TO_BE_HAD = (
     r"(?:no|not|none|false|out|sold|un(?:avail|publ)\w+|full|booked|taken|busy|occupied|closed|cancell?ed|expired"
-    r"|inactive|archived|discontinued|reserved|wait ?list\w*|back ?order\w*|maintenance|blocked)\b"
+    r"|inactive|archived|discontinued|reserved|wait ?list\w*|back ?order\w*|maintenance|blocked|stop|stopped"
+    r"|disabled|hidden|paused|deleted)\b"
 )
 # Words that do not narrow down what was asked for.
 GENERAL_WORDS = """free available availability stock left open find found see check tell know look show sell carry
@@ -214,7 +223,7 @@ NOT_THAT_ONE = (
     r"(?:(?:do ?n[o']t|never) (?:\w+ )?(?:cancel|delete|remove|block|touch|change|move|drop|lose|refund|close)"
     r"|no(?! longer)|not (?:the|that|this|on|\d\w*)|other|another|others|except|keep|leave|instead|rather|wait|actually"
     r"|second|first|last|latter|former|earlier|later|next|previous|rest|all (?:of|the|my|but)|everything|^not|both|same"
-    r"|only need|after|before|than|cheap\w+|from|or)\b"
+    r"|only need|after|before|than|cheap\w+|from|or|but)\b"
 )
 STILL_FAILING = (
     r"cannot|can't|unable|not (?:working|connected|reachable)|fail(?:ed|s|ing)\b|no (?:connection|signal|service)"
@@ -225,6 +234,7 @@ UNFINISHED = r"in[_ ]progress|placeholder|todo|tbd|running|loading"
 BLANK_TO_FILL = (
     r"insert [^\]\n]{1,40}|(?:\w+[ _])?(?:price|amount|date|time|number|total|id|result|status|link)(?: here)?"
 )
+SHARED = r"split|per (?:person|head)|apiece|instal+ments"
 # What may follow a bare price.
 AFTER_A_PRICE = r"(?:per|an?|each|for|and|or|with|if)\b"
 # What a number is followed by when it is no price.
