@@ -196,8 +196,8 @@ async def test_the_folder_keys_work_in_a_sub_agents_window(tmp_path):
     aged(chat(tmp_path / "other.json", user("Another dialogue")), 5)
     async with explore(tmp_path) as ui:
         await ui.press("n", "enter", "n", "enter")
-        for key, text in (("o", "Findings"), ("c", "A run passes if")):
-            await ui.press(key)
+        for keys, text in (("o", "Top problems"), ("c down enter", "A run passes if")):
+            await ui.press(*keys.split())
             await ui.until(text)
             await ui.press("escape")
             assert "› Parts › Stock" in ui.text
