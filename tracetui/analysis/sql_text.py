@@ -9,7 +9,11 @@ _OPENING = 4000
 _CHECKER = wording("SQL_CHECKER")
 _SQL_KEYS = {"sql", "sqlquery", "querysql", "sqlstatement", "sqltext"}
 _NAME = r"""(?!(?:the|a|an|my|our|your|this|these)\s)(?:[\w.]++|"[^"]++"|`[^`]++`|\[[^\]]++\])++"""
-_CLAUSE = r"(?:where|order|group|limit|join|inner|left|cross|union)\b"
+_ALIAS = r"(?:\s+as)?(?:\s+\w+)?"
+_CLAUSE = (
+    r"(?:(?:where|order|group|having|limit|join|inner|left|cross|union)\b"
+    r"|(?:right|full|natural)\s+(?:\w+\s+){0,2}join\b|(?:except|intersect)\s+select\b)"
+)
 _LEAD = r"(?:\s|\(|```(?:sql)?|--[^\n]*+|/\*(?>.*?\*/))*+"
 _WRITE = (
     rf"(?:insert|replace)\s+(?:or\s+\w+\s+)?into\s|update\s+(?:or\s+\w+\s+)?{_NAME}(?:\s+as)?(?:\s+\w+)?\s+set\s"
@@ -18,7 +22,9 @@ _WRITE = (
 )
 # Strict enough that a request in prose ("select a seat from the list") is not taken for a query.
 _STATEMENT = re.compile(
-    rf"{_LEAD}(?:select\b.*?\bfrom\s*+(?:\(|{_NAME}(?:\s*+(?:;|```|$)|(?:\s+as)?(?:\s+\w+)?\s+{_CLAUSE}))"
+    rf"{_LEAD}(?:select\b.*?\bfrom\s*+(?:\(|{_NAME}(?:\s*+(?:;|```|$)"
+    rf"|(?>{_ALIAS}\s*+,\s*+{_NAME}){{0,20}}{_ALIAS}\s+{_CLAUSE}))"
+    r"|select\s+(?:distinct\s+)?(?:[^\W\d]\w*+\.[\w*]++\s*+(?:,|as\s|from\s)|(?:count|sum|avg|min|max)\(|\(\s*+select\s)"
     rf"|select\s+\*|with\s+(?:recursive\s+)?\w+\s*+(?:\([^)]*+\))?\s*+as\s*+\(|{_WRITE})",
     re.IGNORECASE | re.DOTALL,
 )
