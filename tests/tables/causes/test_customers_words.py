@@ -21,6 +21,13 @@ id,name,colour
 15,Маникюр с покрытием,
 16,Стрижка женская,
 17,Мойка Kärcher,
+18,"Сок вишнёвый 1,5 л",
+19,Футболка XL,
+20,Батарейка Duracell AA,
+21,Витамин B 100 мг,
+22,Наушники Huawei FreeBuds Pro,
+23,Кофе,
+24,Apple iPhone XS,
 """
 
 
@@ -37,7 +44,7 @@ def search(text):
     ("text", "ids"),
     [
         ("чехлы на айфон 14 про", [2]),
-        ("айфона", [1, 2]),
+        ("айфона", [1, 24, 2]),
         ("наушников сони", [3]),
         ("найк", [4]),
         ("керхер", [17]),
@@ -50,7 +57,10 @@ def search(text):
         ("коврики пежо", [9]),
         ("элджи", [10]),
         ("полок", [11]),
-        ("полка для специй", [11]),
+        ("самсунг с21", [12]),
+        ("сока 1.5 литра", [18]),
+        ("футболки xl", [19]),
+        ("дюрасел аа", [20]),
         ("самсунг S21", [12]),
         ("charger for wireless", [13]),
         ("маникюра", [14, 15]),
@@ -65,7 +75,9 @@ def test_the_customers_words_find_the_meant_rows(goods, text, ids):
     [
         *map(search, ["айфон 15", "iPhone 15", "iPhone 14 Plus", "140х200", "200х160", "Galaxy A21", "Galaxy S22"]),
         *map(search, ["WH-2000", "стул", "коврик для мазды", "пылесос Dyson", "ремень тканевый", "адидас"]),
-        *map(search, ["стрижка детская", "мойва"]),
+        *map(search, ["стрижка детская", "мойва", "полка для обуви", "Сок вишнёвый 15 л", "Кофе без кофеина"]),
+        *map(search, ["Футболка XXL", "Футболка XS", "футболка ххл", "Duracell AAA", "дюрасел ааа", "iPhone XR"]),
+        *map(search, ["Витамин D 100 мг", "Витамин B 100 г", "Наушники Huawei FreeBuds Air", "Apple iPhone XS Max"]),
         "SELECT id FROM data WHERE name = 'Чехол для iPhone 14 Pro Max'",
         "SELECT id FROM data WHERE name = 'Матрас Аскона 140х200'",
         "SELECT id FROM data WHERE name = 'Стол складной' AND colour = 'белый'",
@@ -77,6 +89,15 @@ def test_another_product_is_never_offered(goods, sql):
     findings = query(goods, sql)["findings"]
     assert findings
     assert [found["repair"] for found in findings] == [None] * len(findings)
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"), [("чехлы на айфон 14 про", [2]), ("сколько стоит складной стол", [8]), ("сока 1.5 литра", [18])]
+)
+def test_words_searched_for_one_by_one_are_a_phrase(goods, text, ids):
+    sql = "SELECT id FROM data WHERE " + " AND ".join(f"name LIKE '%{word}%'" for word in text.split())
+    assert repaired(goods, f"{sql} AND id > 0")[1] == [[each] for each in ids]
+    assert repaired(goods, f"{sql} AND id > 50")[1] is None
 
 
 def test_the_lasting_fix_is_advised(goods):

@@ -53,6 +53,10 @@ class SqlQuery:
         """Every node, in reading order."""
         return [] if self.tree is None else list(self.tree.dfs())
 
+    @property
+    def is_ordered(self) -> bool:
+        return self.tree is not None and self.tree.args.get("order") is not None
+
     def edit(self, edits: Iterable[Edit]) -> "SqlQuery":
         edits = list(edits)
         if self.tree is None or not edits:
@@ -113,8 +117,11 @@ class Draft:
         return cast(_Node, self._twins[id(node)])
 
     def replace(self, node: SqlNode, new: SqlNode | list[SqlNode]) -> None:
+        """An empty list takes one condition out of an AND."""
         twin = self.twin(node)
-        if twin is self.tree and not isinstance(new, list):
+        if isinstance(new, list) and not new and isinstance(both := twin.parent, exp.And):
+            both.replace(both.right if twin is both.left else both.left)
+        elif twin is self.tree and not isinstance(new, list):
             self.tree = new.copy()
         else:
             twin.replace([item.copy() for item in new] if isinstance(new, list) else new.copy())

@@ -15,9 +15,11 @@ from tracetui.tables.causes.quoting import located, shown, some_cells
 from tracetui.tables.causes.values import wording
 from tracetui.tables.suvvy_settings import Flag
 from tracetui.text.likeness import Ignoring, fragment, has_word, stem
+from tracetui.text.words import words as word_list
 
 DOC = RuleDoc("sql-partial", Severity.ERROR)
 _KEYWORD_ADVICE = phrase("sql-partial.key-word")
+_NEGATIONS = word_list("NEGATIONS")
 _EXAMINED = 200
 _SHORTEST_STEM = 3
 
@@ -86,9 +88,12 @@ def guesses(match: Match) -> Iterator[Fix]:
 
 
 def _is_other_model(text: str, cell: str) -> bool:
-    """`iPhone 14 Pro` and `Кровать 140х200` say more than `iPhone 14` and `Кровать`, and are other things."""
+    """`iPhone 14 Pro`, `iPhone XS Max`, `Кровать 140х200` and `Кофе без кофеина` say more, and are other things."""
     rest = text.replace(cell, "", 1) if cell in text else ""
-    return any(map(str.isdecimal, rest)) or (any(map(str.isdecimal, cell)) and not text.endswith(cell.split()[-1]))
+    last = cell.split()[-1]
+    is_model = any(map(str.isdecimal, cell)) or len(last) <= 2
+    is_denied = not _NEGATIONS.isdisjoint(set(text.split()) - set(cell.split()))
+    return is_denied or any(map(str.isdecimal, rest)) or (is_model and not text.endswith(last))
 
 
 def _with_fewer_words(words: list[str], keys: dict[str, str]) -> list[str]:

@@ -51,6 +51,8 @@ def spoken(cyrillic: str) -> str:
 
 def sounds_like(latin: str, cyrillic: str) -> bool:
     """Both in lower case."""
+    if len(set(latin)) <= 2 and len(latin) != len(cyrillic) and re.search(r"(.)\1", f"{latin} {cyrillic}"):
+        return False  # In AAA and XXL each letter counts.
     return _readings(anyascii(latin)).fullmatch(spoken(cyrillic)) is not None
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -24,6 +25,8 @@ _DASHES = {"-": "sql-typo.hyphen", "–": "sql-typo.en-dash", "—": "sql-typo.e
 _LATIN_KEYS, _CYRILLIC_KEYS = "qwertyuiop[]asdfghjkl;'zxcvbnm,.`", "йцукенгшщзхъфывапролджэячсмитьбюё"
 _OTHER_LAYOUT = str.maketrans(_LATIN_KEYS + _CYRILLIC_KEYS, _CYRILLIC_KEYS + _LATIN_KEYS)
 _CODE = re.compile(r"(?!.*\d[xх×*]\d)\S+", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d\d?(?![.,]?\d))?")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _SHORT_WORD = 5
 _MOST_RIVALS = 3
 _LONGEST = 200
@@ -35,7 +38,7 @@ def fixes(match: Match) -> Iterator[Fix]:
         return
     for level, cost in ((Ignoring.LOOK_ALIKES, Cost.LOOK_ALIKE), (Ignoring.PUNCTUATION, Cost.PUNCTUATION)):
         for ladder, is_inside, extra in ((match.near, match.looks_inside, 0), (match.near_inside, True, 8)):
-            cells = ladder.get(level)
+            cells = [cell for cell in ladder.get(level, ()) if not _has_lost_point(match.text, cell)]
             if not cells:
                 continue
             meant = fragment(cells[0], match.text, level) if is_inside or match.is_like else cells[0]
@@ -119,6 +122,7 @@ def _words_of_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str
 def _plausible(near: list[tuple[int, str, list[str]]], text: str, are_codes: bool) -> list[tuple[int, str, list[str]]]:
     """A code among many just as near is simply another code, and so is the same name with another number."""
     near = [entry for entry in near if not _is_renumbered(text, entry[1], are_codes)]
+    near = [entry for entry in near if not _has_lost_point(text, entry[1]) and not _has_other_mark(text, entry[1])]
     near = [entry for entry in near if not any(map(_is_other_word, text.lower().split(), entry[1].lower().split()))]
     rivals = sum(distance == near[0][0] for distance, _, _ in near)
     return [] if rivals > _MOST_RIVALS and any(map(str.isdecimal, text)) else near[:_MOST_RIVALS]
@@ -131,6 +135,26 @@ def _is_renumbered(text: str, cell: str, are_codes: bool) -> bool:
         return not _CODE.fullmatch(text) and _model_marks(text) != _model_marks(cell)
     is_short = max(len(ours), len(theirs)) <= 2
     return ours != theirs and not (are_codes and _CODE.fullmatch(text) and _CODE.fullmatch(cell) and not is_short)
+
+
+def _has_lost_point(text: str, cell: str) -> bool:
+    """`15 л` and `1,5 л`."""
+    ours, theirs = ({number.replace(",", ".") for number in _NUMBER.findall(each)} for each in (text, cell))
+    return not {each.replace(".", "") for each in ours - theirs}.isdisjoint(
+        each.replace(".", "") for each in theirs - ours
+    )
+
+
+def _has_other_mark(text: str, cell: str) -> bool:
+    """Beside a name, a short word is a size, a unit or a model: `XL` and `XXL`, `мг` and `г`, `Pro` and `Air`."""
+    ours, theirs = ([respell(word, Ignoring.LOOK_ALIKES) for word in _LETTERS.findall(each)] for each in (text, cell))
+    gone, come = [word for word in ours if word not in theirs], [word for word in theirs if word not in ours]
+    changed = [(a, b) for a, b in zip_longest(gone, come, fillvalue="") if sorted(a) != sorted(b)]  # A swap is a slip.
+    pairs = [(a, b) for a, b in changed if max(len(a), len(b)) < _SHORT_WORD]
+    if any(set(a) == set(b) and len(set(a)) <= 2 and len(a) != len(b) and b.upper() in cell for a, b in pairs):
+        return True
+    is_far = any(OSA.distance(a, b) > 1 for a, b in pairs)
+    return " " in text.strip() and (is_far or any(0 < len(word) <= 2 for pair in changed for word in pair))
 
 
 def _is_other_word(written: str, word: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise, takewhile
@@ -15,11 +16,11 @@ from sqlglot import exp
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
-from tracetui.tables.causes.matches import Match
+from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.quoting import shown
 from tracetui.tables.causes.values.sounds import by_ear, is_latin, sounds_like, spoken
 from tracetui.tables.load.cells import Cells
-from tracetui.tables.sql.parsing import Edit
+from tracetui.tables.sql.parsing import Edit, SqlQuery
 from tracetui.text.dates import read_date
 from tracetui.text.likeness import LOOK_ALIKES, Ignoring
 from tracetui.text.words import words
@@ -28,7 +29,7 @@ DOC = RuleDoc("sql-wording", Severity.ERROR)
 # The sign between the sides of 160х200 is no word.
 _WORD = re.compile(r"\d+(?:[.,]\d+)?|(?!(?<=\d)[xх]\d)(?!(?<=\d )[xх] \d)[^\W\d_]+")
 _LINKING = words("LINKING_WORDS")
-_PURPOSE = words("PURPOSE_WORDS")
+_MEASURES = [names.split("/") for names in words("MEASURES")]
 _SHOP_TALK = words("SHOP_TALK")
 _MOST_WORDS = 12
 _MOST_CELLS = 5000
@@ -50,30 +51,50 @@ _WHY = {
 
 
 def guesses(match: Match) -> Iterator[Fix]:
+    yield from _for_phrase(match, match.text)
+    # An agent that searches for each word on its own makes one phrase of them all the same.
+    parts = _anded_with(match)
+    if len(parts) > 1 and next((each for each in parts if each.is_dead), match).condition is match.condition:
+        merged: list[Edit] = [(each.condition, []) for each in parts if each.condition is not match.condition]
+        for fix in _for_phrase(match, " ".join(each.text for each in parts)):
+            yield replace(fix, edits=(*fix.edits, *merged), cost=Cost.LOOSE_WORDS + 2)
+
+
+def _anded_with(match: Match) -> list[Match]:
+    """The searches inside its column that must all succeed, itself among them."""
+    whole = match.condition
+    while isinstance(whole.parent, exp.And):
+        whole = whole.parent
+    parts = (
+        each for each in matches_in(SqlQuery("", whole), match.replay) if each.looks_inside and not each.is_negated
+    )
+    together = set(map(id, whole.flatten(unnest=False))) if isinstance(whole, exp.And) and match.looks_inside else set()
+    return [each for each in parts if id(each.condition) in together and each.subject == match.subject]
+
+
+def _for_phrase(match: Match, text: str) -> Iterator[Fix]:
     """Every word must be found in the cell, and every number as it is: what differs there is another product."""
-    written = _words(match.text)
-    if match.column.is_numeric or not 0 < len(written) <= _MOST_WORDS or read_date(match.text):
+    written = _words(text)
+    if match.column.is_numeric or not 0 < len(written) <= _MOST_WORDS or read_date(text):
         return
     vocabulary = _vocabulary(match.column)
     found = {word: _counterparts(word, vocabulary) for word in _rejoined(written, vocabulary)}
     # The last word links nothing, and a letter before a number is a model's: `vitamin A`, `A21`.
     linking = [a for a, b in pairwise(found) if a in _LINKING and (len(a) > 1 or b.isalpha())]
     extra = [word for word, (_, like) in found.items() if word in linking or (not like and _is_talk(word))]
-    purpose = _purpose(list(found), [word for word, (_, like) in found.items() if not like])
-    wanted = {word: found[word] for word in found if word not in (*extra, *purpose)}
+    wanted = {word: found[word] for word in found if word not in extra}
     if not wanted or not all(like for _, like in wanted.values()) or not _is_telling(list(wanted)):
         return
     cells = _cells_with({word: like for word, (_, like) in wanted.items()}, match.column)
-    # What it is for may be left out only if that could not tell one product from another.
-    if not cells or (purpose and (len(cells) > 1 or re.search("[a-z]", f"{cells[0]} {' '.join(purpose)}", re.I))):
+    if not cells:
         return
     worst = max(likeness for likeness, _ in wanted.values())
-    left_out = [word for word in found if word in (*extra, *purpose) and not _has(cells[0], word)]
+    left_out = [word for word in extra if not _has(cells[0], word)]
     why = [_why(word, likeness, like, cells[0]) for word, (likeness, like) in wanted.items() if likeness]
     why += [phrase("sql-wording.extra", words=list(map(shown, left_out)))] if left_out else []
     message = missed(match, cells, sentences(*why) if why else phrase("sql-wording.order"))
     if worst == _Likeness.SOUND:
-        advice = phrase("sql-wording.add-synonyms", column=match.column.name, written=shown(match.text))
+        advice = phrase("sql-wording.add-synonyms", column=match.column.name, written=shown(text))
     else:
         advice = DOC.text("advice")
     cost = {_Likeness.SOUND: Cost.OTHER_COLUMN + 1, _Likeness.SLIP: Cost.MORE_EDITS + 1}.get(worst, Cost.ONE_EDIT + 1)
@@ -94,8 +115,8 @@ def _plain(text: str) -> str:
 
 
 def _is_telling(wanted: list[str]) -> bool:
-    """A word, or the sides of a size."""
-    return any(word.isalpha() and len(word) > 2 for word in wanted) or sum(len(word) > 1 for word in wanted) > 1
+    """A word, or several parts: the sides of a size, a model's letter and its number."""
+    return any(word.isalpha() and len(word) > 2 for word in wanted) or (len(wanted) > 1 and len("".join(wanted)) > 2)
 
 
 def _has(cell: str, word: str) -> bool:
@@ -124,9 +145,10 @@ def _is_talk(word: str) -> bool:
     return _stem(word) in map(_stem, _SHOP_TALK)
 
 
-def _purpose(written: list[str], unknown: list[str]) -> list[str]:
-    """`книг` in `стеллаж для книг`."""
-    return [word for before, word in pairwise(written) if before in _PURPOSE and word in unknown and word.isalpha()]
+def _same_measure(word: str) -> set[str]:
+    """`л` for `литров`."""
+    fitting = (names for names in _MEASURES if any(word == n or (len(n) > 3 and _are_forms(word, n)) for n in names))
+    return {name for names in fitting for name in names}
 
 
 @lru_cache(maxsize=4096)
@@ -150,20 +172,27 @@ def _counterparts(word: str, vocabulary: frozenset[str]) -> tuple[_Likeness, set
         return _Likeness.SAME, {word, word.replace(",", "."), word.replace(".", ",")} & vocabulary
     own = [each for each in vocabulary if each[0] == word[0]] if len(word) > 2 else []
     forms = {each for each in own if each[:3] == word[:3] and _are_forms(word, each)}
+    forms |= _same_measure(word) & vocabulary
+    if len(word) == 1 and word in vocabulary:  # The «с» of «с23» is not the preposition that other cells have.
+        forms |= _heard(word, _foreign(word, vocabulary))
     if word in vocabulary or forms:
         return _Likeness.SAME if word in vocabulary else _Likeness.FORM, forms | ({word} & vocabulary)
-    if heard := _heard(word, [each for each in vocabulary if is_latin(each) != is_latin(word) and each.isalpha()]):
+    if heard := _heard(word, _foreign(word, vocabulary)):
         return _Likeness.SOUND, heard
     near = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=3, limit=20) if len(word) > 4 else []
     slips = [(distance, each) for each, distance, _ in near if each.isalpha() and _is_slip(word, each)]
     return _Likeness.SLIP, {each for distance, each in slips if distance == slips[0][0]}
 
 
+def _foreign(word: str, vocabulary: frozenset[str]) -> list[str]:
+    return [each for each in vocabulary if is_latin(each) != is_latin(word) and each.isalpha()]
+
+
 def _heard(word: str, foreign: list[str]) -> set[str]:
     """Of words in the other alphabet."""
     if len(word) <= 2:
         twins = {each for each in foreign if each.translate(LOOK_ALIKES) == word.translate(LOOK_ALIKES)}
-        return twins or {each for each in foreign if spoken(each) == spoken(word)}
+        return twins or {each for each in foreign if len(each) <= len(word) and spoken(each) == spoken(word)}
     likely = process.extract(word, foreign, scorer=fuzz.ratio, processor=by_ear, limit=_MOST_HEARD)
     if len(foreign) <= 10 * _MOST_HEARD:
         likely = [(each, 0, 0) for each in foreign]
