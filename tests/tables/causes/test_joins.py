@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables.support import alarms, database, query, repaired, rules, words
+from tests.tables.support import SHOP, alarms, check, database, query, repaired, rules, words
 
 ORDERS = "FROM clients c JOIN orders o ON o.client_id = c.id"
 LINES = f"{ORDERS} JOIN lines l ON l.order_id = o.id"
@@ -15,6 +15,9 @@ def shop(tmp_path_factory):
 
 
 FAULTS = [
+    (f"WITH x AS (SELECT total, quantity {LINES}) SELECT SUM(total) FROM x", "fan-out", "made from 4", [[152]]),
+    (f"SELECT AVG(t) FROM (SELECT total AS t {LINES}) x", "fan-out", "made from 4", [[38]]),
+    (f"SELECT city_id, COUNT(c.id) {ORDERS} WHERE city_id = 1 GROUP BY 1", "fan-out", "made from 2", [[1, 2]]),
     (
         "SELECT price FROM products WHERE id = (SELECT product_id FROM lines WHERE order_id = 1)",
         "first-row",
@@ -147,6 +150,34 @@ def test_a_right_query_is_left_alone(shop, sql):
 def test_a_text_that_stands_for_null_is_found(tmp_path, mark):
     path = database(tmp_path, f"CREATE TABLE t (id, note); INSERT INTO t VALUES (1, 'a'), (2, '{mark}')")
     assert repaired(path, "SELECT id FROM t WHERE note IS NULL")[1] == [[2]]
+
+
+def test_keys_that_agree_by_chance_are_no_join(shop):
+    """Both tables have the ids 1 to 3."""
+    found, rows = repaired(shop, "SELECT amount FROM cities t JOIN refunds r ON r.id = t.id WHERE t.name = 'Oslo'")
+    assert (found["rule"], rows) == ("sql-join-key", [[3], [4]])
+
+
+def test_a_wrong_order_is_a_wrong_answer(tmp_path):
+    path = database(tmp_path, "CREATE TABLE t (name, price TEXT); INSERT INTO t VALUES ('a', '100'), ('b', '9')")
+    assert alarms(query(path, "SELECT name FROM t ORDER BY price")["findings"]) == ["sql-text-number"]
+
+
+def test_an_inflated_sum_that_only_ranks_is_found(tmp_path):
+    path = database(tmp_path, f"{SHOP} UPDATE orders SET total = 50 WHERE id = 4;")
+    [found] = query(path, f"SELECT name {LINES} GROUP BY name ORDER BY SUM(total)")["findings"]
+    assert query(path, found["repair"])["rows"] == [["Ann"], ["Eve"], ["Bob"]]
+
+
+def test_a_count_of_a_clients_id_may_count_the_orders(shop):
+    assert query(shop, f"SELECT name, COUNT(c.id) {ORDERS} GROUP BY name")["findings"] == []
+
+
+def test_two_columns_of_one_name_agree_with_a_record_of_objects(tmp_path):
+    database(tmp_path)
+    sql = "SELECT c.name, t.name FROM clients c JOIN cities t ON t.id = city_id WHERE c.id = 1"
+    assert check(tmp_path, sql, [{"name": "Oslo"}], tool="run_sql") == []
+    assert rules(check(tmp_path, sql, [{"name": "Lima"}], tool="run_sql")) == ["sql-mismatch"]
 
 
 def test_a_tie_is_a_note(shop):

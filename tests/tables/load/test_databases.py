@@ -59,6 +59,22 @@ def test_each_kind_of_database_is_queried_found_and_named_alike(tmp_path, make):
     assert "named in tracetui.toml" in words(found)
 
 
+@pytest.mark.parametrize("make", [database, as_workbook, as_folder])
+@pytest.mark.parametrize(
+    ("sql", "result", "rule", "rows"),
+    [
+        ("SELECT total FROM orders WHERE is_vip = 'T'", "Error: no such column: is_vip", "other-table", [[40], [5]]),
+        ("SELECT name FROM client WHERE id = 2", "Error: no such table: client", "unknown-table", [["Bob"]]),
+        ("SELECT title FROM goods WHERE price = 70", "Error: no such table: goods", "unknown-table", [["Desk"]]),
+        ("SELECT name FROM clients WHERE city_id = 'Lima'", [], "wrong-column", [["Kim"]]),
+    ],
+)
+def test_a_query_on_one_table_has_the_whole_database(tmp_path, make, sql, result, rule, rows):
+    path = make(tmp_path)
+    found = check(tmp_path, sql, result, tool="run")[0]
+    assert (found["rule"], sorted(query(path, found["repair"])["rows"], key=str)) == (f"sql-{rule}", rows)
+
+
 def test_keys_are_inferred_from_russian_names(tmp_path):
     table(tmp_path, "код,имя\n1,Аня\n2,Боря\n3,Вера\n", "клиенты.csv")
     table(tmp_path, "номер,код_клиента,сумма\n1,2,50\n2,1,70\n", "заказы.csv")

@@ -74,7 +74,9 @@ def _remembered(
     # Other platforms name their tables. Only an error shows that the query got the name wrong.
     is_misnamed = recorded.kind == "error" and "table" in recorded.text.lower()
     name = TABLE_NAME if is_misnamed else only_table(sql) or TABLE_NAME
-    source = open_source(version, settings, table_names(parse_any(sql)), name)
+    source = open_source(
+        version, settings, table_names(parse_any(sql)), name, is_misnamed and not platform.has_settings
+    )
     return examine(source, settings, platform, sql, recorded, notice)[0]
 
 

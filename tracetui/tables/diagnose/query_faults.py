@@ -8,7 +8,7 @@ from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding
 from tracetui.tables import suvvy_settings
 from tracetui.tables.causes.clauses import aggregate, empty, pre_query, syntax
-from tracetui.tables.causes.fix import Correction, Fix, as_note, finding, with_evidence
+from tracetui.tables.causes.fix import Correction, Fix, finding, with_evidence
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.joins import one_to_many, wrong_key
 from tracetui.tables.causes.names import ambiguous, outer_column, unknown_column, unknown_table
@@ -65,7 +65,7 @@ def _if_it_matters(correction: Correction, query: SqlQuery, replay: Replay, trie
     if correction.query is None:
         return Faults([correction.finding])
     after = replay.run(correction.query)
-    if after.error or (after.is_same(before, is_ordered=False) and not before.is_empty):
+    if after.error or (after.is_same(before, query.is_ordered) and not before.is_empty):
         return None
     if after.refusal or (after.is_empty and not before.is_empty and not correction.is_certain):
         return Faults([correction.finding]) if correction.is_certain else None
@@ -181,8 +181,6 @@ def _reported(
     switches = {key: is_on for fix in fixes for key, is_on in fix.switches.items()}
     cured = replay.switched(switches).run(query) if all(fix.switches for fix in fixes) else None
     effect = _effect(before, after) if shows_effect and not before.is_empty else None
-    # The agent got all the right rows, and a model can put a few in order itself.
-    is_only_order = effect is not None and before.count == before.total and before.is_same(after, is_ordered=False)
     findings = []
     for fix in fixes:
         advice, cure = fix.advice, None
@@ -193,7 +191,6 @@ def _reported(
             other_way = phrase("table.other-way", advice=advice)
             advice = sentences(suvvy_settings.switch_advice(fix.switches), proof, other_way)
         found = finding(fix.doc, fix.message, *fix.evidence, effect, advice=advice, column=fix.column)
-        found = as_note(found) if is_only_order else found
         findings.append(replace(found, value=fix.value, repair=repair, cure=cure))
     typos = {fix.message: fix.mistyped for fix in fixes if fix.mistyped}
     return Faults(list(dict.fromkeys(findings)), after, typos)

@@ -41,8 +41,13 @@ class Source:
         return (*own, *(self.file.outlines if self.file else self.declared))
 
 
-def open_source(version: TableVersion, settings: TableSettings, written: Collection[str], name: str) -> Source:
-    """`written` are the tables that the query names, and `name` is for a lone sheet. Raises InputError."""
+def open_source(
+    version: TableVersion, settings: TableSettings, written: Collection[str], name: str, is_database: bool = False
+) -> Source:
+    """`written` are the tables that the query names, and `name` is for a lone sheet. Raises InputError.
+
+    `is_database` takes a workbook whole even if the query names none of its sheets.
+    """
     path, columns = version.path, settings.columns.values()
     is_shaped = settings.pre_query.strip() or any(column.hidden or column.header for column in columns)
     if is_sqlite(path) or path.is_dir():
@@ -54,7 +59,7 @@ def open_source(version: TableVersion, settings: TableSettings, written: Collect
         return _of_sheets(path, {name: version_of(file) for name, file in files.items()}, written)
     table = load_table(version)
     sheets = {table.sheet: version, **{sheet: version_of(path, sheet) for sheet in table.other_sheets}}
-    is_named = len(written) > 1 or not set(map(key_of, written)).isdisjoint(map(key_of, sheets))
+    is_named = is_database or len(written) > 1 or not set(map(key_of, written)).isdisjoint(map(key_of, sheets))
     if table.other_sheets and is_named and version.sheet is None and not is_shaped:
         return _of_sheets(path, sheets, written)
     return Source(table.name, ((name, table),))

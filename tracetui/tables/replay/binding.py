@@ -1,13 +1,13 @@
 """Which table or database a tool queries."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from sqlglot import exp
 
@@ -18,6 +18,7 @@ from tracetui.model.files import InputError
 from tracetui.tables.load.source import copies, newest, original_name
 from tracetui.tables.load.sqlite_file import ENDINGS, open_sqlite
 from tracetui.tables.load.table import TableVersion, column_names, load_table, other_sheets, texts_in, version_of
+from tracetui.tables.replay.keys import name_words
 from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
 from tracetui.tables.suvvy_settings import TABLE_NAME
@@ -26,6 +27,9 @@ from tracetui.text.words import words
 
 _PLUMBING = words("TABLE_TOOL_WORDS")
 _IN_ANY_TABLE = words("USUAL_COLUMNS")
+_KEY_WORDS = words("KEY_WORDS")
+_Tables: TypeAlias = Mapping[str, Sequence[str] | TableVersion]
+"""By name, each with its columns, or with the sheet to read them from."""
 _REASONS = {
     "config": phrase("table.bound.config"),
     "name": phrase("table.bound.name"),
@@ -77,10 +81,17 @@ class Binder:
         written = set(_tables_in(sql)) - {TABLE_NAME}
         known = {key_of(name) for name in self._known_tables} - {"dual"}
         wanted = {stem(key_of(name)) for name in written}
-        fits = {}
-        for place, tables in self._places(is_one_table=len(written | self._known_tables) < 2):
+        is_one_table, fits = len(written | self._known_tables) < 2, {}
+        asked = {column.name.lower() for column in unknown_columns(tree, ())} if (tree := parse_any(sql)) else set()
+        for place, tables in self._places(is_one_table and not (written and self._may_have_database)):
             own = set(map(key_of, tables))
-            if known <= own and (fit := len(known) + len(wanted & set(map(stem, own)))) and self._agrees(place):
+            if not known <= own or (is_one_table and place not in self._databases and not _are_related(tables)):
+                continue
+            columns = (name for table in tables.values() for name in _columns_of(table))
+            fit = len(known) + len(wanted & set(map(stem, own)))
+            # A query that only guesses at its table may still be known by its columns.
+            is_guess = not fit and written and asked - _IN_ANY_TABLE and asked <= set(map(str.lower, columns))
+            if is_guess or (fit and (not (is_one_table or place in self._databases) or self._agrees(tables))):
                 fits[place] = fit, _words(place.stem) == _words(self._tool), place.suffix.lower() in ENDINGS
         best = [place for place, fit in fits.items() if fit == max(fits.values())]
         if len(copies(best)) != 1:
@@ -88,23 +99,30 @@ class Binder:
         file = newest(best)
         return TableBinding(file, replace(self._settings, file=file), "tables", len(best) - 1)
 
-    def _places(self, is_one_table: bool) -> Iterator[tuple[Path, Sequence[str]]]:
-        """What could be a database, with its tables. For one table alone, the sheet is looked for instead."""
+    @property
+    def _may_have_database(self) -> bool:
+        """Not a tool that has a sheet's settings, or a file of its own name."""
+        return self._settings == TableSettings() and all(
+            _words(file.stem) != _words(self._tool) for file in self._files
+        )
+
+    def _places(self, is_for_sheet: bool) -> Iterator[tuple[Path, _Tables]]:
+        """What could be a database, with its tables."""
         for file in self._databases:
             with suppress(InputError):
-                yield file, [outline.name for outline in open_sqlite(version_of(file)).outlines]
-        for file in () if is_one_table else self._files:
-            if file.suffix.lower() not in (".csv", ".tsv") and (others := other_sheets(version_of(file))):
-                yield file, [load_table(version_of(file)).sheet, *others]
-        for folder in () if is_one_table else {file.parent for file in self._files}:
-            if len(names := {original_name(file) for file in self._files if file.parent == folder}) > 1:
-                yield folder, sorted(names)
+                yield file, {outline.name: outline.columns for outline in open_sqlite(version_of(file)).outlines}
+        for file in () if is_for_sheet else self._files:
+            if file.suffix.lower() not in (".csv", ".tsv") and (others := other_sheets(first := version_of(file))):
+                yield file, {load_table(first).sheet: first, **{sheet: version_of(file, sheet) for sheet in others}}
+        for folder in () if is_for_sheet else {file.parent for file in self._files}:
+            files = (newest(group) for group in copies(file for file in self._files if file.parent == folder))
+            if len(tables := {original_name(file): version_of(file) for file in files}) > 1:
+                yield folder, tables
 
-    def _agrees(self, place: Path) -> bool:
-        """Whether a database file has the columns that the platform was seen to accept."""
-        if place not in self._databases:
-            return True
-        columns = [name for outline in open_sqlite(version_of(place)).outlines for name in outline.columns]
+    def _agrees(self, tables: _Tables) -> bool:
+        """Whether they have the columns that the platform was seen to accept."""
+        known = set(map(key_of, self._known_tables))
+        columns = [name for table in tables if key_of(table) in known for name in _columns_of(tables[table])]
         trees = (
             SqlQuery.read(sql, columns).tree
             for sql, recorded in self._answered
@@ -199,6 +217,18 @@ class Binder:
         shares = {sheet: sum(has_word(sql.lower(), name.lower()) for name in names) for sheet, names in headers.items()}
         best = max(shares.values(), default=0)
         return [sheet for sheet, share in shares.items() if share == best > 0 and share * 2 >= len(wanted)]
+
+
+def _columns_of(table: Sequence[str] | TableVersion) -> Sequence[str]:
+    return column_names(table) if isinstance(table, TableVersion) else table
+
+
+def _are_related(tables: _Tables) -> bool:
+    """Whether a column of one names another, as `pets.owner_id` does. Others merely lie in one folder."""
+    things = {name: name_words(name) for name in tables}
+    columns = ((name, name_words(column)) for name, table in tables.items() for column in _columns_of(table))
+    keys = ((name, column - _KEY_WORDS) for name, column in columns if column & _KEY_WORDS)
+    return any(thing and thing != things[name] and thing in things.values() for name, thing in keys)
 
 
 def _tables_in(sql: str) -> list[str]:

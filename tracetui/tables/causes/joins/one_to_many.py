@@ -1,8 +1,12 @@
 """A join repeats a row for each of its many partners, and the query forgets that."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sqlglot import exp
+from sqlglot.errors import SqlglotError
+from sqlglot.optimizer.merge_subqueries import merge_subqueries
+from sqlglot.optimizer.qualify import qualify
 
 from tracetui.locale import phrase
 from tracetui.model import RuleDoc, Severity
@@ -10,15 +14,17 @@ from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins.routes import conditions_of, fixed_by
 from tracetui.tables.causes.quoting import quoted
 from tracetui.tables.replay.replayer import Replay, aggregates_of, group_keys, rows_of
-from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts
+from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, query_of
 from tracetui.tables.sql.scopes import Relation, clause_of
 
 INFLATED = RuleDoc("sql-fan-out", Severity.WARNING)
 MANY_SIDE = RuleDoc("sql-many-side", Severity.WARNING)
+_ROWS_TO_A_GROUP = 1.5
+"""With no more than this on average, a group stands for one row, give or take namesakes."""
 
 
 def inflated(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
-    for select in _joining_selects(query, replay):
+    for select in (each for form in (query, *_flattened(query, replay)) for each in _joining_selects(form, replay)):
         scopes = replay.scopes(select)
         for total in aggregates_of(select):
             owners = scopes.used_by(total)
@@ -35,17 +41,35 @@ def inflated(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
                 yield from _if_repeated(total, own, many, replay)
 
 
+def _flattened(query: SqlQuery, replay: Replay) -> Iterator[SqlQuery]:
+    """With the tables of its plain CTEs and subqueries brought into the SELECT that adds them up."""
+    if query.tree is None or not (query.tree.find(exp.Join) and query.tree.find(exp.AggFunc)):
+        return
+    scopes = replay.scopes(query.tree)
+    if all(each.table for select in scopes.selects for each in scopes.relations(select)):
+        return
+    schema: dict[str, object] = {each.name: dict.fromkeys(each.columns, "text") for each in replay.tables_in(query)}
+    with suppress(SqlglotError):
+        tree = merge_subqueries(qualify(query.tree.copy(), dialect="sqlite", schema=schema, identify=False))
+        for alias in list(tree.find_all(exp.Alias)):
+            if alias.parent is tree and alias.alias.startswith("_col_"):
+                alias.replace(alias.this)
+        yield query_of(tree)
+
+
 def _counts_own_rows(total: SqlNode, own: Relation, many: list[Relation], replay: Replay) -> bool:
-    """`COUNT(client.id)` for each client is a usual way to count the client's orders, and no fault."""
+    """`COUNT(client.name)`, like `COUNT(*)`, may be meant to count the joined rows."""
     if not isinstance(total, exp.Count):
         return total.find(exp.Case, exp.Predicate, exp.If) is None
-    is_parent = all(own in fixed_by(replay, each) for each in many)
+    is_parent = _is_parent(own, many, replay)
     origin = replay.scopes(total).origin(total.this)
-    if origin is None or (is_parent and (own.select.args.get("group") or not replay.keys.is_unique(origin))):
+    if origin is None or (is_parent and not replay.keys.is_unique(origin)):
         return False
+    if is_parent or not own.select.args.get("group"):
+        return True
     # Where another table is the one that nothing repeats, the count is that of its rows.
     everything = set(replay.scopes(total).relations(own.select))
-    return not own.select.args.get("group") or not any(fixed_by(replay, each) >= everything for each in many)
+    return not any(fixed_by(replay, each) >= everything for each in many)
 
 
 def _if_repeated(total: SqlNode, own: Relation, many: list[Relation], replay: Replay) -> Iterator[Correction]:
@@ -55,8 +79,10 @@ def _if_repeated(total: SqlNode, own: Relation, many: list[Relation], replay: Re
     counted = replay.probe(exp.select("SUM(n)", "COUNT(*)").from_(groups.subquery())).rows
     if not counted or counted[0][0] in (None, counted[0][1]):
         return
-    if isinstance(total, exp.Count) and counted[0][1] == 1:
-        return  # Nobody counts the one client that a filter names: it is the orders that are counted.
+    keys = group_keys(select) if _is_parent(own, many, replay) else []
+    group_count = (replay.count(rows.group_by(*keys)) if keys else None) or 1
+    if isinstance(total, exp.Count) and int(counted[0][1] or 0) <= _ROWS_TO_A_GROUP * group_count:
+        return  # Nobody counts the one client that a filter or a group names: it is the orders that are counted.
     draft = Draft(select.root())
     if not _as_exists(draft, many, replay):
         for same in (each for each in aggregates_of(select) if each == total):
@@ -65,6 +91,10 @@ def _if_repeated(total: SqlNode, own: Relation, many: list[Relation], replay: Re
     message = phrase("sql-fan-out.found", total=quoted(total), table=own.table, many=tables)
     counts = phrase("sql-fan-out.counts", joined=counted[0][0], count=counted[0][1], table=own.table)
     yield Correction(finding(INFLATED, message, counts), draft.done())
+
+
+def _is_parent(own: Relation, many: list[Relation], replay: Replay) -> bool:
+    return all(own in fixed_by(replay, each) for each in many)
 
 
 def _row(relation: Relation, replay: Replay) -> exp.Column:

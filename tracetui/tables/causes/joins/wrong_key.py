@@ -52,7 +52,7 @@ def _are_unlike(pairing: Pairing, a: Origin, b: Origin, replay: Replay) -> bool:
     """Keys of different things, whose numbers coincide by chance. Other columns may be an undeclared link."""
     keys = replay.keys
     if keys.is_key(a) and keys.is_key(b):
-        return not _may_be_one_to_one(a, b, replay)
+        return True
     if not all(replay.view.tables[each.table].row_count for each in (a, b)):
         return False
     key, other = (a, b) if keys.is_key(a) else (b, a)
@@ -62,14 +62,6 @@ def _are_unlike(pairing: Pairing, a: Origin, b: Origin, replay: Replay) -> bool:
     join = pairing.condition.find_ancestor(exp.Join)
     is_exclusion = isinstance(pairing.condition.parent, exp.Not) or bool(join and join.side)
     return (keys.is_key(key) or not is_exclusion) and _in_common(a, b, replay) == 0
-
-
-def _may_be_one_to_one(a: Origin, b: Origin, replay: Replay) -> bool:
-    """As `users.id` and `profiles.id`: no key links the tables, and each has the other's rows."""
-    keys, counts = replay.keys, {replay.view.tables[each.table].row_count for each in (a, b)}
-    is_linked = any(hop.to == b.table for hop in keys.hops(a.table))
-    is_alike = a.column == b.column and len(counts) == 1 and keys.is_unique(a) and keys.is_unique(b)
-    return is_alike and not is_linked and (counts == {0} or keys.share_found(a, b) == 1)
 
 
 def _in_common(a: Origin, b: Origin, replay: Replay) -> int | None:

@@ -1,6 +1,6 @@
 """The replay and the recorded result disagree. The platform's engine is unknown, so the record is the evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -26,15 +26,22 @@ def agrees(outcome: Replayed, recorded: Recorded, query: SqlQuery) -> bool:
         return False
     if recorded.count != outcome.count:
         return not recorded.count and outcome.is_empty
-    is_ordered = query.tree is not None and query.tree.args.get("order") is not None
     is_whole = len(recorded.rows) == recorded.count
-    return same_rows(outcome.rows[: len(recorded.rows)], recorded.rows, is_ordered or not is_whole)
+    return same_rows(_as_recorded(outcome, recorded), recorded.rows, query.is_ordered or not is_whole)
 
 
 def is_cut_short(outcome: Replayed, recorded: Recorded) -> bool:
     """The record is the start of the replay, and as long as a limit that somebody would set."""
     is_round = 0 < recorded.count < outcome.count and recorded.count % 5 == 0
-    return is_round and same_rows(outcome.rows[: len(recorded.rows)], recorded.rows)
+    return is_round and same_rows(_as_recorded(outcome, recorded), recorded.rows)
+
+
+def _as_recorded(outcome: Replayed, recorded: Recorded) -> Sequence[Sequence[Hashable]]:
+    """As many rows as the record has. An object keeps only the last of two columns with one name."""
+    rows = outcome.rows[: len(recorded.rows)]
+    if len(recorded.columns) != len(set(outcome.columns)):
+        return rows
+    return [tuple(dict(zip(outcome.columns, row, strict=True)).values()) for row in rows]
 
 
 def reproducing(query: SqlQuery, replay: Replay, recorded: Recorded, known: Switches) -> Switches:
@@ -108,7 +115,7 @@ def _theirs(recorded: Recorded) -> Phrase:
 
 def _ours(outcome: Replayed, recorded: Recorded) -> Phrase:
     if recorded.has_rows and recorded.count == outcome.count:
-        for ours, theirs in zip(outcome.rows, recorded.rows, strict=False):
+        for ours, theirs in zip(_as_recorded(outcome, recorded), recorded.rows, strict=False):
             if not same_rows([ours], [theirs]):
                 return phrase("sql-mismatch.gives-row", ours=shown_row(ours), theirs=shown_row(theirs))
         return phrase("sql-mismatch.gives-others")
