@@ -91,6 +91,7 @@ def test_failed_cases_are_found_like_findings(tmp_path):
         ("-suceeded:false", "did you mean succeeded?"),
         ("colour:open", 'write "colour:open"'),
         ("verdict:awful", "verdict: takes good, bad"),
+        ("verdict:good OR verdict:bad", "OR is no operator"),
         ("tag:", "needs a value"),
     ],
 )

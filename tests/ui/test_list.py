@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.support import agent, call, chat, chat_text, user
+from tests.support import agent, call, chat, chat_text, records, run, system, user
 from tests.ui.driver import SAMPLES, aged, explore
 
 
@@ -31,6 +31,29 @@ async def test_a_row_has_the_customer_or_else_the_trial_and_its_own_time(tmp_pat
         listed = ui.pane("list")
         assert "Олег Данилов · " in listed and " Mar " in listed and "telegram · 1 turn" in listed
         assert "Cancel task 7, trial 1 · 1 turn Cancel task 7, trial 0 · 1 turn" in listed
+
+
+def test_a_log_without_timed_messages_begins_when_it_says(tmp_path):
+    chat(tmp_path / "a.json", user("One"), created_at="2026-02-03T10:00:00Z")
+    chat(tmp_path / "b.json", user("Two"), metadata={"startTime": 1770112800000})
+    chat(tmp_path / "c.json", user("Three"), customer={"created_at": "2019-01-01"}, created="yesterday")
+    assert [each["start"] for each in records("list", tmp_path)] == [*["2026-02-03T10:00:00.000000Z"] * 2, None]
+
+
+async def test_a_fault_of_the_prompt_marks_no_row_and_is_listed_once(tmp_path):
+    prompt = system("Always call `lookup_booking` before answering.")
+    tools = [{"type": "function", "function": {"name": "find_room", "parameters": {}}}]
+    aged(chat(tmp_path / "a.json", prompt, user("Broken"), call("find_room", {}, "Error: timed out"), tools=tools), 3)
+    for age in (1, 2):
+        aged(chat(tmp_path / f"{age}.json", prompt, user(f"Room {age}"), agent("Yes?"), tools=tools), age)
+    async with explore(tmp_path) as ui:
+        assert "⚠" not in ui.pane("list")
+        await ui.press("]")
+        assert "timed out" in ui.cursor()
+        await ui.press("o")
+        await ui.until("1× ⚠ The prompt names an unknown tool")
+    assert "⚠" not in run("list", tmp_path).stdout
+    assert run("check", tmp_path / "1.json").exit_code == 1
 
 
 def trace(path, name, day, seconds, tokens):

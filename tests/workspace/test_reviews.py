@@ -237,7 +237,7 @@ def test_check_counts_a_dismissed_finding_apart(tmp_path):
     findings = records("check", tmp_path)
     mark_at(tmp_path, 0, *(Mark("dismissal", each["rule"], each["step"]) for each in findings))
     result = run("check", tmp_path)
-    assert findings and result.exit_code == 0 and "dismissed in its review" in result.stderr
+    assert findings and result.exit_code == 0 and "dismissed in review" in result.stderr
 
 
 def test_version_1_opens_whole(tmp_path):

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tracetui.analysis.cost import cost_of, tokens_in
+from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.locale import phrase
 from tracetui.model import Severity
 from tracetui.report.json_lines import Record
@@ -36,7 +37,8 @@ def facts_of(listed: Listed) -> list[str]:
 
 
 def worst_of(summary: DialogueSummary) -> Severity | None:
-    return min((finding.severity for finding in summary.all_findings), key=lambda level: level.rank, default=None)
+    own = (finding for finding in summary.all_findings if not is_shared_fault(finding))
+    return min((finding.severity for finding in own), key=lambda level: level.rank, default=None)
 
 
 def listed_record(listed: Listed, *, is_id_shared: bool) -> Record:

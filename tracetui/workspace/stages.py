@@ -20,13 +20,12 @@ def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dial
     from tracetui.rules.calls.result_empty import empty_calls
 
     findings, policies = rules.examine(dialogue, setup.config)
-    worst = min((finding.severity for finding in findings), key=lambda level: level.rank, default=None)
     empties = Counter(call.name for call in empty_calls(dialogue, setup.config))
     tools = tuple(use._replace(empties=empties[use.name]) for use in summary.tools)
     config = setup.config
     has_names = config.prompts or config.tables or config.tools or config.expected_calls or config.policies
     cast = cast_of(dialogue) if has_names else None
-    summary = summary._replace(findings=findings, severity=worst, tools=tools, policies=policies, cast=cast)
+    summary = summary._replace(findings=findings, tools=tools, policies=policies, cast=cast)
     return _ready_to_compare(summary, dialogue, setup)
 
 

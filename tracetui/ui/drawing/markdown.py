@@ -62,6 +62,9 @@ def _block(token: "Token", tokens: Iterator["Token"], width: int) -> Iterator[Li
     match token.type:
         case "paragraph_open" | "heading_open":
             inline, _ = next(tokens), next(tokens)
+            if token.markup == "#" and inline.content.partition(" ")[0].isdigit():  # an order's number
+                yield from wrapped(Line([(f"# {inline.content}", "")]), width)
+                return
             for parts in _inline(inline, "bold accent" if token.type == "heading_open" else ""):
                 yield from wrapped(Line(parts), width)
         case "list_item_open":
@@ -90,7 +93,15 @@ def _inline(token: "Token", ink: str) -> list[list[Part]]:
     """The parts of each line."""
     lines: list[list[Part]] = [[]]
     inks, address = [ink], ""
+    kept: list[str] = []
     for child in token.children or ():
+        if child.tag in ("em", "strong"):
+            # The asterisks of `2*3*4` are no emphasis.
+            before = "".join(text for text, _ in lines[-1][-2:])[-1:]
+            kept += [child.markup * (before.isdigit() or before == ")")] * (child.nesting > 0)
+            if sign := kept[-1] if child.nesting > 0 else kept.pop():
+                lines[-1].append((sign, " ".join(inks)))
+                continue
         if child.type in ("softbreak", "hardbreak"):
             lines.append([])
         elif child.nesting > 0:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from textual.widget import Widget
 
+from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.locale import phrase, sentences, worded
 from tracetui.model import Step
 from tracetui.ui.panes.detail_pane import DetailPane, Mode
@@ -176,4 +177,5 @@ class DialogueScreen(BaseScreen):
 
 
 def has_findings(node: StepNode) -> bool:
-    return bool(node.findings)
+    """A fault of a table or a prompt would stop the reader in every dialogue."""
+    return not all(map(is_shared_fault, node.findings))

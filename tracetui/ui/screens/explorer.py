@@ -299,7 +299,7 @@ class ExplorerScreen(SetupActions):
 def _is_faulty(listed: Listed) -> bool:
     summary = listed.summary
     return not listed.replaced_by and bool(
-        summary.findings or summary.doubt or (summary.verdict and not summary.verdict.passed)
+        summary.own_findings or summary.doubt or (summary.verdict and not summary.verdict.passed)
     )
 
 

@@ -1,5 +1,6 @@
 """What is remembered of a dialogue: enough to list it, count its findings and find it again on disk."""
 
+import re
 import sys
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -7,16 +8,21 @@ from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, su
 from tracetui.analysis.cast import Cast
 from tracetui.analysis.cost import Spending, spending_of
 from tracetui.analysis.fields import field_names
+from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.analysis.latency import Latency, latency_of
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
 from tracetui.model.review import Review
+from tracetui.readers.times import parse_time
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.workspace.index.trail import Trail, trail_of
 
 if TYPE_CHECKING:
     from tracetui.rules.trials.trial import Trial
+
+# Not `timestamp` or `date`, which may be of the last message or of the export.
+_START = re.compile(r"(?:created?|start(?:ed)?)_?(?:at|on|time|date)|created|started", re.IGNORECASE)
 
 
 class FilePlace(NamedTuple):
@@ -71,7 +77,6 @@ class DialogueSummary(NamedTuple):
     latency: Latency
     findings: tuple[Finding, ...] = ()
     """This and what follows is filled in by later stages."""
-    severity: Severity | None = None
     verdict: Verdict | None = None
     """From the case that it matches, if any does."""
     lacks_case: bool = False
@@ -98,6 +103,15 @@ class DialogueSummary(NamedTuple):
         return first.path, first.start, self.ordinal
 
     @property
+    def own_findings(self) -> list[Finding]:
+        """Without the faults of a table or a prompt, which do not tell this dialogue from the others."""
+        return [finding for finding in self.findings if not is_shared_fault(finding)]
+
+    @property
+    def severity(self) -> Severity | None:
+        return min((finding.severity for finding in self.own_findings), key=lambda level: level.rank, default=None)
+
+    @property
     def all_findings(self) -> tuple[Finding, ...]:
         """With its case's differences."""
         return (*_differences(self.verdict), *self.findings) if self.verdict else self.findings
@@ -109,9 +123,8 @@ class DialogueSummary(NamedTuple):
 
     def with_review(self, review: Review) -> "DialogueSummary":
         kept = tuple(finding for finding in self.findings if not review.dismisses(finding))
-        worst = min((finding.severity for finding in kept), key=lambda level: level.rank, default=None)
         dismissed = tuple(filter(review.dismisses, self.findings))
-        return self._replace(review=review, findings=kept, severity=worst, dismissed=dismissed)
+        return self._replace(review=review, findings=kept, dismissed=dismissed)
 
 
 def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -> DialogueSummary:
@@ -133,10 +146,16 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         spending=spending_of(dialogue),
         customer=customer_of(dialogue),
         channel=sys.intern(channel_of(dialogue)),
-        started=period[0] if period else None,
+        started=period[0] if period else _stated_start(dialogue),
         duration=period[1] - period[0] if period and period[1] > period[0] else None,
         turns=sum(isinstance(step, Message) and step.role == "user" for step in dialogue.steps),
     )
+
+
+def _stated_start(dialogue: Dialogue) -> float | None:
+    """For a log whose messages have no times. Only its own: `user.created_at` is when someone signed up."""
+    own = [*dialogue.meta.items(), *(more.items() if isinstance(more := dialogue.meta.get("metadata"), dict) else ())]
+    return next(filter(None, (parse_time(value) for name, value in own if _START.fullmatch(name))), None)
 
 
 def _differences(verdict: Verdict) -> list[Finding]:

@@ -64,10 +64,13 @@ class Snapshot:
             for (path, later), count in sorted(self.folded.items())
         ]
         doubted = (listed for listed in self.current if needs_content or listed.summary.doubt != "empty")
+        by_file: dict[str, list[str]] = {}
+        for listed in reversed(self.current):
+            for _ in listed.summary.dismissed:
+                by_file.setdefault(listed.summary.path, []).append(listed.id)
         dismissed = [
-            Problem(listed.summary.path, phrase("review.dismissed", dialogue=listed.id, count=count), "skipped")
-            for listed in self.current
-            if (count := len(listed.summary.dismissed))
+            Problem(path, phrase("review.dismissed", dialogue=[*dict.fromkeys(ids)], count=len(ids)), "skipped")
+            for path, ids in by_file.items()
         ]
         return [*folded, *dismissed, *sorted(not_understood(doubted), key=lambda each: each.path), *self.problems]
 

@@ -16,7 +16,7 @@ def _cost(summary: DialogueSummary) -> float | None:
 
 def _trouble(summary: DialogueSummary) -> tuple[int, int]:
     """A failed case weighs as an error does, and a dialogue that could not be checked as a warning."""
-    ranks = [finding.severity.rank for finding in summary.findings]
+    ranks = [finding.severity.rank for finding in summary.own_findings]
     outcome = summary.verdict.outcome if summary.verdict else ""
     ranks += [Severity.ERROR.rank] * (outcome == "fail")
     ranks += [Severity.WARNING.rank] * bool(summary.doubt or outcome == "unchecked")

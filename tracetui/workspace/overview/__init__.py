@@ -55,7 +55,7 @@ def overview_of(dialogues: Sequence[Listed]) -> Overview:
     tags = Counter(tag for each in summaries if each.review for tag in each.review.tags)
     return Overview(
         dialogues=len(dialogues),
-        alarmed=sum(each.severity in (Severity.ERROR, Severity.WARNING) for each in summaries),
+        alarmed=sum(any(found.severity is not Severity.NOTE for found in each.findings) for each in summaries),
         unchecked=sum(bool(each.doubt) for each in summaries),
         failing=sum(count for (_, outcome), count in judged.items() if outcome == "fail"),
         problems=top_problems(dialogues),

@@ -13,6 +13,8 @@ from tracetui.workspace.search import conditions
 from tracetui.workspace.search.steps import StepQuery
 from tracetui.workspace.search.terms import CHOICES, FILTERS, NEXT_STEP, STEP_FILTERS, Term, terms_in
 
+_OPERATOR = re.compile(r""""[^"]*"?|«[^»]*»?|“[^”]*”?|(?<!\S)(OR|AND|NOT|ИЛИ)(?=\s+-?\w+:)""")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -21,13 +23,14 @@ class Query:
     unwanted: tuple[StepQuery, ...] = ()
     conditions: tuple[Term, ...] = ()
     mistake: Phrase | None = None
-    """About a filter that was left out, since its value is missing or is none that it takes."""
+    """About a filter that was left out, since its value is missing or is none that it takes; or about `OR`."""
     text: str = ""
 
     @classmethod
     def parse(cls, text: str) -> "Query":
         wanted: list[list[Term]] = []
-        unwanted, about_dialogue, mistakes = [], [], []
+        unwanted, about_dialogue = [], []
+        mistakes = [phrase("search.no-operator", word=word) for word in _OPERATOR.findall(text) if word]
         for term in terms_in(text):
             if mistake := _mistake_in(term):
                 mistakes.append(mistake)
