@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, RuleDoc, Severity, Value, as_text, one_line
+from tracetui.model.trial import Action, Choice, Trial
 from tracetui.rules.trials import DIFFERS, LACKS
-from tracetui.rules.trials.trial import Action, Choice, Trial
-
-FEWEST_RUNS = 3
 
 _MOST_REPORTED = 5
 _MOST_RIVALS = 20

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, subject_of
 from tracetui.analysis.cast import Cast
@@ -14,12 +14,10 @@ from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
 from tracetui.model.review import Review
+from tracetui.model.trial import Trial
 from tracetui.readers.times import parse_time
 from tracetui.regression.judge.verdict import Verdict
 from tracetui.workspace.index.trail import Trail, trail_of
-
-if TYPE_CHECKING:
-    from tracetui.rules.trials.trial import Trial
 
 # Not `timestamp` or `date`, which may be of the last message or of the export.
 _START = re.compile(r"(?:created?|start(?:ed)?)_?(?:at|on|time|date)|created|started", re.IGNORECASE)
@@ -81,7 +79,7 @@ class DialogueSummary(NamedTuple):
     """From the case that it matches, if any does."""
     lacks_case: bool = False
     """Its folder has cases, and it matches none."""
-    trial: "Trial | None" = None
+    trial: Trial | None = None
     policies: tuple[tuple[int, bool], ...] | None = None
     """As in `rules.Examination`."""
     cast: Cast | None = None

@@ -11,6 +11,7 @@ from tracetui.model.files import InputError
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed, Snapshot
+from tracetui.workspace.trials.groups import related
 from tracetui.workspace.unused_settings import unused_settings
 
 if TYPE_CHECKING:
@@ -57,10 +58,6 @@ class Comparison:
         before = [listed.summary for listed in runs]
         if earlier and [*map(id, earlier.before)] == [*map(id, before)]:
             return earlier
-        from tracetui.rules import as_configured
-        from tracetui.rules.trials.compare import Entrant, compare
-        from tracetui.workspace.trials.groups import related
-
         known = {id(old): new for old, new in zip(*earlier, strict=True)} if earlier else {}
         trials, after = [summary.trial for summary in before if summary.trial], list(before)
         masker_of = cache(lambda position: self._masker(before[position]))
@@ -69,6 +66,10 @@ class Comparison:
             return masker.value(value) if (masker := masker_of(position)) else dict.fromkeys(value, "…")
 
         for group in related(trials):
+            # Importing the rules holds up key presses, and most folders have no trials.
+            from tracetui.rules import as_configured
+            from tracetui.rules.trials.compare import Entrant, compare
+
             entrants = [Entrant(runs[at].id, trials[at], before[at].is_good, partial(hide, at)) for at in group]
             for at, found in zip(group, compare(entrants), strict=True):
                 if findings := tuple(as_configured(found, runs[at].setup.config)):

@@ -12,12 +12,12 @@ from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.tool_kind import Kind
 from tracetui.model import Config, Dialogue, Finding, ToolCall, UserCall, Value, as_text, walk
+from tracetui.model.trial import Action, Choice, Lookup, Trial
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.matchers import comparable
 from tracetui.regression.derive.stable_arguments import stable_arguments
 from tracetui.regression.expectations.relative_dates import date_of
 from tracetui.regression.expectations.run import Run, fields_in
-from tracetui.rules.trials.trial import Action, Choice, Lookup, Trial
 from tracetui.text.identifiers import identifiers_in, name_words
 from tracetui.text.likeness import gist, key_of, signature
 from tracetui.text.requests import from_request

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from tracetui.rules.trials.compare import FEWEST_RUNS
-from tracetui.rules.trials.trial import Choice, Trial
+from tracetui.model.trial import FEWEST_RUNS, Choice, Trial
 
 _MOST_WAYS = 10
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, TypeAlias
 
+FEWEST_RUNS = 3
+
 
 class Choice(NamedTuple):
     """Equal for two runs that did the same thing."""
