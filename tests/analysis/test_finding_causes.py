@@ -2,7 +2,14 @@ import pytest
 
 from tests.support import agent, call, chat, user
 from tracetui import check, load
-from tracetui.analysis.finding_causes import by_cause, cause_label
+from tracetui.analysis.finding_causes import cause_label, cause_of, one_to_a_cause
+
+
+def by_cause(findings):
+    groups = {}
+    for finding in one_to_a_cause(findings):
+        groups.setdefault(cause_of(finding), []).append(finding)
+    return groups
 
 
 def labels(folder, *errors):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from tracetui.model import Dialogue, Message, Value, one_line, walk
+from tracetui.analysis.turns import opens_turn
+from tracetui.model import Dialogue, Value, one_line, walk
 from tracetui.model.dialogue import TITLE_WIDTH
 from tracetui.text.likeness import words_of
 from tracetui.text.words import words
@@ -26,7 +27,7 @@ _LONGEST_NAME = 40
 
 def subject_of(dialogue: Dialogue) -> str:
     """The first thing that the user said beyond a greeting."""
-    said = (step.text for step in dialogue.steps if isinstance(step, Message) and step.role == "user")
+    said = (step.text for step in dialogue.steps if opens_turn(step))
     for _, message in zip(range(_MOST_GREETINGS), said, strict=False):
         text = message.strip()[: TITLE_WIDTH * 5]
         if not _is_small_talk(text):
@@ -37,7 +38,7 @@ def subject_of(dialogue: Dialogue) -> str:
 
 
 def customer_of(dialogue: Dialogue) -> str:
-    authors = (step.author for step in dialogue.steps if isinstance(step, Message) and step.role == "user")
+    authors = (step.author for step in dialogue.steps if opens_turn(step))
     return (
         _detail(dialogue, _CUSTOMER[:2]) or one_line(next(authors, ""), _LONGEST_NAME) or _detail(dialogue, _CUSTOMER)
     )

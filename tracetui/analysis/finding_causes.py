@@ -53,13 +53,6 @@ def one_to_a_cause(findings: Iterable[Finding]) -> list[Finding]:
     return split
 
 
-def by_cause(findings: Iterable[Finding]) -> dict[Cause, list[Finding]]:
-    groups: dict[Cause, list[Finding]] = {}
-    for finding in one_to_a_cause(findings):
-        groups.setdefault(cause_of(finding), []).append(finding)
-    return groups
-
-
 def _error_pattern(finding: Finding) -> str:
     """The error that it quotes, without codes, numbers, dates and paths: `flight … not available on date …`."""
     return _pattern(_quoted_error(finding.message))

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from tracetui.analysis.turns import opens_turn
 from tracetui.locale import phrase
-from tracetui.model import Dialogue, Message, Step, ToolCall, scalars, walk
+from tracetui.model import Dialogue, Step, ToolCall, scalars, walk
 
 # Steps are walked by recursion.
 _MOST_LEVELS = 30
@@ -103,4 +104,4 @@ def _start(dialogue: Dialogue) -> float:
 
 
 def _task(dialogue: Dialogue) -> str:
-    return next((step.text for step in dialogue.steps if isinstance(step, Message) and step.role == "user"), "")
+    return next((step.text for step in dialogue.steps if opens_turn(step)), "")

@@ -22,7 +22,7 @@ from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.recorded import COMPARED_ROWS, Recorded, recorded_of
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
-from tracetui.tables.suvvy_settings import Flag, Platform, Switches, platform_of, searches, switched
+from tracetui.tables.suvvy_settings import Flag, Platform, Switches, is_switched_on, platform_of, searches, switched
 
 MOST_QUERIES = 300
 _GATHERING_SECONDS = 5.0
@@ -175,7 +175,7 @@ def _changes(settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
         flags: tuple[Flag, ...] = (
             ("ignore_case", "partial", "always_string") if name in searched else ("always_string",)
         )
-        flips += [((name, flag), not _is_on(settings, name, flag)) for flag in flags]
+        flips += [((name, flag), not is_switched_on(settings, name, flag)) for flag in flags]
     for size in range(1, _MOST_SWITCHES_AT_ONCE + 1):
         yield from map(dict, combinations(flips, size))
 
@@ -211,10 +211,6 @@ def _as_known(settings: TableSettings, asked: Asked) -> TableSettings:
     """A switch that the user has not set is as the query's own trace shows it."""
     unset = {key: on for key, on in asked.shown.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
     return switched(settings, unset)
-
-
-def _is_on(settings: TableSettings, column: str, flag: Flag) -> bool:
-    return bool(getattr(settings.columns[column], flag))
 
 
 def _replay(settings: TableSettings, table_name: str, platform: Platform) -> Replay:

@@ -89,6 +89,10 @@ def _grouped(switches: Switches) -> dict[tuple[str, bool], list[Phrase]]:
     return groups
 
 
+def is_switched_on(settings: TableSettings, column: str, flag: Flag) -> bool:
+    return bool(getattr(settings.columns[column], flag))
+
+
 def switched(settings: TableSettings, switches: Switches) -> TableSettings:
     columns = dict(settings.columns)
     for (name, flag), is_on in switches.items():

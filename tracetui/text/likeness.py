@@ -106,11 +106,16 @@ def has_word(text: str, word: str) -> bool:
     return False
 
 
+def folded(text: str) -> str:
+    """Without letter case, and with «ё» as «е»."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).casefold().replace("ё", "е")
+
+
 def words_of(text: str) -> list[str]:
     """Runs of letters and digits, in lower case."""
     if text.isascii():
         return text.translate(_ASCII_WORDS).split()
-    return _WORD.findall(unicodedata.normalize("NFC", text).casefold().replace("ё", "е"))
+    return _WORD.findall(folded(text))
 
 
 def key_of(text: str) -> str:

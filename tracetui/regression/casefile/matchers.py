@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import TypeAlias
 
+from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import Phrase, phrase
 from tracetui.model import ToolCall, Value, as_text, one_line
@@ -15,7 +16,7 @@ from tracetui.regression.casefile.pairing import pair_up
 from tracetui.tables.sql.same_query import same_query
 from tracetui.text.contacts import phone_key
 from tracetui.text.identifiers import is_id_name, name_words
-from tracetui.text.likeness import key_of
+from tracetui.text.likeness import folded, key_of
 from tracetui.text.masking import PLACEHOLDER
 from tracetui.text.masking.secret import digits_of
 from tracetui.text.patterns import UserPattern
@@ -68,10 +69,6 @@ def literal(value: Value) -> Value:
     return value
 
 
-def is_empty(value: Value) -> bool:
-    return value is None or value in ("", [], {})
-
-
 def comparable(value: Value) -> Value:
     """A scalar in the form in which it is compared. A code keeps its case; a phrase does not."""
     if isinstance(value, bool):
@@ -84,7 +81,7 @@ def comparable(value: Value) -> Value:
         return moment.expand(r"\1T\2\3").replace("Z", "+00:00")
     words = value.split()
     if len(words) != 1 or (words[0].isalpha() and not words[0].isascii()):
-        return " ".join(words).casefold().replace("ё", "е")
+        return folded(" ".join(words))
     if _NUMERAL.fullmatch(words[0]):
         return float(words[0]) if "." in words[0] else int(words[0])
     return words[0]
@@ -216,8 +213,8 @@ def _fits(expected: Value, actual: Value, returned: Returned) -> bool:
 
 
 def _is_same(expected: Value, actual: Value) -> bool:
-    if is_empty(expected) or is_empty(actual):
-        return is_empty(expected) and is_empty(actual)
+    if is_blank(expected) or is_blank(actual):
+        return is_blank(expected) and is_blank(actual)
     if is_masked(expected):
         return fits_masked(expected, as_text(actual))
     if looks_like_sql(expected) and isinstance(actual, str):
@@ -228,7 +225,7 @@ def _is_same(expected: Value, actual: Value) -> bool:
 def _satisfies(expected: dict[str, Value], actual: Value, returned: Returned) -> bool:
     match matcher_in(expected):
         case "any":
-            return not is_empty(actual)
+            return not is_blank(actual)
         case "pattern":
             pattern = UserPattern(f"(?s){expected['pattern']}", ignore_case=False)
             return actual is not None and bool(pattern.fullmatch(as_text(actual)))

@@ -2,10 +2,10 @@
 
 import re
 
-from tracetui.analysis.arguments import single_values
+from tracetui.analysis.arguments import is_blank, single_values
 from tracetui.analysis.sources import embedded_identifiers
 from tracetui.model import Handoff, ToolCall, Value, as_text
-from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, literal, looks_like_sql
+from tracetui.regression.casefile.matchers import comparable, is_masked, literal, looks_like_sql
 from tracetui.regression.expectations.facts import created_by, unique
 from tracetui.regression.expectations.run import Run
 from tracetui.text.identifiers import identifiers_in, is_identifier, name_words
@@ -83,7 +83,7 @@ def _essence(name: str, value: Value, schema: Value, step: str, run: Run) -> Val
         return value
     if _is_volatile(name, value, step, run) or _is_free_text(name, value, schema, run):
         return _LEFT_OUT
-    if isinstance(schema, dict) and not is_empty(value) and comparable(schema.get("default")) == comparable(value):
+    if isinstance(schema, dict) and not is_blank(value) and comparable(schema.get("default")) == comparable(value):
         return {"one_of": [value, None]}
     return (is_identifier(value, name) and created_by(value, step, run)) or value
 

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from tracetui.analysis.arguments import is_blank
 from tracetui.locale import phrase
 from tracetui.model import Handoff, ToolCall, one_line
 from tracetui.readers.dograh.nodes import as_in_span
 from tracetui.regression.casefile.case import CallPattern, Fixture
-from tracetui.regression.casefile.matchers import comparable, is_empty, is_masked, looks_like_sql, shown
+from tracetui.regression.casefile.matchers import comparable, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
 from tracetui.regression.expectations.run import Call, Run, agent_keys
 from tracetui.regression.judge.faults import Misfit, misfits
@@ -60,7 +61,7 @@ class CallIndex:
             for argument, value in pattern.arguments.items()
             if not (
                 isinstance(value, dict | list)
-                or is_empty(comparable(value))
+                or is_blank(comparable(value))
                 or looks_like_sql(value)
                 or is_masked(value)
             )

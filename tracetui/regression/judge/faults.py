@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tracetui.analysis.arguments import is_blank
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
 from tracetui.regression.casefile.case import CallPattern
-from tracetui.regression.casefile.matchers import argument_faults, comparable, is_empty, matcher_in, shown
+from tracetui.regression.casefile.matchers import argument_faults, comparable, matcher_in, shown
 from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.run import Call, Run, fields_in
 from tracetui.regression.judge.verdict import Aspect
@@ -50,7 +51,7 @@ def unlisted(pattern: CallPattern, call: Call, run: Run) -> list[Passed]:
     return [
         passed
         for passed in _passed(pattern.arguments, call.step.arguments, run.schema_of(call))
-        if passed.expected is _UNLISTED and not is_empty(passed.value) and not _is_default(passed)
+        if passed.expected is _UNLISTED and not is_blank(passed.value) and not _is_default(passed)
     ]
 
 

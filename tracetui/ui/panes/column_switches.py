@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tracetui.locale import worded
 from tracetui.model import TableSettings
-from tracetui.tables.suvvy_settings import LABELS, Flag, Switches, switched
+from tracetui.tables.suvvy_settings import LABELS, Switches, is_switched_on, switched
 from tracetui.ui.drawing.lines import Line, Part, padded
 from tracetui.ui.panes.cursor_pane import CursorPane
 
@@ -34,7 +34,7 @@ class ColumnSwitches(CursorPane):
             (name, flag): is_on
             for name in self._names
             for flag in _FLAGS
-            if (is_on := _is_on(self.settings, name, flag)) != _is_on(self._initial, name, flag)
+            if (is_on := is_switched_on(self.settings, name, flag)) != is_switched_on(self._initial, name, flag)
         }
 
     def line_at(self, index: int) -> Line:
@@ -69,7 +69,7 @@ class ColumnSwitches(CursorPane):
         if not self._names:  # the table is still being read, or cannot be
             return
         name, flag = self._names[self.cursor], _FLAGS[self._flag]
-        self.set_to(switched(self.settings, {(name, flag): not _is_on(self.settings, name, flag)}))
+        self.set_to(switched(self.settings, {(name, flag): not is_switched_on(self.settings, name, flag)}))
 
     def clicked(self, line: Line, column: int) -> None:
         edges = [self.room - sum(self._widths[number:]) for number in range(len(_FLAGS))]
@@ -78,11 +78,7 @@ class ColumnSwitches(CursorPane):
             self.flip()
 
     def _switch(self, index: int, number: int) -> list[Part]:
-        is_on = _is_on(self.settings, self._names[index], _FLAGS[number])
+        is_on = is_switched_on(self.settings, self._names[index], _FLAGS[number])
         is_current = self.has_focus and (index, number) == (self.cursor, self._flag)
         box = f"{'›' if is_current else ' '}[{'x' if is_on else ' '}]{'‹' if is_current else ' '}"
         return [(box.center(self._widths[number]), "accent bold" if is_current else "good" if is_on else "muted")]
-
-
-def _is_on(settings: TableSettings, column: str, flag: Flag) -> bool:
-    return bool(getattr(settings.columns[column], flag))

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tracetui.model import AgentRun, Finding, LlmCall, Message, Speech, Step, ToolCall
+from tracetui.analysis.turns import opens_turn
+from tracetui.model import AgentRun, Finding, LlmCall, Speech, Step, ToolCall
 from tracetui.model.outline import is_machinery
 
 
@@ -93,7 +94,7 @@ class StepNodes:
     def _add(self, steps: Sequence[Step], owner: StepNode | None, findings: Mapping[str, Sequence[Finding]]) -> None:
         turn, period = None, owner.period if owner else TurnPeriod()
         for step in _in_reading_order(steps):
-            is_turn = _opens_turn(step)
+            is_turn = opens_turn(step)
             parent = owner if is_turn else turn or owner
             period = TurnPeriod() if is_turn and not owner else period
             if step.start is not None:
@@ -112,10 +113,6 @@ class StepNodes:
                 self._add(step.steps, node, findings)
 
 
-def _opens_turn(step: Step) -> bool:
-    return isinstance(step, Message) and step.role == "user"
-
-
 def _in_reading_order(steps: Sequence[Step]) -> Iterator[Step]:
     """What was heard belongs to the turn of the message that it became, though it comes just before it."""
     heard: list[Step] = []
@@ -123,6 +120,6 @@ def _in_reading_order(steps: Sequence[Step]) -> Iterator[Step]:
         if isinstance(step, Speech) and step.direction == "heard":
             heard.append(step)
         else:
-            yield from (step, *heard) if _opens_turn(step) else (*heard, step)
+            yield from (step, *heard) if opens_turn(step) else (*heard, step)
             heard = []
     yield from heard

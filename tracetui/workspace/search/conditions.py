@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from tracetui.analysis.fields import STANDARD_FIELDS, field_values, is_named
 from tracetui.model import Dialogue, Value, as_text
 from tracetui.model.review import tags_in
+from tracetui.text.likeness import folded
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
-from tracetui.workspace.search.terms import Term, folded, names
+from tracetui.workspace.search.terms import Term, names
 
 SUMMARY_FIELDS = ("customer", "channel")
 

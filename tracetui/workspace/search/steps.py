@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from tracetui.analysis.finding_causes import cause_of, one_to_a_cause
 from tracetui.model import Dialogue, Finding, Handoff, LlmCall, Message, Step, ToolCall, Value, walk
 from tracetui.model.outline import attachment_label, headline
+from tracetui.text.likeness import folded
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
-from tracetui.workspace.search.terms import Term, folded, names
+from tracetui.workspace.search.terms import Term, names
 
 
 @dataclass(frozen=True)

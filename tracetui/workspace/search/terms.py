@@ -1,9 +1,10 @@
 """The words and filters that a search is written in."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from tracetui.text.likeness import folded
 
 STEP_FILTERS = ("tool", "rule", "column", "cause", "role", "is")
 DIALOGUE_FILTERS = ("file", "tag", "verdict", "note", "case")
@@ -32,11 +33,6 @@ class Term(NamedTuple):
 
 NEXT_STEP = Term("", "&")
 """What follows it may hold for another step."""
-
-
-def folded(text: str) -> str:
-    """Without the differences that a search ignores."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFC", text).casefold().replace("ё", "е")
 
 
 def terms_in(text: str) -> Iterator[Term]:
