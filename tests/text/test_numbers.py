@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tracetui.text.figures import figures_in, numbers_in, quantities_in
-from tracetui.text.numbers import number_in
+from tracetui.text.numbers import decimal_marks, number_in
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,8 @@ from tracetui.text.numbers import number_in
         ("12\u2009500 ₽", 12500),
         ("12'500 CHF", 12500),
         ("$12,500", 12500),
+        ("₹1,25,000", 125000),
+        ("₹1,02,50,000.50", 10250000.5),
         ("0,125 kg", 0.125),
         ("$0.125", 0.125),
         ("12.500 kg", 12.5),
@@ -40,3 +42,11 @@ def test_a_cell_and_a_sentence_give_the_same_number(cents, marks):
 
 def test_the_start_of_a_code_is_no_quantity():
     assert quantities_in("Code 4KX7T3 or 590FV: 128GB, 12kg, 500USD, 300руб") == [128, 12, 500, 300]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from(["1", "25", "500", "000"]), min_size=1, max_size=5), st.sampled_from(",. "))
+def test_digits_in_any_groups_are_read_without_a_crash(groups, mark):
+    text = mark.join(groups)
+    assert {figure.value for figure in figures_in(f"${text}")} <= numbers_in(text) | set(quantities_in(f"${text}"))
+    assert all(number_in(text, each) is not None for each in decimal_marks([text]))

@@ -10,7 +10,8 @@ from tracetui.text.numbers import CURRENCY_SIGNS, GROUP_SPACES, readings
 from tracetui.text.words import either, wording
 
 _SMALLEST_ID = 10**9
-_GROUPS = rf"(?:[,.{GROUP_SPACES}]\d{{3}}){{1,5}}"
+_GROUPS = rf"(?:(?:[,.{GROUP_SPACES}]\d{{3}}){{1,5}}|(?:,\d\d){{1,5}},\d{{3}})"
+"""In threes, or in the Indian way: `1,25,000`."""
 # Not part of a word, a date or a time. The first digit comes before the look-behind, which makes the scan fast.
 _NUMERAL = re.compile(
     rf"\d(?<![\w./]\d)(?<![\d_][-,:]\d)(?:\d{{0,2}}{_GROUPS}(?!\d)|\d{{0,14}})(?:[.,]\d{{1,20}})?"

@@ -11,7 +11,8 @@ _PREFIXES = CURRENCY_SIGNS + "#№~≈"
 
 
 def _number(mark: str) -> str:
-    grouped = rf"[1-9]\d{{0,2}}(?:[{_GROUPING[mark]}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
+    grouped = rf"[1-9]\d{{0,2}}(?:[{_GROUPING[mark]}]\d{{3}})+{indian}"
     return rf"[+\-−]?(?:(?:{grouped}|\d+)(?:[{mark}]\d+)?|[{mark}]\d+)(?:[eE][+-]\d+)?"
 
 
