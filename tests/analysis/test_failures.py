@@ -1,6 +1,7 @@
 import pytest
 
 from tracetui.analysis.failures import error_in, error_text
+from tracetui.analysis.outcomes import holds_nothing
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,9 @@ from tracetui.analysis.failures import error_in, error_text
         "An error occurred while running the tool. Please try again.",
         "The function `book` failed and returned no result.",
         "MCP error -32602: bad arguments",
+        "502 Bad Gateway",
+        "HTTP/1.1 429 Too Many Requests",
+        "404 Client Error: Not Found for url: /orders/7",
         "Unknown city\n\nFix the errors and try again.",
     ],
 )
@@ -43,6 +47,7 @@ def test_a_failure_in_words_is_its_own_error(text):
         {"status": "FAILED", "reason": "no stock"},
         {"success": False, "message": "no stock"},
         {"result": {"error": "no stock"}},
+        {"statusCode": 409, "message": "no stock"},
         {"isError": True, "content": [{"type": "text", "text": "no stock"}]},
         [{"error": "no stock"}],
         "<error>no stock</error>",
@@ -77,6 +82,10 @@ def test_a_structured_failure_gives_its_message(result):
         "Ошибок нет",
         "Не удалось найти товары",
         "Failed payments: 3",
+        "404 Not Found means that the page is gone.",
+        "500 bad apples",
+        {"status_code": 200},
+        {"url": "/health", "status_code": 503},
         "<reply><error/><rows>1</rows></reply>",
         "<reply><error></error></reply>",
     ],
@@ -88,3 +97,8 @@ def test_other_results_raise_no_alarm(result):
 def test_the_words_of_a_flagged_failure():
     assert error_text("no such city") == "no such city"
     assert error_text(None) == ""
+
+
+def test_xml_with_only_a_wrapper_holds_nothing():
+    assert all(map(holds_nothing, ["<results/>", '<?xml version="1.0"?>\n<response><rows></rows></response>']))
+    assert not any(map(holds_nothing, ["<available/>", '<result id="7"/>', "<result>7</result>"]))

@@ -11,6 +11,9 @@ MAX_ERROR_LENGTH = 2000
 _FROM_PROGRAMS = (
     r"(?-i:\(?(?:[a-z_]\w{0,40}\.){0,5}[A-Z]\w{0,60}(?:Error|Exception)) *[:()]|\d+ validation errors?\b"
     r"|traceback \(most recent call last\)|(?:the function|invoking) `[^`]{1,200}` failed"
+    r"|(?:http(?:/[\d.]+)?:? )?[45]\d\d(?::| -)? (?:bad (?:gateway|request)|unauthorized|forbidden|not found|conflict"
+    r"|too many requests|service (?:temporarily )?unavailable|(?:gateway|request) time-?out|unprocessable \w+"
+    r"|method not allowed|(?:client|(?:internal )?server) error)\b"
     r"|sqlite_error\b|sql logic error|you have an error in your sql syntax"
     r"|(?:(?:\w+ failed|could not|unable to)\b[^\n]{1,300}: )?(?:near \S{1,100} syntax error|syntax error at or near"
     r"""|no such (?:column|table|function):|unknown column '|(?:column|relation) "[^"]{1,100}" does not exist)"""
@@ -37,6 +40,7 @@ _XML_FAILURE = re.compile(
 )
 _XML_ERROR_END = re.compile(f"</{_XML_ERROR}>", re.IGNORECASE)
 _HTTP_FAILURE = re.compile(r"([45]\d\d)(?:\.0)?")
+_HTTP_KEYS = ("status_code", "statusCode", "http_status")
 _TAG = re.compile(r"<[^<>]*>")
 _DETAIL_KEYS = ("message", "error_message", "errorMessage", "detail", "details", "reason", "description", "content")
 _WRAPPER_KEYS = frozenset({"result", "output", "response", "content", "text", "message"})
@@ -88,6 +92,10 @@ def _error_in_object(result: dict[str, Value]) -> str:
     if "data" in result and (code := _HTTP_FAILURE.fullmatch(str(result.get("status_code")))):
         said = error_text(result["data"])
         return f"HTTP {code[1]}: {said}" if said else f"HTTP {code[1]}"
+    # A record of someone else's request, such as a line of a log, has fields of its own.
+    codes = [str(result[key]) for key in _HTTP_KEYS if key in result]
+    if any(map(_HTTP_FAILURE.fullmatch, codes)) and result.keys() <= {*_HTTP_KEYS, *_DETAIL_KEYS, "body"}:
+        return _describe(result)
     if status == "success" and result.keys() == {"status", "status_code", "data"}:
         return error_in(result["data"])
     if verdict is True or status in ("ok", "success"):

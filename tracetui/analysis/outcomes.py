@@ -1,5 +1,6 @@
 """What a call or a sub-agent came back with. `failures.py` tells whether a result is an error."""
 
+import re
 from typing import Literal, TypeAlias
 
 from tracetui.analysis.arguments import is_blank
@@ -20,6 +21,7 @@ _SCRATCHPADS = words("SCRATCHPAD_VERBS")
 _WRAPPERS = frozenset(
     {"result", "results", "output", "response", "content", "text", "data", "items", "rows", "records"}
 )
+_EMPTY_XML = re.compile(rf"(?:<\?xml[^>]*>)?(?:\s*</?(?:{'|'.join(sorted(_WRAPPERS))}) ?/?>)+\s*", re.IGNORECASE)
 _ENVELOPE = frozenset(
     {
         "status",
@@ -90,6 +92,8 @@ def shortfall_of(call: ToolCall) -> Shortfall | None:
 
 def _is_void(result: Value) -> bool:
     """A program that prints its result turns null into a word."""
+    if isinstance(result, str) and _EMPTY_XML.fullmatch(result):
+        return True
     return is_blank(result) or result in ("None", "none", "null", "NULL", "()", "-")
 
 
