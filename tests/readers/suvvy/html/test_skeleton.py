@@ -118,3 +118,10 @@ def test_what_is_no_page_is_named(tmp_path, content, cause):
         (tmp_path / "a.html").write_text(content)
     result = run("skeleton", tmp_path / "a.html")
     assert (result.exit_code, "a.html" in result.stderr, cause in result.stderr) == (2, True, True)
+
+
+def test_a_frame_and_a_stamp_keep_their_form():
+    row = "<time datetime='2026-06-23T10:47Z'></time><iframe srcdoc='<div class=client>Анна</div>'></iframe>"
+    skeleton = html.unescape(skeleton_of(page(row)))
+    assert '"1111-11-11T11:11Z"' in skeleton
+    assert '<div class="client">Text' in skeleton

@@ -97,6 +97,8 @@ class _Disguise:
         is_name = _NAMING.fullmatch(attribute) and re.fullmatch(r"[\w#.-]{0,80}", value, re.ASCII)
         if is_name or attribute == "class" or (attribute == "href" and value.startswith("#")):
             return self._name(value)
+        if attribute == "srcdoc" and depth < _DEEPEST:
+            return self.node(Page(value).root, depth + 1)
         if attribute.startswith("on"):
             return "f({})".format(
                 ", ".join(f"'{self._name(key)}'" for key in re.findall(r"[('\"]([\w-]+)[)'\"]", value))
@@ -156,7 +158,8 @@ class _Disguise:
         """For a label, a stamp or a button. Each digit becomes 1, so a date keeps only its form."""
 
         def word(found: re.Match[str]) -> str:
-            if keep_words or _is_fixed(found[0]):
+            is_in_stamp = found[0] in ("T", "Z") and found.string.endswith("1", 0, found.start())
+            if keep_words or is_in_stamp or _is_fixed(found[0]):
                 return found[0]
             return "jan" if found[0].lower() in MONTHS else self._stand_in(found[0])
 
