@@ -19,7 +19,7 @@ from tracetui.regression.derive.answer import unchecked_states
 from tracetui.regression.derive.derivation import derive
 from tracetui.regression.derive.variants import variants_of
 from tracetui.regression.derive.widen import widen
-from tracetui.regression.expectations.facts import conveys
+from tracetui.regression.expectations.facts import conveys, unique
 from tracetui.regression.expectations.requests import shared_turns
 from tracetui.regression.expectations.run import Run, input_of
 from tracetui.regression.judge.judging import unfit_to_judge
@@ -56,7 +56,7 @@ class Draft:
             if not any(conveys(reply.passage, as_fact(fact), run.returned) for reply in run.replies):
                 raise InputError(str(phrase("draft.fact-not-said", fact=fact, source=run.dialogue.source)))
         expect = self.case.expect
-        answer = replace(expect.answer, says=(*expect.answer.says, *map(as_fact, facts)))
+        answer = replace(expect.answer, says=tuple(unique([*expect.answer.says, *map(as_fact, facts)])))
         return replace(self, case=replace(self.case, expect=replace(expect, answer=answer)))
 
     def items(self) -> list[Item]:
