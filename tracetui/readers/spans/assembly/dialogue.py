@@ -8,13 +8,13 @@ from dataclasses import replace
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, LlmCall, Message, Step, ToolCall, Value, walk
 from tracetui.readers.span import HEADER_ID
-from tracetui.readers.spans.assembly.adoption import adopt_sub_agents
-from tracetui.readers.spans.assembly.call_steps import Evidence
-from tracetui.readers.spans.assembly.folding import mark_work
-from tracetui.readers.spans.assembly.graphs import join_resumed
-from tracetui.readers.spans.assembly.scope import read_steps
+from tracetui.readers.spans.assembly.shaping.adoption import adopt_sub_agents
+from tracetui.readers.spans.assembly.shaping.folding import mark_work
+from tracetui.readers.spans.assembly.shaping.graphs import join_resumed
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.steps.call_steps import Evidence
+from tracetui.readers.spans.assembly.steps.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.spans.containers.langfuse import SCORES
 from tracetui.readers.spans.vocabularies.facts import unquoted
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of

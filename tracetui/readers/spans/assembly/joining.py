@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable
 from itertools import filterfalse
 
 from tracetui.model import ChatMessage
-from tracetui.readers.spans.assembly.graphs import resumes
-from tracetui.readers.spans.assembly.ties import reply_key
+from tracetui.readers.spans.assembly.shaping.graphs import resumes
+from tracetui.readers.spans.assembly.shaping.ties import reply_key
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.readers.spans.assembly.trace import Trace
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
 from tracetui.readers.values import text_of
 from tracetui.text.likeness import squeezed
 

@@ -6,13 +6,13 @@ from itertools import chain
 from tracetui.model import ChatMessage
 from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import Span
-from tracetui.readers.spans.assembly.folding import fold
-from tracetui.readers.spans.assembly.implied import add_implied
-from tracetui.readers.spans.assembly.livekit import read_turns
+from tracetui.readers.spans.assembly.shaping.folding import fold
+from tracetui.readers.spans.assembly.shaping.implied import add_implied
+from tracetui.readers.spans.assembly.shaping.livekit import read_turns
+from tracetui.readers.spans.assembly.shaping.ties import untied
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend, grow
 from tracetui.readers.spans.assembly.statements import answer_in, question_in
 from tracetui.readers.spans.assembly.threads import outermost_session
-from tracetui.readers.spans.assembly.ties import untied
-from tracetui.readers.spans.assembly.tree import SpanNode, descend, grow
 from tracetui.readers.values import text_of
 
 USER_KEYS = ("user.id", "langfuse.user.id", "enduser.id", "traceloop.association.properties.user_id")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.vocabularies.facts import flag
 from tracetui.readers.spans.vocabularies.livekit import VOCABULARY

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from itertools import groupby
 
 from tracetui.model import ChatMessage
-from tracetui.readers.spans.assembly.tree import SpanNode
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.payloads import tool_arguments
 from tracetui.text.likeness import gist, signature, squeezed
 

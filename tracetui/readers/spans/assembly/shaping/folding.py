@@ -1,7 +1,7 @@
 """Leaves one node for each real model call and tool call, however many spans the instrumentation made of it."""
 
 from tracetui.model.steps import NO_TOKEN_PARTS
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.prompts import read_prompt
 

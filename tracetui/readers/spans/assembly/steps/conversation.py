@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from tracetui.model import ChatMessage, Message, Role, Step
 from tracetui.readers import pseudo_tools
-from tracetui.readers.spans.assembly.calls import CallBatch, Ledger, LedgerCall
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion
-from tracetui.readers.spans.assembly.timeline import is_outermost
-from tracetui.readers.spans.assembly.tree import SpanNode
+from tracetui.readers.spans.assembly.steps.calls import CallBatch, Ledger, LedgerCall
+from tracetui.readers.spans.assembly.steps.timeline import is_outermost
 from tracetui.readers.values import digest
 from tracetui.text.likeness import gist, squeezed
 

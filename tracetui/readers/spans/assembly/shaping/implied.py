@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from tracetui.readers.spans.assembly.graphs import name_agents
-from tracetui.readers.spans.assembly.tree import SpanNode
+from tracetui.readers.spans.assembly.shaping.graphs import name_agents
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.meaning import Meaning
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from tracetui.model import Guardrail, LlmCall, Message, Step
 from tracetui.readers import pseudo_tools
 from tracetui.readers.dograh.nodes import grouped_tools
-from tracetui.readers.spans.assembly import node_steps
-from tracetui.readers.spans.assembly.call_steps import Evidence, call_step
-from tracetui.readers.spans.assembly.calls import Ledger, LedgerCall
-from tracetui.readers.spans.assembly.conversation import ConversationSoFar, TimelineEntry
-from tracetui.readers.spans.assembly.timeline import Moment, encloses, timeline
-from tracetui.readers.spans.assembly.tree import SpanNode
-from tracetui.readers.spans.assembly.voice import Voice
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
+from tracetui.readers.spans.assembly.steps import node_steps
+from tracetui.readers.spans.assembly.steps.call_steps import Evidence, call_step
+from tracetui.readers.spans.assembly.steps.calls import Ledger, LedgerCall
+from tracetui.readers.spans.assembly.steps.conversation import ConversationSoFar, TimelineEntry
+from tracetui.readers.spans.assembly.steps.timeline import Moment, encloses, timeline
+from tracetui.readers.spans.assembly.steps.voice import Voice
 from tracetui.readers.spans.payloads import has_tripped
 from tracetui.readers.spans.vocabularies.langgraph import Command, command_in
 from tracetui.readers.values import decode_value

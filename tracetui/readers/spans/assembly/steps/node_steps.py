@@ -4,8 +4,8 @@ import re
 
 from tracetui.locale import phrase
 from tracetui.model import AgentRun, Event, LlmCall, Step, Value, as_text, one_line
-from tracetui.readers.spans.assembly.timeline import is_outermost
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.steps.timeline import is_outermost
 from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
 from tracetui.readers.values import decode_value, text_of
 

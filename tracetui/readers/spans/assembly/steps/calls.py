@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tracetui.model import CallRequest, CallResult, Value
 from tracetui.readers import pseudo_tools
-from tracetui.readers.spans.assembly.tree import SpanNode
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.payloads import tool_arguments, tool_result
 from tracetui.text.likeness import gist, signature
 

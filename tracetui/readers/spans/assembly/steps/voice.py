@@ -6,9 +6,9 @@ from dataclasses import replace
 from tracetui.model import Attachment, ChatMessage, Handoff, Speech, Value
 from tracetui.readers.chat.messages.dialect import attachment
 from tracetui.readers.dograh.nodes import PATHWAY_RESULT
-from tracetui.readers.spans.assembly.calls import LedgerCall
-from tracetui.readers.spans.assembly.conversation import ConversationSoFar
-from tracetui.readers.spans.assembly.tree import SpanNode
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
+from tracetui.readers.spans.assembly.steps.calls import LedgerCall
+from tracetui.readers.spans.assembly.steps.conversation import ConversationSoFar
 from tracetui.readers.spans.vocabularies.facts import unquoted
 from tracetui.readers.values import text_of
 from tracetui.text.likeness import gist

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from math import inf
 
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.text.likeness import gist
 
 # Langfuse rounds times to milliseconds.

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from tracetui.readers import pseudo_tools
 from tracetui.readers.span import HEADER_ID
-from tracetui.readers.spans.assembly.folding import STEP_KINDS
-from tracetui.readers.spans.assembly.graphs import is_pause
+from tracetui.readers.spans.assembly.shaping.folding import STEP_KINDS
+from tracetui.readers.spans.assembly.shaping.graphs import is_pause
+from tracetui.readers.spans.assembly.shaping.ties import untied
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion, answer_in, question_in
-from tracetui.readers.spans.assembly.ties import untied
-from tracetui.readers.spans.assembly.tree import SpanNode
 from tracetui.readers.spans.vocabularies.langgraph import command_in
 
 

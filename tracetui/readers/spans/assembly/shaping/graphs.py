@@ -1,6 +1,6 @@
 """LangGraph's agents and pauses. A paused node is run again from its start, in a trace of its own."""
 
-from tracetui.readers.spans.assembly.tree import SpanNode, descend
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 
 _UNNAMED_GRAPH = "LangGraph"
 _MODEL_NODES = ("model", "agent")
