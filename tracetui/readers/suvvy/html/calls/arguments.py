@@ -1,17 +1,15 @@
 """The arguments of `name(a=1, sql=SELECT x, y FROM data WHERE z = 'q')`, whose values are JSON or bare."""
 
-import json
 import re
 from collections.abc import Iterator
 
 from tracetui.model import Value
-from tracetui.readers.values import decode_value, parse_container
+from tracetui.readers.values import DECODER, decode_value, parse_container
 
 _TOKEN = re.compile(r"""(?P<comma>,\s*+(?P<name>[^\W\d][\w.-]*+)=(?!=))|\\.|(?<![:;])[()]|[\[\]{}"']""")
 _FIRST_NAME = re.compile(r"\s*([^\W\d][\w.-]*)\s?=")
 _NEXT_NAME = re.compile(r"(?:^|\s*,)\s*([^\W\d][\w.-]*)\s?=\s*")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
-_DECODER = json.JSONDecoder(strict=False)
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _SQL_START = re.compile(r"\s*(?:SELECT|UPDATE)\s", re.IGNORECASE)
@@ -61,7 +59,7 @@ def _as_json(text: str) -> dict[str, Value] | None:
     arguments, position = {}, 0
     while name := _NEXT_NAME.match(text, position):
         try:
-            value, position = _DECODER.raw_decode(text, name.end())
+            value, position = DECODER.raw_decode(text, name.end())
         except (ValueError, RecursionError):
             return None
         # An article such as `12E3`, or a name such as `NaN`, is JSON only by chance.

@@ -109,7 +109,7 @@ def _up_to_closing_bracket(pieces: list[Text], upcoming: Iterator[Text]) -> list
     home, head = pieces[0].shared_ancestor(pieces[-1]).block, len(pieces)
     depth = sum(map(_depth_change, pieces))
     end = head if _is_closing(pieces[-1]) else 0
-    for piece in (piece for piece in takewhile(home.holds, upcoming)):
+    for piece in takewhile(home.holds, upcoming):
         if piece.is_text and depth <= 0:
             last = next(earlier for earlier in reversed(pieces) if earlier.is_text)
             is_new_line = not piece.is_on_line_of(last)

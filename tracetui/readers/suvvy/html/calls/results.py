@@ -8,7 +8,7 @@ from tracetui.readers.suvvy.html.calls.panels import Panel
 from tracetui.readers.suvvy.html.calls.payloads import stored_text, unpacked
 from tracetui.readers.suvvy.html.captions import caption_in
 from tracetui.readers.suvvy.html.page.document import Page
-from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Element, Node, children_of, select, text_of, walk
+from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Element, Node, children_of, rows_of, text_of, walk
 from tracetui.readers.suvvy.html.wording import RESULT_WORD, REWRITE_NOTICE, is_page_wording, rewritten_sql
 from tracetui.readers.values import decode_value
 
@@ -98,7 +98,7 @@ def _verbatim(nodes: list[Node]) -> str:
 
 def _rows(table: Element) -> list[dict[str, str]]:
     """A table with a row of headings, as records."""
-    rows = [[cell for cell in children_of(row) if cell.name] for row in select(table, "tr")]
+    rows = rows_of(table)
     if not rows or any(cell.name != "th" for cell in rows[0]):
         return []
     names, *records = [[text_of(walk(cell)) for cell in row] for row in rows]

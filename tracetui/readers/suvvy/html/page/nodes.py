@@ -112,6 +112,12 @@ def select(root: Element, selector: str) -> list[Element]:
     return cast(list[Element], root.select(selector))
 
 
+def rows_of(table: Element) -> list[list[Node]]:
+    """The cells of its own rows, and not those of a table inside it."""
+    own = (row for row in select(table, "tr") if table in (row.home, row.home.home))
+    return [[cell for cell in children_of(row) if cell.name] for row in own]
+
+
 def walk(root: Node) -> Iterator[Node]:
     """A node and all that is still in it."""
     node: Node | None = root
@@ -176,10 +182,8 @@ def text_of(nodes: Iterable[Node], *, as_shown: bool = False, within: Node | Non
             if not (node.is_text or node.verbatim):
                 continue
             if previous is not None:
-                is_next_cell = {
-                    node.block.name,
-                    previous.block.name,
-                } <= CELLS and node.block.home is previous.block.home
+                one, other = previous.block, node.block
+                is_next_cell = {one.name, other.name} <= CELLS and one.home is other.home
                 pieces[-1] = pieces[-1].rstrip() + (" | " if is_next_cell else "\n")
             if within is not None:
                 pieces.append(_list_marker(node.block, previous, within, items))

@@ -1,6 +1,6 @@
 """A dialogue that is laid out as a table, whose headings say what each column holds."""
 
-from tracetui.readers.suvvy.html.page.nodes import Element, Node, children_of, select, text_of, walk, words_in
+from tracetui.readers.suvvy.html.page.nodes import Element, Node, rows_of, text_of, walk, words_in
 from tracetui.readers.suvvy.html.talk.attachments import is_attachment
 from tracetui.readers.suvvy.html.wording import LABELS, Party
 
@@ -37,8 +37,7 @@ def _is_filled(cell: Node) -> bool:
 
 def _cells(table: Element) -> tuple[dict[str, Node], list[list[tuple[str, Node]]]]:
     """The headings by their text, and each full row's cells with their headings."""
-    own = (row for row in select(table, "tr") if table in (row.home, row.home.home))
-    top, *rows = [[cell for cell in children_of(row) if cell.name] for row in own] or [[]]
+    top, *rows = rows_of(table) or [[]]
     headings = [text_of(walk(cell)).lower() for cell in top if cell.name == "th"]
     full: list[list[tuple[str, Node]]] = [
         list(zip(headings, row, strict=True)) for row in rows if len(row) == len(headings)
