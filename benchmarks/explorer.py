@@ -1,6 +1,6 @@
 """Times the installed `tracetui` in a pseudo-terminal, beside a bare Textual app and toolong.
 
-    python benchmarks/explorer.py [--toolong PATH] [--huge] [--only 'first content.*array|memory'] [--list]
+    python benchmarks/explorer.py [--toolong PATH] [--runs PATH] [--huge] [--only 'content.*array|memory'] [--list]
 
 Inputs are generated into `--data` when a row first needs them: about 800 MB, or 2.4 GB with `--huge`.
 """
@@ -69,8 +69,8 @@ def opened(path: Path, text: str) -> Run:
         return Run(seconds, terminal.peak_megabytes)
 
 
-def checked(path: Path) -> Run:
-    with Terminal(TRACETUI, "check", path) as terminal:
+def checked(path: Path, cache: str = "") -> Run:
+    with Terminal(TRACETUI, "check", path, cache=cache) as terminal:
         return Run(terminal.wait_for_exit(), terminal.peak_megabytes)
 
 
@@ -171,7 +171,7 @@ class Benchmark:
         return partial(make, self.options.data, *arguments)
 
     def rows(self) -> Iterator[Row]:
-        for part in (self.launch, self.indexing, self.keys, self.check, self.live):
+        for part in (self.launch, self.indexing, self.keys, self.check, self.second_time, self.live):
             yield from part()
 
     def launch(self) -> Iterator[Row]:
@@ -225,10 +225,35 @@ class Benchmark:
 
         for name, log in (("English", self.log), ("Russian", self.input(generate.russian_log, self.options.megabytes))):
             yield Row(f"check on {self.size} of {name} logs", partial(against_parsing, log), 12)
+        if runs := self.options.runs:
+            real = self.input(generate.repeated_runs, runs, self.options.megabytes)
+            yield Row(f"check on {self.size} of real runs", partial(against_parsing, real), 12)
         one, two = self.input(generate.langfuse_array, 10), self.input(generate.two_exports, 10)
         sharing, more = "check on two exports that share sessions", self.input(generate.two_exports, 30)
         yield Row(f"{sharing}, against their 10 MB in one", partial(compared, self.best_check, two, one), 1.5)
         yield Row(f"{sharing}, 30 MB against 10", partial(compared, self.best_check, more, two), 3.15)
+
+    def second_time(self) -> Iterator[Row]:
+        def overview(folder: Path, cache: str) -> float:
+            with Terminal(TRACETUI, folder, cache=cache) as terminal:
+                terminal.wait_for(IDLE, timeout=900)
+                terminal.press("o", "median")
+                return time.perf_counter() - terminal.started
+
+        def launch_again(count: int) -> Result:
+            with tempfile.TemporaryDirectory() as cache:
+                measure = partial(overview, generate.html_exports(self.options.data, count), cache)
+                measure()
+                return self.timed(measure)
+
+        def check_again() -> Result:
+            with tempfile.TemporaryDirectory() as cache:
+                first, *later = (checked(self.log(), cache).seconds for _ in range(1 + self.options.repeats))
+            return f"{statistics.median(later):.2f} s; the first {first:.1f} s", statistics.median(later) / first
+
+        for count in (5000, 50_000) if self.options.huge else (5000,):
+            yield Row(f"a second launch on {count:,} exports, until the overview", partial(launch_again, count), 10)
+        yield Row(f"a second check of {self.size}, against the first", check_again, 0.2)
 
     def live(self) -> Iterator[Row]:
         """These share one explorer, and come last since it stays open."""
@@ -263,7 +288,8 @@ def report(row: Row) -> bool:
     """True if it meets its target. A row that cannot be measured does not, and the others still run."""
     try:
         measured, figure = row.measure()
-        shown, is_met = f"{figure:.{1 if row.unit == '×' else 0}f}{row.unit}", not row.most or figure <= row.most
+        decimals = 0 if row.unit != "×" else 1 if figure >= 1 else 2
+        shown, is_met = f"{figure:.{decimals}f}{row.unit}", not row.most or figure <= row.most
     except OSError as error:
         measured, shown, is_met = str(error), "", False
     target = f"≤ {row.most}{row.unit}" if row.most else ""
@@ -275,6 +301,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, default=Path(tempfile.gettempdir(), "tracetui-benchmark"))
     parser.add_argument("--toolong", help="toolong's `tl`, installed in a virtualenv of its own")
+    parser.add_argument("--runs", type=Path, help="a JSON Lines file of real runs, to be repeated for `check`")
     parser.add_argument("--huge", action="store_true", help="add 1 GB and 50,000 files")
     parser.add_argument("--only", default="", help="run the rows whose names match this regular expression")
     parser.add_argument("--list", action="store_true", help="print the rows' names")

@@ -91,6 +91,21 @@ def russian_log(folder: Path, megabytes: int) -> Path:
     return path
 
 
+def repeated_runs(folder: Path, runs: Path, megabytes: int) -> Path:
+    """Each copy has ids and tasks of its own, or it would be folded into the others, or compared with them."""
+    path = folder / f"real-{runs.stem}-{megabytes}" / "runs.jsonl"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        records, copy = [json.loads(line) for line in runs.read_bytes().splitlines()], 0
+        with path.open("w") as file:
+            while file.tell() < megabytes * 10**6:
+                copy += 1
+                for record in records:
+                    own = {name: f"{record[name]}-{copy}" for name in ("id", "task", "task_id") if name in record}
+                    file.write(json.dumps(record | own) + "\n")
+    return path
+
+
 def json_list(path: Path, records: Iterable[str], before: str = "[", after: str = "]") -> Path:
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -20,13 +20,13 @@ _STYLES = re.compile(rb"\x1b\[[0-9;]*m")
 
 
 class Terminal:
-    def __init__(self, *command: object) -> None:
+    def __init__(self, *command: object, cache: str = "") -> None:
         self._master, child = pty.openpty()
         fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS, COLUMNS, 0, 0))
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8"}
         environment |= {"COLUMNS": str(COLUMNS), "LINES": str(ROWS)}
-        self._cache = tempfile.TemporaryDirectory()  # every launch is a cold one
-        environment |= {"XDG_CACHE_HOME": self._cache.name, "TRACETUI_LANG": "en", "TZ": "UTC"}
+        self._cache = tempfile.TemporaryDirectory()  # a launch is a cold one, unless it is given a cache
+        environment |= {"TRACETUI_CACHE": cache or self._cache.name, "TRACETUI_LANG": "en", "TZ": "UTC"}
         self._seen = b""
         self.peak_megabytes = self._sampled = 0.0
         self.started = time.perf_counter()

@@ -12,7 +12,7 @@ from tracetui.workspace.index.snapshot import Snapshot
 
 def read_paths(paths: Sequence[Path], config: Path | None, stages: tuple[Stage, ...] = ()) -> Snapshot:
     with progress_bar(worded("cli.reading")) as on_progress:
-        return read_all(paths, config, stages, may_start_workers=True, on_progress=on_progress)
+        return read_all(paths, config, stages, may_start_workers=True, uses_cache=bool(stages), on_progress=on_progress)
 
 
 def report_left_out(snapshot: Snapshot, *, needs_content: bool) -> bool:

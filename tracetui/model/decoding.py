@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.locale import phrase
+from tracetui.model import fleeting
 from tracetui.model.files import InputError
 
 UTF_8 = "utf-8"
@@ -49,6 +50,7 @@ def decode_file(data: bytes, path: Path) -> str:
     """The text of a table, a case or a config. Damage is logged as a warning."""
     text, damaged_line = decode(data)
     if damaged_line:
+        fleeting.note()
         logging.getLogger(__name__).warning("%s: %s", path, phrase("file.at-line", line=damaged_line, cause=DAMAGED))
     return text
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from tracetui.locale import Phrase, worded
 
+# This module is among the first to load. The cache must know whether the code on disk is still the code that runs.
+LOADED_NS = time.time_ns()
 _READER_WAIT_SECONDS = 3
 # Each system has words of its own for these, and none has the user's language for certain.
 _COMMON_ERRORS = ("ENOENT", "EACCES", "EISDIR", "ENOTDIR", "ENOSPC", "EROFS")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracetui.locale import phrase
-from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity
+from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity, fleeting
 from tracetui.rules import agents, answers, calls, conversation, policies, prompts, stops, trials, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
@@ -63,6 +63,7 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
             Finding(rule=RULE_CRASHED.name, severity=RULE_CRASHED.severity, message=message, advice=advice, step=step)
         ]
     except Exception as error:
+        fleeting.note()
         crash = Finding(
             rule=RULE_CRASHED.name,
             severity=RULE_CRASHED.severity,

@@ -7,6 +7,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tracetui.model import fleeting
 from tracetui.model.files import InputError
 from tracetui.model.text import Value
 
@@ -58,6 +59,7 @@ class UserPattern:
                 left = max(0, left - (time.thread_time() - started))
                 _seconds_left[self.source] = min(LIMIT_SECONDS, left + _ALLOWANCE_SECONDS)
                 return match
+        fleeting.note()
         raise SlowPattern(
             f"the pattern `{self.source}` takes too long to match; avoid a repeat inside a repeat, as in `(\\w+\\s*)+`"
         )

@@ -27,10 +27,15 @@ def read_all(
     stages: tuple[Stage, ...] = (),
     *,
     may_start_workers: bool = False,
+    uses_cache: bool = False,
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> Snapshot:
     """A worker imports the main script anew, so none is started inside a user's program."""
     index = Index(named_config, stages)
+    if uses_cache:
+        from tracetui.workspace.index.cache.recall import open_cache
+
+        index.cache = open_cache([path.folder if isinstance(path, Listing) else path for path in paths])
     index.refresh([path if isinstance(path, Listing) else scan(path) for path in paths])
     if may_start_workers and index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)

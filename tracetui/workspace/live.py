@@ -138,8 +138,10 @@ class LiveWorkspace:
 
     def _keep_up(self) -> None:
         index = self._show_first_look()
+        from tracetui.workspace.index.cache.recall import open_cache
         from tracetui.workspace.index.dispatch import Dispatcher
 
+        index.cache = open_cache(self.roots)
         self.workers.lower_priority()
         index.has_changed = True
         scanning, publishing = _Pace(), _Pace()

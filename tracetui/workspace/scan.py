@@ -22,6 +22,8 @@ _CASE_ENDINGS = (".case.yaml", ".case.yml")
 _DOWNLOAD_ENDINGS = (".crdownload", ".part", ".download")
 _NEVER_TRACE_ENDINGS = (".baseline.json", ".tar.gz")
 _TOOLING_FOLDERS = {"node_modules", "__pycache__", "site-packages", "__MACOSX"}
+TICK_NS = 50 * 10**6
+_COARSE_TICK_NS = 3 * 10**9  # FAT counts in twos of seconds
 _SAVED_PAGE_FOLDER = re.compile(r"(.+)[_.]files")
 
 
@@ -37,10 +39,19 @@ class Stamp(NamedTuple):
     modified_ns: int
     size: int
     inode: int
+    changed_ns: int
+    """Unlike the time of modification, a program cannot set it back. On Windows it is the time of creation."""
 
     @classmethod
     def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(status.st_mtime_ns, status.st_size, status.st_ino)
+        return cls(status.st_mtime_ns, status.st_size, status.st_ino, status.st_ctime_ns)
+
+    def is_settled(self, now_ns: int) -> bool:
+        """Whether the file system's clock has ticked since, so that another edit would give another stamp."""
+        return all(
+            abs(now_ns - moment) > (TICK_NS if moment % 10**9 else _COARSE_TICK_NS)
+            for moment in (self.modified_ns, self.changed_ns)
+        )
 
 
 @dataclass

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from tracetui.analysis.cast import cast_of
 from tracetui.locale import phrase
-from tracetui.model import Dialogue
+from tracetui.model import Dialogue, fleeting
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.setup import Setup
 from tracetui.workspace.problem import Problem
@@ -70,6 +70,7 @@ def _ready_to_compare(summary: DialogueSummary, dialogue: Dialogue, setup: Setup
         trial = trial_of(dialogue, setup.config, cases, summary.findings)
     except Exception as error:  # it costs this comparison alone
         trial, cause = None, phrase("trial.left-out", cause=str(error) or repr(error))
+        fleeting.note()
         logging.getLogger(__name__).warning("%s", Problem(summary.path, cause))
     return summary._replace(
         trial=trial, stated_outcome=stated_outcome(dialogue.meta), settings=stated_settings(dialogue)

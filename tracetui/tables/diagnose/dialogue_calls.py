@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.locale import Phrase, phrase, sentences
-from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, walk_with_parents
+from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, fleeting, walk_with_parents
 from tracetui.model.files import InputError
 from tracetui.tables.causes.fix import finding, with_evidence
 from tracetui.tables.causes.outcomes import not_run
@@ -56,17 +56,20 @@ class _Examiner:
         self._slow_seconds = 0.0
 
     def examine(self, call: ToolCall, sql: str, said: Sequence[str]) -> Iterator[Finding]:
+        fleeting.inherit()
         if is_write(sql):
             yield finding(not_run.WRITE, phrase("sql-write.not-replayed"))
             return
         binding, platform = self._binder(call.name).bind(sql), platform_of(call, self._dialogue.format)
         if binding and self._slow_seconds > MAX_SLOW_SECONDS:
+            fleeting.note()
             yield not_run.out_of_time(MAX_SLOW_SECONDS)
             return
         if binding:
             try:
                 diagnosis = self._timed(call, sql, binding, platform)
             except InputError as error:
+                fleeting.note()  # a database may only be locked
                 yield from self._once(
                     [finding(not_run.UNREADABLE, phrase("table-unreadable.cause", cause=error.args[0]))]
                 )

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.locale import Phrase, phrase
+from tracetui.model import fleeting
 from tracetui.model.files import InputError, os_cause
 from tracetui.tables.load.grid import MAX_CELLS, Grid, column_letters, read_grid
 from tracetui.text import numbers
@@ -68,16 +69,22 @@ class TableVersion(NamedTuple):
     sheet: str | int | None
     size: int
     modified: int
+    changed: int
 
 
 def version_of(path: Path, sheet: str | int | None = None) -> TableVersion:
-    parts = files_in(path) if path.is_dir() else [Path(f"{path}{ending}") for ending in JOURNALS]
-    size = modified = -1
-    for part in (path, *parts):
+    size = modified = changed = -1
+    for part in (path, *parts_of(path)):
         with suppress(OSError):
             status = part.stat()
             size, modified = size + status.st_size, max(modified, status.st_mtime_ns)
-    return TableVersion(path, sheet, size, modified)
+            changed = max(changed, status.st_ctime_ns)
+    return TableVersion(path, sheet, size, modified, changed)
+
+
+def parts_of(path: Path) -> list[Path]:
+    """The other files that hold some of its data."""
+    return files_in(path) if path.is_dir() else [Path(f"{path}{ending}") for ending in JOURNALS]
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -133,6 +140,8 @@ def _read(version: TableVersion) -> Table | Phrase:
             raise InputError(phrase("table.file.not-a-file"))
         return table_of(version.path.name, read_grid(version.path, version.sheet))
     except (OSError, InputError) as error:
+        if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
+            fleeting.note()
         cause = os_cause(error) if isinstance(error, OSError) else error.args[0]
         return phrase("table.file.unreadable", path=str(version.path), cause=cause)
 

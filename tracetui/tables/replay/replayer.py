@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from tracetui.locale import phrase
-from tracetui.model import ColumnSettings, TableSettings
+from tracetui.model import ColumnSettings, TableSettings, fleeting
 from tracetui.model.files import InputError
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.load.source import Source
@@ -74,7 +74,9 @@ class Replay:
 
     @property
     def has_time(self) -> bool:
-        return time.thread_time() < self.until
+        if not (has_time := time.thread_time() < self.until):
+            fleeting.note()
+        return has_time
 
     def limit_time(self, query: SqlQuery) -> None:
         """Run the agent's query, and from then on give the search for its faults a time in proportion."""

@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeAlias
 
 from tracetui.analysis.sql_text import quoted_name
 from tracetui.locale import Phrase, phrase
+from tracetui.model import fleeting
 from tracetui.model.files import InputError
 
 Cell: TypeAlias = str | int | float | None
@@ -34,6 +35,12 @@ FOLD, LIKE_WITH_CASE = "TRACETUI_LOWER", "TRACETUI_LIKE"
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 _UNSAFE_FUNCTIONS = {"load_extension", "fts3_tokenizer"}
 _HUGE_WIDTH = re.compile(r"%[-+ #!,.\d]{0,20}(?:\*|\d{4})")
+# A date function that is given no moment takes the present.
+_READS_CLOCK = re.compile(
+    r"""['"](?:now|localtime|utc|subsec\w*)['"]|\bcurrent_(?:date|time)|\brandom(?:blob)?\s*\("""
+    r"|(?:date|time|julianday|unixepoch)\s*\(\s*\)|strftime\s*\(\s*'[^']*'\s*\)",
+    re.IGNORECASE,
+)
 _TOO_BIG = phrase("sql-refused.memory")
 
 
@@ -81,6 +88,9 @@ class Database:
         """`LIKE` and `LOWER` stay SQLite's own, which fold Latin letters only, as they did for the agent."""
         db.execute(f"PRAGMA hard_heap_limit = {MAX_HEAP_BYTES}")
         db.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, MAX_PATTERN_LENGTH)
+        views = db.execute("SELECT sql FROM sqlite_master WHERE type = 'view'").fetchall()
+        if any(_READS_CLOCK.search(str(sql)) for (sql,) in views):
+            fleeting.note()
         return cls(db, is_file=True)
 
     @classmethod
@@ -115,6 +125,8 @@ class Database:
         """It is stopped at the CPU time `until`, if not at the limit for any query."""
         if len(sql) > MAX_QUERY_LENGTH:
             return SqlResult(refusal=phrase("sql-refused.length", limit=MAX_QUERY_LENGTH))
+        if _READS_CLOCK.search(sql):
+            fleeting.note()
         with self._lock:
             self._deadline = min(time.thread_time() + self._seconds, until)
             try:
@@ -169,6 +181,8 @@ def _showable(cell: Cell | bytes) -> Cell:
 
 def _failure(error: Exception, seconds: float) -> SqlResult:
     code = getattr(error, "sqlite_errorcode", None)
+    if code not in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_AUTH):  # only these are surely the query's own fault
+        fleeting.note()
     if code == sqlite3.SQLITE_INTERRUPT:
         return SqlResult(refusal=phrase("sql-refused.time", seconds=seconds))
     if code == sqlite3.SQLITE_TOOBIG or isinstance(error, MemoryError):

@@ -87,6 +87,8 @@ class DialogueSummary(NamedTuple):
     stated_outcome: bool | None = None
     settings: tuple[tuple[str, str], ...] = ()
     """Its model, prompt version and the like."""
+    is_fleeting: bool = False
+    """As in `model/fleeting.py`."""
     review: Review = Review()
     dismissed: tuple[Finding, ...] = ()
     """The findings that its review calls wrong. They are not among `findings`."""

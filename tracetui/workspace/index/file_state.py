@@ -44,6 +44,8 @@ class FileState:
     """When the same was true of its list. A list is rewritten, not added to, so its next state starts afresh."""
     is_glimpsed: bool = False
     """Only its end has been looked at."""
+    is_stamp_sure: bool = False
+    """It was read from its start, and no edit since can have left its stamp as it was."""
 
     def claim_opening(self) -> bool:
         """True once for each change on disk, and not while the file is being opened."""
@@ -59,8 +61,9 @@ class FileState:
         before, self.opened_stamp = self.opened_stamp, self.stamp
         has_grown = before and before.inode == self.stamp.inode and before.size < self.stamp.size
         if not self.bookmark or self.keep_whole or not (has_grown or before == self.stamp):
-            self.compare_at = 0
+            self.compare_at, self.is_stamp_sure = 0, self.stamp.is_settled(time.time_ns())
             return None
+        self.is_stamp_sure = False
         if self.stamp.size > _COMPARED_AT_ONCE and not self._is_comparison_due:
             self.compare_at = self.compare_at or time.monotonic() + self.stamp.size / _COMPARED_AT_ONCE
             return self.bookmark

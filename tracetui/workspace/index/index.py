@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tracetui.locale import Phrase
 from tracetui.workspace.index.conversations import Conversations
@@ -24,6 +24,9 @@ from tracetui.workspace.index.setup import Setup, Setups, Stage
 from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing
+
+if TYPE_CHECKING:
+    from tracetui.workspace.index.cache.recall import Cache
 
 # Of the time that spans take; the rest is the first pass over their files.
 _SHARE_OF_ASSEMBLY = 0.75
@@ -57,6 +60,7 @@ class Index:
         self._scan_problems: list[Problem] = []
         self._queue = ReadQueue()
         self._span_bytes = 0
+        self.cache: Cache | None = None
         self.has_changed = True
         self.favourite = ""
         """The file that the user is looking at: it is judged again first."""
@@ -90,6 +94,7 @@ class Index:
         problems += self._setups.problems if self._heeds_config else []
         self.has_changed |= problems != self._scan_problems
         self._scan_problems = problems
+        self._save()
 
     def next_job(self, *, eagerly: bool = False) -> Job | None:
         """`eagerly` assembles spans before all files have been read, at the price of doing some twice."""
@@ -149,6 +154,9 @@ class Index:
             folder = path[: path.rfind(os.sep) + 1]
             if folder not in setups:
                 setups[folder] = self._setups.for_folder(Path(folder), listing)
+            if self.cache and (recalled := self.cache.recall_file(path, stamp, certainty, setups[folder])):
+                self._put_recalled(recalled)
+                continue
             file = self._files.get(path) or self._files.setdefault(
                 path, FileState(path, certainty, stamp, setups[folder])
             )
@@ -159,6 +167,18 @@ class Index:
             if file.claim_opening():
                 due.append(Due(file, None))
         return due
+
+    def _put_recalled(self, file: FileState) -> None:
+        if previewed := self._files.get(file.path):
+            self._queue.drop(previewed)
+            self._conversations.update(removed=previewed.sightings())
+        self._files[file.path], self.has_changed = file, True
+        if sightings := file.sightings():
+            self._conversations.update(added=sightings)
+
+    def _save(self) -> None:
+        if self.cache:
+            self.cache.save(self._queue.files(), is_done=not self.is_busy)
 
     def _judge_again(self, file: FileState) -> list[Due]:
         self._conversations.update(added=file.sightings())
@@ -186,7 +206,10 @@ class Index:
         for each, task, outcome in zip(batch, tasks, outcomes, strict=True):
             if self._files.get(task.path) is each.file:
                 due[:0] = self._take_outcome(each.file, task, outcome)
+                if self.cache:
+                    self.cache.note_file(each.file)
         self._queue.finish(batch, due)
+        self._save()
 
     def _take_outcome(self, file: FileState, task: ReadTask, outcome: Outcome) -> list[Due]:
         cut, portion = outcome
@@ -227,10 +250,15 @@ class Index:
         )
 
     def _assembly_job(self) -> Job | None:
-        conversations = []
-        for key, sightings in self._conversations.take(is_early=self._queue.is_busy):
-            file = self._files[min(sighting.place.path for sighting in sightings)] if sightings else None
-            conversations.append(AssemblyTask(key, sightings, self._setup_to_run(file) if file else None))
+        conversations: list[AssemblyTask] = []
+        while not conversations and (taken := self._conversations.take(is_early=self._queue.is_busy)):
+            for key, sightings in taken:
+                file = self._files[min(sighting.place.path for sighting in sightings)] if sightings else None
+                task = AssemblyTask(key, sightings, self._setup_to_run(file) if file else None)
+                if self.cache and (recalled := self.cache.recall_conversation(task)):
+                    self._finish_conversation(task, recalled)
+                else:
+                    conversations.append(task)
         if not conversations:
             return None
         finish = partial(self._take_assembled, conversations)
@@ -239,12 +267,19 @@ class Index:
         return Job(run, finish, lambda why: finish([why] * len(conversations)), size)
 
     def _take_assembled(self, conversations: list[AssemblyTask], results: list[Assembled]) -> None:
+        for task, result in zip(conversations, results, strict=True):
+            self._finish_conversation(task, result)
+            if self.cache and isinstance(result, list):
+                self.cache.note_conversation(task, result)
+        self._save()
+
+    def _finish_conversation(self, task: AssemblyTask, result: Assembled) -> None:
         self.has_changed = True
-        for (key, sightings, _), result in zip(conversations, results, strict=True):
-            if isinstance(result, list):
-                # The worker sent back copies, and there may be a place for every span.
-                known = {seen.place: seen.place for seen in sightings}
-                summaries = [each._replace(places=tuple(map(known.__getitem__, each.places))) for each in result]
-                self._conversations.finish(key, summaries)
-            else:
-                self._conversations.finish(key, Problem(sightings[0].place.path if sightings else "", result))
+        key, sightings, _ = task
+        if isinstance(result, list):
+            # These have copies of the places, and there may be one for every span.
+            known = {seen.place: seen.place for seen in sightings}
+            summaries = [each._replace(places=tuple(map(known.__getitem__, each.places))) for each in result]
+            self._conversations.finish(key, summaries)
+        else:
+            self._conversations.finish(key, Problem(sightings[0].place.path if sightings else "", result))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from tracetui.locale import Phrase, phrase
-from tracetui.model import Dialogue
+from tracetui.model import Dialogue, fleeting
 from tracetui.model.decoding import DAMAGED, decode
 from tracetui.model.files import InputError
 from tracetui.readers.files import (
@@ -73,6 +73,8 @@ class Portion:
     encoding: str = ""
     """Of its file of lines. It is left open while all is ASCII."""
     recognised: bool = False
+    has_failed: bool = False
+    """Reading it raised an error or killed a worker, which it may not do another time."""
     was_unreadable: bool = False
     """A lock or a permission may change though the file does not, so it is worth trying again."""
 
@@ -111,7 +113,9 @@ def read_tasks(tasks: list[ReadTask]) -> list[Outcome]:
 def failed(task: ReadTask, cause: str | Phrase, error: Exception | None = None) -> Outcome:
     piece = task.piece or Piece(0, 0, by_line=False)
     fault = Fault(cause, incomplete=isinstance(error, IncompleteError))
-    portion = Portion(piece, faults=[fault], recognised=True, was_unreadable=isinstance(error, OSError))
+    portion = Portion(
+        piece, faults=[fault], recognised=True, has_failed=True, was_unreadable=isinstance(error, OSError)
+    )
     return Outcome(None if task.piece else Cut([piece]), portion)
 
 
@@ -243,10 +247,11 @@ def _add(portion: Portion, reading: Reading, place: FilePlace, setup: Setup | No
 
 def _examined(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, setup: Setup | None) -> DialogueSummary:
     summary = summarise(dialogue, places, ordinal)
+    fleeting.take()
     if setup:
         for stage in setup.stages:
             summary = stage(summary, dialogue, setup)
-    return summary
+    return summary._replace(is_fleeting=True) if fleeting.take() else summary
 
 
 def _span_summaries(dialogues: list[Dialogue], conversation: AssemblyTask) -> Iterator[DialogueSummary]:

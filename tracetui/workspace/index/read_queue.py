@@ -1,7 +1,7 @@
 """The files and pieces that wait to be read, and how far the reading has come."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tracetui.workspace.index.file_state import FileState
@@ -47,6 +47,14 @@ class ReadQueue:
                 size = self._sizes[due] = due.piece.end - due.piece.start if due.piece else due.file.stamp.size
                 self.bytes_waiting += size
                 self._order.appendleft(due)
+
+    def files(self) -> Iterator[FileState]:
+        """Those that wait or are being read."""
+        return (due.file for dues in (self._order, *(batch for batch, _ in self._taken)) for due in dues)
+
+    def drop(self, file: FileState) -> None:
+        self.bytes_waiting -= sum(self._sizes.pop(due) for due in self._order if due.file is file)
+        self._order = deque(due for due in self._order if due.file is not file)
 
     def take(self) -> list[Due]:
         """A job's worth."""

@@ -62,7 +62,7 @@ class Setups:
             loaded = self._load(file) if file else _LoadedConfig(Config(), [])
             cases = tuple(map(Path, sorted(listing.cases)))
             config = _with_tables(loaded.config, listing)
-            stamps = _stamps([*loaded.named_files, *config.table_files, *cases])
+            stamps = stamps_of([*loaded.named_files, *config.table_files, *cases])
             is_above = file and not self._named_config and file.resolve().parent in listing.folder.resolve().parents
             setup = Setup(config, cases, stamps, self._stages, not (listing.is_one_file or is_above))
             if setup != self._setups.get(key):
@@ -71,7 +71,7 @@ class Setups:
 
     def _load(self, file: Path) -> _LoadedConfig:
         loaded = self._configs.setdefault(file, _LoadedConfig(Config(path=file), []))
-        stamps = _stamps([file, *loaded.named_files])
+        stamps = stamps_of([file, *loaded.named_files])
         if loaded.problem or stamps != loaded.stamps:
             loaded.stamps = stamps
             try:
@@ -94,7 +94,7 @@ def _with_tables(config: Config, listing: Listing) -> Config:
     return replace(config, folder=listing.folder, table_files=tuple(map(Path, sorted(listing.tables))))
 
 
-def _stamps(files: list[Path]) -> Stamps:
+def stamps_of(files: list[Path]) -> Stamps:
     return tuple(map(_stamp, files))
 
 

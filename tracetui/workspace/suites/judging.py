@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from tracetui.locale import phrase
-from tracetui.model import Dialogue
+from tracetui.model import Dialogue, fleeting
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.judge.judging import judge
 from tracetui.regression.judge.suite import Suite
@@ -20,6 +20,7 @@ def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
         # Where several cases fit, a failure of any is worth seeing.
         return min((judge(case, dialogue, setup.config) for case in cases), key=lambda each: each.passed, default=None)
     except Exception as error:  # it costs this verdict alone
+        fleeting.note()
         return Verdict(
             case="cases",
             differences=(Difference("run", phrase("difference.not-judged", cause=str(error) or repr(error))),),
@@ -27,6 +28,7 @@ def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
 
 
 def cases_of(dialogue: Dialogue, setup: Setup) -> list[Case]:
+    fleeting.inherit()
     return _suite(setup.cases, setup.stamps)[0].cases_for(dialogue)
 
 

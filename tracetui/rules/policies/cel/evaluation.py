@@ -12,7 +12,7 @@ from celpy.adapter import json_to_cel
 from celpy.evaluation import Activation, CELEvalError, Evaluator
 
 from tracetui.locale import Phrase, phrase
-from tracetui.model import Value, one_line
+from tracetui.model import Value, fleeting, one_line
 from tracetui.model.files import InputError
 from tracetui.rules.policies.cel.functions import FUNCTIONS, plain
 from tracetui.rules.policies.cel.parsing import Node, parsed
@@ -49,7 +49,8 @@ def evaluate(source: str, scope: Scope, terms: Mapping[str, str]) -> Outcome:
     work = _Work(scope, terms, time.thread_time() + left)
     try:
         value = work.value_of(source)
-    except (RecursionError, MemoryError):
+    except (TooCostly, RecursionError, MemoryError):
+        fleeting.note()
         raise TooCostly from None
     finally:
         _seconds_left[source] = max(0, work.deadline - time.thread_time())

@@ -1,0 +1,158 @@
+"""Giving an index what an earlier launch read, and keeping what this one reads."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracetui.locale import language
+from tracetui.model import Config
+from tracetui.workspace.index.cache.keys import Key, digest, key_of, program_version
+from tracetui.workspace.index.cache.pickling import pickled, unpickled
+from tracetui.workspace.index.cache.store import Store, cache_file
+from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.file_state import FileState
+from tracetui.workspace.index.jobs import AssemblyTask
+from tracetui.workspace.index.setup import Setup
+from tracetui.workspace.scan import Certainty, Stamp
+
+_SAVE_SECONDS = 3
+_BATCH_ENTRIES = 500
+_NO_SETUP = Setup(Config(), (), ())
+
+
+class _Large(NamedTuple):
+    """A file whose portions are pickled one by one: all at once they would take twice their memory."""
+
+    file: FileState
+    portions: list[bytes]
+
+
+_Name = str | bytes
+"""A file's path, or the digest of a conversation's sightings, which have the checksums of its bytes."""
+
+
+@dataclass
+class _Shelf:
+    """What is kept under one setup."""
+
+    setup: Setup
+    key: Key | None
+    stored: dict[_Name, Any] = field(default_factory=dict)
+    count: int = 0
+    """How many entries the store has, the outdated ones included."""
+    in_use: dict[_Name, Any] = field(default_factory=dict)
+    unsaved: dict[_Name, Any] = field(default_factory=dict)
+
+
+def open_cache(roots: Sequence[Path]) -> "Cache | None":
+    with suppress(OSError, RuntimeError):  # the latter if there is no home folder
+        if (file := cache_file(roots)) and (program := program_version()):
+            return Cache(Store(file), roots, program)
+    return None
+
+
+class Cache:
+    def __init__(self, store: Store, roots: Sequence[Path], program: bytes) -> None:
+        self._store, self._roots, self._program = store, roots, program
+        self._language: str | None = language()
+        self._shelves: dict[int, _Shelf] = {}
+        self._read_files: set[FileState] = set()
+        self._saved_at = time.monotonic()
+
+    def recall_file(self, path: str, stamp: Stamp, certainty: Certainty, setup: Setup) -> FileState | None:
+        shelf = self._shelf(setup)
+        if (entry := shelf.stored.pop(path, None)) is None:
+            return None
+        file: FileState = entry.file if isinstance(entry, _Large) else entry
+        if file.stamp != stamp or file.certainty is not certainty:
+            return None
+        if isinstance(entry, _Large):
+            file.latest = file.shown = {portion.piece: portion for portion in unpickled(entry.portions)}
+            if len(file.latest) < len(entry.portions):
+                return None
+        file.setup, shelf.in_use[path] = setup, file
+        return file
+
+    def recall_conversation(self, task: AssemblyTask) -> list[DialogueSummary] | None:
+        shelf = self._shelf(task.setup) if task.setup else None
+        if not shelf or not shelf.stored or (name := digest(task.key, task.sightings)) not in shelf.stored:
+            return None
+        summaries: list[DialogueSummary] = shelf.stored.pop(name)
+        shelf.in_use[name] = summaries
+        return summaries
+
+    def note_file(self, file: FileState) -> None:
+        self._read_files.add(file)
+
+    def note_conversation(self, task: AssemblyTask, summaries: list[DialogueSummary]) -> None:
+        if task.setup and not any(summary.is_fleeting for summary in summaries):
+            self._shelf(task.setup).unsaved[digest(task.key, task.sightings)] = summaries
+
+    def save(self, unfinished: Iterable[FileState], *, is_done: bool) -> None:
+        """Called after each job. It writes now and then, so that a first launch that is cut short still counts."""
+        if self._language != language():  # readers word some text, and which of them ran before the switch is not known
+            self._language = None
+        if not is_done and time.monotonic() < self._saved_at + _SAVE_SECONDS:
+            return
+        finished = self._read_files.difference(unfinished)
+        self._read_files -= finished
+        for file in filter(_is_lasting, finished):
+            self._shelf(file.setup).unsaved[file.path] = file
+        for shelf in self._shelves.values():
+            self._write(shelf, is_done)
+        self._saved_at = time.monotonic()
+
+    def _write(self, shelf: _Shelf, is_done: bool) -> None:
+        entries, shelf.unsaved = shelf.unsaved, {}
+        is_mostly_outdated = False
+        if is_done:
+            if is_mostly_outdated := shelf.count > 2 * len(shelf.in_use):
+                entries = {name: each for name, each in shelf.in_use.items() if _still_holds(each, shelf)} | entries
+            shelf.stored, shelf.in_use, shelf.count = {}, {}, 0
+        elif shelf.count:
+            shelf.in_use |= entries
+            shelf.count += len(entries)
+        if shelf.key and self._language and (entries or is_mostly_outdated):
+            self._store.write(shelf.key, _batches(entries), replaces=is_mostly_outdated)
+
+    def _shelf(self, setup: Setup) -> _Shelf:
+        if (shelf := self._shelves.get(id(setup))) is None:
+            key = key_of(setup, self._roots, self._program) if self._language == language() else None
+            shelf = self._shelves[id(setup)] = _Shelf(setup, key)
+            for batch in unpickled(self._store.read(key)) if key else ():
+                shelf.stored |= batch
+                shelf.count += len(batch)
+        return shelf
+
+
+def _is_lasting(file: FileState) -> bool:
+    """Whether reading it again would give the same, for as long as its stamp stays."""
+    is_whole = file.stamp == file.opened_stamp and file.shown is file.latest and not file.awaited
+    return (
+        is_whole
+        and not (file.is_opening or file.is_glimpsed)
+        and file.is_stamp_sure
+        and not any(each.has_failed or any(one.is_fleeting for one in each.summaries) for each in file.latest.values())
+    )
+
+
+def _still_holds(entry: Any, shelf: _Shelf) -> bool:
+    """A file that was recalled may have changed since."""
+    return not isinstance(entry, FileState) or (entry.setup is shelf.setup and _is_lasting(entry))
+
+
+def _batches(entries: dict[_Name, Any]) -> Iterator[bytes]:
+    items = list(entries.items())
+    for start in range(0, len(items), _BATCH_ENTRIES):
+        yield pickled({name: _packed(entry) for name, entry in items[start : start + _BATCH_ENTRIES]})
+
+
+def _packed(entry: Any) -> Any:
+    if not isinstance(entry, FileState):
+        return entry
+    if len(entry.latest) <= 1:
+        return replace(entry, setup=_NO_SETUP)
+    return _Large(replace(entry, setup=_NO_SETUP, latest={}, shown={}), [*map(pickled, entry.latest.values())])
