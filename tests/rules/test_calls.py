@@ -75,6 +75,8 @@ def test_expected_calls(tmp_path):
     assert (found["rule"], found["tool"]) == ("call-skipped", "price_table")
     assert check(tmp_path, asked, looked_up, agent("5.")) == []
     assert check(tmp_path, asked, agent("Of what?"), user("A lamp"), looked_up, agent("5.")) == []
+    later = agent("I need to know the item."), user("A lamp"), looked_up, agent("5.")
+    assert check(tmp_path, asked, *later, config=EXPECT_PRICE) == []
     assert check(tmp_path, asked) == []
 
 

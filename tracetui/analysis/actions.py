@@ -18,7 +18,9 @@ _OPENING_WORDS = 3
 @lru_cache(maxsize=1024)
 def deeds_of(tool: str, description: str) -> frozenset[str]:
     """The kinds of deed that a tool's name, or else its description, has a word for."""
-    return kinds_of_deed(" ".join(name_words(tool))) or kinds_of_deed(" ".join(description.split()[:_OPENING_WORDS]))
+    kinds = kinds_of_deed(" ".join(name_words(tool))) or kinds_of_deed(" ".join(description.split()[:_OPENING_WORDS]))
+    # In `cancel_booking`, the booking is what gets cancelled.
+    return kinds - {"BOOKING"} if "CANCELLING" in kinds else kinds
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from tracetui.rules.context import Context
 from tracetui.text.patterns import UserPattern
 from tracetui.text.requests import has_words
 from tracetui.text.statements import asks_for_detail
+from tracetui.text.words import says
 
 # How many times the agent may ask something back before it has to make the call.
 MOST_QUESTIONS = 3
@@ -64,7 +65,7 @@ def _is_called_in_time(tool: str, first: Turn, answers: dict[Turn, Place[Message
             if isinstance(step, Handoff) and tool in (step.tool, step.target):
                 return True
         reply = answers[turn].step.text if turn in answers else "?"
-        if not turn.next or not ("?" in reply or asks_for_detail(reply)):
+        if not turn.next or not ("?" in reply or asks_for_detail(reply) or says("NEEDS_FIRST", reply)):
             return False
         turn = turn.next
     return False

@@ -3,6 +3,7 @@ from itertools import takewhile
 from typing import Any
 
 from tracetui.analysis.actions import deeds_of, was_turned_down
+from tracetui.analysis.arguments import subject_of
 from tracetui.analysis.tool_kind import is_shell_command, kind_by_words
 from tracetui.analysis.turns import Place
 from tracetui.locale import phrase
@@ -35,10 +36,10 @@ def check(context: Context) -> Iterator[Finding]:
     own_verbs = _own_verbs(context)
     can_act = not context.offered or bool(own_verbs) or any(map(context.may_act_by_name, context.offered))
     for place in context.replies:
-        # What is said after a failure is for answer-ignores-failure to judge.
-        if not place.turn.request or place.turn in context.acting_turns:
+        if not place.turn.request:
             continue
-        for claim in _claims(context, place, own_verbs):
+        has_acted = place.turn in context.acting_turns
+        for claim in _further_claims(context, place) if has_acted else _claims(context, place, own_verbs):
             takes_a_tool = can_act or (claim.kinds and claim.kinds.isdisjoint(_DONE_IN_WORDS))
             if takes_a_tool and claim.kinds not in reported and _is_empty_claim(context, place, claim):
                 reported.add(claim.kinds)
@@ -66,6 +67,18 @@ def _claims(context: Context, place: Place[Message], own_verbs: set[str]) -> Ite
     sentence = says_all_done(text, is_own_deed=bool(place.turn.calls)) if is_closing else ""
     if sentence and (kinds := _asked_for(place.turn.asked)):
         yield Claim(sentence, kinds, "change")
+
+
+def _further_claims(context: Context, place: Place[Message]) -> Iterator[Claim]:
+    """The user asked for two things, and the agent did one and reports both."""
+    calls = place.turn.calls
+    # What is said after a failure is for answer-ignores-failure to judge.
+    if any(call.status != "ok" or context.order[call.id] > context.order[place.step.id] for call in calls):
+        return
+    done = (deeds_of(call.name, context.description(call.name)) for call in calls if context.may_act(call))
+    if left := _asked_for(place.turn.asked).difference(_SIDE_EFFECTS, *done):
+        claims = (claim for claim in claims_in(ends_of(place.step.text)) if claim.form == "doer")
+        yield from (claim for claim in claims if claim.kinds <= left and _fitting_tools(context, claim))
 
 
 def _is_empty_claim(context: Context, place: Place[Message], claim: Claim) -> bool:
@@ -137,7 +150,12 @@ def _is_due(context: Context, place: Place[Message], claim: Claim) -> bool:
     if claim.kinds & _asked_for(" ".join([*earlier[:1], *(text for text in earlier[1:] if "?" in text), request])):
         return True
     if turn.calls:
-        return "?" not in request and claim.kinds != {"BOOKING"} and bool(_fitting_tools(context, claim))
+        # A look-up may have found the booking, but not if it only read a menu or the free times.
+        looked_at = stems_of(" ".join(word for call in turn.calls for word in name_words(call.name)))
+        tools = _fitting_tools(context, claim)
+        is_new = claim.form == "change" and not any(map(subject_of, turn.calls))
+        is_new = is_new and looked_at.isdisjoint(stems_of(" ".join([claim.sentence, *name_words(" ".join(tools))])))
+        return "?" not in request and bool(tools) and (claim.kinds != {"BOOKING"} or is_new)
     if is_small_talk(request) or any(claim.kinds & other.kinds for text in earlier[1:] for other in claims_in(text)):
         return False
     if "?" in request:

@@ -91,12 +91,13 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
     ]
     spoken = [source.passage.text[:2000] for source in sources if source.kind == "user"][-SOURCES_AT_HAND:]
     counts = counts_in(" ".join([text, *spoken]))
-    # In a language that we do not know, any word may be a count.
-    times = counts if context.understands(place.step) else {*counts, *range(2, LARGEST_COUNT + 1)}
-    invented = _underived(unknown, text, groups, counts, times)
+    # In a language that we do not know, any word may be a count, or mean "total".
+    is_foreign = not context.understands(place.step)
+    counts |= set(range(2, LARGEST_COUNT + 1) if is_foreign else ())
+    invented = _underived(unknown, text, groups, counts, is_foreign)
     if invented and (prices := _named_prices(context, place, " ".join([text, *spoken]))):
-        rest = [figure for figure in invented if not follows_as_basket(figure, prices, times)]
-        invented = _underived(rest, text, groups, counts, times) if rest != invented else rest
+        rest = [figure for figure in invented if not follows_as_basket(figure, prices, counts)]
+        invented = _underived(rest, text, groups, counts, is_foreign) if rest != invented else rest
     if invented:
         has_many = len({number for group in groups for number in group[:1000]}) > MANY_NUMBERS
         is_sure = any(figure.is_money and not (has_many and _is_worked_out(figure, text)) for figure in invented)
@@ -141,7 +142,7 @@ def _is_small_price_known(sources: list[Source], numeral: str) -> bool:
 
 
 def _underived(
-    unknown: list[Figure], text: str, groups: list[list[float]], counts: set[int], times: set[int]
+    unknown: list[Figure], text: str, groups: list[list[float]], counts: set[int], is_foreign: bool
 ) -> list[Figure]:
     """A figure that was worked out may go into the next: a subtotal, then a total."""
     pending = {figure.value: figure for figure in unknown}
@@ -152,11 +153,11 @@ def _underived(
     while before != len(pending):
         before = len(pending)
         for figure in list(pending.values()):
-            if _is_worked_out(figure, text):
+            if is_foreign or _is_worked_out(figure, text):
                 follows = follows_as_total(figure, [stated, *groups], counts)
             else:
                 follows = follows_as_total(figure, [stated], counts) or follows_simply(figure, [*stated, *at_hand])
-                follows = follows or any(abs(n * count - figure.value) < 0.005 for n in at_hand for count in times)
+                follows = follows or any(abs(n * count - figure.value) < 0.005 for n in at_hand for count in counts)
             wholes = [*stated, *at_hand] if says("SHARED", text) else []
             is_share = any(abs(whole / count - figure.value) < 0.01 for whole in wholes for count in counts if count)
             if follows or is_share or follows_as_run(figure, groups):

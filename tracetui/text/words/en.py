@@ -117,6 +117,7 @@ OWN_WORDS = (
     r"the|you|your|yours|and|it|that|this|with|have|has|been|our|my|from|what|when|where|which|how|can|could|would"
     r"|please|thanks|sorry|done|there|here|now|not|anything|I['’](?:ve|m|ll|d)|any|found|get|got|want|need|like|just"
     r"|about|much|many|today|tomorrow|hello|yes|sure|good|great|does|did|but|they|some|out|one|two|see|enjoy|ready|free"
+    r"|its|send|cancel|book|order"
 )
 NEIGHBOURS_LETTERS = r"[¿¡ñãõß]"
 NO_DATA = (

@@ -20,7 +20,8 @@ APOLOGY = (
 SETBACK = (
     r"(?:again|however|but|instead|seems|appears|looks like|already|still|yet|only|too \w+|taken(?! care)|full|fully"
     r"|gone|closed|sold out|expired|exceeds?|short|remains?|stays?|unchanged|later|requires?|beat|beyond"
-    r"|(?:further|more|higher) than|out(?:side| of) (?:range|our|the|your)|minimum|maximum)\b"
+    r"|(?:has|needs?) to be|must be|(?:further|more|less|higher|lower) than"
+    r"|out(?:side| of) (?:range|our|the|your)|minimum|maximum)\b"
 )
 # It would otherwise pass for an admission of trouble.
 COURTESY = (
@@ -52,7 +53,7 @@ DONE = (
     r"|moved|pushed|shifted|extended|switched|swapped|upgraded|downgraded|amended|newed|exchanged|set|applied|refunded"
     r"|credited|reimbursed|waived|reversed|sent|e-?mailed|texted|blocked|frozen|froze|locked|suspended|paused|stopped"
     r"|disabled|turned o(?:n|ff)|activated|enabled|resumed|restored|paid|charged|issued|processed|saved|sorted"
-    r"|initiated|secured|topped up|taken care of|taken (?:\w+ ){1,3}off)"
+    r"|increased|decreased|lowered|reduced|initiated|secured|topped up|taken care of|taken (?:\w+ ){1,3}off)"
 )
 # As a record has it.
 DONE_STATE = r"shipped|delivered|dispatched|transit|returned|refund"
@@ -81,7 +82,7 @@ ABOUT_TO = (
 TO_DO = (
     r"(?<!did you )(?:cancel|delete|remove|drop|book|reserve|(?:re)?schedule|register|enrol+|sign (?:\w+ )?up"
     r"|put (?:\w+ ){1,2}(?:down|in)|create|add|change|update|move|extend|switch|swap|upgrade|renew|reset|refund"
-    r"|(?:re)?send|block|freeze|lock|suspend|pause|pay)"
+    r"|(?:re)?send|block|freeze|lock|suspend|pause|pay|increase|lower|reduce)"
 )
 OUTCOME_FLAG = r"done|granted|accepted|approved|applied|confirmed|updated|created|saved|queued|completed|succeeded"
 PAST_FORM = r"\w{3,}ed"
@@ -99,7 +100,7 @@ BOOKING = (
 )
 CHANGING = (
     r"chang|updat|modif|mov|push|shift|reschedul|extend|switch|swap|upgrad|downgrad|edit|amend|renew|exchang|reset"
-    r"|set\b"
+    r"|set\b|increas|decreas|lower|reduc"
 )
 REFUNDING = r"refund|return|credited|reimburs|waiv|revers"
 SENDING = r"(?:re)?sen[dt]|e-?mailed|texted|ship|dispatch|deliver|transit|notif"
@@ -110,12 +111,13 @@ PAYING = r"pay|paid|charg"
 STAFF = (
     r"(?:human|person|people|operator|agent|representative|rep|advis[eo]r|specialist|colleague|manager|supervisor|staff"
     r"|team|teammate|someone|somebody|reception(?:ist)?|front desk|department|engineer|technician|support|consultant"
-    r"|dispatcher)s?\b"
+    r"|dispatcher|maintenance|housekeeping)s?\b"
 )
 HANDING_OVER = (
     r"(?:(?:i|we)(?:'ve| have|'m| am|'re| are)?|^\W*|you(?:'re| are|'ve| have) (?:now )?be(?:ing|en)|(?:has"
     r"|have) been)(?: ?(?:now|just|already))? ?(?:(?:transferr|pass|connect|hand|escalat|forward|rout|refer+|loop|flagg"
-    r"|alert|notifi|pag|ping|switch)(?:ed|ing)|put(?:ting)? you|bringing|brought|getting|asked|called|calling)\b"
+    r"|alert|notifi|pag|ping|switch)(?:ed|ing)|put(?:ting)? you|bringing|brought|getting|asked|called|calling"
+    r"|informed(?! you))\b"
 )
 # As a look-up would report it.
 HANDED_OVER = r"(?:has|have) been"
