@@ -89,6 +89,8 @@ def as_row(result: Value) -> Row:
 
 def named_rows(rows: list[Row], stems: frozenset[str]) -> list[Row]:
     """Those that the words single out. "Senior stylist" names that row alone, and so does "stylist" its own."""
+    if not stems:
+        return []
     common = frozenset.intersection(*(row.stems for row in rows))
     hits = [(row, found) for row in rows if (found := (row.stems & stems) - common)]
     best = [(row, found) for row, found in hits if not any(found < other for _, other in hits)]

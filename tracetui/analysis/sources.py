@@ -167,7 +167,7 @@ class Sources:
         limit = 1 if len(key) < 6 else 2
         for source in self.before(step):
             tokens = {} if source.kind == "own" else source.passage.tokens
-            match = extractOne(key, tokens.keys(), scorer=OSA.distance, score_cutoff=limit)
+            match = extractOne(key, tokens.keys(), scorer=OSA.distance, score_cutoff=limit) if tokens else None
             if match and match[1]:
                 limit = int(match[1])
                 best = NearMiss(tokens[match[0]], source, limit)

@@ -1,8 +1,8 @@
 """Whether a figure follows from known ones."""
 
 from collections.abc import Collection, Sequence
-from itertools import accumulate, combinations, combinations_with_replacement, starmap
-from operator import add
+from itertools import accumulate, combinations, combinations_with_replacement, product, starmap
+from operator import add, mul
 
 from tracetui.text.figures import Figure
 
@@ -47,7 +47,7 @@ def follows_as_total(figure: Figure, groups: Sequence[Sequence[float]], times: C
 def follows_as_run(figure: Figure, groups: Sequence[Sequence[float]]) -> bool:
     """The sum of a few amounts that stand one after another, such as the legs of a trip."""
     total = _cents(figure.value)
-    for group in groups:
+    for group in (group for group in groups if len(group) > 1):
         sums = [0, *accumulate(_cents(number) for number in group[:MOST_OPERANDS] if number > LARGEST_COUNT)]
         if any(start + total in sums[place + 2 : place + FEW] for place, start in enumerate(sums)):
             return True
@@ -74,11 +74,9 @@ def _results(small: float, large: float) -> tuple[float, ...]:
 def _is_short_sum(targets: set[int], amounts: list[int], counts: set[int]) -> bool:
     """An amount, perhaps several times over, with up to two others added or taken away."""
     signed = {0, *amounts, *(-amount for amount in amounts)}
-    rests = {target - amount * count for target in targets for amount in amounts for count in counts}
-    if not rests.isdisjoint(signed):
-        return True
+    rests = {target - amount for target in targets for amount in signed}
     pairs = starmap(add, combinations_with_replacement(amounts, 2))
-    return not {target - amount for target in targets for amount in signed}.isdisjoint(pairs)
+    return not (rests.isdisjoint(starmap(mul, product(amounts, counts))) and rests.isdisjoint(pairs))
 
 
 def _is_total(targets: set[int], group: Sequence[float]) -> bool:

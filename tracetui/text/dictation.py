@@ -22,7 +22,7 @@ def count_of(word: str) -> int | None:
 
 
 def counts_in(text: str) -> set[int]:
-    return {count for word in _WORD.findall(text.lower()) if (count := count_of(word))}
+    return {count for word in set(_WORD.findall(text.lower())) if (count := count_of(word))}
 
 
 def written_out(spoken: list[str]) -> list[str]:

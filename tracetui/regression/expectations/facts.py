@@ -70,6 +70,9 @@ def created_by(value: Value, step: str, run: Run) -> Value:
     if not isinstance(value, str | int) or as_days(str(value)):
         return None
     value = value.lstrip("#№") if isinstance(value, str) else value
+    earlier = {each.call.name for each in run.sources.before(step, as_text(value).strip()) if each.call}
+    if not any(run.guess(name).kind == "action" for name in earlier):  # far quicker than finding its source
+        return None
     source = run.sources.supplier(step, value)
     if not (source and source.call and run.guess(source.call.name).kind == "action"):
         return None

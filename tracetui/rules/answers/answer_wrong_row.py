@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from tracetui.analysis.rows import Row, named_rows
 from tracetui.analysis.turns import Place
@@ -24,6 +24,7 @@ _PRICE = re.compile(
     rf"[{CURRENCY_SIGNS}] ?{_AMOUNT}|{_AMOUNT} ?(?:[{CURRENCY_SIGNS}]|{either('CURRENCY')})|\d+:\d\d", re.IGNORECASE
 )
 _NO_NAME = re.compile(rf"{_PRICE.pattern}|\d+[ -]?{either('MEASURE')}|\d+(?:[ ,.]\d+)+", re.IGNORECASE)
+_HAS_DIGIT = re.compile(r"\d").search
 
 LATEST_RESULTS = 3
 # A longer answer spreads a row over several lines, so that a line's words no longer tell which row it is about.
@@ -48,17 +49,20 @@ def check(context: Context) -> Iterator[Finding]:
 def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]], is_alone: bool) -> Iterator[Finding]:
     request = place.turn.asked
     for sentence in sentences_of(place.step.text):
-        clauses = [clause for clause in clauses_of(sentence) if _values(clause)]
-        wordy = [clause for clause in clauses_of(sentence) if clause not in clauses]
+        parts = clauses_of(sentence) if _HAS_DIGIT(sentence) else []
+        clauses = [clause for clause in parts if _values(clause)]
+        wordy = [clause for clause in parts if clause not in clauses]
         for clause in clauses:
-            scopes = [clause] * (len(clauses) > 1) + [" ".join([clause, *wordy])] + [place.step.text] * is_alone
-            scopes += [request] * (is_alone and not says("NOT_THAT_ONE", f"{request} {sentence}"))
             (written, value), *others = _values(clause).items()
             holders = [(call, rows) for call, rows in lists if any(_has(row, value) for row in rows)]
             if not holders or says("NEGATION", clause) or any(type(other) is type(value) for _, other in others):
                 continue
-            verdicts = [_mix_up(rows, value, scopes, f"{request} {sentence}") for _, rows in holders]
-            if all(verdicts) and (found := verdicts[-1]):
+            scopes = [clause] * (len(clauses) > 1) + [" ".join([clause, *wordy])] + [place.step.text] * is_alone
+            scopes += [request] * (is_alone and not says("NOT_THAT_ONE", f"{request} {sentence}"))
+            verdicts = [
+                *takewhile(bool, (_mix_up(rows, value, scopes, f"{request} {sentence}") for _, rows in holders))
+            ]
+            if len(verdicts) == len(holders) and (found := verdicts[-1]):
                 tool = holders[-1][0].name
                 yield report(
                     DOC,
@@ -74,6 +78,8 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
 
 def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str) -> tuple[Row, Row] | None:
     """The row that the nearest words name, and the other one that has the value."""
+    if all(_has(row, value) for row in rows):
+        return None
     words = (_naming_words(scope, value) for scope in scopes)
     named = next(filter(None, (named_rows(rows, stems) for stems in words)), [])
     if not named or any(_has(row, value) for row in named):

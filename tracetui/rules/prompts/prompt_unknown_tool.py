@@ -41,15 +41,17 @@ def check(context: Context) -> Iterator[Finding]:
             if name in known:
                 continue
             known.add(name)
-            line = phrase("prompt-unknown-tool.line", number=number, line=quoted(text.split("\n")[number - 1]))
             nearest = meant_tool(name, offered.keys() or called - named_tools(text).keys())
+            if not (nearest or place.setup.tools):
+                continue
+            line = phrase("prompt-unknown-tool.line", number=number, line=quoted(text.split("\n")[number - 1]))
             advice = phrase("prompt-unknown-tool.named-advice", name=name, tool=nearest) if nearest else None
             if place.setup.tools:
                 hint = phrase("evidence.nearest-tool", tool=nearest) if nearest else None
                 message = sentences(phrase("prompt-unknown-tool.message", name=name), hint)
                 evidence = [line, phrase("evidence.on-offer", tools=[*place.setup.tools])]
                 yield report(DOC, place.step, message, tool=name, advice=advice, evidence=evidence)
-            elif nearest:
+            else:
                 message = phrase("prompt-unknown-tool.other-called", name=name, tool=nearest)
                 yield report(
                     DOC, place.step, message, tool=name, severity=Severity.NOTE, advice=advice, evidence=[line]
@@ -62,6 +64,7 @@ def meant_tool(name: str, tools: Collection[str]) -> str:
     return nearest_name(name, tools) or next(alike, "")
 
 
+@lru_cache(maxsize=1024)
 def _telling_words(name: str) -> set[str]:
     return {word.removesuffix("s") for word in name_words(name) if word not in _READING_WORDS}
 

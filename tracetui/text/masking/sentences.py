@@ -65,8 +65,21 @@ def _pattern(name: str) -> re.Pattern[str]:
     return re.compile(sources[name], re.IGNORECASE)
 
 
+@cache
+def _lower_case_name() -> re.Pattern[str]:
+    return re.compile(_pattern("name").pattern)
+
+
+def _names_in(text: str) -> Iterator[re.Match[str]]:
+    """Ignoring case is several times slower than searching the text in lower case, which serves if offsets hold."""
+    lowered = text.casefold().replace("ı", "i")
+    if len(lowered) != len(text):
+        return _pattern("name").finditer(text)
+    return filter(None, (_pattern("name").match(text, name.start()) for name in _lower_case_name().finditer(lowered)))
+
+
 def said_secrets(text: str) -> Iterator[Found]:
-    for name in _pattern("name").finditer(text):
+    for name in _names_in(text):
         if name["code"] or name["own"]:
             yield from _codes_at(text, name)
         elif name["password"] or name["key"]:
@@ -80,8 +93,8 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
     """The secrets in a reply that only the question names."""
     if len(reply) > _LONGEST_REPLY:
         return
-    question = _requests_in(question)
-    for name in {name[0].lower(): name for name in _pattern("name").finditer(question)}.values():
+    question = _requests_in(question) if any(_names_in(question)) else ""
+    for name in {name[0].lower(): name for name in _names_in(question)}.values():
         if name["code"] or name["own"] or name["password"]:
             codes = _pattern("code_reply").finditer(reply)
             yield from (Found(*code.span("secret"), "code") for code in codes if _is_code(code["secret"], name))

@@ -12,6 +12,7 @@ from pkgutil import iter_modules
 _LANGUAGES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 
 
+@cache
 def words(name: str) -> frozenset[str]:
     """A list of words with spaces between them."""
     return frozenset(word for listed in _lists(name) for word in listed.split())
