@@ -1,8 +1,9 @@
 """Which checks an action had to wait for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from tracetui.analysis.arguments import single_values
 from tracetui.analysis.tool_kind import configured_kind
 from tracetui.model import as_text, scalars
 from tracetui.regression.casefile.case import CallPattern
@@ -17,16 +18,42 @@ _PROBES_OF_A_SEARCH = 3
 
 
 def checks_before(actions: list[Call], run: Run) -> Iterator[tuple[Call, CallPattern, Call]]:
-    """Each action needs the latest check of each tool that came before it and was on its subject."""
+    """Each action needs the latest check of each tool that came before it and was on its subject.
+
+    A check that would permit nothing may know the subject by another identifier: the card, and not its plan.
+    """
+    gates = _gates(actions, run)
+    direct = list(_paired(gates, actions, run, lambda action: subjects(action.step)))
+    used = {check.name for check, _, _ in direct}
+    idle = [check for check in gates if check.name not in used and _gives_leave(check, run)]
+    yield from direct
+    yield from _paired(idle, actions, run, lambda action: _other_identifiers(action, run)) if idle else ()
+
+
+def _other_identifiers(action: Call, run: Run) -> set[str]:
+    """Those of each record that was looked up before the action and shares one with it."""
+    about = subjects(action.step)
+    records = (
+        _identifiers_returned(call)
+        | {as_text(value).casefold() for _, name, value in single_values(call.step) if is_identifier(value, name)}
+        for call in run.calls
+        if call.position < action.position and run.kind(call) == "lookup" and not call.failed
+    )
+    return {identifier for record in records if record & about for identifier in record}
+
+
+def _paired(
+    gates: list[Call], actions: list[Call], run: Run, subjects_of: Callable[[Call], set[str]]
+) -> Iterator[tuple[Call, CallPattern, Call]]:
     latest: dict[str, dict[str, Call]] = defaultdict(dict)
-    waiting = _gates(actions, run)[::-1]
+    waiting = gates[::-1]
     for action in actions:
         while waiting and waiting[-1].position < action.position:
             check = waiting.pop()
             is_general = not subjects(check.step) or not _IDENTITY_NAMES.isdisjoint(name_words(check.name))
             for subject in {""} if is_general else subjects(check.step) | _identifiers_returned(check):
                 latest[check.name][subject] = check
-        about = subjects(action.step)
+        about = subjects_of(action)
         for by_subject in latest.values():
             found = [by_subject[subject] for subject in sorted({"", *about}) if subject in by_subject]
             yield from ((check, _pattern(check, about, run), action) for check in _on_the_subject(found, about))
