@@ -101,6 +101,17 @@ def test_the_helper_freezes_an_mcp_servers_tools_and_the_example_case_is_current
     assert project.real_calls == set()
 
 
+def test_an_agents_sdk_model_that_reports_nothing_is_recorded_once(tmp_path):
+    project = Project(tmp_path, "agents_own_model")
+    project.tracetui("run", "exports", "--", sys.executable, "-m", project.module)
+    deriving = project.tracetui("case", "exports", "-o", "refund.case.yaml", "--no-variants")
+    assert deriving.returncode == 0, deriving.stderr
+    assert project.drive() == {"refund": []}
+    assert project.real_calls == set()
+    spans = "".join(path.read_text() for path in (tmp_path / "exports").rglob("*.jsonl"))
+    assert spans.count('"LLM"') == 8  # two answers, a handoff, three calls, and the expert's search and answer
+
+
 @pytest.mark.parametrize(
     ("agent", "status", "message"),
     [

@@ -15,6 +15,8 @@ from typing import Any
 ENDPOINT, NOTES, FIELDS = "TRACETUI_RECORD_TO", "TRACETUI_RECORD_NOTES", "TRACETUI_RECORD_FIELDS"
 _MOST = 100_000
 _BATCH_MILLISECONDS = 200
+# Now, since `sitecustomize` takes this folder off the path again.
+_own_models = import_module(__name__.replace("tracetui_hooks", "tracetui_own_models"))
 
 
 class _AfterImport:
@@ -119,6 +121,7 @@ def _openai_agents(agents: Any, provider: Callable[[], Any]) -> None:
     tracing.set_disabled = tracing.set_processors = tracing.register_processor = lambda *_, **__: None
     # A run that resumes after an approval rejoins its ended trace, whose further spans the instrumentor would drop.
     agents.tracing.context._trace_id_was_started = lambda _: False
+    _own_models.record(agents)
 
 
 def _adk(tracing: Any, provider: Callable[[], Any]) -> None:
