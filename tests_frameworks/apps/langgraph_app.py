@@ -2,7 +2,7 @@ import scripted_model
 import shop
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware, wrap_tool_call
-from langchain.tools import ToolRuntime, tool
+from langchain.tools import BaseTool, ToolRuntime, tool
 from langchain_core.messages import ToolMessage
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
@@ -49,8 +49,14 @@ async def only_async(request, handler):
     return await handler(request)
 
 
+class Lookup(BaseTool):
+    def _run(self, order_id):
+        return shop.lookup_order(order_id)
+
+
 def by_hand(state):
     if "ORD" in state["messages"][-1].content:
+        Lookup(name="lookup_order", description="Find.")._run("ORD-1042")
         tool(shop.issue_refund).func("ORD-1042", 49.9)
     return {"messages": [("assistant", "Hello.")]}
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 from contextvars import ContextVar
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 from uuid import uuid4
@@ -52,6 +52,16 @@ def freeze(freezer: Freezer) -> None:
         for entry in ("func", "coroutine"):
             if function := vars(tool).get(entry):
                 vars(tool)[entry] = freezer.tool(function, tool.name)
+        guard_bodies(tool.__class__)
+
+    def body(original: Any, tool: Any, *args: Any, **kwargs: Any) -> Any:
+        return freezer.tool(original.__get__(tool), tool.name)(*args, **kwargs)
+
+    @cache
+    def guard_bodies(kind: Any) -> None:
+        for entry in ("_run", "_arun"):
+            if not getattr(kind, entry).__module__.startswith("langchain_core."):
+                around(kind, entry)(body)
 
     handler = _HostedTools(freezer)
     register_configure_hook(ContextVar("hosted_tools", default=handler), inheritable=True)
