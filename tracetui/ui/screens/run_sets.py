@@ -18,14 +18,14 @@ _MARKS = {"worse": "✖", "better": "✔", "higher": "↑", "lower": "↓", "uns
 
 
 class RunSetsScreen(Window):
-    DEFAULT_CSS = "RunSetsScreen #rows { height: 3fr; } RunSetsScreen #about { height: 2fr; }"
+    DEFAULT_CSS = "RunSetsScreen #contrasts { height: 3fr; } RunSetsScreen #about { height: 2fr; }"
 
     def __init__(self, session: Session, comparison: Comparison) -> None:
         super().__init__(session)
         self._comparison = comparison
         self._entries: list[Row | str] = [*comparison.rows, *comparison.prompts]
         """A string is an agent whose prompt changed."""
-        self._rows, self._about = Choices(id="rows"), TextPane(id="about")
+        self._rows, self._about = Choices(id="contrasts"), TextPane(id="about")
         self._rows.heading = line((str(conclusion_of(comparison)), "error bold" if comparison.is_worse else "bold"))
         self._about.heading = line((" → ".join(comparison.names), "bold"))
         self._rows.on_moved, self._rows.on_chosen = self._show_entry, self._align_runs
