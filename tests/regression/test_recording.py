@@ -32,3 +32,8 @@ def test_a_framework_that_cannot_be_recorded_is_named_and_the_program_still_runs
 def test_a_program_that_does_not_exist_is_an_error(tmp_path):
     result = run("run", tmp_path, "--", "no-such-program")
     assert (result.exit_code, "there is no program named" in result.stderr) == (2, True)
+
+
+def test_a_program_that_crashes_first_is_not_told_to_install_anything(tmp_path):
+    result = run("run", tmp_path, "--", sys.executable, "-c", "raise SystemExit(4)")
+    assert (result.exit_code, "ended with status 4" in result.stderr, "pip" in result.stderr) == (4, True, False)

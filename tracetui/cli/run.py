@@ -44,6 +44,8 @@ def command(folder: Path, program: tuple[str, ...], fields: tuple[str, ...]) -> 
         tell(str(advice))
     if receiver.stored:
         tell(str(phrase("record.done", count=receiver.stored, folder=shlex.quote(str(folder)))))
+    elif status and not missing:
+        tell(phrase("record.crashed", status=status))
     elif not missing:
         tell(str(phrase("record.nothing")))
         for extra, packages in PACKAGES.items():
