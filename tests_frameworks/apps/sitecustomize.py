@@ -1,5 +1,6 @@
 """Notes and stops any attempt to leave the machine, such as a framework's upload of traces."""
 
+import gc
 import os
 import sys
 
@@ -13,3 +14,4 @@ def _stay_local(event, arguments):
 
 
 sys.addaudithook(_stay_local)
+gc.set_threshold(200_000)  # the recorded apps start much sooner

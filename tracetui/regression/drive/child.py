@@ -1,5 +1,6 @@
 """The process that `tracetui test --agent MODULE:NAME` starts for each run."""
 
+import gc
 import json
 import os
 import sys
@@ -54,8 +55,11 @@ def _agent_named(target: str, freezer: Freezer) -> object:
 def main(target: str, *paths: str) -> None:
     sys.path += paths
     del sys.argv[1:]
+    gc.disable()  # collections would take nearly half of the time that importing a framework takes
     freezer = freeze()
     agent = _agent_named(target, freezer)
+    gc.freeze()
+    gc.enable()
     framework = next((module for module in _frozen if module.is_agent(agent)), None)
     if framework is None:
         freezer.refuse("not-an-agent", target, type(agent).__name__)
