@@ -54,6 +54,13 @@ class Stamp(NamedTuple):
         )
 
 
+def stamp_of(file: Path) -> Stamp | None:
+    try:
+        return Stamp.of(file.stat())
+    except OSError:
+        return None
+
+
 @dataclass
 class Listing:
     folder: Path

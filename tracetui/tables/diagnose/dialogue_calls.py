@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
+from tracetui.analysis.turns import opens_turn
 from tracetui.locale import Phrase, phrase, sentences
-from tracetui.model import Config, Dialogue, Finding, Message, Severity, ToolCall, fleeting, walk_with_parents
+from tracetui.model import Config, Dialogue, Finding, Severity, ToolCall, fleeting, walk_with_parents
 from tracetui.model.files import InputError
 from tracetui.tables.causes.fix import finding, with_evidence
 from tracetui.tables.causes.outcomes import not_run
@@ -38,7 +39,7 @@ def findings_of(dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -
     said: deque[str] = deque(maxlen=_RECENT_MESSAGES)
     for step, parents in walk_with_parents(dialogue.steps):
         # Inside a sub-agent the "user" is the calling agent.
-        if isinstance(step, Message) and step.role == "user" and not any(isinstance(p, ToolCall) for p in parents):
+        if opens_turn(step) and not any(isinstance(p, ToolCall) for p in parents):
             said.append(step.text)
         elif isinstance(step, ToolCall) and (sql := sql_of(step)) and runs_query(step):
             for found in examiner.examine(step, sql, said):

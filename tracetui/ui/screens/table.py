@@ -31,7 +31,7 @@ from tracetui.ui.screens.base import Window
 from tracetui.ui.screens.picker import NamePicker, Picker
 from tracetui.ui.state.session import Session
 from tracetui.workspace.rehearsal import Rehearsal
-from tracetui.workspace.scan import Stamp
+from tracetui.workspace.scan import stamp_of
 
 _WATCH_SECONDS = 1
 
@@ -48,7 +48,7 @@ class TableScreen(Window):
         self._names: Sequence[str] = ()
         self._sheet: Sheet | None = None
         self._best: Best | None = None
-        self._stamp = _stamp_of(file)
+        self._stamp = stamp_of(file)
         self._rows, self._health, self._found = TextPane(id="rows"), TextPane(id="health"), TextPane(id="found")
         self._words = TextArea(id="words", compact=True, placeholder=worded("table.words.placeholder"))
         self._words.cursor_blink = self._words.highlight_cursor_line = False
@@ -146,7 +146,7 @@ class TableScreen(Window):
         self.keep_up(self._load)
 
     def _watch(self) -> None:
-        if (stamp := _stamp_of(self._file)) != self._stamp:
+        if (stamp := stamp_of(self._file)) != self._stamp:
             self._stamp = stamp
             self.keep_up(self._load)
 
@@ -202,13 +202,6 @@ class TableScreen(Window):
         count = (worded("table.found.count", found=found, count=len(hits)), "good" if found == len(hits) else "warning")
         self._found.set_heading(Line([(worded("table.found"), "bold")], right=[count] if hits else []))
         self._found.show(lambda _: _hit_lines(hits, self._best, typed - len(hits)), keep_place=True)
-
-
-def _stamp_of(file: Path) -> Stamp | None:
-    try:
-        return Stamp.of(file.stat())
-    except OSError:
-        return None
 
 
 def _healthy(sheet: Sheet) -> Line:

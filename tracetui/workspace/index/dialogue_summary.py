@@ -10,8 +10,9 @@ from tracetui.analysis.cost import Spending, spending_of
 from tracetui.analysis.fields import field_names
 from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.analysis.latency import Latency, latency_of
+from tracetui.analysis.turns import user_turns
 from tracetui.locale import phrase
-from tracetui.model import Dialogue, Finding, Message, Severity, ToolCall, walk
+from tracetui.model import Dialogue, Finding, Severity, ToolCall, walk
 from tracetui.model.dialogue import Doubt
 from tracetui.model.review import Review
 from tracetui.model.trial import Trial
@@ -148,7 +149,7 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         channel=sys.intern(channel_of(dialogue)),
         started=period[0] if period else _stated_start(dialogue),
         duration=period[1] - period[0] if period and period[1] > period[0] else None,
-        turns=sum(isinstance(step, Message) and step.role == "user" for step in dialogue.steps),
+        turns=len(list(user_turns(dialogue.steps))),
     )
 
 

@@ -9,7 +9,7 @@ from tracetui.model import Config, Dialogue
 from tracetui.model.files import InputError
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.scan import Listing, Stamp, scan
+from tracetui.workspace.scan import Listing, Stamp, scan, stamp_of
 
 Stamps = tuple[Stamp | None, ...]
 Stage = Callable[[DialogueSummary, Dialogue, "Setup"], DialogueSummary]
@@ -95,11 +95,4 @@ def _with_tables(config: Config, listing: Listing) -> Config:
 
 
 def stamps_of(files: list[Path]) -> Stamps:
-    return tuple(map(_stamp, files))
-
-
-def _stamp(file: Path) -> Stamp | None:
-    try:
-        return Stamp.of(file.stat())
-    except OSError:
-        return None
+    return tuple(map(stamp_of, files))
