@@ -102,3 +102,11 @@ def test_a_recorded_run_is_judged_by_the_variant_whose_fixture_it_shows(bench):
     good = bench.trace(*GOOD)
     assert [verdict["passed"] for verdict in records("test", bench.case, good)] == [True, False, False]
     assert run("test", bench.case, good, "--only", "refund").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("price", "passes"), [("$12.5k", True), ("12,5 тыс. руб.", True), ("$12.5", False), ("12.5 km", False)]
+)
+def test_a_number_may_be_said_with_a_scale(bench, price, passes):
+    bench.write("expect: {answer: {says: 12500}}")
+    assert bench.verdict(ASK, agent(f"It is {price} in all."))["passed"] is passes

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tracetui.text.dates import without_dates
 from tracetui.text.identifiers import is_code
 from tracetui.text.numbers import CURRENCY_SIGNS, GROUP_SPACES, readings
-from tracetui.text.words import either, wording
+from tracetui.text.words import either, numbered, wording
 
 _SMALLEST_ID = 10**9
 _GROUPS = rf"(?:(?:[,.{GROUP_SPACES}]\d{{3}}){{1,5}}|(?:,\d\d){{1,5}},\d{{3}})"
@@ -29,7 +29,9 @@ _NO_AMOUNT = re.compile(
     rf"|\d\d?(?= [^\W\d])(?! (?:{either('CURRENCY')}|{either('PERCENT')}|{either('AFTER_A_PRICE')})))"
 )
 _HAS_DIGIT = re.compile("[0-9]").search
-_SCALE = wording("SCALE", r"\s?{}")
+_POWERS = numbered("SCALES", 3, step=3)
+_SCALE = re.compile(rf"\s?({'|'.join(_POWERS)})[а-я]*\b", re.IGNORECASE)
+_SCALED = re.compile(rf"({_ANY_NUMERAL.pattern}){_SCALE.pattern}")
 
 
 class Figure(NamedTuple):
@@ -65,6 +67,12 @@ def numbers_in(text: str) -> set[float]:
     numerals.update(*(numeral.split(",") for numeral in tuple(numerals) if "," in numeral))
     numbers = {number for numeral in numerals for number in readings(numeral)}
     return numbers | {round(number, 2) for number in numbers}
+
+
+def scaled_numbers_in(text: str) -> set[float]:
+    """What `12.5k` and «1,2 млн» come to."""
+    found = _SCALED.findall(text.casefold())
+    return {round(number * 10 ** _POWERS[scale], 2) for numeral, scale in found for number in readings(numeral)}
 
 
 def quantities_in(text: str) -> list[float]:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from tracetui.model import Value
 from tracetui.text.dates import as_days, times_in
+from tracetui.text.figures import scaled_numbers_in
 from tracetui.text.likeness import key_of
-from tracetui.text.searchable_text import SearchableText
+from tracetui.text.searchable_text import CLOSE_READING, SearchableText
 
 
 def mentions(passage: SearchableText, fact: Value) -> bool:
@@ -13,7 +14,9 @@ def mentions(passage: SearchableText, fact: Value) -> bool:
     if isinstance(fact, int | float):
         # A small number is too easily found inside a date or a code.
         numbers = passage.quantities if fact in range(100) else passage.numbers
-        return abs(fact) in numbers or str(abs(fact)) in _spelled_out(passage)
+        if abs(fact) in numbers or (fact >= 1000 and fact in scaled_numbers_in(passage.text[:CLOSE_READING])):
+            return True
+        return str(abs(fact)) in _spelled_out(passage)
     if days := as_days(fact):
         return not passage.days.isdisjoint(days)
     if times_in(fact) == {fact} and fact in times_in(passage.text):

@@ -10,7 +10,7 @@ HUNDREDS = ""
 TIMES_HUNDRED = "hundred"
 TIMES_THOUSAND = "thousand"
 NUMBER_JOINERS = "and"
-SCALE = r"[km]\b|thousand|million|billion"
+SCALES = "k/thousand/thousands m/million/millions billion/billions"
 CURRENCY = r"(?:usd|eur|euros?|gbp|rub|roubles?|rubles?|chf|pln|zł|dollars?)\b"
 PERCENT = r"percent\b"
 
