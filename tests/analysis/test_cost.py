@@ -7,7 +7,7 @@ from tests.readers.spans.builders import chat as chat_span
 from tests.readers.spans.builders import flat, said, save
 from tests.support import chat, user
 from tracetui import load
-from tracetui.analysis.cost import Tokens, cost_of, spending_of, tokens_in
+from tracetui.analysis.summary.cost import Tokens, cost_of, spending_of, tokens_in
 
 
 def spent(folder, *calls):
@@ -68,5 +68,5 @@ def test_check_does_not_load_the_price_list(tmp_path):
     spent(tmp_path, ("gpt-4o", {"input_tokens": 1000}))
     command = [sys.executable, "-X", "importtime", "-m", "tracetui", "check", tmp_path]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "tracetui.analysis.cost" in imports
+    assert "tracetui.analysis.summary.cost" in imports
     assert "genai_prices" not in imports

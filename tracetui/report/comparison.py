@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from tracetui.analysis.cost import dollars_label
+from tracetui.analysis.summary.cost import dollars_label
 from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Value
 from tracetui.model.outline import duration_label

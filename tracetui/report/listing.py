@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tracetui.analysis.cost import cost_of, tokens_in
 from tracetui.analysis.finding_causes import is_shared_fault
+from tracetui.analysis.summary.cost import cost_of, tokens_in
 from tracetui.locale import phrase
 from tracetui.model import Severity
 from tracetui.report.json_lines import Record

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tracetui.analysis.at_a_glance import subject_of
-from tracetui.analysis.cast import cast_of
 from tracetui.analysis.sql_text import runs_query, sql_of
+from tracetui.analysis.summary.at_a_glance import subject_of
+from tracetui.analysis.summary.cast import cast_of
 from tracetui.analysis.turns import user_turns
 from tracetui.model import Config, Dialogue, ExpectedCall, Severity, ToolCall, walk
 from tracetui.model.files import InputError

@@ -7,7 +7,7 @@ import logging
 from collections import Counter
 from dataclasses import replace
 
-from tracetui.analysis.cast import cast_of
+from tracetui.analysis.summary.cast import cast_of
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, fleeting
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
@@ -58,7 +58,7 @@ def check_cases(setup: Setup) -> list[Problem]:
 
 
 def _ready_to_compare(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
-    from tracetui.analysis.run_labels import stated_outcome, stated_settings
+    from tracetui.analysis.summary.run_labels import stated_outcome, stated_settings
     from tracetui.workspace.trials.digest import trial_of
 
     try:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
-from tracetui.analysis.cost import cost_of, spending_of, tokens_in
 from tracetui.analysis.finding_causes import cause_label, cause_of
+from tracetui.analysis.summary.cost import cost_of, spending_of, tokens_in
 from tracetui.analysis.turns import opens_turn
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, Finding, LlmCall, Message, Severity, Step, ToolCall, walk

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from rich.cells import cell_len
 
-from tracetui.analysis.cost import cost_of
+from tracetui.analysis.summary.cost import cost_of
 from tracetui.locale import phrase, worded
 from tracetui.model.outline import duration_label
 from tracetui.ui.detail.review import tag_parts, verdict_parts

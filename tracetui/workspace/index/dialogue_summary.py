@@ -4,12 +4,12 @@ import re
 import sys
 from typing import NamedTuple
 
-from tracetui.analysis.at_a_glance import channel_of, customer_of, period_of, subject_of
-from tracetui.analysis.cast import Cast
-from tracetui.analysis.cost import Spending, spending_of
-from tracetui.analysis.fields import field_names
 from tracetui.analysis.finding_causes import is_shared_fault
-from tracetui.analysis.latency import Latency, latency_of
+from tracetui.analysis.summary.at_a_glance import channel_of, customer_of, period_of, subject_of
+from tracetui.analysis.summary.cast import Cast
+from tracetui.analysis.summary.cost import Spending, spending_of
+from tracetui.analysis.summary.fields import field_names
+from tracetui.analysis.summary.latency import Latency, latency_of
 from tracetui.analysis.turns import user_turns
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Severity, ToolCall, walk

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from tracetui.analysis.cost import cost_of
+from tracetui.analysis.summary.cost import cost_of
 from tracetui.model import Severity
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.snapshot import Listed

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tracetui.analysis.cost import cost_of, dollars_label, tokens_in
+from tracetui.analysis.summary.cost import cost_of, dollars_label, tokens_in
 from tracetui.locale import Phrase, phrase
 from tracetui.model.outline import duration_label
 from tracetui.workspace.index.dialogue_summary import DialogueSummary

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from fnmatch import fnmatchcase
 
-from tracetui.analysis.fields import STANDARD_FIELDS, field_values, is_named
+from tracetui.analysis.summary.fields import STANDARD_FIELDS, field_values, is_named
 from tracetui.model import Dialogue, Value, as_text
 from tracetui.model.review import tags_in
 from tracetui.text.likeness import folded

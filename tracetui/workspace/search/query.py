@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tracetui.analysis.fields import STANDARD_FIELDS, is_named
+from tracetui.analysis.summary.fields import STANDARD_FIELDS, is_named
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, Finding
 from tracetui.text.likeness import nearest_name
