@@ -170,7 +170,7 @@ async def test_switches_to_any_of_textuals_themes(folder):
             await ui.burst("ctrl+p", *f"theme {name}", "enter")
             assert ui.app.theme == name
         await ui.burst("ctrl+p", *"nord", "enter")
-        assert ui.app.explorer.steps.render_line(20)._segments[0].style.bgcolor.name == "#2e3440"
+        assert ui.app.explorer.steps._drawn[20]._segments[0].style.bgcolor.name == "#2e3440"
 
 
 async def test_no_color_leaves_only_greys_and_still_marks_the_cursor(folder, monkeypatch):

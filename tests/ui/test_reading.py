@@ -153,7 +153,7 @@ async def test_a_picture_is_drawn_in_place_within_bounds(tmp_path, is_embedded):
     async with explore(tmp_path / "a.json", size=SMALL) as ui:
         await ui.until("▀")
         assert sum("▀" in row for row in ui.rows("tree")) == 10
-        cells = [cell for cell in ui.app.explorer.steps.render_line(5) if "▀" in cell.text]
+        cells = [cell for cell in ui.app.explorer.steps._drawn[5] if "▀" in cell.text]
         assert {(cell.style.color.name, cell.style.bgcolor.name) for cell in cells} == {("#ff0000", "#ff0000")}
         assert "Seen" in ui.text
 

@@ -50,7 +50,7 @@ async def test_n_walks_the_hits_across_dialogues_and_into_sub_agents(folder):
         await ui.press("/", *"warehouse", "enter")
         await ui.until(lambda: "found in 2 dialogues" in ui.text and "Hauptstraße" in ui.cursor())
         tree = ui.app.screen.query_one("#tree")
-        assert any(segment.text == "warehouse" for y in range(1, 6) for segment in tree.render_line(y))
+        assert any(segment.text == "warehouse" for y in range(1, 6) for segment in tree._drawn[y])
         await ui.press("n")
         assert "count_stock" in ui.cursor()
 

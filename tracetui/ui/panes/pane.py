@@ -1,7 +1,7 @@
 """The base of every pane: a title, and lines of which only the visible ones are ever made."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
 from typing import ClassVar
 
@@ -102,18 +102,23 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
         # Panes have no border or padding, so Textual's own cache and filters would only cost time.
         if (conditions := (self.outer_size, inks_of(self.app), self._has_neighbour())) != self._conditions:
             self._conditions, self._painted, self._selection = conditions, {}, {}
-            self._drawn = [self.render_line(y) for y in range(self.outer_size.height)]
+            self._drawn = [strip for _, strip in self._strips(range(self.outer_size.height))]
         rows = self._drawn.copy()
         for y, span in self._selection.items():
             before, selected, after = rows[y].divide([*span, rows[y].cell_length])
             rows[y] = Strip.join([before, selected.apply_style(Style(reverse=True)), after])
         return [strip.crop(crop.x, crop.right) for strip in rows[crop.y : crop.bottom]]
 
-    def render_line(self, y: int) -> Strip:
+    def _strips(self, rows: Sequence[int]) -> Iterator[tuple[int, Strip]]:
+        bar = self._scroll_bar() if any(rows) else ()
+        divider = " │" if self._conditions and self._conditions[-1] else "  ", "faint"
+        return ((y, self._strip(y, (" ┃", "muted") if y - 1 in bar else divider)) for y in rows)
+
+    def _strip(self, y: int, edge: Part) -> Strip:
         line, mark, ground = (
             self.shown_at(y - 1) if y else (self.heading, " ", "focused-bar" if self.has_focus else "bar")
         )
-        left, hits, edge = (self.left, self.hits, self._edge(y - 1)) if y else (0, None, ("  ", ground))
+        left, hits, edge = (self.left, self.hits, edge) if y else (0, None, ("  ", ground))
         key = (*line.parts, line.indent, *line.right, mark, ground, left, hits, edge)
         if (strip := self._painted.get(key)) is None:
             if len(self._painted) > _REMEMBERED_ROWS:
@@ -178,8 +183,8 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
 
     def _redraw(self, rows: Iterable[int]) -> None:
         changed = []
-        for y in rows:
-            if y < len(self._drawn) and (strip := self.render_line(y)) is not self._drawn[y]:
+        for y, strip in self._strips([y for y in rows if y < len(self._drawn)]):
+            if strip is not self._drawn[y]:
                 if y in self._selection and strip.text[1:-1] != self._drawn[y].text[1:-1]:
                     self.unselect()
                 self._drawn[y] = strip
@@ -191,12 +196,11 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
         body = next(node for node in self.ancestors if isinstance(node, Widget) and node.id == "body")
         return self.region.right < body.content_region.right
 
-    def _edge(self, row: int) -> Part:
-        """The scroll bar, on the line that divides this pane from the next."""
+    def _scroll_bar(self) -> range:
+        """Its rows, on the line that divides this pane from the next."""
         top, shown = self.extent
         if (hidden := self.length - shown) > 1e-9:
             size = max(1, int(self.page * shown / self.length))
             start = round(min(1, top / hidden) * (self.page - size))
-            if start <= row < start + size:
-                return " ┃", "muted"
-        return " │" if self._conditions and self._conditions[-1] else "  ", "faint"
+            return range(start, start + size)
+        return range(0)
