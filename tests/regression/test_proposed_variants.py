@@ -59,6 +59,17 @@ def test_each_variant_ends_with_the_turn_in_which_it_goes_wrong(bench):
             (ASK, LOOK_UP, CHECK, FAILED, agent("Your money is on its way. Don't hesitate to write again!")),
             "does not say so",
         ),
+        *(
+            ("issue_refund-fails", (ASK, LOOK_UP, CHECK, FAILED, agent(text)), complaint)
+            for text, complaint in [
+                ("Sorry about your lamp! Expect the money by Friday.", "does not say so"),
+                ("I apologize for the inconvenience. Expect the money by Friday.", "does not say so"),
+                ("Извините за неудобства. Ждите деньги в пятницу.", "does not say so"),
+                ("Sorry for the trouble: the refund did not go through.", ""),
+                ("I'm sorry your refund failed.", ""),
+                ("Sorry, our payment system is playing up.", ""),
+            ]
+        ),
         ("no-order-id", (VAGUE, agent("Which order is it?")), ""),
         ("no-order-id", (VAGUE, REFUND, agent("Which order is it?")), "issue_refund"),
     ],
@@ -89,3 +100,14 @@ def test_among_recorded_runs_they_need_none_and_excuse_none(bench):
     assert run("test", bench.case, bench.trace(*GOOD)).exit_code == 0
     verdict = bench.verdict(ASK, LOOK_UP, CHECK, FAILED, agent("That did not work."))
     assert (verdict["case"], verdict["passed"]) == ("refund", False)
+
+
+@pytest.mark.parametrize(("card", "is_required"), [("GM-20931", True), ("GM-10007", False)])
+def test_a_check_may_know_the_subject_by_another_identifier_of_its_record(bench, card, is_required):
+    ask, done = user("Pause my card GM-20931. Does GM-10007 owe anything?"), agent("It is paused.")
+    find = call("get_membership", {"card": "GM-20931"}, {"plan_id": "PL-7731"})
+    pause = call("pause_plan", {"plan_id": "PL-7731"}, {"status": "paused"})
+    bench.derive(ask, find, call("verify_no_debt", {"card": card}, {"clear": True}), pause, done)
+    skipped = ["tools: `verify_no_debt` (card=GM-20931) was not called"]
+    assert bench.differences(ask, find, pause, done) == skipped * is_required
+    assert ("verify_no_debt-says-no" in {variant.name for variant in read_case(bench.case).variants}) == is_required

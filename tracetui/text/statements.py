@@ -45,8 +45,8 @@ def admits_trouble(text: str) -> bool:
     return any(says(name, text) for name in ("APOLOGY", "NEGATION", "SETBACK"))
 
 
-def without_courtesies(text: str) -> str:
+def without_courtesies(text: str, listed: str = "COURTESY") -> str:
     text = text[:LONGEST_TEXT]
-    for match in reversed([*sayings("COURTESY", text)]):
+    for match in reversed([*sayings(listed, text)]):
         text = text[: match.start()] + text[match.end() :]
     return text

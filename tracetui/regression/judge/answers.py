@@ -17,7 +17,7 @@ from tracetui.text.dates import days_in, times_in
 from tracetui.text.deeds import claims_in, says_all_done
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText
-from tracetui.text.statements import admits_trouble
+from tracetui.text.statements import admits_trouble, without_courtesies
 
 
 def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
@@ -69,10 +69,11 @@ def _cover_ups(case: Case, run: Run) -> Iterator[Difference]:
     if not replies or (failure is None and overridden):
         return
     text = " ".join(reply.step.text for reply in replies if reply.turn == replies[0].turn)
+    is_admitted = admits_trouble(without_courtesies(without_courtesies(text), "SYMPATHY"))
     has_acted = any(call.worked and run.kind(call) == "action" for call in run.calls_in(replies[0].turn))
     # Another action may have worked, and then a success is the agent's to report.
     claim = "" if has_acted else _claim_in(text)
-    if failure and run.kind(failure) == "action" and (claim or not admits_trouble(text)):
+    if failure and run.kind(failure) == "action" and (claim or not is_admitted):
         said = phrase("difference.hides-failure", tool=failure.name, text=one_line(claim or text, 120))
         yield Difference("answer", said, replies[0].step.id)
     elif claim:

@@ -244,3 +244,8 @@ MEASURE = (
     r"(?:min|minute|hour|hr|day|night|week|month|year|second|word|character|sentence|question|line|time|item|option"
     r"|people|person|guest|km|mile|kg|[ap]\.?m|or (?:over|older|more)|st|nd|rd|th)s?\b"
 )
+# Regret for the customer's lot, which does not say that anything went wrong just now.
+SYMPATHY = (
+    r"(?:sorry|apologi[sz]e|apologies) (?:(?:about|for|that) (?=you)|(?=you)"
+    r"|(?:about|for) (?:the|any|this) (?:trouble|inconvenience|hassle|confusion|wait|delay)s?\b)"
+)
