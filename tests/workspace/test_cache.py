@@ -231,6 +231,17 @@ def test_a_warning_is_given_at_every_launch(tmp_path):
         assert b"warning: shops.csv" in done.stderr
 
 
+def test_a_secret_in_a_run_that_another_is_compared_with_stays_masked(tmp_path):
+    for number, order in enumerate(["A-1001", "A-1001", "A-1001", "A-1002"]):
+        said = user("Refund A-1001 or A-1002." + " My PIN is 48213." * (order == "A-1001"))
+        refund = call("refund_order", {"id": order, "ref": "48213" if order == "A-1001" else "7"}, {"ok": True})
+        chat(tmp_path / f"{number}.json", said, refund, agent("Done."), task_id=7, id=number)
+    first, second = settled("check", ".", "--json")[1], settled("check", ".", "--json")[1]
+    assert first == second
+    assert "trial-" in first
+    assert "48213" not in first
+
+
 def flip_a_byte(file):
     with closing(sqlite3.connect(file)) as db, db:
         [(data,)] = db.execute("SELECT data FROM batches")

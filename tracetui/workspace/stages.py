@@ -31,14 +31,19 @@ def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dial
 
 def mask(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
     """What a command prints gets shared, while the explorer shows users their own traces."""
-    return mask_always(summary, dialogue, setup) if summary.findings else summary
+    if summary.findings:
+        return mask_always(summary, dialogue, setup)
+    if summary.trial and summary.trial.is_named and summary.trial.actions:  # it is likely to be quoted by a comparison
+        return summary._replace(may_hold_secrets=mask_always(summary, dialogue, setup).may_hold_secrets)
+    return summary
 
 
 def mask_always(summary: DialogueSummary, dialogue: Dialogue, _: Setup) -> DialogueSummary:
     from tracetui.text.masking import Masker
 
-    title, customer, findings = Masker.of([dialogue]).record((summary.title, summary.customer, summary.findings))
-    return summary._replace(title=title, customer=customer, findings=findings)
+    masker = Masker.of([dialogue])
+    title, customer, findings = masker.record((summary.title, summary.customer, summary.findings))
+    return summary._replace(title=title, customer=customer, findings=findings, may_hold_secrets=masker.knows_secrets)
 
 
 def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:

@@ -54,7 +54,7 @@ def kind_of_leaf(name: str, inherited: Kind | None, item: Value) -> Kind | None:
     if inherited == "account":
         return "account" if len(digits_of(text)) > 4 and not PLACEHOLDER.search(text) else None
     # `account` and `card` may as well hold a name or an id.
-    if not inherited and re.fullmatch(r"(?:[A-Z]{2}\d\d[A-Z ]{0,5})?\d[\dA-Z -]{11,36}", text):
+    if not inherited and len(text) > 11 and re.fullmatch(r"(?:[A-Z]{2}\d\d[A-Z ]{0,5})?\d[\dA-Z -]{11,36}", text):
         return "account" if re.search(rf"\b{_NUMBERED}s?$", words_in(name)) else None
     return inherited
 

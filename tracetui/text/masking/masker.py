@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Self, TypeVar, cast
 
@@ -48,6 +48,8 @@ _STRUCTURE = frozenset(
 # Masking one secret can lay bare the edge of the next.
 _MOST_PASSES = 4
 _REFERENCE = wording("REFERENCE_NAME", r"\b{}s?\b")
+# Most values of a result: too short for a key or a card, and with no room for both a secret and its name.
+_TOO_PLAIN = re.compile(r".{0,6}|\w{7,13}|[\d.-]{7,13}", re.DOTALL)
 _VERIFIES = r"verif|otp|sms|2fa|mfa|auth|login"
 
 
@@ -56,6 +58,7 @@ class Masker:
 
     def __init__(self, known: Mapping[str, Kind] | None = None) -> None:
         self._known = KnownSecrets(known or {})
+        self.knows_secrets = bool(known)
 
     @classmethod
     def of(cls, dialogues: Iterable[Dialogue]) -> Self:
@@ -130,9 +133,13 @@ def _masked(value: Value, name: str, kind: Kind | None, scalar: Callable[[str, K
     return scalar(name, kind_of_leaf(name, kind, value), value)
 
 
-@lru_cache(maxsize=512)  # dialogues share their prompts and their tools
 def _given_away(text: str) -> tuple[Found, ...]:
-    return (*keys_in(text), *accounts_in(text), *assigned_secrets(text), *said_secrets(text)) if len(text) > 6 else ()
+    return () if _TOO_PLAIN.fullmatch(text) else _found_in(text)
+
+
+@lru_cache(maxsize=512)  # dialogues share their prompts and their tools
+def _found_in(text: str) -> tuple[Found, ...]:
+    return (*keys_in(text), *accounts_in(text), *assigned_secrets(text), *said_secrets(text))
 
 
 def _replaced(text: str, found: Iterable[Found]) -> str:
@@ -154,11 +161,15 @@ def _replaced(text: str, found: Iterable[Found]) -> str:
 
 
 def _contents(record: Value) -> Iterator[tuple[str, Value]]:
-    for field in fields(record):
-        part = getattr(record, field.name)
-        is_measure = isinstance(part, int | float) and field.name not in ("result", "value")
-        if part and not is_measure and field.name not in _STRUCTURE and field.name != "raw":
-            yield field.name, part
+    kind: type = type(record)
+    for name in _content_names(kind):
+        if (part := getattr(record, name)) and (name in ("result", "value") or not isinstance(part, int | float)):
+            yield name, part
+
+
+@cache
+def _content_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind) if field.name not in _STRUCTURE and field.name != "raw"]
 
 
 def _values_in(record: Value) -> Iterator[Value]:

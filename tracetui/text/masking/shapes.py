@@ -29,6 +29,7 @@ _LONG_RUN = r"\d(?:[ \u00a0\u2009\u202f\u2013-]{0,3}\d){13,}+|\d{4}(?:\.\d{4}){3
 # A tenth of all numbers pass Luhn's test, so the first digits and the length must be a card network's too.
 _CARD = r"4\d{15}(?:\d{3})?|(?:5\d|2[2-7]|35|86|98)\d{14}|3[47]\d{13}|3[068]\d{12}|6\d{15,18}|220\d{16}"
 _IBAN = r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b"
+_IBAN_SIGN = r"[A-Z][A-Z]\d\d"
 _REFERENCE = rf"\b{either('REFERENCE_NAME')}(?:[ _]?(?:id|{either('NUMBER_NAME')}))?[ :=#№\"'\\]{{0,6}}"
 _PART_OF_AN_ID = rf"(?i)(?:[^\W_](?<!\\[nrt])[_-]?|\d\.|{_REFERENCE})\Z"
 
@@ -41,7 +42,7 @@ def keys_in(text: str) -> Iterator[Found]:
 def accounts_in(text: str) -> Iterator[Found]:
     for run in re.finditer(_LONG_RUN, text):
         yield from _cards_in(text, run)
-    for match in re.finditer(_IBAN, text):
+    for match in re.finditer(_IBAN, text) if re.search(_IBAN_SIGN, text) else ():
         # A short word in capitals, such as a currency, may follow the last group.
         for iban in (match[0], match[0].rpartition(" ")[0]):
             if _is_iban(iban.replace(" ", "")):

@@ -88,6 +88,8 @@ class DialogueSummary(NamedTuple):
     stated_outcome: bool | None = None
     settings: tuple[tuple[str, str], ...] = ()
     """Its model, prompt version and the like."""
+    may_hold_secrets: bool = True
+    """False once masking has found none, so that quoting it does not take another reading."""
     is_fleeting: bool = False
     """As in `model/fleeting.py`."""
     review: Review = Review()

@@ -1,7 +1,7 @@
 """The index of the opened folders: it notices what changed, hands out jobs and takes in their results."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,7 +23,7 @@ from tracetui.workspace.index.read_queue import Due, ReadQueue
 from tracetui.workspace.index.setup import Setup, Setups, Stage
 from tracetui.workspace.index.snapshot import Snapshot
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.scan import Listing
+from tracetui.workspace.scan import Certainty, Listing, Stamp
 
 if TYPE_CHECKING:
     from tracetui.workspace.index.cache.recall import Cache
@@ -145,7 +145,10 @@ class Index:
             self._case_setups[listing.folder] = own
             self._unchecked_cases.append(listing.folder)
         setups: dict[str, Setup] = {}
-        for path, (stamp, certainty) in listing.traces.items():
+        traces: Iterable[tuple[str, tuple[Stamp, Certainty]]] = listing.traces.items()
+        if self.cache and len(self._files) < len(listing.traces) / 2:
+            traces = sorted(traces, key=lambda item: item[1][0].modified_ns, reverse=True)  # as the cache has them
+        for path, (stamp, certainty) in traces:
             if real_paths is not None:  # the opened paths may overlap
                 if (real := os.path.realpath(path)) in real_paths:
                     continue
@@ -173,8 +176,9 @@ class Index:
             self._queue.drop(previewed)
             self._conversations.update(removed=previewed.sightings())
         self._files[file.path], self.has_changed = file, True
-        if sightings := file.sightings():
-            self._conversations.update(added=sightings)
+        for portion in file.shown.values():
+            if portion.sightings:
+                self._conversations.update(added=portion.sightings)
 
     def _save(self) -> None:
         if self.cache:

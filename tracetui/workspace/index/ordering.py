@@ -20,13 +20,16 @@ def newest_first(files: Mapping[str, FileState], assembled: list[DialogueSummary
     if later:
         # A line that a later line continues is the same dialogue written again, not a version worth listing.
         summaries = [each for each in summaries if each.position not in later or later[each.position].path != each.path]
-    totals, numbers = Counter(summary.path for summary in summaries), Counter[str]()
+    paths = [summary.path for summary in summaries]
+    totals, numbers = Counter(paths), Counter[str]()
     listed = []
-    for summary in summaries:
-        file = files[summary.path]
-        numbers[file.path] += 1
-        number = numbers[file.path] if totals[file.path] > 1 else 0
-        time = max([modified.get(place.path, 0) for place in summary.places])
+    for summary, path in zip(summaries, paths, strict=True):
+        file, number = files[path], 0
+        if totals[path] > 1:
+            numbers[path] = number = numbers[path] + 1
+        time = file.stamp.modified_ns
+        if len(summary.places) > 1:
+            time = max([modified.get(place.path, 0) for place in summary.places])
         newer = later.get(summary.position) if later else None
         listed.append(Listed(summary, number, time, file.setup, newer.path if newer else "", file.is_stale))
     listed.sort(key=lambda each: (each.modified_ns, each.summary.places[-1], each.summary.ordinal), reverse=True)

@@ -84,7 +84,7 @@ class Comparison:
         from tracetui.text.masking import Masker
 
         try:
-            return Masker.of([self._loader.load(summary)]) if self._is_shared else Masker()
+            return Masker.of([self._loader.load(summary)]) if self._is_shared and summary.may_hold_secrets else Masker()
         except InputError:  # its file has changed since
             return None
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -99,7 +100,8 @@ class Cache:
             return
         finished = self._read_files.difference(unfinished)
         self._read_files -= finished
-        for file in filter(_is_lasting, finished):
+        # In the order of the list, so that going through it runs through memory and does not jump about.
+        for file in sorted(filter(_is_lasting, finished), key=attrgetter("stamp"), reverse=True):
             self._shelf(file.setup).unsaved[file.path] = file
         for shelf in self._shelves.values():
             self._write(shelf, is_done)
