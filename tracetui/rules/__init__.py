@@ -55,7 +55,7 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
         return list(check(context))
     except SlowPattern as error:
         message, advice = (
-            phrase("rule-crashed.slow-pattern", rule=name, cause=str(error)),
+            phrase("rule-crashed.slow-pattern", rule=name, cause=error.cause),
             phrase("rule-crashed.rewrite"),
         )
         step = next(iter(context.places), "")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tracetui.locale import phrase
 from tracetui.model import fleeting
 from tracetui.model.files import InputError
 from tracetui.model.text import Value
@@ -60,9 +61,7 @@ class UserPattern:
                 _seconds_left[self.source] = min(LIMIT_SECONDS, left + _ALLOWANCE_SECONDS)
                 return match
         fleeting.note()
-        raise SlowPattern(
-            f"the pattern `{self.source}` takes too long to match; avoid a repeat inside a repeat, as in `(\\w+\\s*)+`"
-        )
+        raise SlowPattern(phrase("pattern.slow", pattern=self.source))
 
 
 @lru_cache(maxsize=1024)
@@ -72,11 +71,11 @@ def _compiled(source: str, ignore_case: bool) -> "regex.Pattern[str]":
     try:
         re.compile(source)
         if _repeats(import_module("re._parser").parse(source)) > _MOST_REPEATS:
-            raise OverflowError(f"it asks for more than {_MOST_REPEATS:,} repeats")
+            raise OverflowError(phrase("pattern.repeats", limit=_MOST_REPEATS))
         escaped = _ESCAPE_OR_TEXT_BRACE.sub(lambda match: match[1] or r"\{", source)
         return regex.compile(escaped, regex.VERSION0 | (regex.IGNORECASE if ignore_case else 0))
     except (re.error, regex.error, OverflowError, RecursionError, ValueError) as error:
-        raise InputError(f"`{source}` is not a valid pattern: {error}") from None
+        raise InputError(phrase("pattern.invalid", pattern=source, cause=str(error))) from None
 
 
 def _repeats(node: Value) -> int:
