@@ -177,6 +177,20 @@ def test_a_switch_of_language_in_mid_reading_keeps_nothing(tmp_path, examined):
     assert len(examined) == 50
 
 
+def test_a_table_that_came_and_went_leaves_no_finding(tmp_path, examined):
+    (tmp_path / "tracetui.toml").write_text("[tables.shops]\nfile = 'data/shops.csv'")
+    for number in range(50):
+        chat(tmp_path / f"{number}.json", user(f"Hi {number}"))
+    (tmp_path / "data").mkdir()
+    table = tmp_path / "data" / "shops.csv"
+    time.sleep(2 * scan.TICK_NS / 1e9)
+    read_all([tmp_path], None, (diagnose,), uses_cache=True, on_progress=lambda _: table.write_text("city\nParis"))
+    table.unlink()
+    examined.clear()
+    read_all([tmp_path], None, (diagnose,), uses_cache=True)
+    assert len(examined) == 50
+
+
 def test_other_code_or_libraries_read_anew(tmp_path, monkeypatch, examined):
     chat(tmp_path / "runs" / "a.json", *FAILED)
     (code := tmp_path / "code").mkdir()

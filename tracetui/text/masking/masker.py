@@ -48,8 +48,7 @@ _STRUCTURE = frozenset(
 # Masking one secret can lay bare the edge of the next.
 _MOST_PASSES = 4
 _REFERENCE = wording("REFERENCE_NAME", r"\b{}s?\b")
-# Most values of a result: too short for a key or a card, and with no room for both a secret and its name.
-_TOO_PLAIN = re.compile(r".{0,6}|\w{7,13}|[\d.-]{7,13}", re.DOTALL)
+_ONE_WORD = re.compile(r"\w+|[\d.-]+")
 _VERIFIES = r"verif|otp|sms|2fa|mfa|auth|login"
 
 
@@ -134,7 +133,8 @@ def _masked(value: Value, name: str, kind: Kind | None, scalar: Callable[[str, K
 
 
 def _given_away(text: str) -> tuple[Found, ...]:
-    return () if _TOO_PLAIN.fullmatch(text) else _found_in(text)
+    """Most values of a result are too short for a key or a card, and have no room for both a secret and its name."""
+    return () if len(text) < 7 or (len(text) < 14 and _ONE_WORD.fullmatch(text)) else _found_in(text)
 
 
 @lru_cache(maxsize=512)  # dialogues share their prompts and their tools

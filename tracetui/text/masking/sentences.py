@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from tracetui.text.masking.secret import Found, digits_of
@@ -66,16 +66,18 @@ def _pattern(name: str) -> re.Pattern[str]:
 
 
 @cache
-def _lower_case_name() -> re.Pattern[str]:
-    return re.compile(_pattern("name").pattern)
+def _lower_case_name(is_ascii: bool) -> re.Pattern[str]:
+    return re.compile(_pattern("name").pattern, re.ASCII if is_ascii else 0)
 
 
-def _names_in(text: str) -> Iterator[re.Match[str]]:
+@lru_cache(maxsize=128)  # a message is searched for itself, and again as the question before a reply
+def _names_in(text: str) -> tuple[re.Match[str], ...]:
     """Ignoring case is several times slower than searching the text in lower case, which serves if offsets hold."""
     lowered = text.casefold().replace("ı", "i")
     if len(lowered) != len(text):
-        return _pattern("name").finditer(text)
-    return filter(None, (_pattern("name").match(text, name.start()) for name in _lower_case_name().finditer(lowered)))
+        return tuple(_pattern("name").finditer(text))
+    names = _lower_case_name(lowered.isascii()).finditer(lowered)
+    return tuple(filter(None, (_pattern("name").match(text, name.start()) for name in names)))
 
 
 def said_secrets(text: str) -> Iterator[Found]:
@@ -93,7 +95,7 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
     """The secrets in a reply that only the question names."""
     if len(reply) > _LONGEST_REPLY:
         return
-    question = _requests_in(question) if any(_names_in(question)) else ""
+    question = _requests_in(question) if _names_in(question) else ""
     for name in {name[0].lower(): name for name in _names_in(question)}.values():
         if name["code"] or name["own"] or name["password"]:
             codes = _pattern("code_reply").finditer(reply)

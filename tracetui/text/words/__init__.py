@@ -33,6 +33,7 @@ def either(name: str) -> str:
     return f"(?:{'|'.join(_lists(name))})"
 
 
+@cache
 def wording(name: str, around: str = "{}") -> re.Pattern[str]:
     """A regular expression that ignores case. It takes the place of `{}` in the one around it."""
     return re.compile(around.replace("{}", either(name)), re.IGNORECASE)

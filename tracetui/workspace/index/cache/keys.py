@@ -31,7 +31,7 @@ def digest(*parts: object) -> bytes:
 def program_version() -> bytes | None:
     """Of our files, since an editable install keeps its number. None if the running code may be older than they are."""
     files = sorted(_files_under(str(PACKAGE)))
-    if not all(stamp.changed_ns < LOADED_NS for _, stamp in files):
+    if not all(max(stamp.modified_ns, stamp.changed_ns) < LOADED_NS for _, stamp in files):
         return None
     return digest(files, sorted(_libraries()), sys.version, sqlite3.sqlite_version)
 
@@ -39,7 +39,7 @@ def program_version() -> bytes | None:
 def key_of(setup: Setup, roots: Sequence[Path], program: bytes) -> Key | None:
     """None if a file behind the setup is so fresh that it could change again without its stamp showing it."""
     config, now = setup.config, time.time_ns()
-    stamps = (*setup.stamps, *stamps_of(_hidden_parts(setup)))
+    stamps = (*setup.stamps, *stamps_of(_table_files(setup)))
     if not all(stamp.is_settled(now) for stamp in stamps if stamp):
         return None
     stages = [(stage.__module__, stage.__qualname__) for stage in setup.stages]
@@ -49,14 +49,14 @@ def key_of(setup: Setup, roots: Sequence[Path], program: bytes) -> Key | None:
     return Key(subject, digest(program, config, setup.cases, stamps))
 
 
-def _hidden_parts(setup: Setup) -> list[Path]:
+def _table_files(setup: Setup) -> list[Path]:
     """A database changes in its journal, and a folder of tables in its files."""
     config = setup.config
     if not (tables := [*config.table_files, *(table.file for table in config.tables.values() if table.file)]):
         return []
     from tracetui.tables.load.table import parts_of
 
-    return [part for table in tables for part in parts_of(table)]
+    return [part for table in tables for part in (table, *parts_of(table))]
 
 
 def _files_under(folder: str) -> Iterator[tuple[str, Stamp]]:

@@ -117,8 +117,12 @@ class Cache:
         elif shelf.count:
             shelf.in_use |= entries
             shelf.count += len(entries)
-        if shelf.key and self._language and (entries or is_mostly_outdated):
-            self._store.write(shelf.key, _batches(entries), replaces=is_mostly_outdated)
+        if not (shelf.key and self._language and (entries or is_mostly_outdated)):
+            return
+        # A table that came in mid-reading may go again, and the key would then fit once more.
+        if shelf.key == key_of(shelf.setup, self._roots, self._program):
+            with suppress(MemoryError, RecursionError):
+                self._store.write(shelf.key, _batches(entries), replaces=is_mostly_outdated)
 
     def _shelf(self, setup: Setup) -> _Shelf:
         if (shelf := self._shelves.get(id(setup))) is None:
