@@ -23,6 +23,9 @@ def found(folder, text, encoding="utf-8"):
     [
         ("Ищи в столбце «Название».", "prompt-unknown-column", [2]),
         ('Filter by the "Service" column.', "prompt-unknown-column", [2]),
+        ("Цена в колонке price.", "prompt-unknown-column", [2]),
+        ("Бери название из столбца Наименование.", "prompt-unknown-column", [2]),
+        ("```\nSELECT Цена FROM data WHERE service = 'x'\n```", "prompt-unknown-column", [3]),
         ("Мелирование стоит 2 500 рублей.", "prompt-against-table", [2]),
         ("- Женская стрижка — 1500 ₽, мелирование от 5000 ₽", "prompt-against-table", [2]),
         ("The price of delivery is $5.", "prompt-against-table", [2]),
@@ -40,6 +43,9 @@ def test_a_fault_is_found_at_its_lines(folder, text, rule, lines):
     "text",
     [
         "Ищи по колонке «услуге» и в столбце `Цена`.",
+        "Длительность в столбце Минуты, а в колонке с ценой рубли. Колонка Алиса и колонка jbl играют в зале.",
+        'Пример: `SELECT Цена AS p FROM data WHERE Услуга = "Стрижка" AND Минуты < лимит ORDER BY p`.',
+        "Шаблон: SELECT колонка FROM data WHERE column_name = 'значение'. Или SELECT … FROM data WHERE (",
         "Мелирование стоит 6500 рублей. Мелирование от 5 000 ₽.",
         "Скидка на мелирование 500 рублей. Мелирование занимает 200 минут.",
         "Доставка до 3 км — 300 ₽.\nДоставка до 5 км — 500 ₽.",
@@ -81,3 +87,35 @@ def test_a_prompt_apart_from_its_dialogues_says_what_was_not_checked(folder, tmp
     prompt.write_text("For prices, call get_prices_table.")
     assert "were not checked" in run("prompt", prompt).stderr
     assert run("prompt", prompt, "--against", folder).exit_code == 1
+
+
+@pytest.mark.parametrize("header", ["cena", "unit_price", "retailPrice", "Стоимость, руб."])
+@pytest.mark.parametrize(
+    ("text", "is_wrong"),
+    [
+        ("Мазь от ожогов — 290 руб.", True),
+        ("Шампунь Ромашка стоит 500 ₽.", True),
+        ("Шампунь Ромашка стоит 450 ₽.", False),
+        ("Шампунь Лаванда стоит 500 ₽.", False),
+        ("Шампунь 1 л стоит 900 ₽.", False),
+        ("Тонометр стоит 900 ₽.", False),
+        ("Мазь стоит 100 ₽.", False),
+    ],
+)
+def test_a_price_is_matched_to_its_row_as_people_name_it(folder, header, text, is_wrong):
+    rows = "Мазь от ожогов;Вита;310\nШампунь 250 мл;Ромашка;450\nТонометр 300;Вита;2500\n"
+    (folder / "price.csv").write_text(f"name;brand;{header}\n{rows}", "utf-8")
+    assert found(folder, text) == [("prompt-against-table", "warning", [2])] * is_wrong
+
+
+def test_a_misspelt_tool_is_one_finding_whatever_the_words_around_it(folder):
+    (folder / "prompt.txt").write_text("Всё есть в `prise_tabel`. Помечай ссылки как utm_source.", "utf-8")
+    assert [(each["rule"], each["tool"]) for each in records("prompt", folder / "prompt.txt")] == [
+        ("prompt-unknown-tool", "prise_tabel")
+    ]
+
+
+def test_a_document_is_not_taken_for_an_archive(folder):
+    (folder / "prompt.docx").write_bytes(b"PK\3\4")
+    result = run("prompt", folder / "prompt.docx")
+    assert (result.exit_code, "plain text" in result.stderr, "archive" in result.stderr) == (2, True, False)

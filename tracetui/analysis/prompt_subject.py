@@ -6,7 +6,10 @@ from tracetui.analysis.prompts import Prompt
 from tracetui.analysis.turns import Place
 from tracetui.model import Message, Step, ToolCall, scalars
 from tracetui.text.requests import stems_of
+from tracetui.text.words import wording
 
+# It stands in every line with a price, whatever the price is of.
+_COSTS = wording("COSTS", r"\b{}\w*")
 _MOST_LINES = 12
 _SHORTEST_STEM = 3
 
@@ -19,7 +22,11 @@ def lines_on(prompt: Prompt, place: Place[Step], tool: str = "") -> list[int]:
         said += map(str, scalars(step.arguments))
     elif isinstance(step, Message) and step.role != "system":
         said.append(step.text)
-    wanted = {word for word in stems_of(" ".join(said)[:5000]) if len(word) >= _SHORTEST_STEM and word.isalpha()}
+    wanted = {
+        word
+        for word in stems_of(_COSTS.sub("", " ".join(said)[:5000]))
+        if len(word) >= _SHORTEST_STEM and word.isalpha()
+    }
     shared = {number: stems_of(line) & wanted for number, line in enumerate(prompt.text.split("\n"), 1)}
     spread = Counter(word for found in shared.values() for word in found)
     # A word that stands all over the prompt says nothing about one line.

@@ -10,7 +10,7 @@ from tracetui.cli.asking import ask_and_print, ask_option
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.reading import read_paths
-from tracetui.config.load import load_config, nearest_config, read_prompt
+from tracetui.config.load import DOCUMENTS, load_config, nearest_config, read_prompt
 from tracetui.locale import phrase
 from tracetui.model import Config, Severity
 from tracetui.model.files import InputError
@@ -42,6 +42,8 @@ def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config:
 
     Exits with 1 if there are errors or warnings, and with 2 if an input could not be read or there is no prompt.
     """
+    if path.suffix.lower() in DOCUMENTS:
+        raise InputError(phrase("prompt.document", path=str(path)))
     is_prompt = path.is_file() and path.suffix.lower() in _PROMPT_FILES
     folder = against or (_home_of(path, config) if is_prompt else path)
     snapshot = read_paths([folder], config)

@@ -15,6 +15,8 @@ from tracetui.model.files import InputError, os_cause
 from tracetui.text.patterns import UserPattern
 
 CONFIG_NAME = "tracetui.toml"
+DOCUMENTS = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".pages")
+"""Files that hold a prompt, but not as plain text."""
 MAX_CONFIG_BYTES = 10**7
 
 

@@ -16,7 +16,7 @@ def check_prompt(prompt: Prompt, around: Surroundings, config: Config) -> list[R
     lines = lines_of(prompt.text)
     found = [
         *names.unknown_tools(prompt, around),
-        *names.unknown_columns(lines, around),
+        *names.unknown_columns(prompt, lines, around),
         *names.unmentioned(prompt, around),
         *figures.against_tables(lines, around),
         *figures.against_each_other(lines),

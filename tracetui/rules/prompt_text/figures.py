@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tracetui.locale import phrase
@@ -12,6 +13,7 @@ from tracetui.rules.prompt_text.surroundings import Surroundings
 from tracetui.tables.load.table import Table
 from tracetui.text.dates import times_in
 from tracetui.text.figures import figures_in, numbers_in, quantities_in
+from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import stem, words_of
 from tracetui.text.words import either, wording, words
 
@@ -24,6 +26,7 @@ _PRICE_WORD = wording("PRICES", rf"\b(?:{{}}|{either('COSTS')}\b)\w*")
 _CURRENCY = wording("CURRENCY")
 _NO_SUBJECT = words("COPULAS")
 _AT_LEAST = frozenset(map(stem, words("AT_LEAST")))
+_UNITS = frozenset(stem(name) for names in words("MEASURES") for name in names.split("/"))
 _MEASURE = wording("MEASURE", r"\d\s?(?:%|{})")
 
 
@@ -44,8 +47,9 @@ def against_tables(lines: Sequence[PromptLine], around: Surroundings) -> Iterato
     ]
     rows = _rows_by_name(around.tables) if priced else {}
     for line, subject, price in priced:
-        named = rows.get(subject, [])
-        given = [(table, row, _prices(table, row)) for table, row in named]
+        # The words may leave out the size in a name, and add the row's other cells, such as its brand.
+        named = (place for name, places in rows.items() if name <= subject for place in places)
+        given = [(table, row, _prices(table, row)) for table, row in named if subject <= _row_words(table, row)]
         if any(cells for *_, cells in given) and not any(
             price.value in numbers_in(cell) for *_, cells in given for cell in cells
         ):
@@ -98,11 +102,22 @@ def _subject(text: str) -> frozenset[str]:
     )
 
 
+def _name(cell: str) -> frozenset[str]:
+    """Without its size. Any other number tells one model from another."""
+    said = map(stem, words_of(cell))
+    size = {word for pair in pairwise(said) if pair[0].isdigit() and pair[1] in _UNITS for word in pair}
+    return _subject(cell) - size - _AT_LEAST
+
+
+def _row_words(table: Table, row: int) -> frozenset[str]:
+    return _subject(" ".join(column.cells[row] for column in table.columns if column.numbers is None))
+
+
 def _rows_by_name(tables: Sequence[Table]) -> dict[frozenset[str], list[tuple[Table, int]]]:
     rows: dict[frozenset[str], list[tuple[Table, int]]] = defaultdict(list)
     for table in tables:
         for column in (column for column in table.columns if column.numbers is None):
-            subjects = {cell: _subject(cell) for cell in set(column.cells) if len(cell) < 100}
+            subjects = {cell: _name(cell) for cell in set(column.cells) if len(cell) < 100}
             for row, cell in enumerate(column.cells):
                 if subject := subjects.get(cell):
                     rows[subject].append((table, row))
@@ -115,5 +130,5 @@ def _prices(table: Table, row: int) -> list[str]:
         cell
         for column in table.columns
         if numbers_in(cell := column.cells[row])
-        and (_PRICE_WORD.search(column.header) or any(each.is_money for each in figures_in(cell)))
+        and (_PRICE_WORD.search(" ".join(name_words(column.header))) or any(each.is_money for each in figures_in(cell)))
     ]

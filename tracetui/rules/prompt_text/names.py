@@ -1,6 +1,10 @@
 """The functions and columns that a prompt names, against those that there are."""
 
+import re
 from collections.abc import Iterator, Sequence
+
+import sqlglot
+from sqlglot import exp
 
 from tracetui.analysis.prompts import Prompt
 from tracetui.locale import phrase, sentences
@@ -8,6 +12,7 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.rules.prompt_text.lines import PromptLine, Remark, remark
 from tracetui.rules.prompt_text.surroundings import Surroundings
 from tracetui.rules.prompts import prompt_omits_tool, prompt_unknown_tool
+from tracetui.tables.suvvy_settings import TABLE_NAME
 from tracetui.text.likeness import key_of, nearest_name, stem, words_of
 from tracetui.text.words import wording
 
@@ -16,15 +21,29 @@ UNKNOWN_COLUMN = RuleDoc("prompt-unknown-column", Severity.WARNING)
 _NAME = r"""(?:["«“`'](?P<quoted>[^"»”`'\n]{1,60})["»”`']|(?P<bare>(?-i:[a-z][a-z\d]*_\w+)))"""
 _COLUMN_FIRST = wording("COLUMN_WORD", r"\b{}[\s:*]+" + _NAME)
 _COLUMN_LAST = wording("COLUMN_WORD", _NAME + r"\s{}\b(?![\s:*]+[\"«“`'])")
+_IN_COLUMN = wording("IN_COLUMN", r"\b{} ((?-i:[a-z]{3,}|[А-ЯЁ][а-яё]{2,}))\b")
+_QUERY = re.compile(rf"\bSELECT\b[^`;»]{{1,500}}?\bFROM {TABLE_NAME}\b[^`;»]{{0,500}}", re.IGNORECASE)
+_PLACEHOLDER = wording("COLUMN_WORD", r"{}|col\d*$|.$")
+
+
+def _unknown(prompt: Prompt, around: Surroundings) -> Iterator[tuple[str, int, str]]:
+    """Each name of a tool that there is not, with its line and the tool that it may stand for."""
+    tools = around.offered or around.tools
+    used = prompt_unknown_tool.named_tools(prompt.text)
+    named = dict(used)
+    for number, line in enumerate(prompt.text.split("\n"), 1):
+        # A name that is a slip away from a tool's needs no "call" before it.
+        for name in prompt_unknown_tool.NAME.findall(line):
+            if name not in around.columns and nearest_name(name, (t for t in tools if abs(len(t) - len(name)) < 2)):
+                named.setdefault(name, number)
+    for name, number in named.items() if tools else ():
+        if name not in around.tools and name not in around.other_names:
+            yield name, number, prompt_unknown_tool.meant_tool(name, tools - used.keys())
 
 
 def unknown_tools(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
     texts = prompt.text.split("\n")
-    named = prompt_unknown_tool.named_tools(prompt.text)
-    for name, number in named.items():
-        if name in around.tools or name in around.other_names or not (around.tools or around.offered):
-            continue
-        meant = prompt_unknown_tool.meant_tool(name, (around.offered or around.tools) - named.keys())
+    for name, number, meant in _unknown(prompt, around):
         if around.offered:
             hint = phrase("evidence.nearest-tool", tool=meant) if meant else None
             message = sentences(phrase("prompt-unknown-tool.message", name=name), hint)
@@ -38,21 +57,44 @@ def unknown_tools(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
         yield remark(prompt_unknown_tool.DOC, message, [line], tool=name, severity=level, advice=advice)
 
 
-def unknown_columns(lines: Sequence[PromptLine], around: Surroundings) -> Iterator[Remark]:
-    known = {_declined(name) for name in (*around.columns, *around.other_names)}
-    for line in lines if around.columns else ():
-        for match in (*_COLUMN_FIRST.finditer(line.text), *_COLUMN_LAST.finditer(line.text)):
-            if _declined(name := match["quoted"] or match["bare"]) not in known and key_of(name):
-                known.add(_declined(name))
-                columns = [meant] if (meant := nearest_name(name, around.columns)) else list(around.columns)
-                message = phrase("prompt-unknown-column.message", name=name, columns=columns)
-                yield remark(UNKNOWN_COLUMN, message, [line])
+def unknown_columns(prompt: Prompt, lines: Sequence[PromptLine], around: Surroundings) -> Iterator[Remark]:
+    if not around.columns:
+        return
+    known = {_declined(name) for name in (*around.columns, *around.other_names, *around.queried)}
+    first_words = {stem(word) for name in around.columns for word in words_of(name)[:1]}
+    named = list(_in_queries(prompt.text))
+    for line in lines:
+        matches = (*_COLUMN_FIRST.finditer(line.text), *_COLUMN_LAST.finditer(line.text))
+        named += [(line, match["quoted"] or match["bare"]) for match in matches]
+        # Without quotes, nothing shows where a name of several words ends.
+        named += [(line, name) for name in _IN_COLUMN.findall(line.text) if stem(name) not in first_words]
+    for line, name in sorted(named):
+        if _declined(name) not in known and key_of(name):
+            known.add(_declined(name))
+            columns = [meant] if (meant := nearest_name(name, around.columns)) else list(around.columns)
+            yield remark(UNKNOWN_COLUMN, phrase("prompt-unknown-column.message", name=name, columns=columns), [line])
+
+
+def _in_queries(prompt: str) -> Iterator[tuple[PromptLine, str]]:
+    """The columns of its sample queries. What one is compared with may be a placeholder, and is passed over."""
+    for number, text in enumerate(prompt.split("\n"), 1):
+        for sql in _QUERY.findall(text):
+            try:
+                query = sqlglot.parse_one(sql.rstrip(". "), "sqlite")
+            except (sqlglot.errors.SqlglotError, RecursionError):
+                continue
+            aliases = {alias.alias for alias in query.find_all(exp.Alias)}
+            for column in query.find_all(exp.Column):
+                is_value = isinstance(column.parent, exp.Predicate) and column.arg_key != "this"
+                if not (is_value or column.name in aliases or _PLACEHOLDER.match(column.name)):
+                    yield PromptLine(number, text.strip(), 0), column.name
 
 
 def unmentioned(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
     """A note, since the function's own description may say when to use it."""
+    misspelt = {meant for *_, meant in _unknown(prompt, around)}
     for tool, sub_agent in around.sources.items():
-        if not prompt.lines_about(tool, sub_agent):
+        if tool not in misspelt and not prompt.lines_about(tool, sub_agent):
             message = phrase("prompt.unmentioned-agent" if sub_agent else "prompt.unmentioned-table", tool=tool)
             advice = phrase("prompt.unmentioned-advice", tool=tool)
             yield remark(prompt_omits_tool.DOC, message, [], tool=tool, severity=Severity.NOTE, advice=advice)

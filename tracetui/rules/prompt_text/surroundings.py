@@ -1,5 +1,6 @@
 """What a prompt is checked against: the tools, tables and sub-agents that the folder shows."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,6 +26,8 @@ class Surroundings:
     """Of arguments, columns in results, and agents: a prompt writes them as it does a tool's."""
     sources: dict[str, str] = field(default_factory=dict)
     """The agent's tables and sub-agents, by tool, each with the sub-agent's name if it is one."""
+    queried: set[str] = field(default_factory=set)
+    """The words of queries that found rows, among them the columns of tables that are not at hand."""
     _whole_rows: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -43,7 +46,9 @@ class Surroundings:
             self.tools.add(step.name)
             self.other_names.update(step.arguments)
             if sql := sql_of(step):
-                self.other_names.update(columns := recorded_of(step).columns)
+                recorded = recorded_of(step)
+                self.other_names.update(columns := recorded.columns)
+                self.queried.update(re.findall(r"\w+", sql) if recorded.has_rows else ())
                 self._whole_rows.update(columns if "*" in sql.replace("(*)", "") else ())
             if is_own and (sql or step.has_sub_agent):
                 self.sources[step.name] = step.agent or ("" if sql else step.name)

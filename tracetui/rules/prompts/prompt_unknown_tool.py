@@ -14,9 +14,7 @@ from tracetui.text.words import wording, words
 
 DOC = RuleDoc("prompt-unknown-tool", Severity.WARNING)
 
-_NAME = re.compile(
-    r"(?<![\w./{$<-])(?:[a-z][a-z0-9]*+(?:_[a-z0-9]++)++|[a-z]++(?:[A-Z][a-z0-9]++)++)(?![\w/}>=-]|\.\w)"
-)
+NAME = re.compile(r"(?<![\w./{$<-])(?:[a-z][a-z0-9]*+(?:_[a-z0-9]++)++|[a-z]++(?:[A-Z][a-z0-9]++)++)(?![\w/}>=-]|\.\w)")
 _CALL_BEFORE = wording("CALL_BEFORE", r"\b{}[\s:`'\"«*]+$")
 _USE_BEFORE = wording("USE_BEFORE", r"\b{}[\s`'\"«*]+$")
 _CALL_AFTER = wording("CALL_AFTER", r"[`'\"»*]*(?:\(| {}\b)")
@@ -74,7 +72,7 @@ def named_tools(prompt: str) -> dict[str, int]:
     """The names that the prompt uses as tools, each with the number of its first line."""
     named: dict[str, int] = {}
     for number, line in enumerate(prompt.split("\n"), 1):
-        for match in _NAME.finditer(line):
+        for match in NAME.finditer(line):
             name, start = match.group(), match.start()
             lead = line[max(0, start - 30) : start]
             is_used = _USE_BEFORE.search(lead) and (name.startswith(_VERBS) or name.endswith(("_table", "_search")))

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.widgets import TextArea
 
 from tracetui.config.listing import agent_name
-from tracetui.config.load import read_prompt
+from tracetui.config.load import DOCUMENTS, read_prompt
 from tracetui.config.save import name_prompt, save_prompt
 from tracetui.locale import Phrase, phrase, worded
 from tracetui.model.files import InputError
@@ -19,12 +19,11 @@ from tracetui.ui.screens.setup.file_picker import FilePicker
 from tracetui.ui.screens.setup.scene import Scene
 
 _ENDINGS = (".txt", ".md", ".markdown", ".prompt", ".j2", ".jinja")
-_DOCUMENTS = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".pages")
 
 
 async def choose_prompt(scene: Scene, agent: str) -> None:
     async def take(file: Path) -> Callable[[], None]:
-        if file.suffix.lower() in _DOCUMENTS:
+        if file.suffix.lower() in DOCUMENTS:
             raise InputError(phrase("setup.prompt.document", file=file.name))
         text = read_prompt(file)
         if not text.strip() or "\0" in text:
