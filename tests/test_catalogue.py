@@ -96,5 +96,12 @@ def test_no_sentence_of_the_help_stays_in_english(command):
     english, russian = (
         " ".join(run(*command.split(), "--help", "--lang", code).stdout.split()) for code in ("en", "ru")
     )
-    sentences = re.findall(r"\b[A-Z][a-z]+ (?:[a-z,]+ ){2}", english.replace("Show this message and exit", ""))
+    sentences = re.findall(r"\b[A-Z][a-z]+ (?:[a-z,]+ ){2}", english)
     assert sentences and [each for each in sentences if each in russian] == []
+
+
+@pytest.mark.parametrize("words", ["check --jsno .", "query", "prompt нет.txt", "report -o", "rules a b", "list -h"])
+def test_usage_and_its_errors_are_in_russian(words):
+    result = run(*words.split(), "--lang", "ru")
+    assert "Вызов: " in result.output or "Ошибка: " in result.output
+    assert re.findall(r"\b[A-Z][a-z]+\b(?<!Markdown)", result.output) == []

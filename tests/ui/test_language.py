@@ -56,3 +56,18 @@ async def test_the_palette_switches_every_word_on_the_screen(made_up_language, t
             await ui.until(lambda: not re.search("[A-Za-z]{2}", re.sub(NOT_WORDS, "", ui.text)))
         await ui.press("escape", "?")
         assert "ж" in ui.text and "Next" not in ui.text and "Mark" not in ui.text
+
+
+async def test_in_russian_rules_and_switches_go_by_their_russian_names(tmp_path):
+    (tmp_path / "city.csv").write_text("city\nТула\n", "utf-8")
+    query = {"sql_query": "SELECT * FROM data WHERE city = 'тула'"}
+    chat(tmp_path / "a.json", user("Тула?"), call("city_table", query, []), agent("Нет."))
+    try:
+        async with explore(tmp_path, size=(80, 24)) as ui:
+            await ui.press("ctrl+p", *"язык", "enter")
+            await ui.until("✖ Регистр букв")
+            assert "sql-case" not in ui.text
+            await ui.press("]", "t")
+            await ui.until("Поиск по части строки  Не учитывать регистр  Всегда строка")
+    finally:
+        locale.set_language("en")

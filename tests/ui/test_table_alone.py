@@ -7,6 +7,8 @@ import pytest
 from tests.tables.support import database, workbook
 from tests.ui.downloads import PRICES, TOOL, export, paste, price_list, see
 from tests.ui.driver import explore
+from tracetui.model import TableSettings
+from tracetui.tables.browsing import sheet_of, try_words
 
 HEADER = ("service", "city", "price")
 
@@ -57,3 +59,13 @@ async def test_a_database_shows_each_table_and_a_broken_file_its_cause(tmp_path)
     async with explore(tmp_path, table=tmp_path / "price.xlsx") as ui:
         await ui.until(lambda: "cannot be read" in ui.pane("rows"))
         await ui.press("w", "ctrl+s", "ctrl+g", "n", "tab", "space")
+
+
+def test_a_word_is_explained_by_whichever_column_has_its_like(tmp_path):
+    (file := tmp_path / "price.csv").write_text("item,brand\nКорм,Pedigree\nМиска,Triol\n", "utf-8")
+    hits = try_words(sheet_of(TableSettings(file=file)).settings, ["миска", "педигри", "клетка"])
+    assert [(hit.column, hit.cause.rule) for hit in hits] == [
+        ("item", "sql-case"),
+        ("brand", "sql-wording"),
+        ("item", "sql-absent"),
+    ]

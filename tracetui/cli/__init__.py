@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from tracetui.cli.help import translated
+from tracetui.cli.help import translate_click, translated
 from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.locale import languages, phrase, preferred_language, set_language
 from tracetui.model.files import InputError
@@ -53,6 +53,7 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         set_language(preferred_language())
+        translate_click()
         if code := _take_language(args):
             set_language(click.Choice(languages(), case_sensitive=False).convert(code, None, ctx))
         ctx.meta["wants_help"] = not {"-h", "--help"}.isdisjoint(args)

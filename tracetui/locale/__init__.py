@@ -52,6 +52,11 @@ def worded(key: str, /, **parameters: Any) -> str:
     return str(phrase(key, **parameters))
 
 
+def template_of(key: str) -> str:
+    """With its placeholders unfilled. Empty if no catalogue has it."""
+    return found[0][0] if (found := _forms(key, _language)) else ""
+
+
 def language() -> str:
     return _language
 

@@ -1,9 +1,10 @@
 """A table by itself: its rows, its health, and what customers' words find in it. Every value can be pickled."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from tracetui.tables.suvvy_settings import TABLE_NAME, Platform
 
 MOST_WORDS = 200
 _SHOWN_CELLS = 5
+_MOST_COLUMNS_TRIED = 3
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -113,7 +115,18 @@ def try_words(settings: TableSettings, words: Sequence[str]) -> list[Hit]:
     columns = sorted(table.columns, key=numeric.__contains__)
     homes = {word: _home(replay, columns, word) for word in words}
     [(usual, _)] = Counter(filter(None, homes.values())).most_common(1) or [(columns[0], 0)]
-    return [_hit(replay, word, home or usual, may_move=not home) for word, home in homes.items()]
+    texts = [name for name in columns if name not in numeric and name in settings.columns][:_MOST_COLUMNS_TRIED]
+    return [
+        _hit(replay, word, home, may_move=False) if home else _nearest(replay, word, dict.fromkeys((usual, *texts)))
+        for word, home in homes.items()
+    ]
+
+
+def _nearest(replay: Replay, word: str, columns: Iterable[str]) -> Hit:
+    """In the first column that has something like it, such as `Pedigree` for «педигри»."""
+    hits = (_hit(replay, word, column, may_move=True) for column in columns)
+    first = next(hits)
+    return next((hit for hit in chain([first], hits) if hit.cause and hit.cause.value), first)
 
 
 def _home(replay: Replay, columns: Sequence[str], word: str) -> str:

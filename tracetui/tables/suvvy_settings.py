@@ -76,7 +76,7 @@ def switch_advice(switches: Switches) -> Phrase:
 
 def cure(switches: Switches, column: str) -> Phrase:
     """Short enough for a line of the overview."""
-    flags = [flag for _, flag in switches]
+    flags = [flag_name(flag) for _, flag in switches]
     return phrase(
         "suvvy-table.cure-on" if all(switches.values()) else "suvvy-table.cure-off", flags=flags, column=column
     )
@@ -87,6 +87,11 @@ def _grouped(switches: Switches) -> dict[tuple[str, bool], list[Phrase]]:
     for (name, flag), is_on in switches.items():
         groups.setdefault((name, is_on), []).append(phrase("suvvy-table.setting", flag=flag, label=LABELS[flag]))
     return groups
+
+
+def flag_name(flag: Flag) -> Phrase:
+    """As the reader knows it: by its key in the config or, in Russian, by Suvvy's label."""
+    return phrase(f"switch.{flag}")
 
 
 def is_switched_on(settings: TableSettings, column: str, flag: Flag) -> bool:

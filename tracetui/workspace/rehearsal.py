@@ -75,8 +75,10 @@ class Rehearsal:
         config = replace(self._config, policies=(policy,))
         for dialogue in self.dialogues:
             enforcement = Enforcement(Context(dialogue, config))
-            is_flagged = any(finding.severity is not Severity.NOTE for finding in enforcement.findings())
-            if is_flagged or any(enforcement.applied.values()):
+            findings = list(enforcement.findings())
+            is_flagged = any(finding.severity is not Severity.NOTE for finding in findings)
+            # A note is an attempt that failed, or a doubt: neither shows that the policy was kept.
+            if is_flagged or (not findings and any(enforcement.applied.values())):
                 yield Tried(subject_of(dialogue), is_flagged)
 
 

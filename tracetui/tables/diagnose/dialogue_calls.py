@@ -20,7 +20,7 @@ from tracetui.tables.load.table import version_of
 from tracetui.tables.replay.binding import Binder, TableBinding, configured
 from tracetui.tables.replay.recorded import recorded_of
 from tracetui.tables.sql.parsing import parse_any, table_names
-from tracetui.tables.suvvy_settings import LABELS, Platform, platform_of
+from tracetui.tables.suvvy_settings import LABELS, Platform, flag_name, platform_of
 
 _RECENT_MESSAGES = 30
 _SLOW_SECONDS = 1.0
@@ -121,7 +121,7 @@ def _with_basis(found: Finding, diagnosis: Diagnosis, binding: TableBinding, pla
     basis = phrase("table.replayed-on", file=binding.file.name, reason=binding.reason)
     column = diagnosis.settings.columns.get(found.column or "")
     if platform.has_settings and column and found.severity != Severity.NOTE and found.value is not None:
-        assumed = [flag for flag in LABELS if flag != "always_string" and getattr(column, flag) is None]
+        assumed = [flag_name(flag) for flag in LABELS if flag != "always_string" and getattr(column, flag) is None]
         if assumed:
             basis = sentences(basis, phrase("table.assumed-off", column=found.column, flags=assumed))
     return with_evidence(found, basis)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tracetui.locale import worded
 from tracetui.model import TableSettings
-from tracetui.tables.suvvy_settings import LABELS, Switches, is_switched_on, switched
+from tracetui.tables.suvvy_settings import LABELS, Switches, flag_name, is_switched_on, switched
 from tracetui.ui.drawing.lines import Line, Part, padded
 from tracetui.ui.panes.cursor_pane import CursorPane
 
@@ -19,10 +19,13 @@ class ColumnSwitches(CursorPane):
         self._names = list(settings.columns)
         self._flag = 0
         self._on_change = on_change
-        titles = [" " + worded("proof.switch", flag=flag, label=label) + " " for flag, label in LABELS.items()]
-        self._widths = list(map(len, titles))
+        self._titles = [f" {str(flag_name(flag)).strip('«»')} " for flag in LABELS]
+        self._widths = list(map(len, self._titles))
         self.wanted_width = sum(self._widths) + _NAME_ROOM
-        self.heading = Line([(worded("ui.workbench.column"), "bold")], right=[(title, "") for title in titles])
+
+    def on_resize(self) -> None:
+        name = padded(worded("ui.workbench.column"), max(1, self.room - sum(self._widths)))
+        self.set_heading(Line([(name, "bold"), *((title, "") for title in self._titles)]))
 
     @property
     def length(self) -> int:

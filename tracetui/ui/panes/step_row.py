@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from tracetui.analysis.sql_text import sql_of
-from tracetui.locale import worded
+from tracetui.locale import language, worded
 from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, as_text, one_line
 from tracetui.model.outline import duration_label, headline, step_label
 from tracetui.model.steps import UserCall
@@ -80,6 +80,8 @@ def badge(node: StepNode, inner: Sequence[Finding], width: int) -> list[Part]:
     worst = min(findings, key=lambda finding: finding.severity.rank)
     if node.findings and worst is node.findings[0]:
         name = worst.rule if width >= _DURATIONS_FROM_WIDTH else worst.rule.partition("-")[2]
+        if language() != "en":  # a rule's name is English
+            name = one_line(str(worst.title), width // (3 if isinstance(node.step, ToolCall) else 2))
         return [(f" {worst.severity.symbol} {name}", worst.severity)]
     alike = sum(finding.severity is worst.severity for finding in findings)
     return [(f" {worst.severity.symbol} {alike}", worst.severity)]

@@ -56,7 +56,7 @@ class FilePicker(PaletteScreen):
         except OSError as error:
             self.session.say(f"{folder}: {os_cause(error)}", "warning")
             paths = []
-        files = [path for path in paths if path.name.lower().endswith(self._endings) and os.path.isfile(path)]  # noqa: PTH113
+        files = [path for path in paths if path.name.lower().endswith(self._endings) and _has_content(path)]
         folders = sorted(filter(os.path.isdir, paths), key=lambda path: path.name.casefold())
         up = (line(("..", "accent"), ("  " + worded("setup.file.up"), "muted")), partial(self._enter, folder.parent))
         self._folder = folder
@@ -105,3 +105,9 @@ def _path_in(typed: str, folder: Path) -> Path | None:
         if os.path.isfile(path) or os.path.isdir(path):  # noqa: PTH112, PTH113
             return Path(path)
     return None
+
+
+def _has_content(path: Path) -> bool:
+    with suppress(OSError):
+        return path.is_file() and path.stat().st_size > 0
+    return False
