@@ -1,10 +1,6 @@
 """The functions and columns that a prompt names, against those that there are."""
 
-import re
 from collections.abc import Iterator, Sequence
-
-import sqlglot
-from sqlglot import exp
 
 from tracetui.analysis.prompts import Prompt
 from tracetui.locale import phrase, sentences
@@ -12,7 +8,7 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.rules.prompt_text.lines import PromptLine, Remark, remark
 from tracetui.rules.prompt_text.surroundings import Surroundings
 from tracetui.rules.prompts import prompt_omits_tool, prompt_unknown_tool
-from tracetui.tables.suvvy_settings import TABLE_NAME
+from tracetui.tables.sample_queries import sample_columns
 from tracetui.text.likeness import key_of, nearest_name, stem, words_of
 from tracetui.text.words import wording
 
@@ -22,7 +18,6 @@ _NAME = r"""(?:["«“`'](?P<quoted>[^"»”`'\n]{1,60})["»”`']|(?P<bare>(?-i
 _COLUMN_FIRST = wording("COLUMN_WORD", r"\b{}[\s:*]+" + _NAME)
 _COLUMN_LAST = wording("COLUMN_WORD", _NAME + r"\s{}\b(?![\s:*]+[\"«“`'])")
 _IN_COLUMN = wording("IN_COLUMN", r"\b{} ((?-i:[a-z]{3,}|[А-ЯЁ][а-яё]{2,}))\b")
-_QUERY = re.compile(rf"\bSELECT\b[^`;»]{{1,500}}?\bFROM {TABLE_NAME}\b[^`;»]{{0,500}}", re.IGNORECASE)
 _PLACEHOLDER = wording("COLUMN_WORD", r"{}|col\d*$|.$")
 
 
@@ -62,7 +57,12 @@ def unknown_columns(prompt: Prompt, lines: Sequence[PromptLine], around: Surroun
         return
     known = {_declined(name) for name in (*around.columns, *around.other_names, *around.queried)}
     first_words = {stem(word) for name in around.columns for word in words_of(name)[:1]}
-    named = list(_in_queries(prompt.text))
+    named = [
+        (PromptLine(number, text.strip(), 0), name)
+        for number, text in enumerate(prompt.text.split("\n"), 1)
+        for name in sample_columns(text)
+        if not _PLACEHOLDER.match(name)
+    ]
     for line in lines:
         matches = (*_COLUMN_FIRST.finditer(line.text), *_COLUMN_LAST.finditer(line.text))
         named += [(line, match["quoted"] or match["bare"]) for match in matches]
@@ -73,21 +73,6 @@ def unknown_columns(prompt: Prompt, lines: Sequence[PromptLine], around: Surroun
             known.add(_declined(name))
             columns = [meant] if (meant := nearest_name(name, around.columns)) else list(around.columns)
             yield remark(UNKNOWN_COLUMN, phrase("prompt-unknown-column.message", name=name, columns=columns), [line])
-
-
-def _in_queries(prompt: str) -> Iterator[tuple[PromptLine, str]]:
-    """The columns of its sample queries. What one is compared with may be a placeholder, and is passed over."""
-    for number, text in enumerate(prompt.split("\n"), 1):
-        for sql in _QUERY.findall(text):
-            try:
-                query = sqlglot.parse_one(sql.rstrip(". "), "sqlite")
-            except (sqlglot.errors.SqlglotError, RecursionError):
-                continue
-            aliases = {alias.alias for alias in query.find_all(exp.Alias)}
-            for column in query.find_all(exp.Column):
-                is_value = isinstance(column.parent, exp.Predicate) and column.arg_key != "this"
-                if not (is_value or column.name in aliases or _PLACEHOLDER.match(column.name)):
-                    yield PromptLine(number, text.strip(), 0), column.name
 
 
 def unmentioned(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
