@@ -30,7 +30,7 @@ def dialogues():
             yield pytest.param(path.stem, lines, id=f"{path.stem} {lines[-1][:12]!a}")
 
 
-@pytest.mark.parametrize(("rule", "lines"), dialogues())
+@pytest.mark.parametrize(("rule", "lines"), list(dialogues()))
 def test_dialogue(tmp_path, rule, lines):
     messages, tools, expected = [], [], None
     for line in lines:
