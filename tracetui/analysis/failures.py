@@ -29,6 +29,10 @@ _BREAKDOWN = wording(
     r"|(?:http|status|code|\()\W{0,3}(?:5\d\d|429|40[138])\b|(?<![^\W_]){}",
 )
 _BAD_ARGUMENTS = wording("BAD_ARGUMENTS", r"(?<![^\W_]){}")
+_DECLINED = re.compile(
+    r"\buser (?:doesn't want to|rejected|declined|denied)\b|\b(?:rejected|declined|denied|aborted) by (?:the )?user\b",
+    re.IGNORECASE,
+)
 _NO_ERROR = wording("NO_ERROR", r"\s*(?:{}|0|-)\s*")
 _ERROR_NAMES = words("ERROR_NAMES")
 _ERROR_KEYS = (*sorted(_ERROR_NAMES), *sorted(map(str.capitalize, _ERROR_NAMES)), "errorMessage")
@@ -66,6 +70,11 @@ def error_text(result: Value) -> str:
 def is_breakdown(error: str) -> bool:
     """Whether the error tells of a crash, a timeout or an outage."""
     return bool(_BREAKDOWN.search(error, 0, MAX_ERROR_LENGTH))
+
+
+def is_declined(error: str) -> bool:
+    """Whether the user was asked to allow the call, and did not."""
+    return bool(_DECLINED.search(error, 0, MAX_ERROR_LENGTH))
 
 
 def blames_arguments(error: str) -> bool:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from tracetui.analysis.actions import gives_reason
 from tracetui.analysis.arguments import is_blank, single_values, subject_of
-from tracetui.analysis.failures import blames_arguments, is_breakdown
+from tracetui.analysis.failures import blames_arguments, is_breakdown, is_declined
 from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.tool_kind import is_shell_command
 from tracetui.analysis.turns import Place
@@ -60,10 +60,12 @@ def _judge(
     context: Context, failed: list[Place[ToolCall]], success: Place[ToolCall] | None
 ) -> tuple[bool, Phrase | None]:
     """Whether a person would want to change something, and why or why not."""
+    if is_shell_command(failed[0].step):
+        return False, phrase("call-failed.command")
+    if not (failed := [place for place in failed if not is_declined(error_of(place.step))]):
+        return False, phrase("call-failed.declined")
     first, last = failed[0], failed[-1]
     call, is_lookup = first.step, context.is_lookup(first.step)
-    if is_shell_command(call):
-        return False, phrase("call-failed.command")
     is_users = is_lookup and all(_has_only_users_values(context, place.step) for place in failed[:MOST_VALUES])
     if any(_broke_down(place.step, is_users) for place in failed):
         is_retried = success and success.turn is first.turn and success.step.arguments == call.arguments
