@@ -1,19 +1,26 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.actions import deeds_of, gives_reason, was_turned_down
-from tracetui.analysis.failures import is_breakdown
+from tracetui.analysis.failures import is_breakdown, is_declined
 from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.tool_kind import is_shell_command
 from tracetui.analysis.turns import Turn, is_answer
 from tracetui.locale import phrase
-from tracetui.model import Finding, Handoff, Message, RuleDoc, Severity, ToolCall
+from tracetui.model import Finding, Handoff, Message, RuleDoc, Severity, ToolCall, as_text
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.deeds import announced_handoff, claims_in, kinds_of_deed, says_all_done
 from tracetui.text.identifiers import name_words
-from tracetui.text.requests import stems_of
+from tracetui.text.requests import particulars_of, stems_of
 from tracetui.text.sentences import sentences_of
-from tracetui.text.statements import admits_trouble, apologises, asks_for_detail, says_no_data, without_courtesies
+from tracetui.text.statements import (
+    admits_trouble,
+    apologises,
+    asks_for_detail,
+    denies,
+    says_no_data,
+    without_courtesies,
+)
 from tracetui.text.words import says
 
 DOC = RuleDoc("answer-ignores-failure", Severity.ERROR)
@@ -78,9 +85,28 @@ def _claim(context: Context, reply: Message, call: ToolCall, acted: list[ToolCal
     is_action = not context.is_lookup(call) and not (
         says_no_data(error_of(call)) and not context.may_act_by_name(call.name)
     )
-    return (
-        " ".join(sentences_of(reply.text)) if is_final and is_action and not is_open and says("OWN_WORDS", text) else ""
+    if not is_final or is_open or is_declined(error_of(call)) or not says("OWN_WORDS", text):
+        return ""
+    return " ".join(sentences_of(reply.text)) if is_action else _fact_without_source(context, reply, call)
+
+
+def _fact_without_source(context: Context, reply: Message, lookup: ToolCall) -> str:
+    """The sentence that tells about the very thing that was looked up, if nothing else can have told the agent."""
+    place, text = context.places[reply.id], without_courtesies(reply.text)
+    has_other_source = any(
+        call.name == lookup.name or context.places[call.id].turn is place.turn for call in context.results_before(place)
     )
+    if has_other_source or is_breakdown(text) or denies(text) or says("POSSIBILITY", text):
+        return ""
+    subject = stems_of(f"{' '.join(name_words(lookup.name)[1:])} {as_text(lookup.arguments)} {place.turn.asked}")
+    sources = (source for source in context.sources.before(reply.id) if source.kind != "user")
+    known = frozenset().union(*(stems_of(source.passage.text[:20_000]) for source in sources))
+    for sentence in sentences_of(text):
+        news = particulars_of(sentence) - subject or particulars_of(sentence)
+        is_advice = says("ADVICE", sentence, "^{}") or says("SUPPOSING", sentence)
+        if stems_of(sentence) & subject and 2 * len(news - known) > len(news) and not is_advice:
+            return sentence
+    return ""
 
 
 def _hints_at(text: str, call: ToolCall) -> bool:
