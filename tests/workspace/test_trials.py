@@ -206,3 +206,14 @@ def test_a_new_trial_changes_only_the_summaries_that_it_must(tmp_path):
     assert sum(len(listed.summary.findings) for listed in first.dialogues) == 1
     assert all(a.summary is b.summary for a, b in zip(first.dialogues, second.dialogues, strict=True))
     assert all(json.loads(json.dumps(listed.summary.trial)) for listed in plain)
+
+
+def test_a_scenario_joins_only_the_runs_of_one_customer(tmp_path):
+    for number, item in enumerate(("margherita", "margherita", "margherita", "funghi")):
+        order = call("place_order", {"item": item}, "Placed")
+        chat(tmp_path / "pizzas" / f"{number}.json", user(f"One {item}, please"), order, scenario_id="12")
+    for number, amount in enumerate((49.9, 49.9, 54.9)):
+        for folder, customer in (("many", number), ("one", 7)):
+            asked = user(REQUEST + " Help!" * number + " Now." * number)
+            chat(tmp_path / folder / f"{number}.json", asked, refund(amount), scenario_id="12", customer_id=customer)
+    assert [len(trials(tmp_path / folder)) for folder in ("pizzas", "many", "one")] == [0, 0, 1]

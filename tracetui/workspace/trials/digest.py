@@ -44,7 +44,8 @@ def trial_of(dialogue: Dialogue, config: Config, cases: Sequence[Case], findings
     subjects = dict.fromkeys(_checksum(key_of(word)) for text in run.input for word in identifiers_in(text))
     task, is_named = _named_task(dialogue, cases) or ("", False)
     # A label that every customer gets joins only the runs that are about one order or account.
-    task = task if task and (is_named or subjects) else _input(run)
+    if not is_named:
+        task = "\0".join((task, *_people(dialogue))) if task and subjects else _input(run)
     if not task or len(acts) > _MOST_ACTIONS or not all(step.arguments_recorded for step in acts):
         return None
     is_waiting = bool(run.calls) and run.calls[-1].is_unanswered and run.calls[-1].step.id == run.last_step
@@ -64,8 +65,9 @@ def _named_task(dialogue: Dialogue, cases: Sequence[Case]) -> tuple[str, bool] |
     fields = {key_of(str(name)): value for name, value in fields_in(dialogue.meta, in_lists=False)}
     for field in _TASK_FIELDS:
         if isinstance(value := fields.get(field), str | int) and not isinstance(value, bool) and value != "":
-            # A bare `task` may be a kind of work, such as "support" or "order_v2".
-            return f"id {value}", field != "task" or any(map(str.isdigit, _VERSION.sub("", str(value))))
+            # A bare `task` may be a kind of work, such as "support" or "order_v2", and a scenario a bot's script.
+            is_kind = field == "task" and not any(map(str.isdigit, _VERSION.sub("", str(value))))
+            return f"id {value}", not is_kind and field != "scenarioid"
     # A pattern takes in every customer who asks for that kind of thing.
     return (f"case {cases[0].id}", not cases[0].match) if len(cases) == 1 else None
 
@@ -74,12 +76,15 @@ def _input(run: Run) -> str:
     """All that the agent was given: the same words mean something else from another customer, or on another day."""
     if not (said := [gist(text) for text in from_request(run.input)]) or not any(said):
         return ""
-    people = sorted(
+    return "\0".join(("input", *said, *_people(run.dialogue), *run.prompts, str(date_of(run))))
+
+
+def _people(dialogue: Dialogue) -> list[str]:
+    return sorted(
         f"{name}={as_text(value)}"
-        for name, value in fields_in(run.dialogue.meta, in_lists=False)
+        for name, value in fields_in(dialogue.meta, in_lists=False)
         if not _PERSON_FIELDS.isdisjoint(name_words(str(name)))
     )
-    return "\0".join(("input", *said, *people, *run.prompts, str(date_of(run))))
 
 
 def _lookups(calls: list[tuple[ToolCall, Kind]]) -> Iterator[Lookup]:
