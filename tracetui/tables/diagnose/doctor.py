@@ -15,7 +15,7 @@ from tracetui.tables.causes.matches import matches_in
 from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
 from tracetui.tables.causes.traps import arbitrary_row
 from tracetui.tables.diagnose.query_faults import Faults, always_string_filter, find_faults
-from tracetui.tables.load.source import Source, fitted, open_source
+from tracetui.tables.load.source import Source, fitted, open_source, original_name
 from tracetui.tables.load.table import TableVersion
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay, Replayed
@@ -73,7 +73,8 @@ def _remembered(
     )
     # Other platforms name their tables. Only an error shows that the query got the name wrong.
     is_misnamed = recorded.kind == "error" and "table" in recorded.text.lower()
-    name = TABLE_NAME if is_misnamed else only_table(sql) or TABLE_NAME
+    own_name = TABLE_NAME if platform.has_settings else original_name(version.path)
+    name = own_name if is_misnamed else only_table(sql) or TABLE_NAME
     source = open_source(
         version, settings, table_names(parse_any(sql)), name, is_misnamed and not platform.has_settings
     )

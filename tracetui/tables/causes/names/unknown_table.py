@@ -29,7 +29,7 @@ def correction(query: SqlQuery, replay: Replay) -> Correction | None:
         return None
     written = unknown[0].name
     uses = [each for each in unknown if each.name.lower() == written.lower()]
-    if replay.source.sheet and len(stored) == 1:
+    if replay.source.sheet and len(stored) == 1 and replay.platform.has_settings:
         [name] = replay.view.tables
         message = sentences(
             phrase("sql-syntax.cannot-run"), phrase("sql-syntax.table-name", table=name, written=written)
