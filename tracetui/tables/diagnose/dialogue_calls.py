@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
-from tracetui.analysis.turns import opens_turn
+from tracetui.analysis.turns import Turns, opens_turn
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Config, Dialogue, Finding, Severity, ToolCall, fleeting, walk_with_parents
 from tracetui.model.files import InputError
@@ -37,13 +37,28 @@ def diagnose_call(call: ToolCall, sql: str, binding: TableBinding, platform: Pla
 def findings_of(dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -> Iterator[Finding]:
     examiner = _Examiner(dialogue, [call for call in calls if runs_query(call)], config)
     said: deque[str] = deque(maxlen=_RECENT_MESSAGES)
+    mended = _mended(dialogue, config) if any(call.status == "error" for call in calls) else set()
     for step, parents in walk_with_parents(dialogue.steps):
         # Inside a sub-agent the "user" is the calling agent.
         if opens_turn(step) and not any(isinstance(p, ToolCall) for p in parents):
             said.append(step.text)
         elif isinstance(step, ToolCall) and (sql := sql_of(step)) and runs_query(step):
             for found in examiner.examine(step, sql, said):
+                if step.id in mended and found.severity == Severity.ERROR and found.rule.startswith("sql-"):
+                    recovered = phrase("call-failed.recovered", tool=step.name)
+                    found = with_evidence(replace(found, severity=Severity.WARNING), recovered)
                 yield replace(found, step=step.id, tool=step.name)
+
+
+def _mended(dialogue: Dialogue, config: Config) -> set[str]:
+    """The failed calls after which the same tool gave rows in the same turn."""
+    mended, worked = set(), set()
+    for place in reversed(Turns(dialogue, config).all(ToolCall)):
+        if place.step.status == "error" and (place.turn, place.step.name) in worked:
+            mended.add(place.step.id)
+        elif sql_of(place.step) and recorded_of(place.step).has_rows:
+            worked.add((place.turn, place.step.name))
+    return mended
 
 
 class _Examiner:
