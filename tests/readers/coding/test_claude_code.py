@@ -47,6 +47,8 @@ def test_the_programs_text_is_an_event(tmp_path, own):
             "<command-message>x</command-message><command-name>/fix</command-name><command-args>7</command-args>",
             "/fix 7",
         ),
+        ("Go on<system-reminder>Be brief</system-reminder>", "Go on"),
+        ("Is `<system-reminder>x</system-reminder>` yours?", "Is `<system-reminder>x</system-reminder>` yours?"),
         ("<my-page>Hello</my-page>", "<my-page>Hello</my-page>"),
     ],
 )
@@ -107,3 +109,11 @@ def test_a_failed_shell_command_raises_no_alarm(tmp_path):
 
 def test_a_hooks_feedback_is_not_the_users(tmp_path):
     assert said(opened(tmp_path, asks("Hi"), asks("Stop hook feedback:\n[lint]: 2 problems"))) == [("user", "Hi")]
+
+
+def test_an_edit_that_the_user_declined_is_a_note(tmp_path):
+    refusal = gets(
+        "t1", "The user doesn't want to proceed with this tool use. The tool use was rejected.", is_error=True
+    )
+    opened(tmp_path, asks("Fix a.py"), writes("m1", uses("t1", "Edit", file_path="a.py")), refusal)
+    assert [(found["rule"], found["severity"]) for found in records("check", tmp_path)] == [("call-failed", "note")]

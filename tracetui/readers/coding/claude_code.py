@@ -21,7 +21,8 @@ _SIGNS = (
     {"type", "sessionId", "operation"},
 )
 _OWN_TAG = re.compile(
-    r"(?:^|(?<=>))[ \t]*<((?:local-command|command|bash|task|teammate|scheduled|agent|cross-session)-[\w-]+|ide_\w+"
+    r"(?:^|(?<=>)|(?<!`)(?=<system-reminder>))"
+    r"[ \t]*<((?:local-command|command|bash|task|teammate|scheduled|agent|cross-session)-[\w-]+|ide_\w+"
     r"|[\w-]+-(?:reminder|hook|notification)|user-memory-input)(?: [^<>]*)?>",
     re.MULTILINE,
 )
