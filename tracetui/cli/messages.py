@@ -40,7 +40,8 @@ def report_problems(problems: Iterable[Problem]) -> bool:
     """Name each one. True if an input could not be read, which makes the exit status 2."""
     unreadable = False
     for problem in problems:
-        tell(phrase("cli.skipped" if problem.state == "skipped" else "cli.error", message=str(problem)))
+        key = "cli.remark" if problem.is_remark else "cli.skipped" if problem.state == "skipped" else "cli.error"
+        tell(phrase(key, message=str(problem)))
         unreadable |= problem.state != "skipped"
     return unreadable
 

@@ -38,6 +38,8 @@ class Dialogue:
     """What the trace leaves out, each with the switch that would record it."""
     unread: int = 0
     """How many of its source's entries (messages, parts, spans) were not understood."""
+    guessed_roles: tuple[str, ...] = ()
+    """The unknown roles of its source, as written."""
     config: Config | None = field(default=None, repr=False, compare=False)
     """What applies where it was found; `tracetui.load` fills it in."""
 

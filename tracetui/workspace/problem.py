@@ -12,6 +12,8 @@ class Problem:
     cause: str | Phrase
     state: Literal["broken", "incomplete", "skipped"] = "broken"
     """`incomplete` may mend itself as the file grows. `skipped` was left out for good reason, and is no error."""
+    is_remark: bool = False
+    """It is no error, and nothing was left out either."""
 
     @classmethod
     def from_error(cls, path: str, error: Exception) -> "Problem":

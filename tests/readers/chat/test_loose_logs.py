@@ -52,7 +52,8 @@ def test_a_guess_at_a_role_is_shown_and_reported(tmp_path, other, role):
     path = write_lines(tmp_path / "log.json", [{"role": "tenant", "content": "Hi"}, *other])
     guess, message, _ = records("show", path)[0]["steps"]
     assert ("`tenant` is unknown" in guess["text"], message["role"]) == (True, role)
-    assert "log.json" in run("check", path).stderr
+    told = run("check", path).stderr
+    assert "log.json: the role tenant is unknown" in told and "skipped" not in told
 
 
 @pytest.mark.parametrize(
@@ -109,3 +110,9 @@ def test_a_run_that_says_it_died_has_an_error_and_is_never_folded(tmp_path, fiel
 )
 def test_other_fields_are_no_error(fields):
     assert [step.kind for step in read_one({"messages": HELLO, **fields}).steps] == ["message", "message"]
+
+
+def test_lines_with_a_speaker_and_a_text(tmp_path):
+    lines = [{"speaker": "customer", "text": "Hi"}, {"speaker": "bot", "text": "Hello"}]
+    [dialogue] = records("show", write_lines(tmp_path / "log.jsonl", *lines))
+    assert [(step["role"], step["text"]) for step in dialogue["steps"]] == [("user", "Hi"), ("agent", "Hello")]

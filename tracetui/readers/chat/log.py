@@ -146,6 +146,7 @@ def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
         model=(usage.model if usage else "") or text_of(log.request, "model") or _first_model(steps),
         meta=_meta(log.record),
         unread=transcript.unread,
+        guessed_roles=tuple(transcript.guessed_roles),
         tools=tuple(parse_tools(_offered(log.request) or _offered(log.response)) or _posing_tools(log.items)),
     )
 
@@ -170,7 +171,7 @@ def _add_items(transcript: Transcript, items: list[Value]) -> Iterator[ChatMessa
             guessed.remove(written)
             guess = phrase("log.role-as-user" if speakers[written] == "user" else "log.role-as-agent", role=written)
             transcript.add_step(Event(id=f"{place}.role", text=str(guess), raw=item))
-            transcript.unread += 1
+            transcript.guessed_roles.append(written)
         yield from _add_item(transcript, str(place), item, speakers.get(written))
 
 

@@ -1,14 +1,14 @@
 """The roles of a log that no dialect has: a human operator's, and those that have to be guessed."""
 
 from tracetui.model import Role, Value
-from tracetui.readers.chat.messages.roles import is_operator, role_of
+from tracetui.readers.chat.messages.roles import is_operator, role_in, role_of
 from tracetui.readers.values import first_of, text_of
 
 _USUAL = ("user", "assistant", "tool", "system")
 
 
 def written_role(item: Value) -> str:
-    return text_of(item, "role") or text_of(first_of(item, "message"), "role")
+    return role_in(item) or text_of(first_of(item, "message"), "role")
 
 
 def other_speakers(items: list[Value]) -> dict[str, Role]:

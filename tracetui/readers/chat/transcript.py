@@ -99,6 +99,7 @@ class Transcript:
         self._authors: set[str] = set()
         self._has_strays = False
         self.unread = 0
+        self.guessed_roles: list[str] = []
 
     def add_step(self, step: Step) -> None:
         self._entries.append(step)

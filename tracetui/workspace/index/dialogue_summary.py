@@ -61,6 +61,7 @@ class DialogueSummary(NamedTuple):
     format: str
     trail: Trail
     unread: int
+    guessed_roles: tuple[str, ...]
     doubt: Doubt | None
     tools: tuple[ToolUse, ...]
     spending: tuple[Spending, ...]
@@ -142,6 +143,7 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         format=dialogue.format,
         trail=trail_of(dialogue),
         unread=dialogue.unread,
+        guessed_roles=dialogue.guessed_roles,
         doubt=dialogue.doubt,
         tools=_tool_uses(dialogue),
         fields=field_names(dialogue),

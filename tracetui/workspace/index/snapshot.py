@@ -78,10 +78,16 @@ class Snapshot:
 def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:
     """A problem for each file and kind of doubt."""
     groups: dict[tuple[str, Doubt | None], list[Listed]] = {}
+    guesses: dict[str, set[str]] = {}
     for listed in dialogues:
+        if listed.summary.guessed_roles:
+            guesses.setdefault(listed.summary.path, set()).update(listed.summary.guessed_roles)
         if listed.summary.doubt or listed.summary.unread:
             groups.setdefault((listed.summary.path, listed.summary.doubt), []).append(listed)
-    problems = []
+    problems = [
+        Problem(path, phrase("unread.roles", roles=sorted(roles), count=len(roles)), "skipped", is_remark=True)
+        for path, roles in guesses.items()
+    ]
     for (path, doubt), group in groups.items():
         names = [listed.id for listed in sorted(group, key=lambda each: each.summary.position)]
         unread = sum(listed.summary.unread for listed in group)

@@ -18,7 +18,7 @@ from tracetui.readers.chat.messages import (
     vercel,
 )
 from tracetui.readers.chat.messages.dialect import Piece, Reasoning, Record, call_result, prompt_before, read_reasoning
-from tracetui.readers.chat.messages.roles import ChatRole, is_thought, role_of
+from tracetui.readers.chat.messages.roles import ChatRole, is_thought, role_in, role_of
 from tracetui.readers.chat.messages.tools import is_definition, parse_tools
 from tracetui.readers.values import first_of, objects_in, parse_container, text_of
 
@@ -58,7 +58,7 @@ def parse_messages(value: Value) -> list[ChatMessage]:
         return [message for item in value for message in parse_messages(item)]
     if not isinstance(value, dict):
         return []
-    if (role := value.get("role")) and isinstance(role, str):
+    if isinstance(role := value.get("role") or role_in(value), str) and role:
         if "blocks" in value and llamaindex.has_blocks(value):
             value = llamaindex.with_parts(value)
         messages = _read_message(value, role)
@@ -78,7 +78,7 @@ def is_message(value: Value) -> bool:
     """Whether a value is plainly one message or one Responses item, and not other data that has a `role`."""
     if not isinstance(value, dict):
         return False
-    if role := text_of(value, "role"):
+    if role := role_in(value):
         return role_of(role) is not None and (
             not value.keys().isdisjoint(_CONTENT_KEYS) or llamaindex.has_blocks(value)
         )

@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from tracetui.model import Value
+from tracetui.readers.values import text_of
 from tracetui.text.words import words
 
 ChatRole: TypeAlias = Literal["system", "user", "assistant", "tool"]
@@ -15,6 +17,11 @@ _ROLES: dict[str, ChatRole] = {
     **dict.fromkeys((*_OPERATORS, *_THOUGHTS), "assistant"),
     **dict.fromkeys(("tool", "function", "ipython", "tool-response", "tool_result", "observation"), "tool"),
 }
+
+
+def role_in(record: Value) -> str:
+    """As written. Other data has speakers too, so one counts only beside what was said."""
+    return text_of(record, "role") or (text_of(record, "text", "content", "message") and text_of(record, "speaker"))
 
 
 def role_of(written: str) -> ChatRole | None:
