@@ -1,6 +1,7 @@
 """Numbers as spreadsheets and people write them."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 GROUP_SPACES = " \u00a0\u2007\u2009\u200a\u202f'’"
@@ -29,6 +30,8 @@ _WITH_UNIT = {
     )
     for mark in _GROUPING
 }
+# The digits of other scripts, and the full-width marks that go with them.
+_UNUSUAL = re.compile(r"[^\D0-9]|[，．－＋＄￥]")
 _TO_PLAIN = {
     mark: str.maketrans({**dict.fromkeys(grouping + _PREFIXES, ""), mark: ".", "−": "-"})
     for mark, grouping in _GROUPING.items()
@@ -60,7 +63,7 @@ def readings(numeral: str) -> list[float]:
 
 def number_in(cell: str, mark: str) -> float | None:
     """The amount in a cell such as `$1,200`, `15%` or `5 km`."""
-    match = _WITH_UNIT[mark].fullmatch(cell)
+    match = _WITH_UNIT[mark].fullmatch(usual_digits(cell))
     try:
         return float(plain(match["prefix"] + match["number"], mark)) if match else None
     except ValueError:
@@ -69,6 +72,11 @@ def number_in(cell: str, mark: str) -> float | None:
 
 def decoration(cell: str, mark: str) -> dict[str, str]:
     """The characters that keep SQL from reading the cell's amount, each with what to put in its place."""
-    match = _WITH_UNIT[mark].fullmatch(cell)
-    characters = match["prefix"] + match["number"] if match else ""
-    return {character: plain(character, mark) for character in characters if plain(character, mark) != character}
+    match = _WITH_UNIT[mark].fullmatch(usual_digits(cell))
+    characters = cell[: match.end("number")] if match else ""
+    return {old: new for old in characters if (new := plain(usual_digits(old), mark)) != old}
+
+
+def usual_digits(text: str) -> str:
+    """`１，２００` as `1,200`."""
+    return _UNUSUAL.sub(lambda found: str(unicodedata.decimal(found[0], unicodedata.normalize("NFKC", found[0]))), text)

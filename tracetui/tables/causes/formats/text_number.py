@@ -1,5 +1,6 @@
 """A column of numbers is compared, sorted or added up as text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of
 from tracetui.tables.suvvy_settings import Switches
-from tracetui.text.numbers import are_plain, decoration, number_in
+from tracetui.text.numbers import are_plain, decoration, number_in, usual_digits
 
 DOC = RuleDoc("sql-text-number", Severity.ERROR)
 _ARITHMETIC = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Abs, exp.Round)
@@ -31,7 +32,7 @@ def fixes(match: Match) -> Iterator[Fix]:
         return
     yield from _as_percentage(match, wanted)
     digit = f"{abs(wanted):f}"[0]
-    cells = [c for c in column.distinct if digit in c and number_in(c, column.decimal_mark) == wanted]
+    cells = [c for c in column.distinct if digit in usual_digits(c) and number_in(c, column.decimal_mark) == wanted]
     if cells:
         cost = Cost.SURE if any(map(str.isalpha, cells[0])) or "(" in cells[0] else Cost.NUMBER
         message = missed(match, cells, phrase("sql-text-number.same-number"))
@@ -109,7 +110,10 @@ def _as_number(node: SqlNode, column: Cells) -> Iterator[Edit]:
         cleaned = exp.Anonymous(this="REPLACE", expressions=[cleaned, exp.Literal.string(old), exp.Literal.string(new)])
     has_words = bool(_words(column))
     if has_words:
-        has_digit = exp.Glob(this=node.copy(), expression=exp.Literal.string("*[0-9]*"))
+        has_digit = exp.Glob(
+            this=(cleaned if any(map(str.isdecimal, changes)) else node).copy(),
+            expression=exp.Literal.string("*[0-9]*"),
+        )
         cleaned = exp.Case(ifs=[exp.If(this=has_digit, true=cleaned)])
     number = exp.cast(cleaned, "FLOAT")
     if isinstance(parent, exp.Cast):
@@ -158,7 +162,7 @@ def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, 
     else:
         effect = phrase("sql-text-number.sorted" if isinstance(use.parent, exp.Ordered) else "sql-text-number.compared")
     switches = _switch(column)
-    odd = _words(column) or [cell for cell in column.distinct if not cell.lstrip("-").replace(".", "", 1).isdecimal()]
+    odd = _words(column) or [cell for cell in column.distinct if not re.fullmatch(r"-?[0-9]*\.?[0-9]*", cell)]
     odd = odd or [cell for cell in column.distinct if cell.startswith("0") and cell[1:2].isdecimal()]
     if switches or not odd:
         is_set = replay.platform.has_settings and column.source is not None
