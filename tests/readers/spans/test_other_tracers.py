@@ -1,23 +1,28 @@
 """LangSmith, MLflow and LiveKit, on model-written traces."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
 
 from tests.readers.documents import open_one, write_lines
 from tests.readers.spans.builders import (
+    EPOCH,
     QUESTION,
     REPLY,
     REQUEST,
     RESULT,
     WEATHER,
+    agent,
     chat,
     flat,
     opened,
     outlines,
     said,
+    save,
     shown,
     span,
+    tool,
 )
 
 
@@ -108,3 +113,12 @@ def test_livekit_shows_what_the_caller_heard(tmp_path, prefix):
     [lines] = shown(tmp_path, livekit_call(prefix))
     assert [line for line in lines if not line.startswith("notice")] == ["user: Hello", *WEATHER]
     assert [step.model for step in opened(tmp_path, livekit_call(prefix)).steps if step.kind == "llm"] == ["m1"] * 3
+
+
+def test_a_run_that_two_tools_recorded_has_each_call_once(tmp_path):
+    at = datetime(2026, 3, 1, 10, tzinfo=UTC).timestamp() - EPOCH
+    asked, ran = chat(at + 1, [QUESTION], [REQUEST]), tool("weather", at + 2, at + 3, {"city": "Oslo"}, "rain")
+    replied = chat(at + 3, [QUESTION, REQUEST, RESULT], [REPLY])
+    save(tmp_path, flat(agent("graph", at, at + 9, asked, ran, replied, session="t1")))
+    write_lines(tmp_path / "runs.jsonl", *RUNS)
+    assert outlines(tmp_path) == [WEATHER, WEATHER]

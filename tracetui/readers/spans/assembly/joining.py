@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from tracetui.model import ChatMessage
 from tracetui.readers.spans.assembly.shaping.graphs import resumes
@@ -40,7 +40,23 @@ def conversations(traces: Iterable[Trace]) -> list[list[Trace]]:
             asked = _asked(trace.prompt)
             for reply in {reply_key(reply) for reply in trace.replies} or {None}:
                 endings.setdefault((asked, reply), []).append((group, trace))
-    return groups
+    return [recording for group in groups for recording in _recordings(group)]
+
+
+def _recordings(group: list[Trace]) -> list[list[Trace]]:
+    """Two tools that recorded the same question at the same time each hold the whole conversation."""
+    by_tool: dict[str, list[Trace]] = {}
+    for trace in group:
+        by_tool.setdefault(_tool(trace), []).append(trace)
+    has_twins = any(
+        _tool(one) != _tool(other) and other.start < one.end and _asked(one.prompt) == _asked(other.prompt)
+        for one, other in pairwise(trace for trace in group if trace.has_model_calls)
+    )
+    return list(by_tool.values()) if has_twins else [group]
+
+
+def _tool(trace: Trace) -> str:
+    return trace.roots[0].span.container
 
 
 def _is_housekeeping(trace: Trace) -> bool:
