@@ -80,6 +80,18 @@ def test_expected_calls(tmp_path):
     assert check(tmp_path, asked) == []
 
 
+def test_an_expected_call_may_have_been_made_just_before(tmp_path):
+    def alarms(reply, message, result='{"item": "lamp", "cost": 5}'):
+        before = user("Do you sell lamps?"), call("price_table", {"item": "lamp"}, result), agent(reply)
+        found = check(tmp_path, *before, user(message), agent("Here you are."), config=EXPECT_PRICE)
+        return verdicts(found).count("call-skipped error") + verdicts(found).count("call-skipped warning")
+
+    assert alarms("We do.", "And what is the price?") == alarms("We do.", "What is the price of a lamp?") == 0
+    assert alarms("We do. What would you like to know?", "Mostly the price, my budget is tight") == 0
+    assert alarms("We do. Would you like one?", "What is the price of a desk?") == 1
+    assert alarms("Sorry, it failed.", "And what is the price?", "Error: timed out") == 1
+
+
 def test_an_expected_call_may_be_made_by_a_sub_agent():
     config = Config(expected_calls=(ExpectedCall(when="price", tool="prices"),))
     sub_agent = called("ask", {"item": "lamp"}, "5", called("prices", {"item": "lamp"}, "5"))
