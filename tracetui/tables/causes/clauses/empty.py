@@ -8,7 +8,7 @@ from sqlglot import exp
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.clauses import aggregate, conflict
-from tracetui.tables.causes.fix import finding
+from tracetui.tables.causes.fix import as_note, finding
 from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.quoting import quoted, shown_value
 from tracetui.tables.causes.values import absent
@@ -28,7 +28,12 @@ def explain(query: SqlQuery, replay: Replay) -> list[Finding]:
         return [finding(DOC, phrase("sql-empty.no-rows", table=name), advice=phrase("sql-empty.fill-in"))]
     found = _in_part(query, replay, query.tree) if query.tree else []
     message = phrase("sql-empty.none-left", count=tables[0].row_count) if len(tables) == 1 else None
-    return found or [finding(DOC, message or phrase("sql-empty.nothing"))]
+    found = found or [finding(DOC, message or phrase("sql-empty.nothing"))]
+    # A count of 0 is an answer, unless a value was looked for in vain or a repair gives another.
+    is_count = 0 in next(iter(replay.run(query).rows), ())
+    is_plain = all(each.rule in (DOC.name, JOIN.name) and not each.repair for each in found)
+    is_answer = is_count and is_plain and not any(match.is_dead for match in matches_in(query, replay))
+    return list(map(as_note, found)) if is_answer else found
 
 
 def _in_part(query: SqlQuery, replay: Replay, part: SqlNode) -> list[Finding]:
