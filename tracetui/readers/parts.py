@@ -1,7 +1,9 @@
 """Conversations whose sub-agents keep logs of their own: each log is a part, put inside the call that started it."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.analysis.turns import opens_turn
@@ -18,6 +20,8 @@ class Spawn(NamedTuple):
     agent: str = ""
     part: str = ""
     """The name of its part. Without one, it is found by its task and its time."""
+    file: str = ""
+    """The file of its part, from the caller's folder, if it has no name."""
 
 
 class Session(NamedTuple):
@@ -34,12 +38,16 @@ class Part:
     is_sub_agent: bool = False
     members: tuple[str, ...] = ()
     """The names of other parts of its family, if they cannot tell by themselves."""
+    member_files: tuple[str, ...] = ()
+    """The files of those that it knows by no name, from its own folder."""
+    file: str = ""
+    """Filled in when parts are joined."""
     read: Callable[[], Session]
 
 
 def join_parts(parts: Sequence[Part]) -> Iterator[tuple[Dialogue, list[int]]]:
     """Each dialogue and the indexes of its parts, the outermost first. A part that no call started stands alone."""
-    sessions = [part.read() for part in parts]
+    sessions = [_with_names(part.read(), part.file, parts) for part in parts]
     named = {spawn.part for session in sessions for spawn in session.spawns.values()}
     inner = [index for index, part in enumerate(parts) if part.is_sub_agent or part.name in named]
     joined: set[int] = set()
@@ -52,6 +60,20 @@ def join_parts(parts: Sequence[Part]) -> Iterator[tuple[Dialogue, list[int]]]:
             gaps = (str(phrase("parts.missing", count=joining.missing)),) if joining.missing else ()
             unread = sum(sessions[each].dialogue.unread for each in joining.used)
             yield replace(dialogue, traces=traces, gaps=gaps, unread=unread), joining.used
+
+
+def full_path(*pieces: str) -> str:
+    """One spelling for a file, with no look at the disk."""
+    return os.path.normpath(Path(*pieces).absolute())
+
+
+def _with_names(session: Session, file: str, parts: Sequence[Part]) -> Session:
+    spawns = dict(session.spawns)
+    for call_id, spawn in session.spawns.items():
+        if spawn.file:
+            names = (part.name for part in parts if full_path(part.file) == full_path(file, "..", spawn.file))
+            spawns[call_id] = spawn._replace(part=next(names, ""))
+    return session._replace(spawns=spawns)
 
 
 @dataclass

@@ -17,3 +17,11 @@ def test_a_sub_agent_may_be_embedded_or_have_a_file(tmp_path):
     for folder in ("one", "two"):
         [call] = tool_calls(open_one(tmp_path / folder))
         assert (call.agent, [inner.result for inner in tool_calls(call)]) == ("helper", ["ok"])
+
+
+def test_a_sub_agent_may_be_referred_to_by_its_path_alone(tmp_path):
+    reference = {"source_call_id": "a", "subagent_trajectory_ref": [{"trajectory_path": "./subs/1.json"}]}
+    write_lines(tmp_path / "trajectory.json", atif("main", ASK, atif_step("a", reference)))
+    write_lines(tmp_path / "subs" / "1.json", HELPER)
+    [call] = tool_calls(open_one(tmp_path))
+    assert (call.agent, [inner.result for inner in tool_calls(call)]) == ("helper", ["ok"])

@@ -31,6 +31,7 @@ def _read(trajectory: Record, family: str = "") -> Iterator[Item]:
         family=family or name,
         is_sub_agent=bool(family),
         members=tuple(spawn.part for spawn in spawns.values() if spawn.part),
+        member_files=tuple(spawn.file for spawn in spawns.values() if spawn.file),
         read=partial(_session, trajectory, spawns),
     )
     for inner in embedded:
@@ -59,11 +60,16 @@ def _session(trajectory: Record, spawns: dict[str, Spawn]) -> Session:
 
 def _spawns(trajectory: Record) -> dict[str, Spawn]:
     return {
-        call_id: Spawn(part=text_of(references[0], *_ID_KEYS))
+        call_id: _spawn(references[0])
         for step in objects_in(trajectory.get("steps"))
         for call_id, result in _results(step)
         if call_id and (references := objects_in(result.get("subagent_trajectory_ref")))
     }
+
+
+def _spawn(reference: Record) -> Spawn:
+    name = text_of(reference, *_ID_KEYS)
+    return Spawn(part=name, file="" if name else text_of(reference, "trajectory_path"))
 
 
 def _results(step: Record) -> list[tuple[str, Record]]:

@@ -18,6 +18,7 @@ class Conversations:
         self._traces: dict[str, set[str]] = {}
         self._traces_in: dict[FilePlace, set[str]] = {}
         """Only for large places, which come and go with all their traces."""
+        self._parts_in: dict[str, set[str]] = {}
         self._results: dict[str, list[DialogueSummary] | Problem] = {}
         self._changed: dict[str, None] = {}
         self._assembling: set[str] = set()
@@ -32,7 +33,10 @@ class Conversations:
             self._sightings.setdefault(sighting.trace, set()).add(sighting)
             if _is_large(sighting.place):
                 self._traces_in.setdefault(sighting.place, set()).add(sighting.trace)
+            if file := sighting.part_file:
+                self._parts_in.setdefault(file, set()).add(sighting.trace)
             touched[sighting.trace] = None
+        touched |= dict.fromkeys(part for file in touched for part in self._parts_in.get(file, ()))
         for trace in touched:
             self._regroup(trace)
 
@@ -104,7 +108,9 @@ class Conversations:
     def _regroup(self, trace: str) -> None:
         old = self._key_of.pop(trace, None)
         if sightings := self._sightings.get(trace):
-            key = self._key_of[trace] = min(sighting.thread for sighting in sightings).key
+            files = filter(None, (sighting.part_file for sighting in sightings))
+            claims = (claim for file in files for claim in self._sightings.get(file, ()))
+            key = self._key_of[trace] = min(sighting.thread for sighting in (*sightings, *claims)).key
             self._traces.setdefault(key, set()).add(trace)
             self._changed[key] = None
         else:

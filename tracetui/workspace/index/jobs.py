@@ -21,7 +21,7 @@ from tracetui.readers.files import (
     read_json,
 )
 from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES, IncompleteError
-from tracetui.readers.parts import Part
+from tracetui.readers.parts import Part, full_path
 from tracetui.readers.span import Span, Thread
 from tracetui.readers.spans import threads
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace, summarise
@@ -56,6 +56,11 @@ class Sighting(NamedTuple):
     thread: Thread
     place: FilePlace
     ordinal: int
+
+    @property
+    def part_file(self) -> str:
+        """For a part, its file, by which another part may claim it."""
+        return full_path(self.place.path) if self.thread.key.startswith(_FAMILY) and self.thread.rank[0] else ""
 
 
 @dataclass
@@ -242,7 +247,8 @@ def _add(portion: Portion, reading: Reading, place: FilePlace, setup: Setup | No
     for part in (item for item in reading.items if isinstance(item, Part)):
         family = _FAMILY + (part.family or Path(place.path).absolute().parent.name)
         portion.sightings.append(Sighting(part.name, Thread((1,), family), place, 0))
-        portion.sightings += [Sighting(member, Thread((0,), family), place, 0) for member in part.members]
+        members = (*part.members, *(full_path(place.path, "..", file) for file in part.member_files))
+        portion.sightings += [Sighting(member, Thread((0,), family), place, 0) for member in members]
 
 
 def _examined(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, setup: Setup | None) -> DialogueSummary:

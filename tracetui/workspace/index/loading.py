@@ -66,7 +66,7 @@ class Loader:
             for ordinal, part in enumerate(content.parts, len(content.dialogues))
             if part.name in wanted
         ]
-        for dialogue, used in join_parts([part for part, _, _ in found]):
+        for dialogue, used in join_parts([replace(part, file=place.path) for part, place, _ in found]):
             yield Joined(dialogue, tuple(dict.fromkeys(found[index][1] for index in used)), found[used[0]][2])
 
     def _find(self, summary: DialogueSummary) -> Dialogue:
