@@ -84,3 +84,10 @@ def test_a_side_with_nothing_to_judge_or_an_unreadable_run_is_status_2(tmp_path)
     assert run("compare", before, after).exit_code == 2
     (side(after, 2) / "torn.json").write_text('{"messages": [{"role": ')
     assert run("compare", before, after).exit_code == 2
+
+
+def test_the_runs_that_are_asked_for_are_enough_to_tell(bench):
+    bench.derive(*GOOD)
+    a, b = bench.folder / "a", bench.folder / "b"
+    assert "about 2 more runs a side" in run("compare", side(a, 1), side(b, 0, 1), "--cases", bench.case).stdout
+    assert run("compare", side(a, 3), side(b, 0, 3), "--cases", bench.case).exit_code == 1

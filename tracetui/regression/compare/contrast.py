@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, count
 from math import ceil, sqrt
 from statistics import NormalDist, fmean, pvariance
 from typing import Literal, TypeAlias
@@ -38,7 +38,7 @@ def of_rates(before: Tally, after: Tally, rivals: int = 1) -> Contrast:
         return Contrast("lower" if low is after else "higher", chance)
     # The second term allows for the exact test, which needs more runs than the normal curve suggests.
     needed = _runs_needed(sum(side.rate * (1 - side.rate) for side in (before, after)), gap, level) + 2 / gap
-    return Contrast("unsettled", chance, _more(needed, before.runs, after.runs))
+    return Contrast("unsettled", chance, _more(max(needed, _fewest_runs(level)), before.runs, after.runs))
 
 
 def of_means(before: Sequence[float], after: Sequence[float], rivals: int = 1) -> Contrast:
@@ -62,6 +62,11 @@ def of_means(before: Sequence[float], after: Sequence[float], rivals: int = 1) -
 
 def _runs_needed(variance: float, gap: float, level: float) -> float:
     return (_NORMAL.inv_cdf(1 - level) + _NORMAL.inv_cdf(_POWER)) ** 2 * variance / gap**2
+
+
+def _fewest_runs(level: float) -> int:
+    """With fewer, not even all against none is beyond chance."""
+    return next(runs for runs in count(1) if chance_of_drop(Tally(runs, 0), Tally(runs, runs)) <= level)
 
 
 def _more(needed: float, *runs: int) -> int:
