@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracetui.locale import phrase
 from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Role, Step, ToolSpec, Value
+from tracetui.model.files import InputError
 from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
 from tracetui.readers.chat.messages.usage import Usage, finish_reason, parse_usage
 from tracetui.readers.chat.run_error import run_error
@@ -15,7 +16,7 @@ from tracetui.readers.chat.splitting import conversations_in
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, parse_container, text_of
+from tracetui.readers.values import ITEMS_TO_SAMPLE, fields_of, first_of, parse_container, text_of
 from tracetui.text.masking import without_credentials
 
 _LIST_KEYS = ("messages", "traj", "trajectory", "contents", "conversation", "history", "chat_history", "items")
@@ -40,7 +41,7 @@ class _Log(NamedTuple):
 
 
 def _recognises(value: Value) -> bool:
-    return _find_log(value) is not None or bool(_collected_logs(value))
+    return _find_log(value) is not None or bool(_collections(value))
 
 
 def _read(value: Value) -> Iterator[Dialogue]:
@@ -77,11 +78,30 @@ def _find_log(value: Value) -> _Log | None:
     return None
 
 
-def _collected_logs(value: Value) -> list[_Log]:
-    records = first_of(value, *_COLLECTION_KEYS)
-    if not isinstance(records, list) or not all(map(_find_log, records)):
-        return []
-    return [log for record in records if (log := _find_log(record))]
+def _collected_logs(value: Value) -> Iterator[_Log]:
+    strays = []
+    for records in _collections(value):
+        for number, record in enumerate(records, 1):
+            if log := _find_log(record):
+                yield log
+            else:
+                strays.append(number)
+    if strays:
+        first, more = (
+            phrase("file.unknown-element", number=strays[0]),
+            phrase("file.more-faults", count=len(strays) - 1),
+        )
+        raise InputError(phrase("file.two-faults", first=first, second=more) if strays[1:] else first)
+
+
+def _collections(value: Value) -> list[list[Value]]:
+    """A wrapper's lists of logs, if one of them is under a usual key."""
+    lists = {
+        key: records
+        for key, records in fields_of(value).items()
+        if isinstance(records, list) and any(map(_find_log, records[:ITEMS_TO_SAMPLE]))
+    }
+    return [] if lists.keys().isdisjoint(_COLLECTION_KEYS) else list(lists.values())
 
 
 def _holds_messages(items: Value) -> bool:

@@ -55,8 +55,8 @@ class _Rows:
             raise InputError(phrase(key, number=strays[0], more=len(strays) - 1))
 
     def _wrapped(self, value: Row, depth: int) -> list[Value]:
-        if usual := [value[key] for key in _WRAPPER_KEYS if key in value and self.are_in(value[key], depth + 1)]:
-            return usual
-        # Under any other key only if it has no other list, which could be a chat log's messages.
-        lists = [item for item in value.values() if isinstance(item, list) and item]
-        return lists if all(isinstance(items[0], dict) and self.is_row(items[0]) for items in lists) else []
+        usual = {key: value[key] for key in _WRAPPER_KEYS if key in value and self.are_in(value[key], depth + 1)}
+        others = [item for key, item in value.items() if isinstance(item, list) and item and key not in usual]
+        of_rows = [items for items in others if isinstance(items[0], dict) and self.is_row(items[0])]
+        # Under other keys alone only if it has no other list, which could be a chat log's messages.
+        return [*usual.values(), *of_rows] if usual or len(of_rows) == len(others) else []
