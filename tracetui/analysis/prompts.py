@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from tracetui.text.identifiers import name_words
 from tracetui.text.words import words
 
 _COMMON_WORDS = words("COMMON_IN_NAMES")
@@ -24,6 +23,8 @@ class Prompt:
 
     def lines_about(self, tool: str, sub_agent: str = "") -> list[int]:
         """The lines that name the tool or its sub-agent; failing that, those with most of its name's words."""
+        from tracetui.text.identifiers import name_words  # the first frame need not compile its patterns
+
         if named := sorted({*self.lines_naming(tool), *self.lines_naming(sub_agent)}):
             return named
         stems = {word.removesuffix("s") for word in name_words(tool) if len(word) > 2 and word not in _COMMON_WORDS}

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from tracetui.locale import worded
 from tracetui.model import Config, ToolCall
-from tracetui.tables.suvvy_settings import flag_name
 from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import Line, line, paragraph, with_keys
 from tracetui.ui.drawing.values import INDENT, section
@@ -44,6 +43,8 @@ def _lines(replay: "CallReplay", rewritten: str) -> Iterator[Line]:
 
 
 def _grouped(replay: "CallReplay") -> dict[tuple[str, str], list[str]]:
+    from tracetui.tables.suvvy_settings import flag_name
+
     groups: dict[tuple[str, str], list[str]] = {}
     for setting in replay.settings:
         state = worded("ui.replay.on" if setting.is_on else "ui.replay.off", setting=flag_name(setting.flag))
