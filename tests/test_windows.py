@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from tests.support import agent, chat, run, user
 from tracetui.model.files import write_atomically
-from tracetui.readers.suvvy.html.stamps import zone_named
+from tracetui.text.zones import zone_named
 from tracetui.workspace.scan import scan
 
 AGENT = """

@@ -91,6 +91,33 @@ def test_missing_data_is_neither_a_pass_nor_a_fault(tmp_path, expression, cause)
     assert cause in finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("clock", "utc"),
+    [
+        ("2026-03-14T15:00:00+03:00", "12:00"),
+        ("2026-03-14T15:00:00.123456-05:00", "20:00"),
+        ("2026-03-14T15:00:00Z", "15:00"),
+        ("2026-03-14 15:00 -0500", "20:00"),
+        ("2026-03-14 15:00 (GMT+5:30)", "09:30"),
+        ("14.03.2026 15:00 MSK", "12:00"),
+        ("14.03.2026 15:00 (мск+2)", "10:00"),
+        ("14 March 2026, 3:00 pm EST", "20:00"),
+        ("2026-03-14 15:00 (Europe/Moscow)", "12:00"),
+        ("2026-03-14 15:00, America/New_York", "19:00"),
+        ("2026-03-14 15:00. Say Yes/No, or call +1 555 0142", "15:00"),
+    ],
+)
+def test_now_is_in_the_zone_that_the_prompt_names(tmp_path, clock, utc):
+    expression = (
+        f"now == timestamp('2026-03-14T{utc}:00Z') && now == timestamp('2026-03-14T15:00:00')"
+        f" && now - timestamp('14.03.2026') == duration('15h') && timestamp('2026-03-14T{utc}:00Z').getHours() == 15"
+        f" && now.getHours() == 15 && now.getHours('UTC') == {int(utc[:2])} && duration('2h').getHours() == 2"
+    )
+    parts = system(f"The current time is {clock}."), *RUN[1:]
+    assert required(tmp_path, expression, parts) == []
+    assert verdicts(required(tmp_path, f"!({expression})", parts)) == ["policy-broken error"]
+
+
 def test_now_needs_a_clock(tmp_path):
     [finding] = required(tmp_path, "now > timestamp('2020-01-01')", RUN[1:])
     assert "tells the time" in finding["message"]

@@ -3,24 +3,25 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 
 from tracetui.text.dates import days_in, times_in
 from tracetui.text.words import wording
+from tracetui.text.zones import ZONE, zone_named
 
 _TODAY_IS = wording("TODAY_IS", r"\b{}([^\n]{0,60})")
 
 
 def moment_of(prompts: Iterable[str], stamp: float | None) -> datetime | None:
-    """The time that a prompt states, read as UTC whatever its zone, or else the timestamp."""
-    stamped = datetime.fromtimestamp(stamp, UTC) if stamp else None
-    for days, clock in (statement for prompt in prompts for statement in _statements(prompt)):
+    """The time that a prompt states, in the zone that it names or in UTC, or else the timestamp."""
+    for days, clock, zone in (statement for prompt in prompts for statement in _statements(prompt)):
+        stamped = datetime.fromtimestamp(stamp, zone) if stamp else None
         # With dots the day comes first. `03/02/2026` has two readings, and only a timestamp can choose.
         if len(days) == 1 or (days and stamped):
             day = min(days, key=lambda day: abs(day - (stamped.date() if stamped else day)))
-            return datetime.combine(day, clock or (stamped.time() if stamped else time()), UTC)
-    return stamped
+            return datetime.combine(day, clock or (stamped.time() if stamped else time()), zone)
+    return datetime.fromtimestamp(stamp, UTC) if stamp else None
 
 
 def dates_in(text: str) -> set[date]:
@@ -32,8 +33,12 @@ def dates_in(text: str) -> set[date]:
 
 
 @lru_cache(maxsize=64)  # dialogues share their prompts
-def _statements(prompt: str) -> list[tuple[set[date], time | None]]:
-    return [(dates_in(following), _clock_in(following)) for following in _TODAY_IS.findall(prompt)]
+def _statements(prompt: str) -> list[tuple[set[date], time | None, tzinfo]]:
+    return [(dates_in(text), _clock_in(ZONE.sub(" ", text)), _zone_in(text)) for text in _TODAY_IS.findall(prompt)]
+
+
+def _zone_in(text: str) -> tzinfo:
+    return next(filter(None, map(zone_named, ZONE.findall(text))), UTC)
 
 
 def _clock_in(text: str) -> time | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TypeGuard
 
 from tracetui.analysis.clock import moment_of
@@ -38,12 +39,15 @@ class Scope:
                 raise NotRecorded(phrase("policy.no-words"))
             return self.said[-1] if name == "last_said" else "\n".join(self.said if name == "said" else self.told)
         if name == "now":
-            if not (now := moment_of([self.prompt.text] if self.prompt else [], call.start)):
+            if not (now := self.now()):
                 raise NotRecorded(phrase("policy.no-clock"))
             return now
         if name in ("args", "result"):
             return arguments_of(call) if name == "args" else _result_of(call)
         return name_of(call) if name == "tool" else self.dialogue.meta
+
+    def now(self) -> datetime | None:
+        return moment_of([self.prompt.text] if self.prompt else [], self.call.start)
 
     def last(self, tools: str | list[str], about: Mapping[str, Value] | None = None) -> Value:
         if found := self._find(tools, about or {}):

@@ -20,12 +20,13 @@ from tracetui.readers.suvvy.html.embedded import drawn, messages_in
 from tracetui.readers.suvvy.html.header.details import Header, cut_header, header_in
 from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.nodes import MEDIA, Element, cut, walk
-from tracetui.readers.suvvy.html.stamps import Clock, day_created, zone_named
+from tracetui.readers.suvvy.html.stamps import Clock, day_created
 from tracetui.readers.suvvy.html.steps import call_step, text_step, time_of, with_rewrites
 from tracetui.readers.suvvy.html.talk.entries import Entry, entries_in
 from tracetui.readers.suvvy.html.talk.tables import remove_count_columns
 from tracetui.readers.suvvy.html.wording import OWN_NOTICE, RUNNING, Party
 from tracetui.readers.values import parse_container
+from tracetui.text.zones import zone_named
 
 MAX_SUB_AGENT_DEPTH = 50
 

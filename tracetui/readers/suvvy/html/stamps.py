@@ -1,12 +1,12 @@
 """The times that a page prints beside its entries, which are in the bot's time zone."""
 
 import re
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
-from tracetui.model import Value
 from tracetui.readers.suvvy.html.page.nodes import Node
 from tracetui.readers.times import parse_time
 from tracetui.text.dates import MONTH, read_date
+from tracetui.text.zones import zone_named
 
 # These only find a date among other text. What it means is for `read_date` to say.
 _MONTH = re.compile(rf"(?<![^\W\d]){MONTH}", re.IGNORECASE)
@@ -24,7 +24,6 @@ STAMP = "\0++"
 _DATE = re.compile(_DAY, re.IGNORECASE)
 _DAY_OF_YEAR = re.compile(f"^(?:{_YEARLESS})")
 _CLOCK_PARTS = re.compile(rf"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?\(?({_ZONE})?", re.IGNORECASE)
-_OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(\d\d?)(?:(\.\d+)|:?(\d\d))?", re.IGNORECASE)
 _OBJECT_ID = re.compile(r"[0-7][0-9a-f]{23}")
 _SLACK = timedelta(days=1)
 _TIME_ATTRIBUTES = (
@@ -66,22 +65,6 @@ def _first(pattern: re.Pattern[str], text: str) -> str:
 
 def _without_months(text: str) -> str:
     return _MONTH.sub(lambda month: "\x01" * len(month[0]), text)
-
-
-def zone_named(name: Value) -> tzinfo | None:
-    """From `3`, `UTC+05:30` or `Europe/Moscow`."""
-    text = str(name).strip().replace("МСК", "3").replace("MSK", "3")
-    try:
-        if offset := _OFFSET.fullmatch(text):
-            span = timedelta(hours=int(offset[2]) + float(offset[3] or 0), minutes=int(offset[4] or 0))
-            return timezone(-span if offset[1] == "-" else span)
-        if "/" in text:
-            from zoneinfo import ZoneInfo
-
-            return ZoneInfo(text)
-        return UTC if text in ("Z", "UTC", "GMT") else None
-    except (ValueError, KeyError, OSError):
-        return None
 
 
 class Clock:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from celpy.evaluation import Activation, CELEvalError, Evaluator
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, fleeting, one_line
 from tracetui.model.files import InputError
-from tracetui.rules.policies.cel.functions import FUNCTIONS, plain
+from tracetui.rules.policies.cel.functions import FUNCTIONS, plain, time_functions
 from tracetui.rules.policies.cel.parsing import Node, parsed
 from tracetui.rules.policies.scope import NotRecorded, Scope
 
@@ -71,8 +71,9 @@ class _Work:
 
     def value_of(self, source: str) -> Value:
         history = {name: partial(self._earlier, getattr(self.scope, name)) for name in ("last", "calls")}
-        tree = parsed(source)
-        return _Watched(tree, Activation(functions=FUNCTIONS | history), self, source).visit(tree)
+        tree, now = parsed(source), self.scope.now()
+        times = time_functions((now and now.tzinfo) or UTC)
+        return _Watched(tree, Activation(functions=FUNCTIONS | times | history), self, source).visit(tree)
 
     def named(self, name: str) -> Value:
         """A variable or a term. One without a value is worked out anew, to say again what it lacks."""

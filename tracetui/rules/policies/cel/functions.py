@@ -3,7 +3,8 @@
 import operator
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import partial
 
 from celpy import celtypes
 from celpy.adapter import json_to_cel
@@ -87,19 +88,32 @@ def _is_in(item: Value, collection: Value) -> Value:
     return celtypes.BoolType(plain(item) in plain(collection))
 
 
-def _timestamp(value: Value) -> Value:
-    """ISO 8601, or a date in any spelling that has one reading. Without a zone it is in UTC, like `now`."""
+def _timestamp(zone: tzinfo, value: Value) -> Value:
+    """ISO 8601, or a date in any spelling that has one reading. If it names no zone, it is in the given one."""
     if isinstance(value, datetime):
         return value
     if _is_number(value := plain(value)):
         return celtypes.TimestampType(datetime.fromtimestamp(value, UTC))
     try:
-        return celtypes.TimestampType(datetime.fromisoformat(value))
+        moment = datetime.fromisoformat(value)
     except ValueError:
         is_month_first = month_comes_first([value])
         if is_month_first is None or not (day := read_date(value, is_month_first)):
             raise
-        return celtypes.TimestampType(datetime(day.year, day.month, day.day) + timedelta(minutes=day.minute))
+        moment = datetime(day.year, day.month, day.day) + timedelta(minutes=day.minute)
+    return celtypes.TimestampType(moment.replace(tzinfo=moment.tzinfo or zone))
+
+
+def _part_of_time(method: str, zone: tzinfo, moment: Value, named: Value = None) -> Value:
+    """The library would read the clock in UTC, unless the expression names a zone."""
+    shown = moment if named or not isinstance(moment, datetime) else moment.astimezone(zone).replace(tzinfo=UTC)
+    return getattr(celtypes.TimestampType(shown) if isinstance(shown, datetime) else shown, method)(named)
+
+
+def time_functions(zone: tzinfo) -> dict[str, _Function]:
+    """Those that go by the zone of `now`."""
+    parts = ("getFullYear", "getMonth", "getDate", "getDayOfWeek", "getHours", "getMinutes")
+    return {"timestamp": partial(_timestamp, zone)} | {name: partial(_part_of_time, name, zone) for name in parts}
 
 
 def _duration(text: Value) -> Value:
@@ -140,7 +154,7 @@ FUNCTIONS: dict[str, _Function] = {
     "matches": lambda text, pattern: celtypes.BoolType(bool(UserPattern(plain(pattern)).search(plain(text)))),
     "mentions": _mentions,
     "lower": lambda text: celtypes.StringType(text.lower()),
-    "timestamp": _timestamp,
+    **time_functions(UTC),
     "duration": _duration,
     "sum": _sum,
 }
@@ -148,7 +162,6 @@ CALLABLE = frozenset(
     {
         *filter(str.isalpha, FUNCTIONS),
         *("has", "size", "contains", "startsWith", "endsWith", "int", "double", "string"),
-        *("getFullYear", "getMonth", "getDate", "getDayOfWeek", "getHours", "getMinutes"),
         *("last", "calls"),
     }
 )
