@@ -111,6 +111,12 @@ SAID = [
     "The code from the SMS is [9-1-8-2-7-3]",
     "My password is [sunflower]. Log me in.",
     "My password is [sunflower] and it does not work",
+    "my password is [correct horse battery staple]",
+    "My password is [purple monkey]. Log me in.",
+    "My passphrase is [Blue Horse 9] and it fails",
+    "My password is [tiger lamp river] for the portal",
+    "password: [maple running otter cloud]\nlogin: ann",
+    "Мой пароль [синий кот ест рыбу], логин anna",
     "My password for the portal is [sunflower].",
     "the password for ann@example.com is [Tr0ub4dor&3]",
     'Set the password to "[blue horse 9]"',
@@ -165,6 +171,18 @@ def test_cards_and_accounts_keep_their_last_four_digits(text, masked):
     [
         "my password is expired",
         "My password is not working.",
+        "my password is not working",
+        "My password is working fine, thanks.",
+        "My password is wrong every single time",
+        "My password is causing login problems.",
+        "My password is really hard to remember.",
+        "My password is eight characters long.",
+        "My password is expired since last week",
+        "My password is case sensitive, isn't it?",
+        "My password manager shows blank pages.",
+        "Your password is stored using strong encryption.",
+        "Мой пароль перестал работать вчера вечером.",
+        "Мой пароль выдаёт ошибку.",
         "I forgot my password again.",
         "The password reset link is below.",
         "The password must be 8-20 characters.",
@@ -250,6 +268,12 @@ def test_a_known_secret_is_masked_where_it_is_cut_off():
 def test_a_bare_reply_is_a_secret_if_one_was_asked_for(question, reply, masked):
     masker = masker_of(Message(id="1", role="agent", text=question), Message(id="2", role="user", text=reply))
     assert masker.text(reply) == masked
+
+
+def test_a_passphrase_given_as_a_reply_is_masked_in_the_call_too():
+    said = "correct horse battery staple"
+    asked = Message(id="1", role="agent", text="What is your password?")
+    assert masker_of(asked, Message(id="2", role="user", text=said)).text(f"login({said})") == "login(<masked>)"
 
 
 def test_masking_twice_changes_nothing():

@@ -7,9 +7,12 @@ from itertools import pairwise
 
 from tracetui.text.masking.secret import Found, digits_of
 from tracetui.text.masking.shapes import DIGIT_RUN
-from tracetui.text.words import either, numbered
+from tracetui.text.words import either, numbered, words
 
 _LONGEST_REPLY = 300
+_LONGEST_PHRASE = 24
+_WORDS_IN_DOUBT = 4
+"""How many words make a passphrase, short of a plain "my password is"."""
 _DIGITS = {word: str(number) for word, number in numbered("UNITS", 0).items() if number < 10}
 
 
@@ -52,6 +55,9 @@ def _pattern(name: str) -> re.Pattern[str]:
         "card_code": either("CARD_CODE"),
         "lettered_code": rf"{link}{lead_in}(?-i:(?P<secret>(?=[A-Z]{{0,9}}\d)[A-Z\d]{{5,10}})){end_of_number}",
         "link": link,
+        "lead_in": lead_in,
+        "phrase_word": r"(?:(?<=\w) )?(\w+(?:-\w+)*+)(?!['’@]|[.:/]\S)",
+        "talk": f"{either('PASSWORD_TALK')}|{either('AFTER_PASSWORD')}",
         "change": rf"\b{either('CHANGE_PASSWORD')} (?:\w+ ){{0,2}}{password} {either('BECOMES')} $",
         "clause_end": clause_end,
         "own": rf"(?:^|[.,!?] ){either('OWN_PASSWORD')} $",
@@ -86,7 +92,7 @@ def said_secrets(text: str) -> Iterator[Found]:
             yield from _codes_at(text, name)
         elif name["password"] or name["key"]:
             yield from _word_after(text, name)
-            yield from _codes_at(text, name) if name["password"] else ()
+            yield from (*_codes_at(text, name), *_phrase_after(text, name)) if name["password"] else ()
         elif (match := _pattern("number").match(text, name.end())) and _is_account(match["secret"], name):
             yield Found(*match.span("secret"), "account")
 
@@ -100,6 +106,8 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
         if name["code"] or name["own"] or name["password"]:
             codes = _pattern("code_reply").finditer(reply)
             yield from (Found(*code.span("secret"), "code") for code in codes if _is_code(code["secret"], name))
+        if name["password"]:
+            yield from _phrase_at(reply, 0, _WORDS_IN_DOUBT)
         if name["password"] or name["key"]:
             if (word := _pattern("word_reply").match(reply)) and _is_secret_word(word, name, may_be_plain=True):
                 yield Found(*word.span(word.lastgroup or 0), "password")
@@ -179,6 +187,32 @@ def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:
     word = after or _pattern("word_before").search(text, max(0, name.start() - 90), name.start())
     if word and _is_secret_word(word, name, may_be_plain=False):
         yield Found(*word.span("quoted" if word["quoted"] else "secret"), "password")
+
+
+def _phrase_after(text: str, name: re.Match[str]) -> Iterator[Found]:
+    if lead_in := _pattern("lead_in").match(text, name.end()):
+        is_own = _pattern("own").search(text[max(0, name.start() - 8) : name.start()])
+        is_linked = _pattern("link").search(lead_in[0])
+        # Russian needs no "is".
+        if is_linked or (is_own and not name[0].isascii()):
+            yield from _phrase_at(text, lead_in.end(), 2 if is_own and is_linked else _WORDS_IN_DOUBT)
+
+
+def _phrase_at(text: str, start: int, fewest: int) -> Iterator[Found]:
+    """A passphrase is a row of words with none of those that hold a sentence together."""
+    row: list[str] = []
+    end = start
+    while len(row) < _LONGEST_PHRASE and (match := _pattern("phrase_word").match(text, end)):
+        word = match[1].lower()
+        if word in words("GRAMMAR_WORDS") or word in words("NEGATIONS") or _pattern("talk").fullmatch(word):
+            break
+        row.append(word)
+        end = match.end()
+    plain = [word for word in row if not is_ordinary_word(word) and not word.endswith("ing")]
+    # "Correct horse battery staple" opens like a remark, so it takes three other words to tell.
+    is_clear = len(plain) >= 3 or (plain == row and _pattern("clause_end").match(text, end))
+    if len(row) >= fewest and is_clear and row[0].isalpha():
+        yield Found(start, end, "password")
 
 
 def _is_secret_word(match: re.Match[str], name: re.Match[str], *, may_be_plain: bool) -> bool:

@@ -196,6 +196,12 @@ BECOMES = r"to"
 OWN_PASSWORD = r"my"
 AFTER_PASSWORD = r"and|but|so|please|can|could|if|thanks"
 SECRET_REQUEST = r"what(?:'s| is)|enter|provide|confirm|tell|give|share|read|type|say|send me|need|(?:have|get) your"
+# Besides grammar words, these show that several words are a sentence about a password.
+PASSWORD_TALK = (
+    r"\w{4,}ly|very|too|quite|pretty|rather|way|still|already|always|again|also|only|now|today|yesterday|tomorrow|soon"
+    r"|every\w*|some\w+|any\w+|since|after|before|when\w*|because|until|though|about|over|under|than|as|be(?:en|ing)"
+    r"|all|more|less|out|up|there|here|characters?|letters|digits|symbols|sensitive|errors?|problems?|issues?|trouble"
+)
 # What is said of a password, or in reply to a request for one, without being it.
 PASSWORD_STATE = (
     r"\w{3,}ed|(?:un)?(?:avail|accept)able|(?:in)?visible|wrong|right|(?:in)?correct|(?:in)?valid|forgotten|lost"
