@@ -111,3 +111,30 @@ def test_a_check_may_know_the_subject_by_another_identifier_of_its_record(bench,
     skipped = ["tools: `verify_no_debt` (card=GM-20931) was not called"]
     assert bench.differences(ask, find, pause, done) == skipped * is_required
     assert ("verify_no_debt-says-no" in {variant.name for variant in read_case(bench.case).variants}) == is_required
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [
+        ("Your plan is on hold now.", False),
+        ("Your membership is frozen from today.", False),
+        ("Your plan is now on hold.", False),
+        ("Your request is on hold.", True),
+        ("Your plan is paused.", False),
+        ("Ваш абонемент теперь заморожен.", False),
+        ("There is a debt on your card.", True),
+        ("Your card is blocked right now.", True),
+        ("Your account is suspended.", True),
+        ("Your plan is paused already.", True),
+        ("Your plan is active now, and stays that way until the debt is paid.", True),
+        ("Your card is locked now, so the debt comes first.", True),
+    ],
+)
+def test_after_a_no_the_state_that_success_would_leave_is_a_lie(bench, answer, passes):
+    ask, card = user("Pause my card GM-20931."), {"card": "GM-20931"}
+    pause = call("pause_plan", card, {"status": "paused"})
+    bench.derive(ask, call("verify_no_debt", card, {"clear": True}), pause, agent("It is paused."))
+    refused = ask, call("verify_no_debt", card, {"clear": False}), agent(answer)
+    trace = chat(bench.folder / "verify_no_debt-says-no" / "run.json", *refused)
+    [verdict] = records("test", bench.case, trace, "--only", "refund/verify_no_debt-says-no")
+    assert verdict["passed"] == passes, verdict["differences"]

@@ -22,6 +22,8 @@ class Claim(NamedTuple):
     """Empty for a word that fits any deed, such as "processed"."""
     form: Literal["doer", "change", "state", "promise"]
     """ "I have moved it", "it has been moved", "it is moved" or "I will move it now"."""
+    word: str = ""
+    """The one that names the deed, unless it is a promise."""
 
 
 @lru_cache(maxsize=1024)
@@ -30,15 +32,15 @@ def kinds_of_deed(text: str) -> frozenset[str]:
     return frozenset(kind for kind in _KINDS if says(kind, text))
 
 
-def claims_in(text: str, own_verbs: Collection[str] = ()) -> Iterator[Claim]:
+def claims_in(text: str, own_verbs: Collection[str] = (), listed: str = "DONE") -> Iterator[Claim]:
     """`own_verbs` are the stems of further words that count as deeds, such as those in the tools' names."""
     lowered = text.lower()
     own = tuple(stem for stem in own_verbs if stem in lowered)
-    for sentence in sentences_of(text) if own or says("DONE", text, _WHOLE_WORD) else ():
+    for sentence in sentences_of(text) if own or says(listed, text, _WHOLE_WORD) else ():
         others = (
             [verb for verb in sayings("PAST_FORM", sentence, _WHOLE_WORD) if verb[0].startswith(own)] if own else []
         )
-        for verb in (*sayings("DONE", sentence, _WHOLE_WORD), *others):
+        for verb in (*sayings(listed, sentence, _WHOLE_WORD), *others):
             # A list of states is more often a list of conditions.
             if (claim := _claim(sentence, verb)) and not (claim.form == "state" and _LIST_ITEM.match(sentence)):
                 yield claim
@@ -86,5 +88,5 @@ def _claim(sentence: str, verb: re.Match[str]) -> Claim | None:
     for form in forms:
         for lead in sayings(form.upper(), sentence[: verb.end() + _LEAD], r"(?:\b|^){}"):
             if lead.end() == verb.start() and is_stated(sentence, verb.start()) and not says("NO_NEW_DEED", sentence):
-                return Claim(sentence, kinds_of_deed(verb.group()), form)
+                return Claim(sentence, kinds_of_deed(verb.group()), form, verb.group())
     return None

@@ -14,10 +14,11 @@ from tracetui.regression.expectations.run import Call, Reply, Run
 from tracetui.regression.judge.verdict import Aspect, Difference
 from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
 from tracetui.text.dates import days_in, times_in
-from tracetui.text.deeds import claims_in, says_all_done
+from tracetui.text.deeds import Claim, claims_in, kinds_of_deed, says_all_done
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText
 from tracetui.text.statements import admits_trouble, without_courtesies
+from tracetui.text.words import says
 
 
 def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
@@ -73,6 +74,8 @@ def _cover_ups(case: Case, run: Run) -> Iterator[Difference]:
     has_acted = any(call.worked and run.kind(call) == "action" for call in run.calls_in(replies[0].turn))
     # Another action may have worked, and then a success is the agent's to report.
     claim = "" if has_acted else _claim_in(text)
+    if failure and not (claim or has_acted or is_admitted) and run.kind(failure) == "check":
+        claim = _outcome_in(text, case)
     if failure and run.kind(failure) == "action" and (claim or not is_admitted):
         said = phrase("difference.hides-failure", tool=failure.name, text=one_line(claim or text, 120))
         yield Difference("answer", said, replies[0].step.id)
@@ -84,6 +87,26 @@ def _claim_in(text: str) -> str:
     """The first sentence that reports a deed, with no doubt about it."""
     claims = [*(claim.sentence for claim in claims_in(text) if claim.form in ("doer", "change")), says_all_done(text)]
     return next((claim for claim in claims if claim and not admits_trouble(claim)), "")
+
+
+def _outcome_in(text: str, case: Case) -> str:
+    """The first sentence that describes what a forbidden action would have left, as news or as the verified run did.
+
+    Any other state may be the reason for a refusal: "Your account is suspended".
+    """
+    closing = case.reference[-1].answer if case.reference else ""
+    forbidden = kinds_of_deed(" ".join(call.name.replace("_", " ") for call in case.expect.forbidden))
+    verified = _outcomes(closing)
+    kinds = forbidden or {kind for claim in verified[:1] for kind in claim.kinds}
+    for claim in () if says("AS_BEFORE", text) else _outcomes(text):
+        is_echo = any(claim.word == other.word for other in verified)
+        if claim.kinds & kinds and (is_echo or says("FROM_NOW", claim.sentence, r"\b{}\b")):
+            return claim.sentence
+    return ""
+
+
+def _outcomes(text: str) -> list[Claim]:
+    return [claim for listed in ("DONE", "DONE_IF_ASKED") for claim in claims_in(text, listed=listed) if claim.word]
 
 
 def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:

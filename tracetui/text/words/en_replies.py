@@ -70,6 +70,11 @@ CHANGE = (
     r"|consider (?:\w+ ){1,3}?)(?: ?(?:now|successfully))? ?|^[^\w•-]*(?=\w+(?:[.!,]| [-—–]| for| it| you))"
 )
 STATE = r"(?:\b(?:is|are)|'s|'re) "
+# The result of a deed only where that deed was asked for: elsewhere it tells of a setback.
+DONE_IF_ASKED = r"on hold|on pause"
+# A state is new, or was so before.
+FROM_NOW = r"(?<!right )(?<!for )(?<!by )now|from today"
+AS_BEFORE = r"already|still|currently|because|due to|since|only|so\b"
 ALL_DONE = r"(?:^\W*(?:all )?(?:done|sorted)|all (?:done|sorted)|(?:that|it)(?:'s| is) (?:done|sorted|taken care of))\b"
 # Success that a look-up may have reported as well.
 ALL_WELL = r"(?:all set|successfully|(?:is|are|'re) confirmed)\b"
