@@ -52,7 +52,10 @@ def tracetui(*arguments):
     master, child = pty.openpty()
     size = os.environ | {"COLUMNS": "180", "LINES": "45"}
     command = [sys.executable, "-m", "tracetui", *map(str, arguments)]
+    # Tests that a shell started in the background ignore Ctrl+C, and the program would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen(command, stdin=child, stdout=child, stderr=child, env=size, start_new_session=True)
+    signal.signal(signal.SIGINT, before)
     os.close(child)
     try:
         yield Terminal(master, process)
