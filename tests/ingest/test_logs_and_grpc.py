@@ -35,17 +35,6 @@ def send(receiver, *logs, content_type=JSON):
     assert post(receiver.address, body, content_type, path="/v1/logs").status == 200
 
 
-@pytest.fixture
-def told():
-    return []
-
-
-@pytest.fixture
-def receiver(tmp_path, told):
-    with Receiver(tmp_path, port=0, on_problem=told.append) as receiver:
-        yield receiver
-
-
 @pytest.mark.parametrize("content_type", [JSON, PROTOBUF])
 def test_records_join_their_span_across_batches_and_retries(receiver, tmp_path, content_type):
     yes = record("gen_ai.user.message", {"content": "Yes"})
@@ -68,11 +57,11 @@ def test_google_logs_each_turn_as_a_users_and_may_elide_it(receiver, tmp_path):
     assert outlines(tmp_path) == [["user: Hi", "agent: Hello"]]
 
 
-def test_other_logs_are_left_out_and_that_is_said_once(receiver, tmp_path, told):
+def test_other_logs_are_left_out_and_that_is_said_once(receiver, tmp_path, problems):
     for _ in range(2):
         send(receiver, record("", "password is swordfish"))
     assert b"swordfish" not in all_bytes(tmp_path)
-    assert len(told) == 1
+    assert len(problems) == 1
 
 
 def test_a_torn_line_of_records_is_removed_at_the_next_start(tmp_path):
@@ -93,19 +82,19 @@ def greet(port, opening):
 
 
 @pytest.mark.parametrize(("opening", "word"), [(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", "gRPC"), (b"\x16\x03\x01", "TLS")])
-def test_a_sender_of_grpc_or_tls_is_explained_once(receiver, told, opening, word):
+def test_a_sender_of_grpc_or_tls_is_explained_once(receiver, problems, opening, word):
     for _ in range(2):
         greet(urlsplit(receiver.address).port, opening)
-    [notice] = told
+    [notice] = problems
     assert word in notice and "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf" in notice and receiver.endpoint in notice
 
 
-def test_on_its_default_port_it_watches_grpcs_too_unless_that_is_taken(tmp_path, monkeypatch, told):
+def test_on_its_default_port_it_watches_grpcs_too_unless_that_is_taken(tmp_path, monkeypatch, problems):
     monkeypatch.setattr(receiving, "DEFAULT_PORT", 0)
     with socket.create_server(("127.0.0.1", 0)) as other:
         monkeypatch.setattr(receiving, "GRPC_PORT", other.getsockname()[1])
         with Receiver(tmp_path, port=0) as receiver:
             assert post(receiver.address, CHAT).status == 200
-    with Receiver(tmp_path, port=0, on_problem=told.append):
+    with Receiver(tmp_path, port=0, on_problem=problems.append):
         greet(receiving.GRPC_PORT, b"PRI * HTTP/2.0\r\n\r\n")
-    assert "gRPC" in told[0]
+    assert "gRPC" in problems[0]

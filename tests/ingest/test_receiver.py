@@ -47,17 +47,6 @@ from tracetui.model.files import InputError
 KEY = "sk-lf-12345678-1234-1234-1234-123456789abc"
 
 
-@pytest.fixture
-def problems():
-    return []
-
-
-@pytest.fixture
-def receiver(tmp_path, problems):
-    with Receiver(tmp_path, port=0, on_problem=problems.append) as receiver:
-        yield receiver
-
-
 @pytest.mark.parametrize("compression", list(Compression))
 def test_a_dialogue_from_the_real_exporter_grows_children_first(receiver, tmp_path, compression):
     provider = TracerProvider(shutdown_on_exit=False)
