@@ -47,8 +47,9 @@ def _read(value: Value) -> Iterator[Dialogue]:
     """In a history, each state holds those before it, so only the last of each branch is read."""
     states = objects_in([_named(state) for state in _states(value)])
     earlier = {text_of(_address(state, "parent_checkpoint", "parent_config"), "checkpoint_id") for state in states}
+    earlier.discard("")
     for state in states:
-        if text_of(_address(state, "checkpoint", "config"), "checkpoint_id") not in earlier - {""}:
+        if text_of(_address(state, "checkpoint", "config"), "checkpoint_id") not in earlier:
             yield _dialogue(state)
 
 
