@@ -82,10 +82,11 @@ def _session(name: str, lines: list[Record]) -> Session:
 def _spawns(lines: list[Record]) -> dict[str, Spawn]:
     spawns: dict[str, Spawn] = {}
     for line in lines:
-        for block in objects_in(first_of(line.get("message"), "content")):
+        blocks = objects_in(first_of(line.get("message"), "content"))
+        for block in blocks:
             if block.get("name") in _SUB_AGENT_TOOLS:
                 spawns[text_of(block, "id")] = Spawn(text_of(block.get("input"), "subagent_type"))
-        result = next(iter(objects_in(first_of(line.get("message"), "content"))), None)
+        result = next(iter(blocks), None)
         call_id = text_of(result, "tool_use_id") or text_of(line, "parentToolUseID")
         # The result names the sub-agent's file. While it is still at work, only lines of progress do.
         if call_id and (part := text_of(first_of(line, "toolUseResult", "data"), "agentId")):
