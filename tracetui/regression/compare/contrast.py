@@ -49,8 +49,9 @@ def of_means(before: Sequence[float], after: Sequence[float], rivals: int = 1) -
     if abs(gap) <= 1e-9 * max(map(abs, pooled)):
         return Contrast("same")
     if len(pooled) <= _MOST_FOR_EXACT_TEST:
-        seen = abs(fmean(after) - fmean(pooled)) * (1 - 1e-9)
-        chance = fmean(abs(fmean(drawn) - fmean(pooled)) >= seen for drawn in combinations(pooled, len(after)))
+        middle = fmean(pooled)
+        seen = abs(fmean(after) - middle) * (1 - 1e-9)
+        chance = fmean(abs(fmean(drawn) - middle) >= seen for drawn in combinations(pooled, len(after)))
     else:
         spread = sqrt(pvariance(pooled) * len(pooled) / (len(pooled) - 1) * (1 / len(before) + 1 / len(after)))
         chance = 2 * _NORMAL.cdf(-abs(gap) / spread)
