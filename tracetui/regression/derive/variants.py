@@ -176,8 +176,10 @@ def _emptied(result: Value) -> Value:
     """A list stays a list. None for a single record, whose absence a tool reports as an error."""
     if isinstance(result, list):
         return []
-    lists = [name for name, held in result.items() if isinstance(held, list)] if isinstance(result, dict) else []
-    return {lists[0]: []} if len(lists) == len(result if isinstance(result, dict) else ()) == 1 else None
+    if isinstance(result, dict) and len(result) == 1:
+        [(name, held)] = result.items()
+        return {name: []} if isinstance(held, list) else None
+    return None
 
 
 def _negated(check: Call) -> Value:
