@@ -52,12 +52,13 @@ def figures_in(text: str) -> Iterator[Figure]:
         if not value:
             continue
         decimals = 0 if numeral.isdecimal() else _decimals(numeral, value)
-        is_money = _has_currency(match) or bool(_PERCENT.match(text, end))
+        has_currency = _has_currency(match)
+        is_money = has_currency or bool(_PERCENT.match(text, end))
         is_count = value < 100 and not decimals
         is_year = numeral.isdigit() and 1900 <= value <= 2100
         is_figure = is_money or not (is_count or is_year or match["suffix"] or text[max(0, start - 1) : start] == "-")
         if is_figure and not _SCALE.match(text, end) and not text.startswith("100%", start):
-            yield Figure(numeral, value, decimals, start, is_money, _has_currency(match))
+            yield Figure(numeral, value, decimals, start, is_money, has_currency)
 
 
 def numbers_in(text: str) -> set[float]:
