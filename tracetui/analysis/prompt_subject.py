@@ -16,8 +16,8 @@ _SHORTEST_STEM = 3
 
 def lines_on(prompt: Prompt, place: Place[Step], tool: str = "") -> list[int]:
     """Those about the tool, and those that share a rare word with the step or with the request behind it."""
-    step, request = place.step, place.turn.request
-    said = [request.text if request else ""]
+    step = place.step
+    said = [place.turn.asked]
     if isinstance(step, ToolCall):
         said += map(str, scalars(step.arguments))
     elif isinstance(step, Message) and step.role != "system":
