@@ -14,7 +14,7 @@ LONGEST_REQUEST = 300
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for turn, reply in {place.turn: place.step for place in context.replies if not place.turn.owner}.items():
+    for turn, reply in {place.turn: place.step for place in context.replies}.items():
         if (
             not turn.request
             or len(turn.request.text) > LONGEST_REQUEST
