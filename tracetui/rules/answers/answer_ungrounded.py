@@ -149,6 +149,7 @@ def _underived(
     are_prices = all(figure.has_currency for figure in unknown)
     stated = [number for number in (amounts_in if are_prices else quantities_in)(text) if number not in pending]
     at_hand = [number for group in list(filter(None, groups))[:SOURCES_AT_HAND] for number in group[:1000]]
+    speaks_of_shares = says("SHARED", text)
     before = 0
     while before != len(pending):
         before = len(pending)
@@ -158,7 +159,7 @@ def _underived(
             else:
                 follows = follows_as_total(figure, [stated], counts) or follows_simply(figure, [*stated, *at_hand])
                 follows = follows or any(abs(n * count - figure.value) < 0.005 for n in at_hand for count in counts)
-            wholes = [*stated, *at_hand] if says("SHARED", text) else []
+            wholes = [*stated, *at_hand] if speaks_of_shares else []
             is_share = any(abs(whole / count - figure.value) < 0.01 for whole in wholes for count in counts if count)
             if follows or is_share or follows_as_run(figure, groups):
                 stated.append(pending.pop(figure.value).value)
