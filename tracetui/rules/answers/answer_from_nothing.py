@@ -62,6 +62,8 @@ def _unsourced(context: Context, place: Place[Message], text: str) -> list[str]:
     things = [] if is_request else [item.replace("*", "") for item in _ITEM.findall(text) if "?" not in item]
     things = things or ["".join(groups) for groups in _NAME.findall(prose)] + _DETAIL.findall(prose)
     things += [thing for series in _SERIES.findall(prose) for thing in series]
+    if not things:
+        return []
     known = frozenset().union(
         *(stems_of(source.passage.text[:20_000]) for source in context.sources.before(place.step.id))
     )
