@@ -11,7 +11,7 @@ from tracetui.locale import phrase
 from tracetui.model import printable
 from tracetui.model.files import InputError
 from tracetui.model.review import VERDICTS, Mark, Review, standing, tags_in
-from tracetui.report.json_lines import print_json
+from tracetui.report.json_lines import print_json, review_record
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.review.store import Reviews
@@ -53,9 +53,7 @@ def command(
 
 def _print(listed: Listed, review: Review, as_json: bool) -> None:
     if as_json:
-        notes = [{"text": note.text, "step": note.step or None} for note in review.notes]
-        marks = {"verdict": review.verdict or None, "tags": review.tags, "notes": notes}
-        print_json({"dialogue": listed.id, "source": listed.summary.path, **marks})
+        print_json({"dialogue": listed.id, "source": listed.summary.path, **review_record(review)})
         return
     verdict = phrase(f"review.{review.verdict or 'none'}")
     click.echo(printable(" ".join((f"{listed.id}: {verdict}", *(f"#{tag}" for tag in review.tags)))))

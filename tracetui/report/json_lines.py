@@ -27,6 +27,7 @@ from tracetui.model import (
     Value,
 )
 from tracetui.model.finding import RuleText
+from tracetui.model.review import Review
 from tracetui.report.terminal import say
 
 if TYPE_CHECKING:
@@ -76,6 +77,11 @@ def trial_record(trial: "Trial") -> Record:
     }
 
 
+def review_record(review: Review) -> Record:
+    notes = [{"text": note.text, "step": note.step or None} for note in review.notes]
+    return {"verdict": review.verdict or None, "tags": review.tags, "notes": notes}
+
+
 def dialogue_record(dialogue: Dialogue) -> Record:
     return {
         "format": dialogue.format,
@@ -94,6 +100,10 @@ def dialogue_record(dialogue: Dialogue) -> Record:
     }
 
 
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
 def step_record(step: Step) -> Record:
     record = {
         "id": step.id,
@@ -103,8 +113,7 @@ def step_record(step: Step) -> Record:
     }
     for name, seconds in (("start", step.start), ("end", step.end)):
         if seconds is not None:
-            moment = datetime.fromtimestamp(seconds, UTC)
-            record[name] = moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
+            record[name] = timestamp(seconds)
     return record
 
 

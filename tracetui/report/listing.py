@@ -1,13 +1,13 @@
 """A dialogue in one line, for a person or as JSON."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 
 from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.analysis.summary.cost import cost_of, tokens_in
 from tracetui.locale import phrase
 from tracetui.model import Severity
-from tracetui.report.json_lines import Record
+from tracetui.report.json_lines import Record, review_record, timestamp
 from tracetui.report.terminal import COLOURS, say, styled
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.snapshot import Listed
@@ -42,8 +42,7 @@ def worst_of(summary: DialogueSummary) -> Severity | None:
 
 
 def listed_record(listed: Listed, *, is_id_shared: bool) -> Record:
-    summary, review = listed.summary, listed.summary.review
-    started = None if summary.started is None else datetime.fromtimestamp(summary.started, UTC)
+    summary = listed.summary
     cost = cost_of(summary.spending)
     return {
         "id": short_id(listed) if is_id_shared else listed.id,
@@ -53,7 +52,7 @@ def listed_record(listed: Listed, *, is_id_shared: bool) -> Record:
         "title": summary.title,
         "customer": summary.customer or None,
         "channel": summary.channel or None,
-        "start": started and started.isoformat(timespec="microseconds").replace("+00:00", "Z"),
+        "start": None if summary.started is None else timestamp(summary.started),
         "duration": summary.duration,
         "turns": summary.turns,
         "tokens": tokens_in(summary.spending)._asdict() if summary.spending else None,
@@ -61,7 +60,5 @@ def listed_record(listed: Listed, *, is_id_shared: bool) -> Record:
         "severity": worst_of(summary),
         "rules": list(dict.fromkeys(finding.rule for finding in summary.all_findings)),
         "case": summary.verdict and {"name": summary.verdict.case, "outcome": case_outcome(summary)},
-        "verdict": review.verdict or None,
-        "tags": review.tags,
-        "notes": [{"text": note.text, "step": note.step or None} for note in review.notes],
+        **review_record(summary.review),
     }
