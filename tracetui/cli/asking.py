@@ -22,13 +22,13 @@ def ask_and_print(brief: Brief, as_json: bool, dialogues: Iterable[tuple[Dialogu
 
     try:
         endpoint = Endpoint.from_environment()
-        tell(str(phrase("ask.sending", host=endpoint.host, model=endpoint.model)))
+        tell(phrase("ask.sending", host=endpoint.host, model=endpoint.model))
         answer = consult(endpoint, brief, dialogues)
     except InputError as error:
-        tell(str(phrase("ask.failed", cause=error.cause)))
+        tell(phrase("ask.failed", cause=error.cause))
         return
     if as_json:
-        tell(str(answer.heading))
+        tell(answer.heading)
         for each in answer.opinions:
             where = {"step": each.step or None, "lines": each.lines, "quotes": list(map(str, each.quotes))}
             print_json({"opinion_of": answer.model, "reason": each.reason, **where})

@@ -106,7 +106,7 @@ def _with_facts(draft: Draft, facts: tuple[str, ...]) -> Draft:
         warn(phrase("draft.slight"))
         if sys.stdin.isatty() and sys.stderr.isatty():
             return draft.saying([click.prompt(str(phrase("draft.ask-fact")), "", show_default=False, err=True)])
-        tell(str(phrase("draft.says-option")))
+        tell(phrase("draft.says-option"))
     return draft
 
 

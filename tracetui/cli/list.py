@@ -35,5 +35,5 @@ def command(paths: tuple[Path, ...], where: str, config: Path | None, as_json: b
         else:
             print_listed(listed)
     if where and dialogues and not as_json:
-        tell(str(phrase("list.found", found=len(found), count=len(dialogues))))
+        tell(phrase("list.found", found=len(found), count=len(dialogues)))
     click.get_current_context().exit(2 if is_incomplete else 0)

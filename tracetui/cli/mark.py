@@ -47,7 +47,7 @@ def command(
         reviews = Reviews([path])
         reviews.attach(snapshot)
         if notice := reviews.add(listed, marks):
-            tell(str(notice))
+            tell(notice)
     _print(listed, Review(standing([*listed.summary.review.marks, *marks])), as_json)
 
 

@@ -54,7 +54,7 @@ def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config:
     if not prompts:
         raise InputError(phrase("prompt.none", path=str(path)))
     if not snapshot.current:
-        tell(str(phrase("prompt.no-dialogues", path=str(folder))))
+        tell(phrase("prompt.no-dialogues", path=str(folder)))
     has_alarms = False
     for checked in check_prompts(prompts, dialogues()):
         has_alarms |= any(each.finding.severity is not Severity.NOTE for each in checked.remarks)

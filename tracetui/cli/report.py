@@ -37,5 +37,5 @@ def command(paths: tuple[Path, ...], output: Path, where: str, force: bool, conf
     found = found_among(Query.parse(where), in_path_order(snapshot))
     confirm_replacing(output, force)
     save(output, report_for(output, snapshot, found, where.strip()))
-    tell(str(phrase("report.written", path=str(output), count=len(found))))
+    tell(phrase("report.written", path=str(output), count=len(found)))
     click.get_current_context().exit(2 if is_incomplete else 0)

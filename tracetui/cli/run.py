@@ -41,13 +41,13 @@ def command(folder: Path, program: tuple[str, ...], fields: tuple[str, ...]) -> 
             status = _wait([executable, *program[1:]], instrumented(exporting_to(receiver.endpoint, notes), fields))
         missing = unrecorded_frameworks(notes)
     for advice in missing:
-        tell(str(advice))
+        tell(advice)
     if receiver.stored:
-        tell(str(phrase("record.done", count=receiver.stored, folder=shlex.quote(str(folder)))))
+        tell(phrase("record.done", count=receiver.stored, folder=shlex.quote(str(folder))))
     elif status and not missing:
         tell(phrase("record.crashed", status=status))
     elif not missing:
-        tell(str(phrase("record.nothing")))
+        tell(phrase("record.nothing"))
         for extra, packages in PACKAGES.items():
             tell(f"  {extra}: pip install {packages}")
     click.get_current_context().exit(status if status >= 0 else _KILLED - status)
