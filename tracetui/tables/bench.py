@@ -21,7 +21,7 @@ from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import SqlRow
 from tracetui.tables.sql.parsing import only_table, parse_any, table_names
 from tracetui.tables.sql.schema import Outline
-from tracetui.tables.suvvy_settings import LABELS, TABLE_NAME, Flag, Platform, platform_of, switched
+from tracetui.tables.suvvy_settings import LABELS, TABLE_NAME, Flag, Platform, platform_of, switched_where_unset
 
 _STAGE_SECONDS = 2.0
 
@@ -140,9 +140,8 @@ def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (
     source = _source(binding.settings, sql, diagnosis.table_name)
     settings = fitted(binding.settings, source)[0]
     shown = {**diagnosis.noticed, **diagnosis.inferred}
-    unset = {key: is_on for key, is_on in shown.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
     return Bench(
-        settings=switched(settings, unset),
+        settings=switched_where_unset(settings, shown),
         table_name=diagnosis.table_name,
         tool=call.name,
         sql=sql,

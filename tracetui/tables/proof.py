@@ -22,7 +22,16 @@ from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.recorded import COMPARED_ROWS, Recorded, recorded_of
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
-from tracetui.tables.suvvy_settings import Flag, Platform, Switches, is_switched_on, platform_of, searches, switched
+from tracetui.tables.suvvy_settings import (
+    Flag,
+    Platform,
+    Switches,
+    is_switched_on,
+    platform_of,
+    searches,
+    switched,
+    switched_where_unset,
+)
 
 MOST_QUERIES = 300
 _GATHERING_SECONDS = 5.0
@@ -166,7 +175,7 @@ def _changes(settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
     asked = outcome.asked
     if outcome.effect in ("fixed", "same") or (outcome.effect == "unfixed" and asked.is_absent):
         return
-    settings = _as_known(settings, asked)
+    settings = switched_where_unset(settings, asked.shown)
     replay = _replay(settings, asked.table_name, asked.platform)
     query = replay.read(asked.sql)
     searched = {cells.name for _, column, _ in searches(query) if (cells := replay.cells(column))}
@@ -181,7 +190,7 @@ def _changes(settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
 
 
 def _outcome(settings: TableSettings, asked: Asked) -> Outcome:
-    replay = _replay(_as_known(settings, asked), asked.table_name, asked.platform)
+    replay = _replay(switched_where_unset(settings, asked.shown), asked.table_name, asked.platform)
     query = replay.read(asked.sql)
     is_stopped = replay.view.pre_query.has_failed or (asked.has_failed and _compares_text_as_number(query, replay))
     now = Replayed(sql=asked.sql, is_empty=True) if is_stopped else replay.run(query)
@@ -205,12 +214,6 @@ def _compares_text_as_number(query: SqlQuery, replay: Replay) -> bool:
 def _wanted(query: SqlQuery) -> str:
     where = query.tree.args.get("where") if query.tree else None
     return one_line(where.this.sql(dialect="sqlite") if where else query.sql, 200)
-
-
-def _as_known(settings: TableSettings, asked: Asked) -> TableSettings:
-    """A switch that the user has not set is as the query's own trace shows it."""
-    unset = {key: on for key, on in asked.shown.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
-    return switched(settings, unset)
 
 
 def _replay(settings: TableSettings, table_name: str, platform: Platform) -> Replay:

@@ -105,6 +105,12 @@ def switched(settings: TableSettings, switches: Switches) -> TableSettings:
     return replace(settings, columns=columns)
 
 
+def switched_where_unset(settings: TableSettings, switches: Switches) -> TableSettings:
+    """What the user has set stays as it is."""
+    unset = {key: on for key, on in switches.items() if getattr(settings.columns.get(key[0]), key[1], False) is None}
+    return switched(settings, unset)
+
+
 def searches(query: SqlQuery) -> Iterator[tuple[exp.EQ | exp.Like, exp.Column, str]]:
     """The conditions that settings apply to: both to `=`, and `ignore_case` to `LIKE`."""
     for node in query.nodes():
