@@ -65,10 +65,12 @@ def _anded_with(match: Match) -> list[Match]:
     whole = match.condition
     while isinstance(whole.parent, exp.And):
         whole = whole.parent
+    if not isinstance(whole, exp.And) or not match.looks_inside:
+        return []
     parts = (
         each for each in matches_in(SqlQuery("", whole), match.replay) if each.looks_inside and not each.is_negated
     )
-    together = set(map(id, whole.flatten(unnest=False))) if isinstance(whole, exp.And) and match.looks_inside else set()
+    together = set(map(id, whole.flatten(unnest=False)))
     return [each for each in parts if id(each.condition) in together and each.subject == match.subject]
 
 
