@@ -58,13 +58,15 @@ def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config:
     has_alarms = False
     for checked in check_prompts(prompts, dialogues()):
         has_alarms |= any(each.finding.severity is not Severity.NOTE for each in checked.remarks)
+        if not as_brief:
+            _print(checked, as_json)
+        if not (as_brief or ask):
+            continue
         brief = prompt_brief(checked, Censor())
         if as_brief and as_json:
             print_json({"source": checked.source, "agent": checked.prompt.agent or None, "brief": str(brief)})
         elif as_brief:
             print_indented(str(brief), "")
-        else:
-            _print(checked, as_json)
         if ask:
             ask_and_print(brief, as_json, dialogues())
     click.get_current_context().exit(2 if is_incomplete else int(has_alarms))
