@@ -63,7 +63,6 @@ class OverviewScreen(Window):
         self._list.on_chosen = self._figures.on_chosen = self._choose
         self._list.on_moved = self._show_example
         self._figures.heading = line((worded("overview.figures"), "bold"))
-        self._is_adding = self._is_outdated = False
         self.panes = [self._list, self._figures, self._example]
 
     def compose_body(self) -> ComposeResult:
@@ -78,21 +77,18 @@ class OverviewScreen(Window):
         super().focus_on(pane)
 
     def follow_changes(self) -> None:
-        self._is_outdated = True
-        if not self._is_adding:
-            self._is_adding = True
-            self.run_worker(self._keep_up())
+        self.keep_up(self._add_up)
 
     async def action_report(self) -> None:
         await self.app.push_screen(ReportScreen(self.session, self._search))
 
-    async def _keep_up(self) -> None:
-        while self._is_outdated:
-            is_searching = self._is_outdated = self._search is not None and not self._search.is_done
-            dialogues = covered_by(self._search, self.session.snapshot)
-            self._show(*await asyncio.to_thread(_added_up, dialogues), is_searching)
-            await asyncio.sleep(_SEARCH_POLL_SECONDS * is_searching)
-        self._is_adding = False
+    async def _add_up(self) -> None:
+        is_searching = self._search is not None and not self._search.is_done
+        dialogues = covered_by(self._search, self.session.snapshot)
+        self._show(*await asyncio.to_thread(_added_up, dialogues), is_searching)
+        if is_searching:
+            await asyncio.sleep(_SEARCH_POLL_SECONDS)
+            self.keep_up(self._add_up)
 
     def _show(self, overview: Overview, usage: Usage, contrast: Contrast, is_searching: bool) -> None:
         title = (
