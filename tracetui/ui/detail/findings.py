@@ -6,7 +6,7 @@ from pathlib import Path
 from tracetui.locale import phrase, sentences, worded
 from tracetui.model import Finding
 from tracetui.ui.drawing.code import sql_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, with_keys
+from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line, paragraph, with_keys
 from tracetui.ui.drawing.values import INDENT
 from tracetui.workspace.index.snapshot import Listed, not_understood
 from tracetui.workspace.problem import Problem
@@ -46,8 +46,7 @@ def unread_lines(listed: Listed) -> Iterator[Line]:
 
 
 def _as_sentence(problem: Problem) -> str:
-    cause = str(problem.cause)
-    return f"{cause[:1].upper()}{cause[1:]}."
+    return f"{capitalised(problem.cause)}."
 
 
 def problem_lines(problem: Problem) -> Iterator[Line]:

@@ -36,6 +36,12 @@ def with_keys(sentence: str, ink: str = "muted") -> list[Part]:
     return [(text, "accent bold" if index % 2 else ink) for index, text in enumerate(sentence.split("`")) if text]
 
 
+def capitalised(words: object) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as it is."""
+    text = str(words)
+    return text[:1].upper() + text[1:]
+
+
 def paragraph(text: str, ink: str = "", indent: int = 0) -> Iterator[Line]:
     for piece in split_lines(text):
         yield Line(((piece, ink),), indent)

@@ -13,6 +13,7 @@ from textual.widgets import Footer
 
 from tracetui.locale import worded
 from tracetui.model.files import InputError
+from tracetui.ui.drawing.lines import capitalised
 from tracetui.ui.keys import bindings
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.state.session import Session
@@ -99,7 +100,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             try:
                 window = await making
             except InputError as error:
-                self.session.say(f"{str(error)[:1].upper()}{str(error)[1:]}.", "warning")
+                self.session.say(f"{capitalised(error)}.", "warning")
             else:
                 self.session.hush()
                 if self.app.screen is asked_on:

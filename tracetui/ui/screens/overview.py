@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tracetui.analysis.finding_causes import cause_label, is_shared_fault
 from tracetui.locale import worded
 from tracetui.ui.detail.findings import finding_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line
+from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line
 from tracetui.ui.drawing.values import INDENT
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_pane import TextPane
@@ -106,7 +106,7 @@ class OverviewScreen(Window):
     def _show_example(self, *, keep_place: bool = False) -> None:
         problem = self._problems[self._list.cursor] if self._problems else None
         hint = [(f"  {worded('overview.enter')}", "")]
-        self._example.set_heading(Line([(_capitalised(problem.extent), "bold")], right=hint) if problem else BLANK)
+        self._example.set_heading(Line([(capitalised(problem.extent), "bold")], right=hint) if problem else BLANK)
         self._example.show(lambda _: _example_lines(problem) if problem else (), keep_place=keep_place)
 
     async def _choose(self) -> None:
@@ -118,10 +118,6 @@ class OverviewScreen(Window):
 def _added_up(dialogues: Sequence[Listed]) -> tuple[Overview, Usage, Contrast]:
     summaries = [listed.summary for listed in dialogues]
     return overview_of(dialogues), usage_of(summaries), contrast_of(summaries)
-
-
-def _capitalised(text: object) -> str:
-    return str(text)[:1].upper() + str(text)[1:]
 
 
 def _bar(count: int, most: int) -> str:

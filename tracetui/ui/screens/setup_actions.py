@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tracetui.locale import worded
 from tracetui.model import Severity, TableSettings, ToolCall
 from tracetui.model.files import InputError
-from tracetui.ui.drawing.lines import line
+from tracetui.ui.drawing.lines import capitalised, line
 from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.picker import Option, Picker
 from tracetui.ui.screens.review_actions import ReviewActions
@@ -56,7 +56,7 @@ class SetupActions(ReviewActions):
                 return await workbench_for(self.session, call, opened, config)
             except InputError as error:
                 picker = table_picker(self._scene(), call.name, with_table)
-                picker.call_later(self.session.say, f"{str(error)[:1].upper()}{str(error)[1:]}.", "warning")
+                picker.call_later(self.session.say, f"{capitalised(error)}.", "warning")
                 return picker
 
         self.open_window(window())
