@@ -31,19 +31,19 @@ def read_all(
     on_progress: Callable[[float], None] = lambda _: None,
 ) -> Snapshot:
     """A worker imports the main script anew, so none is started inside a user's program."""
+    roots = [path.folder if isinstance(path, Listing) else path for path in paths]
     index = Index(named_config, stages)
     if uses_cache:
         from tracetui.workspace.index.cache.recall import open_cache
 
-        index.cache = open_cache([path.folder if isinstance(path, Listing) else path for path in paths])
+        index.cache = open_cache(roots)
     index.refresh([path if isinstance(path, Listing) else scan(path) for path in paths])
     if may_start_workers and index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)
     while job := index.next_job():
         job.finish(job.run())
         on_progress(index.progress or 1)
-    reviews = Reviews([path.folder if isinstance(path, Listing) else path for path in paths])
-    return Comparison(is_shared=True).attach(reviews.attach(index.snapshot()))
+    return Comparison(is_shared=True).attach(Reviews(roots).attach(index.snapshot()))
 
 
 def in_path_order(snapshot: Snapshot) -> list[Listed]:
