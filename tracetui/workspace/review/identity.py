@@ -192,7 +192,7 @@ def _file_of(listed: Listed) -> str:
 
 def _source(summary: DialogueSummary) -> str:
     place = summary.places[0]
-    return f"{place.checksum:08x}.{place.end - place.start}.{summary.ordinal}"
+    return f"{place.checksum:08x}.{place.size}.{summary.ordinal}"
 
 
 def _digest(value: str | bytes) -> str:

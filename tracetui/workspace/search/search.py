@@ -109,7 +109,7 @@ class Search:
                 if size > limit or len(batch) >= _BATCH_DIALOGUES:
                     yield batch
                     batch, size, limit = [], 0, min(limit * 2, _BATCH_BYTES)
-                size += sum(place.end - place.start for place in summary.places)
+                size += sum(place.size for place in summary.places)
             batch.append(summary)
         if batch:
             yield batch
