@@ -184,7 +184,7 @@ def test_printing_commands_never_load_the_screen_or_unneeded_libraries(tmp_path)
 
 
 def test_the_screen_loads_no_reader_rule_or_sql_parser_before_its_first_frame():
-    program = "import sys, tracetui.cli.explore, tracetui.ui.app; print(*sys.modules)"
+    program = "import sys, tracetui.cli.browse.explore, tracetui.ui.app; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
     assert "textual" in imported
     assert not {"sqlglot", "bs4", "PIL", "jinja2", "tracetui.rules", "tracetui.readers.formats"} & set(imported)

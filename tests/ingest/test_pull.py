@@ -10,7 +10,7 @@ from langfuse.api.core.pydantic_utilities import parse_obj_as
 from tests.ingest.langfuse_server import PUBLIC_KEY, SECRET_KEY, LangfuseServer, ago
 from tests.ingest.otlp_sender import all_bytes
 from tests.support import records, run
-from tracetui.cli import pull as pull_command
+from tracetui.cli.collect import pull as pull_command
 from tracetui.ingest.langfuse import client
 
 DAY = 24 * 60

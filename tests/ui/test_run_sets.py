@@ -1,7 +1,7 @@
 from tests.regression.test_compare import LYING, side
 from tests.ui.driver import explore
 from tracetui.model import Config
-from tracetui.ui.screens.run_sets import RunSetsScreen
+from tracetui.ui.screens.regression.run_sets import RunSetsScreen
 from tracetui.workspace.suites.comparing import comparison_of
 from tracetui.workspace.suites.runs import read_runs
 

@@ -16,36 +16,23 @@ from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.locale import languages, phrase, preferred_language, set_language
 from tracetui.model.files import InputError
 
-COMMANDS = (
-    "explore",
-    "list",
-    "show",
-    "check",
-    "mark",
-    "report",
-    "explain",
-    "prompt",
-    "query",
-    "rules",
-    "run",
-    "case",
-    "test",
-    "diff",
-    "compare",
-    "listen",
-    "pull",
-    "skeleton",
-)
+_FOLDERS = {
+    "browse": ("explore", "list", "show", "mark", "report", "skeleton"),
+    "diagnose": ("check", "explain", "prompt", "query", "rules"),
+    "regression": ("case", "test", "diff", "compare"),
+    "collect": ("run", "listen", "pull"),
+}
+COMMANDS = {name: f"tracetui.cli.{folder}.{name}" for folder, names in _FOLDERS.items() for name in names}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*COMMANDS]  # here `list` becomes the module of that command
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"tracetui.cli.{cmd_name}").command
+        command: click.Command = importlib.import_module(COMMANDS[cmd_name]).command
         return translated(command) if ctx.meta.get("wants_help") else command
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -20,7 +20,7 @@ from tracetui.ui.drawing.lines import Line
 from tracetui.ui.keys import bindings, keys_in
 from tracetui.ui.panes.pane import Pane
 from tracetui.ui.screens.base import BaseScreen
-from tracetui.ui.screens.explorer import ExplorerScreen
+from tracetui.ui.screens.explorer.main import ExplorerScreen
 from tracetui.ui.screens.help import HelpScreen
 from tracetui.ui.screens.picker import PaletteScreen
 from tracetui.ui.state import clipboard

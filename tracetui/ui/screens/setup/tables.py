@@ -13,7 +13,7 @@ from tracetui.tables.browsing import sheet_of, sheets_in
 from tracetui.ui.drawing.lines import line
 from tracetui.ui.screens.setup.file_picker import FilePicker
 from tracetui.ui.screens.setup.scene import Scene
-from tracetui.ui.screens.table import TableScreen
+from tracetui.ui.screens.tables.table import TableScreen
 from tracetui.workspace.scan import TABLE_ENDINGS
 
 

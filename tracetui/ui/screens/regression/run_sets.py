@@ -10,7 +10,7 @@ from tracetui.ui.drawing.lines import BLANK, Line, line, padded
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
-from tracetui.ui.screens.comparison import comparison_of
+from tracetui.ui.screens.regression.comparison import comparison_of
 from tracetui.ui.state.session import Session
 
 _INKS = {"worse": "error", "better": "good", "higher": "warning", "lower": "warning", "+": "good", "-": "error"}

@@ -9,8 +9,8 @@ from tracetui.model import Severity, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import capitalised, line
 from tracetui.ui.screens.base import BaseScreen
+from tracetui.ui.screens.explorer.review_actions import ReviewActions
 from tracetui.ui.screens.picker import Option, Picker
-from tracetui.ui.screens.review_actions import ReviewActions
 from tracetui.ui.state.open_dialogue import OpenDialogue
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class SetupActions(ReviewActions):
     async def action_save_case(self) -> None:
         if not (opened := await self.session.settled()):
             return
-        from tracetui.ui.screens.case_checklist import checklist_for
+        from tracetui.ui.screens.regression.case_checklist import checklist_for
 
         def keep() -> None:
             self.open_window(checklist_for(self.session, opened))
@@ -43,7 +43,7 @@ class SetupActions(ReviewActions):
     def open_workbench(self, call: ToolCall, opened: OpenDialogue) -> None:
         """Where the call has no table that can be read, the user is asked for one."""
         from tracetui.ui.screens.setup.tables import table_picker
-        from tracetui.ui.screens.workbench import workbench_for
+        from tracetui.ui.screens.tables.workbench import workbench_for
 
         config = opened.listed.setup.config
 

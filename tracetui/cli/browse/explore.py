@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.listen import host_option, port_option
+from tracetui.cli.collect.listen import host_option, port_option
 from tracetui.cli.messages import send_warnings_to, tell
 from tracetui.cli.options import config_option
 from tracetui.ingest.receiver import Receiver

@@ -20,10 +20,10 @@ from tracetui.ui.panes.dialogue_row import name_of
 from tracetui.ui.panes.list_controller import ListController
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.screens.base import BaseScreen
-from tracetui.ui.screens.dialogue import Sought, Wanted, has_findings
+from tracetui.ui.screens.explorer.dialogue import Sought, Wanted, has_findings
+from tracetui.ui.screens.explorer.setup_actions import SetupActions
+from tracetui.ui.screens.explorer.sub_agent import SubAgentScreen
 from tracetui.ui.screens.picker import Picker
-from tracetui.ui.screens.setup_actions import SetupActions
-from tracetui.ui.screens.sub_agent import SubAgentScreen
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.reviewing import add_marks, save_marks
 from tracetui.ui.state.session import Session
@@ -203,12 +203,12 @@ class ExplorerScreen(SetupActions):
         self.browser.set_query(Query.parse(event.value))
 
     async def action_overview(self) -> None:
-        from tracetui.ui.screens.overview import OverviewScreen
+        from tracetui.ui.screens.review.overview import OverviewScreen
 
         await self.app.push_screen(OverviewScreen(self.session, self.browser.search, self._search_for))
 
     async def action_report(self) -> None:
-        from tracetui.ui.screens.report import ReportScreen
+        from tracetui.ui.screens.review.report import ReportScreen
 
         await self.app.push_screen(ReportScreen(self.session, self.browser.search))
 
@@ -219,7 +219,7 @@ class ExplorerScreen(SetupActions):
         self.session.say(worded("ui.follow.on" if self.session.follows else "ui.follow.off"))
 
     async def open_table(self, file: Path) -> None:
-        from tracetui.ui.screens.table import TableScreen
+        from tracetui.ui.screens.tables.table import TableScreen
 
         await self.app.push_screen(TableScreen(self.session, file, self.session.config))
 
@@ -235,7 +235,7 @@ class ExplorerScreen(SetupActions):
         elif self._marked_place is self.session.place:
             self.session.say(worded("ui.diff.unmarked"))
         else:
-            from tracetui.ui.screens.comparison import comparison_of
+            from tracetui.ui.screens.regression.comparison import comparison_of
 
             self.open_window(comparison_of(self.session, marked.dialogue, opened.dialogue))
 

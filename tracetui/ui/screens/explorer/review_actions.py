@@ -7,14 +7,14 @@ from tracetui.locale import phrase, worded
 from tracetui.model import Finding
 from tracetui.model.review import dismissal_of
 from tracetui.ui.drawing.lines import Line
-from tracetui.ui.screens.step_actions import StepActions
+from tracetui.ui.screens.explorer.step_actions import StepActions
 from tracetui.ui.state.reviewing import add_marks
 
 
 class ReviewActions(StepActions):
     async def action_edit(self, kind: Literal["tag", "note"]) -> None:
         if opened := await self.session.settled():
-            from tracetui.ui.screens.mark_editor import MarkEditor
+            from tracetui.ui.screens.review.mark_editor import MarkEditor
 
             node = self.steps.node
             await self.app.push_screen(MarkEditor(self.session, kind, opened.listed, node.step if node else None))

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from tracetui.analysis.prompts import Prompt
-from tracetui.cli.asking import ask_and_print, ask_option
+from tracetui.cli.diagnose.asking import ask_and_print, ask_option
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.reading import read_paths

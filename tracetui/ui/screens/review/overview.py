@@ -17,7 +17,7 @@ from tracetui.ui.drawing.values import INDENT
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
-from tracetui.ui.screens.report import ReportScreen
+from tracetui.ui.screens.review.report import ReportScreen
 from tracetui.ui.state.session import Session
 from tracetui.workspace.contrast import Contrast, Trait, contrast_of
 from tracetui.workspace.index.snapshot import Listed

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.asking import ask_and_print, ask_option
+from tracetui.cli.diagnose.asking import ask_and_print, ask_option
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.reading import read_paths, report_left_out
 from tracetui.locale import phrase

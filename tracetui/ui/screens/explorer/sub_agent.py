@@ -7,7 +7,7 @@ from tracetui.locale import worded
 from tracetui.model import AgentRun, Step, ToolCall, one_line
 from tracetui.ui.drawing.lines import Line, Part, width_of, with_keys
 from tracetui.ui.panes.caption import Caption
-from tracetui.ui.screens.setup_actions import SetupActions
+from tracetui.ui.screens.explorer.setup_actions import SetupActions
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
 

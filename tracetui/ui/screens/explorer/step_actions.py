@@ -14,7 +14,7 @@ from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall
 from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
 from tracetui.ui.drawing.lines import Line, line
-from tracetui.ui.screens.dialogue import DialogueScreen
+from tracetui.ui.screens.explorer.dialogue import DialogueScreen
 from tracetui.ui.screens.picker import Option, Picker, act_on
 from tracetui.ui.state import clipboard
 from tracetui.ui.state.open_dialogue import OpenDialogue
@@ -100,7 +100,7 @@ class StepActions(DialogueScreen):
         )
 
     async def action_copy_brief(self) -> None:
-        from tracetui.ui.screens.assistant import brief_on
+        from tracetui.ui.screens.review.assistant import brief_on
 
         if opened := self.session.opened:
             try:
@@ -111,7 +111,7 @@ class StepActions(DialogueScreen):
                 clipboard.copy(self.app, self.session, str(brief), phrase("ui.copy.brief"))
 
     def action_ask(self) -> None:
-        from tracetui.ui.screens.assistant import ask_screen
+        from tracetui.ui.screens.review.assistant import ask_screen
 
         if opened := self.session.opened:
             self.open_window(ask_screen(self.session, opened, self._prompt_step))

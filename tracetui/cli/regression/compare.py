@@ -78,7 +78,7 @@ def _browse(comparison: Comparison, paths: list[Path], config: Path | None) -> N
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError(phrase("compare.no-terminal"))
     from tracetui.ui.app import Explorer
-    from tracetui.ui.screens.run_sets import RunSetsScreen
+    from tracetui.ui.screens.regression.run_sets import RunSetsScreen
     from tracetui.workspace.live import LiveWorkspace
 
     with LiveWorkspace(paths, config) as workspace:

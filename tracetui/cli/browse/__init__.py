@@ -1,0 +1,1 @@
+"""Commands that open, print, mark and share dialogues."""

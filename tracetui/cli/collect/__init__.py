@@ -1,0 +1,1 @@
+"""Commands that bring traces into a folder."""

@@ -1,0 +1,1 @@
+"""Commands that say what went wrong in a dialogue, a prompt or a query."""

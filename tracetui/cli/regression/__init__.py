@@ -1,0 +1,1 @@
+"""Commands that make cases, judge runs by them, and compare runs."""

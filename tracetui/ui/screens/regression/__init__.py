@@ -1,0 +1,1 @@
+"""Making a case, and comparing runs."""

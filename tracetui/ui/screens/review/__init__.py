@@ -1,0 +1,1 @@
+"""Marks, the overview of problems, the report, and asking a model."""

@@ -1,0 +1,1 @@
+"""A table by itself, and the workbench that replays a query on it."""
