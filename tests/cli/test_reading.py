@@ -132,7 +132,7 @@ def test_a_readers_exception_costs_that_file_alone(tmp_path, monkeypatch):
 
 
 def _failing_on_html(path, bookmark, **options):
-    from tracetui.workspace.index.pieces import cut_file
+    from tracetui.workspace.index.cutting.pieces import cut_file
 
     return {}[path] if path.endswith(".html") else cut_file(path, bookmark, **options)
 

@@ -3,8 +3,8 @@ import pytest
 from tests.readers.coding.samples import CLAUDE, CLAUDE_SUB_AGENT
 from tests.readers.documents import write_lines
 from tests.support import user
-from tracetui.workspace.index import file_state
 from tracetui.workspace.index.index import Index
+from tracetui.workspace.index.state import file_state
 from tracetui.workspace.scan import scan
 
 

@@ -13,7 +13,8 @@ from tests.readers.documents import open_one, write_lines
 from tests.support import agent, call, user
 from tracetui.model import LlmCall
 from tracetui.workspace.batch import read_dialogues
-from tracetui.workspace.index import conversations, loading
+from tracetui.workspace.index import loading
+from tracetui.workspace.index.state import conversations
 from tracetui.workspace.workers import Workers
 
 

@@ -19,8 +19,9 @@ from tracetui.model import fleeting
 from tracetui.tables.sql import engine
 from tracetui.workspace import scan
 from tracetui.workspace.batch import read_all
-from tracetui.workspace.index import jobs, pieces
+from tracetui.workspace.index import jobs
 from tracetui.workspace.index.cache import keys, store
+from tracetui.workspace.index.cutting import pieces
 from tracetui.workspace.live import LiveWorkspace
 from tracetui.workspace.stages import diagnose
 

@@ -9,8 +9,10 @@ import pytest
 from tests.support import agent, call, run, user
 from tracetui.readers import long_lists
 from tracetui.workspace.batch import load_each
-from tracetui.workspace.index import conversations, jobs, list_pieces, pieces, read_queue
+from tracetui.workspace.index import jobs
+from tracetui.workspace.index.cutting import list_pieces, pieces
 from tracetui.workspace.index.index import Index
+from tracetui.workspace.index.state import conversations, read_queue
 from tracetui.workspace.scan import scan
 
 TEXTS = ("Где мой заказ из Казани?", 'He said "}, {" and ]', "a\\", '\\"[{', "two\nlines", "x" * 700, "Hello")

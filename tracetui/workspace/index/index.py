@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tracetui.locale import Phrase
-from tracetui.workspace.index.conversations import Conversations
-from tracetui.workspace.index.file_state import FileState
 from tracetui.workspace.index.jobs import (
     Assembled,
     AssemblyTask,
@@ -18,10 +16,12 @@ from tracetui.workspace.index.jobs import (
     failed,
     read_tasks,
 )
-from tracetui.workspace.index.ordering import newest_first
-from tracetui.workspace.index.read_queue import Due, ReadQueue
+from tracetui.workspace.index.order.arrival import newest_first
 from tracetui.workspace.index.setup import Setup, Setups, Stage
 from tracetui.workspace.index.snapshot import Snapshot
+from tracetui.workspace.index.state.conversations import Conversations
+from tracetui.workspace.index.state.file_state import FileState
+from tracetui.workspace.index.state.read_queue import Due, ReadQueue
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Certainty, Listing, Stamp
 

@@ -24,10 +24,8 @@ from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES, Incomplet
 from tracetui.readers.parts import Part, full_path
 from tracetui.readers.span import Span, Thread
 from tracetui.readers.spans import threads
-from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace, summarise
-from tracetui.workspace.index.list_pieces import cut_list, glimpse_list, read_records
-from tracetui.workspace.index.loading import Loader
-from tracetui.workspace.index.pieces import (
+from tracetui.workspace.index.cutting.list_pieces import cut_list, glimpse_list, read_records
+from tracetui.workspace.index.cutting.pieces import (
     PIECE_BYTES,
     Bookmark,
     Cut,
@@ -39,6 +37,8 @@ from tracetui.workspace.index.pieces import (
     is_quick_to_open,
     read_bytes,
 )
+from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace, summarise
+from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.setup import Setup
 from tracetui.workspace.scan import Certainty
 

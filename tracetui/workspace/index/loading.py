@@ -12,8 +12,8 @@ from tracetui.readers.parts import Part, join_parts
 from tracetui.readers.repeats import sharing_decoder
 from tracetui.readers.span import Span
 from tracetui.readers.values import DECODER
+from tracetui.workspace.index.cutting.pieces import is_log, read_place
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
-from tracetui.workspace.index.pieces import is_log, read_place
 
 ReadAhead = dict[tuple[tuple[FilePlace, ...], int], Dialogue]
 """What another process has read, by its places and ordinal."""
@@ -106,7 +106,7 @@ def _spans_of(wanted: set[str], content: _Content) -> Iterator[Span]:
 
 def _read(place: FilePlace, decoder: JSONDecoder) -> _Content:
     from tracetui.readers.files import read_document
-    from tracetui.workspace.index.list_pieces import wrapper_of
+    from tracetui.workspace.index.cutting.list_pieces import wrapper_of
 
     if place.around:
         wrapper = wrapper_of(place.around)

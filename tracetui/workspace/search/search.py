@@ -10,9 +10,9 @@ from functools import lru_cache, partial
 from tracetui.locale import Phrase
 from tracetui.model.files import InputError
 from tracetui.text.likeness import folded
+from tracetui.workspace.index.cutting.pieces import read_bytes, read_place
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.loading import Loader
-from tracetui.workspace.index.pieces import read_bytes, read_place
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.search.query import Query
 from tracetui.workspace.workers import Workers

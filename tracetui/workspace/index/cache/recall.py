@@ -14,9 +14,9 @@ from tracetui.workspace.index.cache.keys import Key, digest, key_of, program_ver
 from tracetui.workspace.index.cache.pickling import pickled, unpickled
 from tracetui.workspace.index.cache.store import Store, cache_file
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
-from tracetui.workspace.index.file_state import FileState
 from tracetui.workspace.index.jobs import AssemblyTask
 from tracetui.workspace.index.setup import Setup
+from tracetui.workspace.index.state.file_state import FileState
 from tracetui.workspace.scan import Certainty, Stamp
 
 _SAVE_SECONDS = 3

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from tracetui.workspace.index.cutting.pieces import PIECE_BYTES
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.jobs import Sighting
 from tracetui.workspace.index.loading import is_long
-from tracetui.workspace.index.pieces import PIECE_BYTES
 from tracetui.workspace.problem import Problem
 
 _LARGE_BYTES = 2**16

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tracetui.workspace.index.file_state import FileState
-from tracetui.workspace.index.pieces import PIECE_BYTES, Piece
+from tracetui.workspace.index.cutting.pieces import PIECE_BYTES, Piece
+from tracetui.workspace.index.state.file_state import FileState
 
 _FILES_PER_JOB = 40
 

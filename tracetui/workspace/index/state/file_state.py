@@ -6,9 +6,9 @@ from functools import reduce
 
 from tracetui.locale import Phrase, phrase
 from tracetui.readers.files import Fault
+from tracetui.workspace.index.cutting.pieces import Bookmark, Cut, Piece
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.jobs import Portion, Sighting
-from tracetui.workspace.index.pieces import Bookmark, Cut, Piece
 from tracetui.workspace.index.setup import Setup
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Certainty, Stamp

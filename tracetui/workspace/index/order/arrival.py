@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
-from tracetui.workspace.index.file_state import FileState
+from tracetui.workspace.index.order.versions import later_versions
 from tracetui.workspace.index.snapshot import Folded, Listed
-from tracetui.workspace.index.versions import later_versions
+from tracetui.workspace.index.state.file_state import FileState
 
 
 def newest_first(files: Mapping[str, FileState], assembled: list[DialogueSummary]) -> tuple[tuple[Listed, ...], Folded]:

@@ -18,8 +18,7 @@ from tracetui.readers.format import MAX_DOCUMENT_BYTES
 from tracetui.readers.long_lists import LongList, find_long_list, list_open_at_end, list_open_at_start
 from tracetui.readers.values import ITEMS_TO_SAMPLE
 from tracetui.readers.wrapper import Wrapper
-from tracetui.workspace.index.dialogue_summary import FilePlace
-from tracetui.workspace.index.pieces import (
+from tracetui.workspace.index.cutting.pieces import (
     FIRST_PIECE_BYTES,
     PIECE_BYTES,
     Cut,
@@ -29,6 +28,7 @@ from tracetui.workspace.index.pieces import (
     read_bytes,
     read_place,
 )
+from tracetui.workspace.index.dialogue_summary import FilePlace
 
 _GLIMPSE_BYTES = (2**18, 2**22)
 

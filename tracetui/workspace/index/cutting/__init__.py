@@ -1,0 +1,1 @@
+"""Cutting a big file into pieces that can be read apart."""

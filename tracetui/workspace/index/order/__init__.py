@@ -1,0 +1,1 @@
+"""Which dialogues are listed, and in what order."""

@@ -1,0 +1,1 @@
+"""What is known so far of each file and conversation, and what waits to be read."""
