@@ -19,7 +19,7 @@ from tracetui.model.files import InputError
 from tracetui.readers.files import read_document
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.spans import assemble, threads
-from tracetui.readers.spans.formats import FORMATS
+from tracetui.readers.spans.containers import FORMATS
 
 SAMPLES = Path(__file__).parents[3] / "sample_exports" / "agents"
 QUICK = settings(derandomize=True, deadline=None, max_examples=25, database=None)

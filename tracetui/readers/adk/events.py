@@ -11,8 +11,8 @@ from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.chat.messages.usage import Usage, parse_usage
+from tracetui.readers.chat.pseudo_tools import handoff_target
 from tracetui.readers.chat.transcript import Transcript
-from tracetui.readers.pseudo_tools import handoff_target
 from tracetui.readers.times import parse_time
 from tracetui.text.masking import without_credentials
 

@@ -21,7 +21,7 @@ from tracetui.model import (
     as_text,
     one_line,
 )
-from tracetui.readers import pseudo_tools
+from tracetui.readers.chat import pseudo_tools
 from tracetui.readers.values import text_of
 
 _LABEL_WIDTH = 100

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracetui.analysis.failures import error_in, error_text
 from tracetui.locale import phrase
 from tracetui.model import AgentRun, Event, Handoff, LlmCall, Message, Status, Step, ToolCall, Value
-from tracetui.readers import pseudo_tools
+from tracetui.readers.chat import pseudo_tools
 from tracetui.readers.spans.assembly.steps.calls import LedgerCall
 from tracetui.readers.spans.assembly.steps.timeline import always_hands_off
 from tracetui.readers.spans.vocabularies.langgraph import command_in

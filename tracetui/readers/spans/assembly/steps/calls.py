@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 
 from tracetui.model import CallRequest, CallResult, Value
-from tracetui.readers import pseudo_tools
+from tracetui.readers.chat import pseudo_tools
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.payloads import tool_arguments, tool_result
 from tracetui.text.likeness import gist, signature

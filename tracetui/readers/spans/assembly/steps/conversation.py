@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from tracetui.model import ChatMessage, Message, Role, Step
-from tracetui.readers import pseudo_tools
+from tracetui.readers.chat import pseudo_tools
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion
 from tracetui.readers.spans.assembly.steps.calls import CallBatch, Ledger, LedgerCall

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from tracetui.readers import pseudo_tools
+from tracetui.readers.chat import pseudo_tools
 from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.shaping.folding import STEP_KINDS
 from tracetui.readers.spans.assembly.shaping.graphs import is_pause

@@ -1,6 +1,6 @@
 import pytest
 
-from tracetui.readers.pseudo_tools import handoff_target, is_final_answer, is_handoff_to
+from tracetui.readers.chat.pseudo_tools import handoff_target, is_final_answer, is_handoff_to
 
 
 @pytest.mark.parametrize(
