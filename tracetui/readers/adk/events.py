@@ -6,11 +6,11 @@ from dataclasses import field as data_field
 from typing import Literal
 
 from tracetui.locale import phrase
-from tracetui.model import ChatMessage, Event, Handoff, LlmCall, Message, Role, Speech, Step, Value
+from tracetui.model import ChatMessage, Event, Handoff, Message, Role, Speech, Step, Value
 from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
 from tracetui.readers.chat.messages import parse_messages
-from tracetui.readers.chat.messages.usage import Usage, parse_usage
+from tracetui.readers.chat.messages.usage import model_calls, parse_usage
 from tracetui.readers.chat.pseudo_tools import handoff_target
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.times import parse_time
@@ -84,8 +84,9 @@ def _steps(entries: list[_Entry], results_recorded: bool) -> tuple[Step, ...]:
     asked_for: set[str] = set()
     for entry in entries:
         time = parse_time(entry.event.get("timestamp"))
-        for step in (*_llm_call(entry, time), *_speech(entry, time), *_own_requests(entry, time)):
-            transcript.add_step(step)
+        reply = [message for message in entry.messages if message.role == "assistant"]
+        requests = model_calls(entry.key, parse_usage(entry.event), reply, entry.event, agent=entry.author, start=time)
+        transcript.add_steps(*requests, *_speech(entry, time), *_own_requests(entry, time))
         sub_agents = {call_id: _steps(work, results_recorded) for call_id, work in entry.sub_agents.items() if work}
         for number, message in enumerate(entry.messages):
             key = f"{entry.key}.{number}" if number else entry.key
@@ -95,29 +96,10 @@ def _steps(entries: list[_Entry], results_recorded: bool) -> tuple[Step, ...]:
         if target := text_field(entry.event.get("actions"), "transfer_to_agent"):
             if target not in asked_for:
                 key = f"{entry.key}.handoff"
-                transcript.add_step(Handoff(id=key, source=entry.author, target=target, start=time, raw=entry.event))
+                transcript.add_steps(Handoff(id=key, source=entry.author, target=target, start=time, raw=entry.event))
             asked_for.clear()
-        for step in _side_effects(entry, time):
-            transcript.add_step(step)
+        transcript.add_steps(*_side_effects(entry, time))
     return transcript.steps()
-
-
-def _llm_call(entry: _Entry, time: float | None) -> Iterator[Step]:
-    usage = parse_usage(entry.event)
-    if usage or any(message.reasoning for message in entry.messages):
-        model, sent, received, reason, parts = usage or Usage("", None, None)
-        yield LlmCall(
-            id=f"{entry.key}.llm",
-            model=model,
-            agent=entry.author,
-            response=tuple(message for message in entry.messages if message.role == "assistant"),
-            input_tokens=sent,
-            output_tokens=received,
-            token_parts=parts,
-            finish_reason=reason,
-            start=time,
-            raw=entry.event,
-        )
 
 
 def _speech(entry: _Entry, time: float | None) -> Iterator[Step]:

@@ -9,7 +9,7 @@ from tracetui.locale import phrase
 from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Role, Step, ToolSpec, Value
 from tracetui.model.files import InputError
 from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
-from tracetui.readers.chat.messages.usage import Usage, finish_reason, parse_usage
+from tracetui.readers.chat.messages.usage import Usage, finish_reason, model_calls, parse_usage
 from tracetui.readers.chat.run_error import run_error
 from tracetui.readers.chat.speakers import other_speakers, written_role
 from tracetui.readers.chat.splitting import conversations_in
@@ -148,16 +148,16 @@ def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
         transcript.add_message("system", message)
     history += _add_items(transcript, _with_finish_reason(log))
     usage = parse_usage(log.response)
-    if log.response is not None and not (usage and usage.finish_reason) and (reason := finish_reason(log.record)):
-        usage = (usage or Usage("", None, None))._replace(finish_reason=reason)
     if log.response is not None:
+        if not (usage and usage.finish_reason) and (reason := finish_reason(log.record)):
+            usage = (usage or Usage())._replace(finish_reason=reason)
         _add_response(transcript, log, history, usage)
     wrapper, details = first_of(log.record, *_RESPONSE_KEYS), first_of(log.record, "metadata", "meta")
     if error := run_error("error", log.response, wrapper, log.record.get("info"), log.record, details):
-        transcript.add_step(error)
+        transcript.add_steps(error)
     # Not in the details, which count as known to the agent: it never saw the benchmark's answer.
     if task := first_of(log.record.get("info"), "task"):
-        transcript.add_step(Event(id="task", text=str(phrase("log.task")), details=task, raw=task))
+        transcript.add_steps(Event(id="task", text=str(phrase("log.task")), details=task, raw=task))
     steps = transcript.steps()
     return Dialogue(
         format=_format_name(log),
@@ -184,13 +184,13 @@ def _add_items(transcript: Transcript, items: list[Value]) -> Iterator[ChatMessa
     guessed = {written for written, role in speakers.items() if role != "operator"}
     for place, item in enumerate(items):
         if isinstance(item, Event):
-            transcript.add_step(replace(item, id=str(place)))
+            transcript.add_steps(replace(item, id=str(place)))
             continue
         written = written_role(item) if speakers else ""
         if written in guessed:
             guessed.remove(written)
             guess = phrase("log.role-as-user" if speakers[written] == "user" else "log.role-as-agent", role=written)
-            transcript.add_step(Event(id=f"{place}.role", text=str(guess), raw=item))
+            transcript.add_steps(Event(id=f"{place}.role", text=str(guess), raw=item))
             transcript.guessed_roles.append(written)
         yield from _add_item(transcript, str(place), item, speakers.get(written))
 
@@ -208,15 +208,14 @@ def _add_item(transcript: Transcript, key: str, item: Value, role: Role | None) 
         place = f"{key}.{number}" if number else key
         if message.role == "assistant":
             usage = (parse_usage(message.raw) or parse_usage(item)) if has_details and not number else None
-            if usage or message.reasoning:
-                transcript.add_step(_llm_call(place, [message], usage, message.raw, time))
+            transcript.add_steps(*model_calls(place, usage, [message], message.raw, start=time))
         if message.role == "user" and "###" in message.text and (mark := _END_MARK.search(message.text)):
             transcript.add_message(place, replace(message, text=_END_MARK.sub("", message.text).strip()), time)
-            transcript.add_step(Event(id=f"{place}.end", text=str(phrase("log.end-mark", mark=mark[0])), raw=item))
+            transcript.add_steps(Event(id=f"{place}.end", text=str(phrase("log.end-mark", mark=mark[0])), raw=item))
         else:
             transcript.add_message(place, message, time, role=role)
     if error:
-        transcript.add_step(replace(error, start=time))
+        transcript.add_steps(replace(error, start=time))
     return messages
 
 
@@ -235,33 +234,14 @@ def _add_response(transcript: Transcript, log: _Log, history: list[ChatMessage],
         unseen = messages
     time = parse_time(first_of(response, *_TIME_KEYS))
     first = len(log.items)
-    if usage or any(message.reasoning for message in messages):
-        transcript.add_step(
-            replace(
-                _llm_call(str(first), messages, usage, log.response, time),
-                system_prompt="\n\n".join(message.text for message in history if message.role == "system"),
-                history=tuple(message for message in history if message.role != "system"),
-            )
-        )
+    system = "\n\n".join(message.text for message in history if message.role == "system")
+    sent = tuple(message for message in history if message.role != "system")
+    requests = model_calls(str(first), usage, messages, log.response, start=time, system_prompt=system, history=sent)
+    transcript.add_steps(*requests)
     if not messages and log.response and not usage and not run_error("", response):
         transcript.add_unread(str(first), log.response)
     for place, message in enumerate(unseen, first):
         transcript.add_message(str(place), message)
-
-
-def _llm_call(key: str, response: list[ChatMessage], usage: Usage | None, raw: Value, time: float | None) -> LlmCall:
-    model, sent, received, reason, parts = usage or Usage("", None, None)
-    return LlmCall(
-        id=f"{key}.llm",
-        model=model,
-        response=tuple(response),
-        input_tokens=sent,
-        output_tokens=received,
-        token_parts=parts,
-        finish_reason=reason,
-        start=time,
-        raw=raw,
-    )
 
 
 def _offered(record: Value) -> Value:

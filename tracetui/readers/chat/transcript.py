@@ -1,7 +1,7 @@
 """Messages in the order they were exchanged become steps, with each result joined to its call."""
 
-from collections import deque
-from collections.abc import Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 
 from tracetui.analysis.failures import error_in, error_text
@@ -57,23 +57,27 @@ class _Waiting:
     """Calls without a result. The latest batch of parallel calls is answered first, and a batch in its own order."""
 
     def __init__(self) -> None:
-        self._batches: dict[Hashable, list[tuple[Hashable, deque[_Call]]]] = {}
+        self._stacks: defaultdict[Hashable, list[_Call]] = defaultdict(list)
 
-    def add(self, key: Hashable, batch: Hashable, call: _Call) -> None:
-        batches = self._batches.setdefault(key, [])
-        if not batches or batches[-1][0] != batch:
-            batches.append((batch, deque()))
-        batches[-1][1].append(call)
+    def add(self, batch: list[_Call], keys_of: Callable[[CallRequest], Iterable[Hashable]]) -> None:
+        for call in reversed(batch):
+            for key in keys_of(call.request):
+                self._stacks[key].append(call)
 
     def take(self, key: Hashable) -> _Call | None:
-        batches = self._batches.get(key)
-        while batches:
-            calls = batches[-1][1]
-            while calls:
-                if (call := calls.popleft()).answer is None:
-                    return call
-            batches.pop()
+        calls = self._stacks.get(key)
+        while calls:
+            if (call := calls.pop()).answer is None:
+                return call
         return None
+
+
+def _by_id(request: CallRequest) -> Iterable[Hashable]:
+    return (request.call_id, (request.call_id, request.name)) if request.call_id else ()
+
+
+def _by_name_or_order(request: CallRequest) -> Iterable[Hashable]:
+    return ("name", request.name), "any", "with id" if request.call_id else "without id"
 
 
 class Transcript:
@@ -101,8 +105,8 @@ class Transcript:
         self.unread = 0
         self.guessed_roles: list[str] = []
 
-    def add_step(self, step: Step) -> None:
-        self._entries.append(step)
+    def add_steps(self, *steps: Step) -> None:
+        self._entries += steps
 
     def add_unread(self, key: str, item: Value) -> None:
         """An entry that was not understood is shown as it is, and counted."""
@@ -138,13 +142,14 @@ class Transcript:
                 raw=message.raw,
             )
             self._entries.append(said)
+        batch = []
         for number, request in enumerate(message.calls):
             inner = sub_agents.get(request.call_id, ()) if sub_agents else ()
-            call = _Call(f"{key}.call{number}", request, message.name, time, message.raw, inner, message.role == "user")
-            self._entries.append(call)
-            if request.call_id:
-                self._waiting.add(request.call_id, key, call)
-                self._waiting.add((request.call_id, request.name), key, call)
+            batch.append(
+                _Call(f"{key}.call{number}", request, message.name, time, message.raw, inner, message.role == "user")
+            )
+        self._entries += batch
+        self._waiting.add(batch, _by_id)
         for number, result in enumerate(message.results):
             self._pair_by_id(_Result(f"{key}.result{number}", result, time, message.raw))
 
@@ -178,15 +183,13 @@ class Transcript:
 
     def _pair_by_name_and_order(self) -> None:
         """Runs last, so that a stray result cannot take a call whose own result comes later."""
-        waiting, batch = _Waiting(), 0
+        waiting, batch = _Waiting(), list[_Call]()
         for entry in self._entries:
             if isinstance(entry, _Call):
-                waiting.add(("name", entry.request.name), batch, entry)
-                waiting.add("any", batch, entry)
-                if not entry.request.call_id:
-                    waiting.add("without id", batch, entry)
+                batch.append(entry)
                 continue
-            batch += 1
+            waiting.add(batch, _by_name_or_order)
+            batch.clear()
             if isinstance(entry, _Result) and not entry.is_paired:
                 name, call_id = entry.result.name, entry.result.call_id
                 if call := waiting.take(("name", name) if name else "without id" if call_id else "any"):

@@ -42,7 +42,7 @@ def steps_of(messages: list[dict[str, Value]], prefix: str = "") -> tuple[Step, 
         if isinstance(entry, ChatMessage):
             transcript.add_message(key, entry, time)
         else:
-            transcript.add_step(replace(entry, start=time))
+            transcript.add_steps(replace(entry, start=time))
     return transcript.steps()
 
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tracetui.model import Value
+from tracetui.model import ChatMessage, LlmCall, Value
 from tracetui.model.steps import NO_TOKEN_PARTS, TokenParts
 from tracetui.readers.values import first_of, parse_container, text_of
 
@@ -36,11 +36,18 @@ _COUNT = re.compile(r"([0-9]{1,15})(?:\.0+)?")
 
 
 class Usage(NamedTuple):
-    model: str
-    input_tokens: int | None
-    output_tokens: int | None
+    model: str = ""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
     finish_reason: str = ""
-    parts: TokenParts = NO_TOKEN_PARTS
+    token_parts: TokenParts = NO_TOKEN_PARTS
+
+
+def model_calls(key: str, usage: Usage | None, reply: list[ChatMessage], raw: Value, **more: Any) -> list[LlmCall]:
+    """The step for the request behind a reply, if there is anything to show in it. `more` is its other fields."""
+    if not usage and not any(message.reasoning for message in reply):
+        return []
+    return [LlmCall(id=f"{key}.llm", response=tuple(reply), raw=raw, **(usage or Usage())._asdict(), **more)]
 
 
 def parse_usage(response: Value) -> Usage | None:
