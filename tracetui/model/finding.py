@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from tracetui.locale import Phrase, phrase
 
 RuleText: TypeAlias = Literal["title", "summary", "explanation", "example", "advice"]
+FixedIn: TypeAlias = Literal["prompt", "table", "settings", "code"]
 
 
 class Severity(StrEnum):
@@ -67,6 +68,8 @@ class RuleDoc:
 
     name: str
     severity: Severity
+    fixed_in: FixedIn = "prompt"
+    """Where the change that it advises is made. A report's to-do list is sorted by it."""
 
     def text(self, part: RuleText) -> Phrase:
         return phrase(f"{self.name}.{part}")

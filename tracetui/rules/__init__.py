@@ -15,7 +15,7 @@ from tracetui.tables import dialogue_findings
 from tracetui.text.patterns import SlowPattern
 
 RULES = tuple(rule for family in (calls, answers, conversation, agents, prompts, stops, voice) for rule in family.RULES)
-RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING)
+RULE_CRASHED = RuleDoc("rule-crashed", Severity.WARNING, fixed_in="code")
 
 
 class Examination(NamedTuple):

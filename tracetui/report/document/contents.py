@@ -12,9 +12,10 @@ from typing import NamedTuple, get_args
 from tracetui.analysis.finding_causes import cause_label, is_shared_fault
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Severity
+from tracetui.model.finding import FixedIn
 from tracetui.report.document.chats import Chat, Remark, anchor_of, chat_of, remark_of
 from tracetui.report.document.privacy import Censor
-from tracetui.report.document.to_do import Place, place_of
+from tracetui.rules import rule_docs
 from tracetui.workspace.contrast import contrast_of
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed, Snapshot
@@ -155,12 +156,13 @@ def _entry(number: int, problem: TopProblem, censor: Censor, shown: set[int]) ->
 
 
 def _to_do(problems: Sequence[TopProblem], entries: Sequence[Entry]) -> dict[str, dict[str, list[Entry]]]:
-    changes: dict[Place, dict[str, list[Entry]]] = {place: {} for place in get_args(Place)}
+    changes: dict[str, dict[str, list[Entry]]] = {place: {} for place in get_args(FixedIn)}
+    places = {doc.name: doc.fixed_in for doc in rule_docs()}
     for problem, entry in zip(problems, entries, strict=True):
         if problem.severity != Severity.NOTE or is_shared_fault(problem.example):
-            # A failed case has no advice of its own.
+            # A failed case is no rule, and has no advice of its own.
             change = entry.example.advice or str(phrase("report.see-difference"))
-            place: Place = "settings" if entry.cure else place_of(problem.example)
+            place = "settings" if entry.cure else places.get(entry.rule, "code")
             changes[place].setdefault(change, []).append(entry)
     for earlier, later in combinations(changes.values(), 2):
         for change in earlier.keys() & later.keys():

@@ -8,7 +8,7 @@ from tracetui.rules.rule import quoted, report
 from tracetui.text.identifiers import name_words
 from tracetui.text.words import says, words
 
-DOC = RuleDoc("result-placeholder", Severity.WARNING)
+DOC = RuleDoc("result-placeholder", Severity.WARNING, fixed_in="code")
 
 _STATE_NAMES = words("STATE_NAMES")
 # What a program prints when it forgot to wait for a value or to fill one in.

@@ -11,7 +11,7 @@ from tracetui.rules.rule import quoted, report
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-DOC = RuleDoc("argument-invalid", Severity.ERROR)
+DOC = RuleDoc("argument-invalid", Severity.ERROR, fixed_in="code")
 
 
 def check(context: Context) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 
-DOC = RuleDoc("argument-malformed", Severity.ERROR)
+DOC = RuleDoc("argument-malformed", Severity.ERROR, fixed_in="settings")
 
 
 def check(context: Context) -> Iterator[Finding]:

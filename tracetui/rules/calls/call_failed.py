@@ -14,7 +14,7 @@ from tracetui.text.identifiers import name_words, names_identifier
 from tracetui.text.likeness import is_quoted
 from tracetui.text.statements import admits_trouble, says_no_data, without_courtesies
 
-DOC = RuleDoc("call-failed", Severity.ERROR)
+DOC = RuleDoc("call-failed", Severity.ERROR, fixed_in="code")
 
 # A retry, or another way to the same end, is sought among this many calls.
 NEARBY = 20

@@ -5,7 +5,7 @@ from tracetui.model import Finding, LlmCall, Message, RuleDoc, Severity, ToolCal
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
 
-DOC = RuleDoc("call-unanswered", Severity.ERROR)
+DOC = RuleDoc("call-unanswered", Severity.ERROR, fixed_in="code")
 
 
 def check(context: Context) -> Iterator[Finding]:

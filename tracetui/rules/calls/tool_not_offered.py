@@ -6,7 +6,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.rule import report
 from tracetui.text.likeness import nearest_name
 
-DOC = RuleDoc("tool-not-offered", Severity.ERROR)
+DOC = RuleDoc("tool-not-offered", Severity.ERROR, fixed_in="settings")
 
 
 def check(context: Context) -> Iterator[Finding]:

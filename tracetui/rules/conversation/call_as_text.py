@@ -6,7 +6,7 @@ from tracetui.model import Finding, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 
-DOC = RuleDoc("call-as-text", Severity.ERROR)
+DOC = RuleDoc("call-as-text", Severity.ERROR, fixed_in="settings")
 
 _ARGUMENTS = r"""["']?(?:arguments|parameters|params|args|input|action_input|tool_input)["']?\s*:"""
 _AS_JSON = re.compile(

@@ -6,7 +6,7 @@ from tracetui.model import Finding, LlmCall, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 
-DOC = RuleDoc("reply-cut-off", Severity.ERROR)
+DOC = RuleDoc("reply-cut-off", Severity.ERROR, fixed_in="settings")
 
 
 def check(context: Context) -> Iterator[Finding]:

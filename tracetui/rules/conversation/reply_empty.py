@@ -7,7 +7,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.requests import is_small_talk
 
-DOC = RuleDoc("reply-empty", Severity.ERROR)
+DOC = RuleDoc("reply-empty", Severity.ERROR, fixed_in="code")
 
 _NOTHING = frozenset({"", "...", "…", "null", "undefined"})
 

@@ -5,7 +5,7 @@ from tracetui.model import Event, Finding, Guardrail, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
 
-DOC = RuleDoc("dialogue-stopped", Severity.WARNING)
+DOC = RuleDoc("dialogue-stopped", Severity.WARNING, fixed_in="settings")
 
 _MEANINGS = {
     "control_phrase": phrase("dialogue-stopped.by-phrase"),

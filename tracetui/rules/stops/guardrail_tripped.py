@@ -5,7 +5,7 @@ from tracetui.model import Finding, Guardrail, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 
-DOC = RuleDoc("guardrail-tripped", Severity.WARNING)
+DOC = RuleDoc("guardrail-tripped", Severity.WARNING, fixed_in="settings")
 
 
 def check(context: Context) -> Iterator[Finding]:

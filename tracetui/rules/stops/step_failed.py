@@ -7,7 +7,7 @@ from tracetui.model import Event, Finding, LlmCall, RuleDoc, Severity, ToolCall,
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
 
-DOC = RuleDoc("step-failed", Severity.ERROR)
+DOC = RuleDoc("step-failed", Severity.ERROR, fixed_in="code")
 
 
 def check(context: Context) -> Iterator[Finding]:

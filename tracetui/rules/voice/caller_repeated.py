@@ -7,7 +7,7 @@ from tracetui.rules.rule import quoted, report
 from tracetui.text.likeness import words_of
 from tracetui.text.words import wording, words
 
-DOC = RuleDoc("caller-repeated", Severity.WARNING)
+DOC = RuleDoc("caller-repeated", Severity.WARNING, fixed_in="settings")
 
 FEWEST_WORDS = 3
 

@@ -5,7 +5,7 @@ from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import report
 
-DOC = RuleDoc("transcript-empty", Severity.WARNING)
+DOC = RuleDoc("transcript-empty", Severity.WARNING, fixed_in="settings")
 
 
 def check(context: Context) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from tracetui.model import Finding, RuleDoc, Severity, Speech
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 
-DOC = RuleDoc("transcript-unsure", Severity.WARNING)
+DOC = RuleDoc("transcript-unsure", Severity.WARNING, fixed_in="settings")
 
 LEAST_CONFIDENCE = 0.6
 

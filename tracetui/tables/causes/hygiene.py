@@ -13,15 +13,15 @@ from tracetui.text.dates import read_date
 from tracetui.text.numbers import decimal_marks
 from tracetui.text.words import wording
 
-MERGED = RuleDoc("table-merged-cells", Severity.NOTE)
-HEADER = RuleDoc("table-header", Severity.NOTE)
-DUPLICATES = RuleDoc("table-duplicate-rows", Severity.NOTE)
-SCATTERED = RuleDoc("table-scattered-cells", Severity.NOTE)
-TOTAL = RuleDoc("table-total-row", Severity.NOTE)
-WORDS = RuleDoc("table-mixed-column", Severity.NOTE)
-AMBIGUOUS = RuleDoc("table-ambiguous-numbers", Severity.NOTE)
-SETTINGS = RuleDoc("table-settings", Severity.WARNING)
-UNFIT = RuleDoc("table-unfit", Severity.WARNING)
+MERGED = RuleDoc("table-merged-cells", Severity.NOTE, fixed_in="table")
+HEADER = RuleDoc("table-header", Severity.NOTE, fixed_in="table")
+DUPLICATES = RuleDoc("table-duplicate-rows", Severity.NOTE, fixed_in="table")
+SCATTERED = RuleDoc("table-scattered-cells", Severity.NOTE, fixed_in="table")
+TOTAL = RuleDoc("table-total-row", Severity.NOTE, fixed_in="table")
+WORDS = RuleDoc("table-mixed-column", Severity.NOTE, fixed_in="table")
+AMBIGUOUS = RuleDoc("table-ambiguous-numbers", Severity.NOTE, fixed_in="table")
+SETTINGS = RuleDoc("table-settings", Severity.WARNING, fixed_in="settings")
+UNFIT = RuleDoc("table-unfit", Severity.WARNING, fixed_in="table")
 DOCS = (UNFIT, MERGED, HEADER, DUPLICATES, SCATTERED, TOTAL, WORDS, AMBIGUOUS, SETTINGS)
 
 _LABEL_COLUMNS = 3

@@ -16,7 +16,7 @@ from tracetui.tables.replay.funnel import joins_of
 from tracetui.tables.replay.replayer import Replay, rows_of, standalone
 from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of
 
-DOC = RuleDoc("sql-empty", Severity.WARNING)
+DOC = RuleDoc("sql-empty", Severity.WARNING, fixed_in="table")
 JOIN = RuleDoc("sql-join-empty", Severity.WARNING)
 
 

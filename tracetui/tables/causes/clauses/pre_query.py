@@ -10,7 +10,7 @@ from tracetui.tables.causes.quoting import names
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import only_table, unknown_columns
 
-DOC = RuleDoc("sql-pre-query", Severity.ERROR)
+DOC = RuleDoc("sql-pre-query", Severity.ERROR, fixed_in="settings")
 
 
 def broken(replay: Replay) -> Finding | None:

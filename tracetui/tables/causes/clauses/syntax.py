@@ -13,7 +13,7 @@ from tracetui.tables.causes.fix import finding
 from tracetui.tables.sql.dialects import translations
 from tracetui.tables.sql.engine import Database, is_bare_name
 
-DOC = RuleDoc("sql-syntax", Severity.ERROR)
+DOC = RuleDoc("sql-syntax", Severity.ERROR, fixed_in="table")
 _KEYWORDS = (
     "SELECT", "FROM", "WHERE", "GROUP", "ORDER", "BY", "HAVING", "LIMIT", "OFFSET", "AND", "OR", "LIKE",
     "BETWEEN", "DISTINCT", "DESC", "ASC", "NOT", "NULL", "IS", "IN", "AS", "UNION",

@@ -17,7 +17,7 @@ from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of, to_sql
 from tracetui.text.dates import Date, month_comes_first, read_date
 
-DOC = RuleDoc("sql-date-format", Severity.ERROR)
+DOC = RuleDoc("sql-date-format", Severity.ERROR, fixed_in="table")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_YEAR = re.compile(r"\d{4}-?%")
 _FIXED_WIDTH = re.compile(r"\d\d[./-]\d\d[./-]\d{4}")

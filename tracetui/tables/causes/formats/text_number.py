@@ -17,7 +17,7 @@ from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consume
 from tracetui.tables.suvvy_settings import Switches
 from tracetui.text.numbers import are_plain, decoration, number_in, usual_digits
 
-DOC = RuleDoc("sql-text-number", Severity.ERROR)
+DOC = RuleDoc("sql-text-number", Severity.ERROR, fixed_in="table")
 _ARITHMETIC = (exp.Sum, exp.Avg, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Abs, exp.Round)
 _NUMERIC = (*RANGES, *_ARITHMETIC, exp.Ordered, exp.Min, exp.Max)
 

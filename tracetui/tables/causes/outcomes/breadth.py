@@ -13,7 +13,7 @@ from tracetui.text.likeness import Ignoring, has_word
 
 MANY_ROWS = 100
 TOO_MANY = RuleDoc("sql-too-many-rows", Severity.NOTE)
-CUT_OFF = RuleDoc("sql-limit", Severity.WARNING)
+CUT_OFF = RuleDoc("sql-limit", Severity.WARNING, fixed_in="settings")
 BROAD = RuleDoc("sql-broad-match", Severity.NOTE)
 _EXAMINED = 2000
 

@@ -16,8 +16,8 @@ from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
 from tracetui.tables.suvvy_settings import Flag, Platform, Switches, described, searches
 
-DOC = RuleDoc("sql-mismatch", Severity.WARNING)
-FIXED = RuleDoc("sql-fixed", Severity.NOTE)
+DOC = RuleDoc("sql-mismatch", Severity.WARNING, fixed_in="settings")
+FIXED = RuleDoc("sql-fixed", Severity.NOTE, fixed_in="settings")
 _MOST_READINGS = 12
 
 

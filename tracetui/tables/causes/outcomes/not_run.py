@@ -6,7 +6,7 @@ from tracetui.tables.causes.fix import as_note, finding
 
 WRITE = RuleDoc("sql-write", Severity.NOTE)
 REFUSED = RuleDoc("sql-refused", Severity.WARNING)
-UNREADABLE = RuleDoc("table-unreadable", Severity.WARNING)
+UNREADABLE = RuleDoc("table-unreadable", Severity.WARNING, fixed_in="settings")
 
 
 def refused(reason: Phrase) -> Finding:

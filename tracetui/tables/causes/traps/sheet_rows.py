@@ -15,8 +15,8 @@ from tracetui.tables.replay.replayer import Replay, aggregates_of, group_keys, r
 from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, column_node
 from tracetui.tables.sql.scopes import Relation
 
-TOTAL = RuleDoc("sql-total-row", Severity.ERROR)
-ERROR_CELL = RuleDoc("sql-error-cell", Severity.ERROR)
+TOTAL = RuleDoc("sql-total-row", Severity.ERROR, fixed_in="table")
+ERROR_CELL = RuleDoc("sql-error-cell", Severity.ERROR, fixed_in="table")
 _ERROR = re.compile(r"#(?:N/A|Н/Д|[A-ZА-Я/0]{3,}[!?])")
 
 

@@ -17,7 +17,7 @@ from tracetui.tables.sql.parsing import SqlNode, SqlQuery
 from tracetui.text.likeness import Ignoring
 from tracetui.text.words import words
 
-DOC = RuleDoc("sql-absent", Severity.WARNING)
+DOC = RuleDoc("sql-absent", Severity.WARNING, fixed_in="table")
 _NOTHING = words("EMPTY_CELL") | {""}
 _SYNONYMS = (words("YES_CELL"), words("NO_CELL"))
 _DASHES = {"-", "–", "—"}

@@ -16,7 +16,7 @@ from tracetui.tables.sql.parsing import Edit, SqlNode, column_node, table_node
 from tracetui.tables.suvvy_settings import containing
 from tracetui.text.likeness import Ignoring, has_word
 
-DOC = RuleDoc("sql-wrong-column", Severity.ERROR)
+DOC = RuleDoc("sql-wrong-column", Severity.ERROR, fixed_in="table")
 _LONGEST_ROUTE = 3
 
 
