@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from tracetui.locale import Phrase
 from tracetui.model import Finding, one_line
+from tracetui.text.words import words
 
 _FAILED = "call-failed"
 _GAP = "…"
 _WIDEST = 120
-_LABEL = re.compile(r"^(?:(?:error|exception|ошибка)\s*:\s*)+", re.IGNORECASE)
+_LABEL = re.compile(rf"^(?:(?:{'|'.join(words('ERROR_NAMES'))})\s*:\s*)+", re.IGNORECASE)
 _PARTICULAR = re.compile(
     r"""(?P<status>(?:^|(?<=http\ )|(?<=status\ )|(?<=code\ )|(?<=code:\ ))[45]\d\d\b)  # tells one failure from another
     | (?<!\w)'[^'\s]+'(?!:) | "[^"\s]+"(?!:) | «[^»]*» | <masked[:\d]*>

@@ -24,10 +24,12 @@ class Prompt:
     def lines_about(self, tool: str, sub_agent: str = "") -> list[int]:
         """The lines that name the tool or its sub-agent; failing that, those with most of its name's words."""
         from tracetui.text.identifiers import name_words  # the first frame need not compile its patterns
+        from tracetui.text.likeness import stem, words_of
 
         if named := sorted({*self.lines_naming(tool), *self.lines_naming(sub_agent)}):
             return named
-        stems = {word.removesuffix("s") for word in name_words(tool) if len(word) > 2 and word not in _COMMON_WORDS}
-        counts = [sum(stem in line for stem in stems) for line in self.text.lower().split("\n")]
+        stems = {stem(word) for word in name_words(tool) if len(word) > 2 and word not in _COMMON_WORDS}
+        lines = (" ".join(map(stem, words_of(line))) for line in self.text.split("\n"))
+        counts = [sum(each in line for each in stems) for line in lines]
         best = max(*counts, (len(stems) + 1) // 2, 1)
         return [number for number, count in enumerate(counts, 1) if count == best]

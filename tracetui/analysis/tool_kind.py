@@ -11,7 +11,7 @@ from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, ToolCall, ToolKind, Value
 from tracetui.text.identifiers import name_words
-from tracetui.text.likeness import words_of
+from tracetui.text.likeness import stem, words_of
 from tracetui.text.words import wording, words
 
 Kind: TypeAlias = ToolKind | Literal["agent"]
@@ -87,9 +87,9 @@ def kind_by_words(name: str, description: str = "") -> Guess | None:
     if parts and parts[-1] in _AGENT_NOUNS:
         return Guess(kind="agent", reason=phrase("kind.by-name", word=parts[-1]))
     for word in words_of(description[:200])[:6]:
-        stem = word if word in _VERBS else word.removesuffix("es") if word.endswith("ches") else word.removesuffix("s")
-        if stem in _VERBS and stem not in _AUXILIARY:
-            return Guess(kind=_VERBS[stem], reason=phrase("kind.by-description", word=word))
+        verb = word if word in _VERBS else stem(word)
+        if verb in _VERBS and verb not in _AUXILIARY:
+            return Guess(kind=_VERBS[verb], reason=phrase("kind.by-description", word=word))
     return None
 
 
@@ -155,7 +155,7 @@ def _is_receipt(result: Value) -> bool:
 def _reports_done(name: str, result: Value) -> bool:
     """`waive_fee` returns the status "waived"."""
     status = result.get("status") if isinstance(result, dict) else None
-    stem = "".join(name_words(name)[:1]).removesuffix("e")
+    verb = "".join(name_words(name)[:1]).removesuffix("e")
     return (
-        isinstance(status, str) and len(stem) > 2 and status.lower().startswith(stem) and status.lower().endswith("ed")
+        isinstance(status, str) and len(verb) > 2 and status.lower().startswith(verb) and status.lower().endswith("ed")
     )

@@ -13,7 +13,7 @@ from tracetui.text.words import wording, words
 LONGEST = 100
 _SHORTEST_NUMBER = 4
 
-_CAMEL_HUMP = re.compile(r"(?<=[a-zа-яё])(?=[A-ZА-ЯЁ])|(?<=[A-ZА-ЯЁ])(?=[A-ZА-ЯЁ](?!s(?![a-z]))[a-zа-яё])")
+_CAMEL_HUMP = re.compile(r"(?<=[a-zа-яё\d])(?=[A-ZА-ЯЁ])|(?<=[A-ZА-ЯЁ])(?=[A-ZА-ЯЁ](?!s(?![a-z]))[a-zа-яё])")
 _ID_WORDS = words("ID_NAMES")
 _CODE_WORDS = _ID_WORDS | words("CODE_NAMES")
 # A count or a position, or a key that the caller is meant to make up.
@@ -41,9 +41,9 @@ _HAS_DIGIT_OR_AT = re.compile(r"[\d@]").search
 
 
 @lru_cache(maxsize=4096)
-def name_words(name: str) -> tuple[str, ...]:
-    """`staffId` and `staff_id` both give ("staff", "id")."""
-    return tuple(re.findall(r"[^\W\d_]+", _CAMEL_HUMP.sub(" ", name).lower()))
+def name_words(name: str, *, digits: bool = False) -> tuple[str, ...]:
+    """`staffId` and `staff_id` both give ("staff", "id"). `address2` gives "address", unless `digits` are kept."""
+    return tuple(re.findall(r"[^\W_]+" if digits else r"[^\W\d_]+", _CAMEL_HUMP.sub(" ", name).lower()))
 
 
 def is_id_name(name: str) -> bool:

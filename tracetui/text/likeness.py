@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from tracetui.model import Value
 from tracetui.text.words import either
@@ -90,9 +91,22 @@ def fragment(cell: str, wanted: str, level: Ignoring) -> str:
 _ENDING = re.compile(either("WORD_ENDING") + "$")
 
 
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
-    """In lower case, without its grammatical ending."""
-    return _ENDING.sub("", word.lower())
+    """In lower case, without the ending of its number or case. Unlike `root`, it keeps `booking` apart from `book`."""
+    return _ENDING.sub("", re.sub("(?<=[a-z]{2})ies?$", "y", word.lower()))
+
+
+@lru_cache(maxsize=4096)
+def root(word: str) -> str:
+    """What a word in lower case shares with those made from it: `wash` for `washing` and `washed`."""
+    import snowballstemmer  # type: ignore[import-untyped]  # loads every language
+
+    if not re.search("[а-я]", word):
+        return str(snowballstemmer.stemmer("english").stemWord(word))
+    cut = re.sub("(?<=...)[аеиоуыьюяй]+$", "", snowballstemmer.stemmer("russian").stemWord(word))
+    # The vowel that comes and goes: ремень and ремня, полка and полок.
+    return re.sub("(?<=..[^аеиоуыэюя])[еоь](?=[кнцл]$)", "", cut)
 
 
 def has_word(text: str, word: str) -> bool:

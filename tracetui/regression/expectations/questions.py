@@ -11,6 +11,7 @@ from tracetui.regression.expectations.run import Run
 from tracetui.text.figures import figures_in, quantities_in
 from tracetui.text.likeness import words_of
 from tracetui.text.patterns import UserPattern
+from tracetui.text.words import lists, wording, words
 
 # An agent often asks who the user is before it answers.
 MOST_TURNS_TO_ANSWER = 4
@@ -19,22 +20,18 @@ MOST_CANDIDATES = 3
 
 
 _Wanted = Literal["count", "amount", "either"]
-# These are written into cases, whose checklists name each by its first alternative.
-_QUESTIONS: dict[str, _Wanted] = {
-    "how many|(what.{1,3}|know|tell me) the (total )?number of": "count",
-    "how much(?! time| longer)|(what|know|tell me|give me)[^.?!]{0,40}(balance|total|(price|cost) of)": "amount",
-    "сколько стоит|сколько[^.?!]{0,40}(сто[ия]т|обойд)|поч[её]м|как(ая|ова) (цена|стоимость)": "either",
-    r"\bсколько(?![^.?!]{0,40}(сто[ия]т|обойд|врем|длит))": "either",
+_ASKS: dict[str, _Wanted] = {
+    "ASKS_COUNT": "count",
+    "ASKS_AMOUNT": "amount",
+    "ASKS_PRICE": "either",
+    "ASKS_NUMBER": "either",
 }
-_FILLER = """how many much what know tell give number total amount cost price the there are can could will would
-    does did you your have has get back take that this these those and for with from about any all now right please
-    still currently exactly сколько стоит стоят стоить будет почем какая какова цена стоимость всего это вас меня мне
-    есть можно нужно надо сейчас"""
-_FILLER_WORDS = frozenset(_FILLER.split())
+_QUESTIONS = {pattern: wanted for name, wanted in _ASKS.items() for pattern in lists(name)}
+_FILLER_WORDS = words("QUESTION_FILLERS")
 _STEM = 4
 _LARGEST_COUNT = 1000
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n")
-_TOTAL = re.compile(r"\b(?:total|итого|всего|в сумме)\b((?:[^.!?(\n]|\.\d){0,120})", re.IGNORECASE)
+_TOTAL = wording("IN_TOTAL", r"\b{}\b((?:[^.!?(\n]|\.\d){0,120})")
 # A list's numbering, "5 to 7 days", "5-digit" and the code "4KX7".
 _NO_QUANTITY = re.compile(
     r"^ *\d+[.)]\s|\b\d{1,3}(?:(?: to |[-–])\d{1,3}\b(?![.,]\d)|-[^\W\d])|\b\d+[A-Z]+\d\w*|\b\d+[A-Z]{4}", re.MULTILINE

@@ -13,7 +13,7 @@ from tracetui.text.likeness import key_of
 from tracetui.text.requests import particulars_of, stems_of
 from tracetui.text.sentences import clauses_of, sentences_of
 from tracetui.text.statements import denies, without_courtesies
-from tracetui.text.words import sayings, says
+from tracetui.text.words import either, sayings, says
 
 DOC = RuleDoc("answer-denies-result", Severity.WARNING)
 
@@ -96,7 +96,7 @@ def _subject(clause: str) -> str:
 
 def _says_not_found(clause: str) -> bool:
     """As against found, but not to be had."""
-    return not says("NOT_TO_BE_HAD", clause, r"\b(?!no\b|not\b|не\b|нет\b|отсутств){}")
+    return not says("NOT_TO_BE_HAD", clause, rf"\b(?!{either('MERE_NO')}){{}}")
 
 
 def _dates_and_times_fit(text: str, known: str) -> bool:

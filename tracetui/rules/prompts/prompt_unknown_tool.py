@@ -9,7 +9,7 @@ from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.identifiers import name_words
-from tracetui.text.likeness import nearest_name
+from tracetui.text.likeness import nearest_name, stem
 from tracetui.text.words import wording, words
 
 DOC = RuleDoc("prompt-unknown-tool", Severity.WARNING)
@@ -64,7 +64,7 @@ def meant_tool(name: str, tools: Collection[str]) -> str:
 
 @lru_cache(maxsize=1024)
 def _telling_words(name: str) -> set[str]:
-    return {word.removesuffix("s") for word in name_words(name) if word not in _READING_WORDS}
+    return {stem(word) for word in name_words(name) if word not in _READING_WORDS}
 
 
 @lru_cache(maxsize=64)

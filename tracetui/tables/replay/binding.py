@@ -18,10 +18,11 @@ from tracetui.model.files import InputError
 from tracetui.tables.load.source import copies, newest, original_name
 from tracetui.tables.load.sqlite_file import ENDINGS, open_sqlite
 from tracetui.tables.load.table import TableVersion, column_names, load_table, other_sheets, texts_in, version_of
-from tracetui.tables.replay.keys import name_words
+from tracetui.tables.replay.keys import name_stems
 from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
 from tracetui.tables.suvvy_settings import TABLE_NAME
+from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import has_word, key_of, stem
 from tracetui.text.words import words
 
@@ -225,8 +226,8 @@ def _columns_of(table: Sequence[str] | TableVersion) -> Sequence[str]:
 
 def _are_related(tables: _Tables) -> bool:
     """Whether a column of one names another, as `pets.owner_id` does. Others merely lie in one folder."""
-    things = {name: name_words(name) for name in tables}
-    columns = ((name, name_words(column)) for name, table in tables.items() for column in _columns_of(table))
+    things = {name: name_stems(name) for name in tables}
+    columns = ((name, name_stems(column)) for name, table in tables.items() for column in _columns_of(table))
     keys = ((name, column - _KEY_WORDS) for name, column in columns if column & _KEY_WORDS)
     return any(thing and thing != things[name] and thing in things.values() for name, thing in keys)
 
@@ -250,5 +251,5 @@ def _texts(recorded: Recorded, columns: set[str]) -> Iterator[str]:
 
 def _words(name: str) -> tuple[str, ...]:
     """`get_price_table`, `getPrices` and `Price (1)` are all `price`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(\d+\)$", " ", name).lower()
-    return tuple(word.removesuffix("s") for word in re.findall(r"[^\W_]+", spaced) if word not in _PLUMBING)
+    parts = name_words(re.sub(r"\(\d+\)$", "", name), digits=True)
+    return tuple(stem(word) for word in parts if word not in _PLUMBING)

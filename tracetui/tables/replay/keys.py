@@ -1,6 +1,5 @@
 """How the tables of a database refer to each other: as declared, or as names and values show."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -10,7 +9,8 @@ from tracetui.analysis.sql_text import quoted_name
 from tracetui.tables.replay.view import View, ViewTable
 from tracetui.tables.sql.schema import Link
 from tracetui.tables.sql.scopes import Origin
-from tracetui.text.likeness import stem, words_of
+from tracetui.text.identifiers import name_words
+from tracetui.text.likeness import folded, stem
 from tracetui.text.words import words
 
 _KEY_WORDS = words("KEY_WORDS")
@@ -123,10 +123,10 @@ keys_of = lru_cache(maxsize=4)(Keys)
 
 def _fit(table: ViewTable, name: str, parent: ViewTable, column: str) -> int:
     """How plainly the names say that one refers to the other: `client_id` and `clients.id`, or `sku` and `sku`."""
-    own, other, thing = name_words(name), name_words(column), name_words(parent.name)
+    own, other, thing = name_stems(name), name_stems(column), name_stems(parent.name)
     subject, is_first = own - _KEY_WORDS, column == parent.columns[0] and not parent.outline.key
     is_key = parent.outline.key == (column,) or bool(other & _KEY_WORDS and (is_first or other - _KEY_WORDS <= thing))
-    if not subject or (subject == name_words(table.name) and not own & thing):
+    if not subject or (subject == name_stems(table.name) and not own & thing):
         return 0
     if thing and thing <= own and (is_key or own - thing == other - thing or other <= _IN_ANY_TABLE):
         return 4 + is_key
@@ -141,7 +141,7 @@ def _fit(table: ViewTable, name: str, parent: ViewTable, column: str) -> int:
 
 
 @lru_cache(maxsize=4096)
-def name_words(name: str) -> frozenset[str]:
+def name_stems(name: str) -> frozenset[str]:
     """`CustomerID` and `customers_id` both give `customer` and `id`."""
-    spaced = words_of(re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", " ", name))
-    return frozenset(word if word in _IN_ANY_TABLE else stem(re.sub("ies$", "y", word)) for word in spaced)
+    parts = map(folded, name_words(name, digits=True))
+    return frozenset(word if word in _IN_ANY_TABLE else stem(word) for word in parts)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tracetui.model.text import Value
+from tracetui.text.identifiers import name_words
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, digits_of
 from tracetui.text.words import either
 
-_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-zа-я\d])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _QUALIFIER = r"(?: ?(?:value|hash|confirm(?:ation)?|\d))?$"
 _NUMBERED = rf"(?:{either('CARD_NAME')}|{either('ACCOUNT_NAME')})"
 _NAMES: tuple[tuple[Kind, str], ...] = (
@@ -35,7 +35,7 @@ _NEXT_ITEM = re.compile(r"\[\s*|,\s*")
 @lru_cache(maxsize=4096)
 def words_in(name: str) -> str:
     """`pinCode`, `PIN_CODE` and `pin-code` are all `pin code`."""
-    return _WORD_BREAK.sub(" ", name[-60:]).strip().lower()
+    return " ".join(name_words(name[-60:], digits=True))
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,6 @@
-"""Word lists, two files to a language. A text's language is not known, so each list is that of all languages.
+"""Word lists, one file to a language. A text's language is not known, so each list is that of all languages.
 
-To add a language, put files with the names of `en.py` and `en_replies.py` in this folder. They may leave any out.
+To add a language, put a file with the names of `en.py` in this folder. It may leave any out.
 """
 
 import re
@@ -15,14 +15,14 @@ _LANGUAGES = [import_module(f"{__name__}.{module.name}") for module in iter_modu
 @cache
 def words(name: str) -> frozenset[str]:
     """A list of words with spaces between them."""
-    return frozenset(word for listed in _lists(name) for word in listed.split())
+    return frozenset(word for listed in lists(name) for word in listed.split())
 
 
 def numbered(name: str, first: int, step: int = 1) -> dict[str, int]:
     """A list in order, with slashes between the forms of one word: each form with its number."""
     return {
         form: first + step * place
-        for listed in _lists(name)
+        for listed in lists(name)
         for place, forms in enumerate(listed.split())
         for form in forms.split("/")
     }
@@ -30,7 +30,7 @@ def numbered(name: str, first: int, step: int = 1) -> dict[str, int]:
 
 def either(name: str) -> str:
     """A regular expression, for use inside another."""
-    return f"(?:{'|'.join(_lists(name))})"
+    return f"(?:{'|'.join(lists(name))})"
 
 
 @cache
@@ -53,8 +53,8 @@ def sayings(name: str, text: str, around: str = r"\b{}") -> Iterator[re.Match[st
 @cache
 def _pattern(name: str, around: str, is_ascii: bool) -> re.Pattern[str]:
     """A list with no Latin word is not tried on a text in ASCII."""
-    lists = [listed for listed in _lists(name) if not is_ascii or listed.isascii() or re.search("[a-z]{3}", listed)]
-    return re.compile(around.replace("{}", f"(?:{'|'.join(lists) or '(?!)'})"), re.ASCII if is_ascii else 0)
+    tried = [listed for listed in lists(name) if not is_ascii or listed.isascii() or re.search("[a-z]{3}", listed)]
+    return re.compile(around.replace("{}", f"(?:{'|'.join(tried) or '(?!)'})"), re.ASCII if is_ascii else 0)
 
 
 def _lowered(text: str) -> str:
@@ -62,7 +62,8 @@ def _lowered(text: str) -> str:
     return text.lower() if text.isascii() else text.replace("İ", "i").lower().replace("’", "'").replace("ё", "е")
 
 
-def _lists(name: str) -> list[str]:
-    if lists := [getattr(language, name) for language in _LANGUAGES if hasattr(language, name)]:
-        return lists
+def lists(name: str) -> list[str]:
+    """That of each language which has one."""
+    if found := [getattr(language, name) for language in _LANGUAGES if hasattr(language, name)]:
+        return [listed for listed in found if listed]
     raise LookupError(f"no language has the word list {name}")

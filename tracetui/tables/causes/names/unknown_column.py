@@ -13,7 +13,7 @@ from tracetui.tables.causes.clauses import pre_query, syntax
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins import routes
 from tracetui.tables.causes.quoting import named, names, shown
-from tracetui.tables.replay.keys import name_words
+from tracetui.tables.replay.keys import name_stems
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.replay.view import ViewTable
 from tracetui.tables.sql.parsing import Draft, SqlQuery, column_node, name_key
@@ -123,7 +123,7 @@ def by_keys(use: exp.Column, query: SqlQuery, replay: Replay) -> Meant | None:
     if near is None or far is None or near is far:
         return None
     other = scopes.origin(pairing.far if use is pairing.near else pairing.near)
-    if other and not replay.keys.is_key(other) and not name_words(use.name) & _KEY_WORDS:
+    if other and not replay.keys.is_key(other) and not name_stems(use.name) & _KEY_WORDS:
         own = _candidates([use], replay)
         if any(each.fit >= _LEAST_LIKENESS and not each.route for each in own):
             return None
@@ -172,7 +172,7 @@ def _candidates(uses: list[exp.Column], replay: Replay) -> Iterator[_Candidate]:
         if all(table.name != each.table for each in relations) and (
             way := routes.best_route(replay, relations, table.name)
         ):
-            is_named = name_words(use.table) == name_words(table.name)
+            is_named = name_stems(use.table) == name_stems(table.name)
             places.append((table, *way, -10 if is_named else 12 + 3 * len(way[1])))
     for table, start, route, distance in places:
         for name in table.columns:
@@ -186,8 +186,8 @@ def _candidates(uses: list[exp.Column], replay: Replay) -> Iterator[_Candidate]:
 def likeness(written: str, name: str, table: ViewTable, written_table: str = "") -> float:
     """From 0 to 100. Words of the table's name may be added or left out: `singer.name` is `singer_name`."""
     whole = fuzz.ratio(respell(written, Ignoring.PUNCTUATION), respell(name, Ignoring.PUNCTUATION))
-    ours, theirs = name_words(written) - _FILLERS, name_words(name) - _FILLERS
-    implied = name_words(table.name) | name_words(written_table)
+    ours, theirs = name_stems(written) - _FILLERS, name_stems(name) - _FILLERS
+    implied = name_stems(table.name) | name_stems(written_table)
     if whole == 100 or not ours:
         return whole
     if ours - implied == theirs - implied and ours - implied:

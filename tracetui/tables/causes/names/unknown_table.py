@@ -9,7 +9,7 @@ from tracetui.tables.causes.clauses import syntax
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.names.unknown_column import likeness
 from tracetui.tables.causes.quoting import names
-from tracetui.tables.replay.keys import name_words
+from tracetui.tables.replay.keys import name_stems
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.replay.view import ViewTable
 from tracetui.tables.sql.parsing import Draft, SqlQuery, identifier, name_key, table_names
@@ -57,10 +57,10 @@ def _columns_asked_of(uses: list[exp.Table], replay: Replay) -> set[str]:
 
 def _fit(written: str, columns: set[str], table: ViewTable, taken: set[str], replay: Replay) -> float:
     """By its name and by the columns that the query wants of it."""
-    ours, theirs = name_words(written), name_words(table.name)
+    ours, theirs = name_stems(written), name_stems(table.name)
     if ours == theirs:
         return 200
-    if any(link.to == table.name and ours < name_words(link.columns[0]) for link in replay.keys.links):
+    if any(link.to == table.name and ours < name_stems(link.columns[0]) for link in replay.keys.links):
         return 150  # `student_id` in another table refers to it.
     whole = fuzz.ratio(key_of(written), key_of(table.name))
     by_name = max(

@@ -8,7 +8,6 @@ from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
-import snowballstemmer  # type: ignore[import-untyped]
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 from sqlglot import exp
@@ -22,7 +21,7 @@ from tracetui.tables.causes.values.sounds import by_ear, is_latin, sounds_like, 
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.sql.parsing import Edit, SqlQuery
 from tracetui.text.dates import read_date
-from tracetui.text.likeness import LOOK_ALIKES, Ignoring
+from tracetui.text.likeness import LOOK_ALIKES, Ignoring, root
 from tracetui.text.words import words
 
 DOC = RuleDoc("sql-wording", Severity.ERROR)
@@ -144,7 +143,7 @@ def _rejoined(written: list[str], vocabulary: frozenset[str]) -> list[str]:
 
 
 def _is_talk(word: str) -> bool:
-    return _stem(word) in map(_stem, _SHOP_TALK)
+    return root(word) in map(root, _SHOP_TALK)
 
 
 def _same_measure(word: str) -> set[str]:
@@ -153,19 +152,10 @@ def _same_measure(word: str) -> set[str]:
     return {name for names in fitting for name in names}
 
 
-@lru_cache(maxsize=4096)
-def _stem(word: str) -> str:
-    if is_latin(word):
-        return str(snowballstemmer.stemmer("english").stemWord(word))
-    stem = re.sub("(?<=...)[аеиоуыьюяй]+$", "", snowballstemmer.stemmer("russian").stemWord(word))
-    # The vowel that comes and goes: ремень and ремня, полка and полок.
-    return re.sub("(?<=..[^аеиоуыэюя])[еоь](?=[кнцл]$)", "", stem)
-
-
 def _are_forms(a: str, b: str) -> bool:
     """The stemmer cuts some nouns as if they were verbs, so the words are also compared less their last vowels."""
     bare = (re.sub("(?<=...)(?:[аеиоуыьюяй]+|[ая]ми?|[ая]х|[ое][вм])$", "", word) for word in (a, b))
-    return _stem(a) == _stem(b) or len(set(bare)) == 1
+    return root(a) == root(b) or len(set(bare)) == 1
 
 
 def _counterparts(word: str, vocabulary: frozenset[str]) -> tuple[_Likeness, set[str]]:
@@ -210,10 +200,10 @@ def _is_slip(written: str, word: str) -> bool:
     """A word with a prefix more is another word, and so is a short one with another letter."""
     if written.endswith(word) or word.endswith(written) or written.startswith(word):
         return False
-    distance = min(OSA.distance(written, word), OSA.distance(_stem(written), _stem(word)))
-    if not is_latin(written) and by_ear(_stem(written)) == by_ear(_stem(word)):
+    distance = min(OSA.distance(written, word), OSA.distance(root(written), root(word)))
+    if not is_latin(written) and by_ear(root(written)) == by_ear(root(word)):
         return distance <= 2
-    return len(_stem(word)) > 5 and distance <= 1 and written[0] == word[0]
+    return len(root(word)) > 5 and distance <= 1 and written[0] == word[0]
 
 
 def _cells_with(wanted: dict[str, set[str]], column: Cells) -> list[str]:
