@@ -66,7 +66,8 @@ def test_a_mistake_is_reported_with_its_line(bench, text, complaint):
 
 
 def test_the_examples_in_the_reference_are_valid():
-    examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "cases.md").read_text("utf-8"), re.DOTALL)
+    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("cases.md", "variants.md"))
+    examples = re.findall(r"```yaml\n(.*?)```", pages, re.DOTALL)
     cases = [parse_case(f"version: 1\n{text}" + "expect:" * text.startswith("variants"), Path()) for text in examples]
     assert [variant.name for variant in cases[-1].variants] == ["not-eligible", "order-not-found"]
 
