@@ -33,7 +33,7 @@ def mask(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dialogue
     """What a command prints gets shared, while the explorer shows users their own traces."""
     if summary.findings:
         return mask_always(summary, dialogue, setup)
-    if summary.trial and summary.trial.is_named and summary.trial.actions:  # it is likely to be quoted by a comparison
+    if (trial := summary.trial) and trial.is_named and trial.actions:  # it is likely to be quoted by a comparison
         return summary._replace(may_hold_secrets=mask_always(summary, dialogue, setup).may_hold_secrets)
     return summary
 
@@ -77,6 +77,5 @@ def _ready_to_compare(summary: DialogueSummary, dialogue: Dialogue, setup: Setup
         trial, cause = None, phrase("trial.left-out", cause=str(error) or repr(error))
         fleeting.note()
         logging.getLogger(__name__).warning("%s", Problem(summary.path, cause))
-    return summary._replace(
-        trial=trial, stated_outcome=stated_outcome(dialogue.meta), settings=stated_settings(dialogue)
-    )
+    summary = summary.with_trial(trial)
+    return summary._replace(stated_outcome=stated_outcome(dialogue.meta), settings=stated_settings(dialogue))

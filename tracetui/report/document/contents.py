@@ -80,7 +80,7 @@ def contents_of(snapshot: Snapshot, dialogues: Sequence[Listed], search: str) ->
     @cache
     def censor_of_task(task: str) -> Censor:
         runs = (each.summary for each in snapshot.current)
-        return Censor(*(loader.load(run) for run in runs if run.trial and run.trial.task == task))
+        return Censor(*(loader.load(run) for run in runs if run.task == task))
 
     for listed in dialogues:
         examples = [(number, each) for number, each in enumerate(problems, 1) if each.example_in is listed]
@@ -128,9 +128,8 @@ def _concerned(dialogues: Sequence[Listed], problems: Sequence[TopProblem], is_s
 
 def _task_quoted_by(listed: Listed) -> str:
     """A finding may quote the other runs of its task, which have secrets of their own."""
-    trial = listed.summary.trial
     facts = (fact for finding in listed.summary.findings for fact in (finding.message, *finding.evidence))
-    return trial.task if trial and any(fact.key.startswith("trial") for fact in facts) else ""
+    return listed.summary.task if any(fact.key.startswith("trial") for fact in facts) else ""
 
 
 def _is_remarked_on(listed: Listed) -> bool:

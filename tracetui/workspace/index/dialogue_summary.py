@@ -1,5 +1,6 @@
 """What is remembered of a dialogue: enough to list it, count its findings and find it again on disk."""
 
+import pickle
 import re
 import sys
 from typing import NamedTuple
@@ -81,7 +82,10 @@ class DialogueSummary(NamedTuple):
     """From the case that it matches, if any does."""
     lacks_case: bool = False
     """Its folder has cases, and it matches none."""
-    trial: Trial | None = None
+    task: str = ""
+    """That of its trial, if it has one."""
+    packed_trial: bytes = b""
+    """As objects it would be half of a summary's memory, and most runs are never compared."""
     policies: tuple[tuple[int, bool], ...] | None = None
     """As in `rules.Examination`."""
     cast: Cast | None = None
@@ -107,6 +111,10 @@ class DialogueSummary(NamedTuple):
         return first.path, first.start, self.ordinal
 
     @property
+    def trial(self) -> Trial | None:
+        return pickle.loads(self.packed_trial) if self.task else None
+
+    @property
     def own_findings(self) -> list[Finding]:
         """Without the faults of a table or a prompt, which do not tell this dialogue from the others."""
         return [finding for finding in self.findings if not is_shared_fault(finding)]
@@ -124,6 +132,9 @@ class DialogueSummary(NamedTuple):
     def is_good(self) -> bool | None:
         """By its review or else its own record. None if neither says."""
         return self.review.verdict == "good" if self.review.verdict else self.stated_outcome
+
+    def with_trial(self, trial: Trial | None) -> "DialogueSummary":
+        return self._replace(task=trial.task, packed_trial=pickle.dumps(trial)) if trial else self
 
     def with_review(self, review: Review) -> "DialogueSummary":
         kept = tuple(finding for finding in self.findings if not review.dismisses(finding))

@@ -40,8 +40,8 @@ class Comparison:
         dialogues, earlier = list(snapshot.dialogues), self._compared
         tasks: dict[_Task, list[int]] = defaultdict(list)
         for index, listed in enumerate(dialogues):
-            if listed.summary.trial and not listed.replaced_by:
-                tasks[listed.setup.config.path, listed.summary.trial.task].append(index)
+            if listed.summary.task and not listed.replaced_by:
+                tasks[listed.setup.config.path, listed.summary.task].append(index)
         self._compared = {}
         for task, indexes in tasks.items():
             if len(indexes) > 1:
@@ -59,7 +59,7 @@ class Comparison:
         if earlier and [*map(id, earlier.before)] == [*map(id, before)]:
             return earlier
         known = {id(old): new for old, new in zip(*earlier, strict=True)} if earlier else {}
-        trials, after = [summary.trial for summary in before if summary.trial], list(before)
+        trials, after = [trial for summary in before if (trial := summary.trial)], list(before)
         masker_of = cache(lambda position: self._masker(before[position]))
 
         def hide(position: int, value: Value) -> Value:
@@ -103,6 +103,6 @@ def _with_findings(summary: DialogueSummary, found: tuple[Finding, ...]) -> Dial
         else:
             evidence = (*findings[at].evidence, finding.message, *finding.evidence)
             findings[at] = replace(findings[at], evidence=evidence)
-    order = {step: rank for rank, step in enumerate(summary.trial.order if summary.trial else ())}
+    order = {step: rank for rank, step in enumerate(trial.order if (trial := summary.trial) else ())}
     findings.sort(key=lambda finding: order.get(finding.step, -1))
     return summary._replace(findings=tuple(findings)).with_review(summary.review)
