@@ -103,6 +103,7 @@ def _with_findings(summary: DialogueSummary, found: tuple[Finding, ...]) -> Dial
         else:
             evidence = (*findings[at].evidence, finding.message, *finding.evidence)
             findings[at] = replace(findings[at], evidence=evidence)
-    order = {step: rank for rank, step in enumerate(trial.order if (trial := summary.trial) else ())}
+    trial = summary.trial
+    order = {step: rank for rank, step in enumerate(trial.order if trial else ())}
     findings.sort(key=lambda finding: order.get(finding.step, -1))
     return summary._replace(findings=tuple(findings)).with_review(summary.review)
