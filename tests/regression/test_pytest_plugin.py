@@ -20,6 +20,12 @@ def test_each_case_and_variant_is_a_test_whose_failure_is_our_differences(bench)
     assert "1 failed, 2 passed, 2 deselected" in output
 
 
+def test_the_example_runs_in_a_clone_with_no_other_plugin_and_no_warning():
+    output = pytest_in(ROOT, "examples/refund/refund.case.yaml", "--tracetui-run", OWN_AGENT, "--collect-only")
+    assert "5 tests collected" in output
+    assert "warning" not in output
+
+
 def test_a_broken_case_is_an_error(bench):
     bench.write("expcet:")
     assert "line 2: `expcet` is not a key" in pytest_in(bench.folder, "--tracetui-run", OWN_AGENT)
