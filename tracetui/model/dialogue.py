@@ -40,6 +40,8 @@ class Dialogue:
     """How many of its source's entries (messages, parts, spans) were not understood."""
     guessed_roles: tuple[str, ...] = ()
     """The unknown roles of its source, as written."""
+    name_limit: int | None = None
+    """Some of its platform's traces cut a handoff's target to this many characters, and others give it in full."""
     config: Config | None = field(default=None, repr=False, compare=False)
     """What applies where it was found; `tracetui.load` fills it in."""
 

@@ -8,15 +8,11 @@ from tracetui.model import ToolSpec
 from tracetui.readers.values import first_of
 
 PATHWAY_RESULT = {"status": "done"}
+NAME_IN_SPAN = 20 - len("llm-")
+"""A span's name has room for only the start of its node's: `main-agenda-and-` is Main Agenda and Questions."""
 
-_NAME_LENGTH = 20 - len("llm-")
 _BUILT_IN = frozenset({"safe_calculator", "get_current_time", "convert_time", "retrieve_from_knowledge_base"})
 _PATHWAY_NAME = re.compile(r"[a-z0-9_]+")
-
-
-def as_in_span(name: str) -> str:
-    """A span's name has room for only the start of its node's: `main-agenda-and-` is Main Agenda and Questions."""
-    return name.lower().replace(" ", "-")[:_NAME_LENGTH]
 
 
 def grouped_tools(tools: tuple[ToolSpec, ...], pathways: set[str], ordinary: set[str]) -> tuple[ToolSpec, ...]:

@@ -8,6 +8,7 @@ from tracetui.locale import phrase
 from tracetui.model import Attachment, Dialogue, Value
 from tracetui.readers.dograh import text_chat
 from tracetui.readers.dograh.events import steps_of
+from tracetui.readers.dograh.nodes import NAME_IN_SPAN
 from tracetui.readers.format import JsonFormat, NoTraceError
 from tracetui.readers.values import first_of, objects_in, text_of
 from tracetui.text.masking import MASK, without_credentials
@@ -52,6 +53,7 @@ def _dialogue(given: dict[str, Value]) -> Dialogue:
         identity=f"dograh/{run['workflow_id']}/{run_id}/{created}" if run_id and created else "",
         agent=text_of(run, "workflow_name"),
         model=model,
+        name_limit=NAME_IN_SPAN,
         meta=without_credentials(_without_links(details)),
         attachments=tuple(_recordings(given)),
         gaps=(str(phrase("dograh.no-prompts" if events else "dograh.no-events")),),

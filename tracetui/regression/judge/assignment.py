@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from tracetui.analysis.arguments import is_blank
 from tracetui.locale import phrase
-from tracetui.model import Handoff, ToolCall, one_line
-from tracetui.readers.dograh.nodes import as_in_span
+from tracetui.model import ToolCall, one_line
 from tracetui.regression.casefile.case import CallPattern, Fixture
 from tracetui.regression.casefile.matchers import comparable, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
@@ -38,11 +37,12 @@ class CallIndex:
     def __init__(self, run: Run) -> None:
         self.run = run
         self._calls: dict[Hashable, list[Call]] = defaultdict(list)
+        limit = run.dialogue.name_limit
+        self._cut_names = {key_of(call.name) for call in run.calls if len(call.name) == limit}
         for call in run.calls:
             tool = call.step.name if isinstance(call.step, ToolCall) else call.step.tool
-            names: list[Hashable] = [(False, tool), *((True, key) for key in agent_keys(call.step))]
-            if isinstance(call.step, Handoff) and run.dialogue.format.endswith(("dograh", "pipecat")):
-                names.append(("node", as_in_span(call.name)))
+            agents = {key_of(call.name[:limit]), *agent_keys(call.step)}
+            names: list[Hashable] = [(False, tool), *((True, key) for key in agents)]
             for name in names:
                 self._calls[name].append(call)
                 if not call.step.arguments_recorded:
@@ -73,10 +73,8 @@ class CallIndex:
         ]
 
     def _name_in_run(self, pattern: CallPattern) -> Hashable:
-        """Dograh names a node in full in a run's JSON, and cut short in its spans."""
-        cut = as_in_span(pattern.name)
-        is_cut = pattern.is_handoff and (pattern.name == cut or self.run.dialogue.format.endswith("pipecat"))
-        return ("node", cut) if is_cut and ("node", cut) in self._calls else _name_of(pattern)
+        cut = key_of(pattern.name[: self.run.dialogue.name_limit])
+        return (True, cut) if pattern.is_handoff and cut in self._cut_names else _name_of(pattern)
 
 
 def assign(slots: Sequence[Slot], index: CallIndex, overrides: Iterable[Fixture] = ()) -> None:

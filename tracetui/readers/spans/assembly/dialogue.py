@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, LlmCall, Message, Step, ToolCall, Value, walk
+from tracetui.readers.dograh.nodes import NAME_IN_SPAN
 from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.shaping.adoption import adopt_sub_agents
 from tracetui.readers.spans.assembly.shaping.folding import mark_work
@@ -57,6 +58,7 @@ def build_dialogue(traces: list[Trace]) -> Dialogue:
         agent=arrivals[0][1] if arrivals else "",
         model=_commonest(call.model for call in calls),
         meta=meta,
+        name_limit=NAME_IN_SPAN if any(node.meaning.is_voice for node in nodes) else None,
         gaps=tuple(_gaps(nodes, steps)),
         unread=sum(map(_is_unread, nodes)),
     )
