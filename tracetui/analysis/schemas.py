@@ -1,7 +1,6 @@
 """What a tool's JSON Schema asks of its arguments."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,6 @@ from tracetui.model import ToolCall, Value
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
-    from jsonschema.protocols import Validator
 
 MOST_BREACHES = 20
 
@@ -65,26 +63,19 @@ def may_be_blank(schema: Value) -> bool:
 
 def breaches(schema: dict[str, Value], arguments: dict[str, Value]) -> Iterator["ValidationError"]:
     """How the arguments break the schema. A schema that cannot be followed gives no verdict."""
+    from jsonschema import Draft202012Validator
     from jsonschema.exceptions import UnknownType, best_match
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
     try:
         # An empty registry, so that a `$ref` is never fetched.
-        errors = list(
-            islice(_validator()(_standard(schema), registry=Registry()).iter_errors(arguments), MOST_BREACHES)
-        )
+        validator = Draft202012Validator(_standard(schema), registry=Registry())
+        errors = list(islice(validator.iter_errors(arguments), MOST_BREACHES))
     except (Unresolvable, UnknownType, TypeError, AttributeError, RecursionError):
         return
     for error in errors:
         yield best_match([error]) or error
-
-
-@cache
-def _validator() -> type["Validator"]:
-    from jsonschema import Draft202012Validator
-
-    return Draft202012Validator
 
 
 def _standard(schema: Value) -> Value:

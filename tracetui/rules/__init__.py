@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tracetui.locale import phrase
-from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity, fleeting
+from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity, ToolCall, fleeting
 from tracetui.rules import agents, answers, calls, conversation, policies, prompts, stops, trials, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.rules.policies.enforcement import Enforcement
-from tracetui.rules.rule import quoted
+from tracetui.rules.rule import quoted, report
 from tracetui.tables import dialogue_findings
 from tracetui.text.patterns import SlowPattern
 
@@ -22,6 +22,8 @@ class Examination(NamedTuple):
     findings: tuple[Finding, ...]
     policies: tuple[tuple[int, bool], ...]
     """The position of each policy that applied, and whether it had the data to judge."""
+    empty_calls: list[ToolCall]
+    """All of them, even where `result-empty` is off or gives way to a rule that names the cause."""
 
 
 def diagnose(dialogue: Dialogue, config: Config) -> tuple[Finding, ...]:
@@ -39,7 +41,7 @@ def examine(dialogue: Dialogue, config: Config) -> Examination:
     findings = without_symptoms(list(as_configured(found, config)), context) if found else []
     findings.sort(key=lambda finding: (context.order.get(finding.step, -1), finding.severity.rank))
     context.release()
-    return Examination(tuple(findings), tuple(enforcement.applied.items()))
+    return Examination(tuple(findings), tuple(enforcement.applied.items()), context.empty_calls)
 
 
 def rule_docs() -> tuple[RuleDoc, ...]:
@@ -54,25 +56,13 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
     try:
         return list(check(context))
     except SlowPattern as error:
-        message, advice = (
-            phrase("rule-crashed.slow-pattern", rule=name, cause=error.cause),
-            phrase("rule-crashed.rewrite"),
-        )
-        step = next(iter(context.places), "")
-        return [
-            Finding(rule=RULE_CRASHED.name, severity=RULE_CRASHED.severity, message=message, advice=advice, step=step)
-        ]
+        message = phrase("rule-crashed.slow-pattern", rule=name, cause=error.cause)
+        return [report(RULE_CRASHED, next(iter(context.places), ""), message, advice=phrase("rule-crashed.rewrite"))]
     except Exception as error:
         fleeting.note()
-        crash = Finding(
-            rule=RULE_CRASHED.name,
-            severity=RULE_CRASHED.severity,
-            message=phrase("rule-crashed.message", rule=name, error=type(error).__name__),
-            advice=RULE_CRASHED.text("advice"),
-            step=next(iter(context.places), ""),
-            evidence=(phrase("evidence.error", error=quoted(str(error))),) if str(error) else (),
-        )
-        return [crash]
+        message = phrase("rule-crashed.message", rule=name, error=type(error).__name__)
+        evidence = [phrase("evidence.error", error=quoted(str(error)))] if str(error) else []
+        return [report(RULE_CRASHED, next(iter(context.places), ""), message, evidence=evidence)]
 
 
 def as_configured(findings: Iterable[Finding], config: Config) -> Iterator[Finding]:

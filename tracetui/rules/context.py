@@ -8,18 +8,20 @@ from typing import Any
 from tracetui.analysis.actions import deeds_of, hands_over
 from tracetui.analysis.outcomes import holds_nothing, is_empty
 from tracetui.analysis.rows import Rows, lists_in
-from tracetui.analysis.sources import Sources
+from tracetui.analysis.sources import SourceKind, Sources
 from tracetui.analysis.sql_text import sql_of
 from tracetui.analysis.tool_kind import Kind, configured_kind, is_shell_command, kind_by_words, kind_of, kind_of_work
 from tracetui.analysis.turns import Place, Turn, Turns, is_answer, tools_by_name, user_turns
 from tracetui.locale import Phrase, phrase
-from tracetui.model import Event, Handoff, LlmCall, Message, ToolCall, ToolSpec
+from tracetui.model import Event, Handoff, LlmCall, Message, Step, ToolCall, ToolSpec
+from tracetui.text.requests import stems_of
 from tracetui.text.statements import is_understood
 
 # A chat log is the model's own input, so a prompt that is not in it did not exist.
 _WHOLE_INPUT_FORMAT = "chat-log"
 _FIRST_TURNS = 3
 _LATEST_CALLS = 30
+_LONGEST_SOURCE = 20_000
 
 
 class Context(Turns):
@@ -27,12 +29,25 @@ class Context(Turns):
     def sources(self) -> Sources:
         return Sources(self.dialogue, self.config)
 
+    @cached_property
+    def calls(self) -> list[ToolCall]:
+        return [place.step for place in self.all(ToolCall)]
+
+    @cached_property
+    def tool_names(self) -> set[str]:
+        """On offer or called."""
+        return {*self.offered, *(call.name for call in self.calls)}
+
     def is_lookup(self, call: ToolCall) -> bool:
         """Whether the tool only looks something up or checks it."""
         return kind_of_work(call.name, self.kind(call.name)) in ("lookup", "check")
 
     def is_empty(self, call: ToolCall) -> bool:
         return holds_nothing(call.result) and is_empty(call, self.kind(call.name))
+
+    @cached_property
+    def empty_calls(self) -> list[ToolCall]:
+        return list(filter(self.is_empty, self.calls))
 
     def found_nothing(self, call: ToolCall) -> bool:
         """Also where the result repeats the request beside an empty list."""
@@ -54,12 +69,15 @@ class Context(Turns):
     @cached_property
     def acting_turns(self) -> set[Turn]:
         """Of the turns with a reply, those in which a call can have changed something."""
-        return {turn for turn in {place.turn for place in self.replies} if any(map(self.may_act, turn.calls))}
+        return {turn for turn in self.last_replies if any(map(self.may_act, turn.calls))}
 
     def may_act_by_name(self, tool: str) -> bool:
         """Whether the tool's name, description or settings say that it changes something."""
         guess = configured_kind(tool, self.config) or kind_by_words(tool, self.description(tool))
-        return guess.kind == "action" if guess else bool(deeds_of(tool, self.description(tool)))
+        return guess.kind == "action" if guess else bool(self.deeds(tool))
+
+    def deeds(self, tool: str) -> frozenset[str]:
+        return deeds_of(tool, self.description(tool))
 
     def hands_over(self, tool: str) -> bool:
         return hands_over(tool, self.description(tool))
@@ -69,7 +87,7 @@ class Context(Turns):
 
     def kind(self, tool: str) -> Kind:
         if tool not in self._kinds:
-            calls = [place.step for place in self.all(ToolCall) if place.step.name == tool]
+            calls = [call for call in self.calls if call.name == tool]
             self._kinds[tool] = kind_of(calls, self.description(tool), self.config).kind
         return self._kinds[tool]
 
@@ -83,14 +101,17 @@ class Context(Turns):
         return [place for place in self.all(Message) if is_answer(place.step) and not place.turn.owner]
 
     @cached_property
+    def last_replies(self) -> dict[Turn, Place[Message]]:
+        return {place.turn: place for place in self.replies}
+
+    @cached_property
     def answers_from_lookups(self) -> list[tuple[Place[Message], list[ToolCall]]]:
         """The reply that ends each turn in which the agent only looked things up, with those calls."""
-        last = {place.turn: place for place in self.replies}
         return [
             (place, calls)
-            for turn, place in last.items()
+            for turn, place in self.last_replies.items()
             if (calls := turn.calls)
-            and self.order[calls[-1].id] < self.order[place.step.id]
+            and self.is_before(calls[-1], place.step)
             and all(
                 call.result_recorded and self.is_lookup(call) and not self.may_act_by_name(call.name) for call in calls
             )
@@ -108,9 +129,13 @@ class Context(Turns):
 
     def results_before(self, place: Place[Any]) -> list[ToolCall]:
         """The latest calls that worked before this step, in order."""
-        calls = self.all(ToolCall)
-        end = bisect_left(calls, self.order[place.step.id], key=lambda call: self.order[call.step.id])
-        return [call.step for call in calls[max(0, end - _LATEST_CALLS) : end] if call.step.status == "ok"]
+        end = bisect_left(self.calls, self.order[place.step.id], key=lambda call: self.order[call.id])
+        return [call for call in self.calls[max(0, end - _LATEST_CALLS) : end] if call.status == "ok"]
+
+    def stems_before(self, place: Place[Any], *, but_for: SourceKind | None = None) -> frozenset[str]:
+        """Of all that the agent knew at this step."""
+        sources = (source for source in self.sources.before(place.step.id) if source.kind != but_for)
+        return frozenset().union(*(stems_of(source.passage.text[:_LONGEST_SOURCE]) for source in sources))
 
     def lists(self, call: ToolCall) -> list[Rows]:
         if call.id not in self._lists:
@@ -139,7 +164,7 @@ class Context(Turns):
     def blind_spot(self, place: Place[Any]) -> Phrase | None:
         """If the agent knew something at this step that the trace does not hold: that a value may come from there."""
         step = self._first_unrecorded
-        if step and self.order[step.id] < self.order[place.step.id]:
+        if step and self.is_before(step, place.step):
             return (
                 phrase("unrecorded.result", tool=step.name)
                 if isinstance(step, ToolCall)
@@ -157,11 +182,14 @@ class Context(Turns):
     def order(self) -> dict[str, int]:
         return {step: position for position, step in enumerate(self.places)}
 
+    def is_before(self, first: Step, second: Step) -> bool:
+        return self.order[first.id] < self.order[second.id]
+
     @cached_property
     def has_content(self) -> bool:
         """Whether the user's words and the tools' results are recorded at all."""
         has_words = any(user_turns(self.dialogue.steps))
-        return has_words and all(place.step.result_recorded or place.step.steps for place in self.all(ToolCall))
+        return has_words and all(call.result_recorded or call.steps for call in self.calls)
 
     @cached_property
     def offered(self) -> dict[str, ToolSpec]:
@@ -172,7 +200,7 @@ class Context(Turns):
 
     @property
     def has_tools(self) -> bool:
-        return bool(self.all(ToolCall) or self.offered)
+        return bool(self.tool_names)
 
     @cached_property
     def _first_unrecorded(self) -> ToolCall | Message | None:

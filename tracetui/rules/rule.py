@@ -18,7 +18,7 @@ class Rule(Protocol):
 
 def report(
     doc: RuleDoc,
-    step: Step,
+    step: Step | str,
     message: Phrase,
     *,
     severity: Severity | None = None,
@@ -27,14 +27,17 @@ def report(
     evidence: Iterable[Phrase | None] = (),
     times: int = 1,
 ) -> Finding:
-    """A finding with the rule's own severity and advice, about the step's own tool, unless told otherwise."""
+    """A finding with the rule's own severity and advice, about the step's own tool, unless told otherwise.
+
+    Where the step itself is not at hand, its id will do.
+    """
     own_tool = step.name if isinstance(step, ToolCall) else step.tool if isinstance(step, Handoff) else ""
     return Finding(
         rule=doc.name,
         severity=severity or doc.severity,
         message=message,
         advice=advice or doc.text("advice"),
-        step=step.id,
+        step=step if isinstance(step, str) else step.id,
         tool=tool or own_tool,
         evidence=tuple(fact for fact in evidence if fact),
         times=times,

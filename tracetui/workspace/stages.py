@@ -17,10 +17,9 @@ from tracetui.workspace.problem import Problem
 
 def diagnose(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
     from tracetui import rules
-    from tracetui.rules.calls.result_empty import empty_calls
 
-    findings, policies = rules.examine(dialogue, setup.config)
-    empties = Counter(call.name for call in empty_calls(dialogue, setup.config))
+    findings, policies, empty_calls = rules.examine(dialogue, setup.config)
+    empties = Counter(call.name for call in empty_calls)
     tools = tuple(use._replace(empties=empties[use.name]) for use in summary.tools)
     config = setup.config
     has_names = config.prompts or config.tables or config.tools or config.expected_calls or config.policies

@@ -1,8 +1,8 @@
 """The agents and tools that a dialogue shows, by the names under which settings know them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
+from tracetui.analysis.summary import shared
 from tracetui.model import AgentRun, Dialogue, Handoff, LlmCall, ToolCall, walk
 
 
@@ -28,10 +28,4 @@ def cast_of(dialogue: Dialogue) -> Cast:
                 agents.add(step.agent)
             case AgentRun():
                 agents.add(step.name)
-    return _shared(Cast(frozenset(agents - {""} | {dialogue.agent}), frozenset(tools - {""})))
-
-
-@lru_cache(maxsize=1024)
-def _shared(cast: Cast) -> Cast:
-    """A folder has many dialogues and few casts."""
-    return cast
+    return shared(Cast(frozenset(agents - {""} | {dialogue.agent}), frozenset(tools - {""})))

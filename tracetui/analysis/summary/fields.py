@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from tracetui.analysis.summary import shared
 from tracetui.model import Dialogue, LlmCall, Value, walk
 from tracetui.text.likeness import key_of
 
@@ -10,8 +11,8 @@ STANDARD_FIELDS = ("id", "format", "agent", "model")
 
 
 def field_names(dialogue: Dialogue) -> frozenset[str]:
-    """Of its details. Most dialogues of a folder have the same ones, and so share one set."""
-    return _shared(frozenset(path for path, _ in _details(dialogue.meta)))
+    """Of its details."""
+    return shared(frozenset(path for path, _ in _details(dialogue.meta)))
 
 
 def field_values(dialogue: Dialogue, name: str) -> Iterator[Value]:
@@ -39,8 +40,3 @@ def _details(value: Value, path: str = "") -> Iterator[tuple[str, Value]]:
             yield from _details(item, path)
     else:
         yield path, value
-
-
-@lru_cache(maxsize=256)
-def _shared(names: frozenset[str]) -> frozenset[str]:
-    return names

@@ -1,7 +1,6 @@
 """What a run's own record says about it: how it was set up, and whether it succeeded."""
 
-from functools import lru_cache
-
+from tracetui.analysis.summary import shared
 from tracetui.model import Dialogue, Value
 from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import key_of
@@ -34,14 +33,9 @@ def stated_settings(dialogue: Dialogue) -> tuple[tuple[str, str], ...]:
         if isinstance(value, str | int | float) and 0 < len(str(value)) <= _LONGEST_SETTING
         if not _SETTING_WORDS.isdisjoint(name_words(str(name))[-1:])
     }
-    return _shared(tuple(found.items()))
+    return shared(tuple(found.items()))
 
 
 def _fields(meta: dict[str, Value]) -> dict[str, Value]:
     inner = meta.get("metadata")
     return (inner if isinstance(inner, dict) else {}) | meta
-
-
-@lru_cache(maxsize=256)
-def _shared(settings: tuple[tuple[str, str], ...]) -> tuple[tuple[str, str], ...]:
-    return settings

@@ -19,8 +19,7 @@ _DATE_WORDS, _AMOUNT_WORDS = words("DATE_NAMES"), words("AMOUNT_NAMES")
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for place in context.all(ToolCall):
-        call = place.step
+    for call in context.calls:
         if not (shortfall := shortfall_of(call)):
             continue
         given = (argument for argument in single_values(call) if not is_blank(argument.value))

@@ -10,8 +10,7 @@ DOC = RuleDoc("subagent-no-data", Severity.WARNING)
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for place in context.all(ToolCall):
-        call = place.step
+    for call in context.calls:
         if not (shortfall := shortfall_of(call)):
             continue
         inside = [step for step in walk(call.steps) if isinstance(step, ToolCall)]

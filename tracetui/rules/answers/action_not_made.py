@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any
 
-from tracetui.analysis.actions import deeds_of, was_turned_down
+from tracetui.analysis.actions import was_turned_down
 from tracetui.analysis.arguments import subject_of
 from tracetui.analysis.tool_kind import is_shell_command, kind_by_words
 from tracetui.analysis.turns import Place
@@ -73,9 +73,9 @@ def _further_claims(context: Context, place: Place[Message]) -> Iterator[Claim]:
     """The user asked for two things, and the agent did one and reports both."""
     calls = place.turn.calls
     # What is said after a failure is for answer-ignores-failure to judge.
-    if any(call.status != "ok" or context.order[call.id] > context.order[place.step.id] for call in calls):
+    if any(call.status != "ok" or context.is_before(place.step, call) for call in calls):
         return
-    done = (deeds_of(call.name, context.description(call.name)) for call in calls if context.may_act(call))
+    done = (context.deeds(call.name) for call in calls if context.may_act(call))
     if left := _asked_for(place.turn.asked).difference(_SIDE_EFFECTS, *done):
         claims = (claim for claim in claims_in(ends_of(place.step.text)) if claim.form == "doer")
         yield from (claim for claim in claims if claim.kinds <= left and _fitting_tools(context, claim))
@@ -102,7 +102,7 @@ def _is_draft(context: Context, place: Place[Message], claim: Claim) -> bool:
     if claim.form != "doer" or not says("TAKEN_DOWN", claim.sentence, r"\b{}\b"):
         return False
     later = (call.step.name for call in _after(context, place, context.all(ToolCall)) if context.may_act(call.step))
-    return _asks(place.step.text) or any("BOOKING" in deeds_of(name, context.description(name)) for name in later)
+    return _asks(place.step.text) or any("BOOKING" in context.deeds(name) for name in later)
 
 
 def _asks(text: str) -> bool:
@@ -115,7 +115,7 @@ def _acts_later(context: Context, place: Place[Message]) -> bool:
 
 
 def _after(context: Context, place: Place[Message], others: list[Place[Any]]) -> Iterator[Place[Any]]:
-    return takewhile(lambda other: context.order[other.step.id] > context.order[place.step.id], reversed(others))
+    return takewhile(lambda other: context.is_before(place.step, other.step), reversed(others))
 
 
 def _may_have_done(context: Context, call: ToolCall, claim: Claim) -> bool:
@@ -123,7 +123,7 @@ def _may_have_done(context: Context, call: ToolCall, claim: Claim) -> bool:
         return True
     if not context.may_act(call) or was_turned_down(call):
         return False
-    deeds = deeds_of(call.name, context.description(call.name))
+    deeds = context.deeds(call.name)
     if (not claim.kinds and not context.is_lookup(call)) or claim.kinds & deeds or _shows(call, claim):
         return True
     if context.is_lookup(call) and not deeds:
@@ -177,10 +177,7 @@ def _asked_for(text: str) -> frozenset[str]:
 
 
 def _fitting_tools(context: Context, claim: Claim) -> list[str]:
-    tools = context.offered.items()
-    return [
-        name for name, spec in tools if claim.kinds & deeds_of(name, spec.description) and context.may_act_by_name(name)
-    ]
+    return [name for name in context.offered if claim.kinds & context.deeds(name) and context.may_act_by_name(name)]
 
 
 def _report(context: Context, place: Place[Message], claim: Claim) -> Finding:

@@ -6,7 +6,7 @@ from tracetui.locale import phrase
 from tracetui.model import Finding, Message, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
-from tracetui.text.requests import particulars_of, stems_of
+from tracetui.text.requests import particulars_of
 from tracetui.text.sentences import clauses_of, sentences_of
 from tracetui.text.statements import apologises, asks_for_detail, denies, without_courtesies
 from tracetui.text.words import either, says
@@ -64,7 +64,5 @@ def _unsourced(context: Context, place: Place[Message], text: str) -> list[str]:
     things += [thing for series in _SERIES.findall(prose) for thing in series]
     if not things:
         return []
-    known = frozenset().union(
-        *(stems_of(source.passage.text[:20_000]) for source in context.sources.before(place.step.id))
-    )
+    known = context.stems_before(place)
     return [thing for thing in dict.fromkeys(things) if 2 * len((stems := particulars_of(thing)) - known) > len(stems)]

@@ -69,7 +69,7 @@ def _claim(context: Context, reply: Message, call: ToolCall, acted: list[ToolCal
     text = without_courtesies(reply.text)
     if apologises(text) or not context.understands(reply):
         return ""
-    own = deeds_of(call.name, context.description(call.name))
+    own = context.deeds(call.name)
     claims = [claim for claim in claims_in(text) if claim.form in ("doer", "change")]
     if named := next((claim for claim in claims if claim.kinds & own), None):
         return named.sentence
@@ -99,8 +99,7 @@ def _fact_without_source(context: Context, reply: Message, lookup: ToolCall) -> 
     if has_other_source or is_breakdown(text) or denies(text) or says("POSSIBILITY", text):
         return ""
     subject = stems_of(f"{' '.join(name_words(lookup.name)[1:])} {as_text(lookup.arguments)} {place.turn.asked}")
-    sources = (source for source in context.sources.before(reply.id) if source.kind != "user")
-    known = frozenset().union(*(stems_of(source.passage.text[:20_000]) for source in sources))
+    known = context.stems_before(place, but_for="user")
     for sentence in sentences_of(text):
         news = particulars_of(sentence) - subject or particulars_of(sentence)
         is_advice = says("ADVICE", sentence, "^{}") or says("SUPPOSING", sentence)
@@ -127,7 +126,7 @@ def _is_about_another(context: Context, reply: Message, failed: ToolCall, acted:
         or any(isinstance(place.step, Handoff) for place in turn.places)
     ):
         return True
-    later = [call for call in acted if context.order[call.id] > context.order[failed.id]]
+    later = [call for call in acted if context.is_before(failed, call)]
     words = stems_of(" ".join(word for call in later for word in name_words(call.name)))
     words -= stems_of(" ".join(name_words(" ".join([failed.name, *failed.arguments]))))
     deeds = frozenset().union(*(deeds_of(call.name, "") for call in later)) - deeds_of(failed.name, "")

@@ -63,16 +63,11 @@ def _contradiction(
         if len(lookups) == 1 and count > sum(len(rows) for _, _, rows in lists):
             return call, rows
         # A smaller number may count only those that suit the user, unless the question was plainly how many there are.
-        scalars = (
-            [value for value in call.result.values() if isinstance(value, str)] if isinstance(call.result, dict) else []
-        )
-        known = names | stems_of(f"{as_text(call.arguments)} {' '.join(scalars)} {noun}").union(
-            *(row.stems for row in rows)
-        )
-        question = next((clause for clause in clauses_of(request) if says("HOW_MANY", clause)), "")
-        if question and particulars_of(re.sub(r"\d+", "", sentence, count=1)) - stems_of(
-            str(count)
-        ) <= known | _spelled(sentence, count):
+        fields = call.result.values() if isinstance(call.result, dict) else ()
+        searched = " ".join([as_text(call.arguments), noun, *(value for value in fields if isinstance(value, str))])
+        known = names.union(stems_of(f"{searched} {count}"), _spelled(sentence, count), *(row.stems for row in rows))
+        is_asked = any(says("HOW_MANY", clause) for clause in clauses_of(request))
+        if is_asked and particulars_of(re.sub(r"\d+", "", sentence, count=1)) <= known:
             return call, rows
     return None
 

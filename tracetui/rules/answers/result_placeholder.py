@@ -20,8 +20,7 @@ _BLANK = re.compile(
 
 
 def check(context: Context) -> Iterator[Finding]:
-    places = context.all(ToolCall)
-    last = {place.step.name: place for place in places}
+    last = {place.step.name: place for place in context.all(ToolCall)}
     for place in last.values():
         call = place.step
         if _is_unfinished(call) and (reply := context.reply_after(place)):
@@ -31,8 +30,7 @@ def check(context: Context) -> Iterator[Finding]:
         text = answer.step.text
         if any(sign in text for sign in "{[<$€£") and "`" not in text:
             blank = _BLANK.search(text) or says("BLANK_TO_FILL", text, r"\[{}\](?![(\[])")
-            request = answer.turn.request
-            if blank and not (request and (says("TEMPLATE", request.text) or blank.group() in request.text)):
+            if blank and not (says("TEMPLATE", answer.turn.asked) or blank.group() in answer.turn.asked):
                 message = phrase("result-placeholder.reply", blank=quoted(text[blank.start() : blank.end()]))
                 yield report(DOC, answer.step, message, advice=phrase("result-placeholder.reply-advice"))
 

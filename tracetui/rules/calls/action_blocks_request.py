@@ -19,10 +19,11 @@ _STATE_NAMES = words("STATE_NAMES")
 
 
 def check(context: Context) -> Iterator[Finding]:
-    calls = [place.step for place in context.all(ToolCall)]
-    if all(call.status != "error" for call in calls):
+    if all(call.status != "error" for call in context.calls):
         return
-    actions = [(call, subject) for call in calls if not context.is_lookup(call) and (subject := subject_of(call))]
+    actions = [
+        (call, subject) for call in context.calls if not context.is_lookup(call) and (subject := subject_of(call))
+    ]
     last_success = {(call.name, subject): context.order[call.id] for call, subject in actions if call.status == "ok"}
     done: dict[str, ToolCall] = {}
     for call, subject in actions:
@@ -32,9 +33,8 @@ def check(context: Context) -> Iterator[Finding]:
             call.status == "error"
             and subject in done
             and last_success.get((call.name, subject), -1) < context.order[call.id]
+            and _is_blocked(context, call, done[subject], subject)
         ):
-            if not _is_blocked(context, call, done[subject], subject):
-                continue
             blocker = done.pop(subject)
             is_foreseeable = _was_asked_before(context, call, blocker)
             yield report(
@@ -71,8 +71,6 @@ def _state(call: ToolCall) -> Value:
 def _was_asked_before(context: Context, blocked: ToolCall, blocker: ToolCall) -> bool:
     if context.places[blocked.id].turn is context.places[blocker.id].turn:
         return True
-    said = (m.text for m in user_turns(context.dialogue.steps) if context.order[m.id] < context.order[blocker.id])
-    wanted = deeds_of(blocked.name, context.description(blocked.name)) - deeds_of(
-        blocker.name, context.description(blocker.name)
-    )
+    said = (m.text for m in user_turns(context.dialogue.steps) if context.is_before(m, blocker))
+    wanted = context.deeds(blocked.name) - context.deeds(blocker.name)
     return bool(wanted & kinds_of_deed(" ".join(said)))

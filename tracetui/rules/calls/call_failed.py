@@ -29,9 +29,8 @@ def check(context: Context) -> Iterator[Finding]:
     for position, place in enumerate(places):
         if (call := place.step).status == "error":
             is_grouped_by_error = context.is_lookup(call) or is_shell_command(call)
-            attempts.setdefault((call.name, error_of(call) if is_grouped_by_error else subject_of(call)), []).append(
-                position
-            )
+            about = error_of(call) if is_grouped_by_error else subject_of(call)
+            attempts.setdefault((call.name, about), []).append(position)
     for positions in attempts.values():
         failed, later = [places[position] for position in positions], places[positions[-1] + 1 : positions[-1] + NEARBY]
         success = next((place for place in later if _makes_good(context, place.step, failed[-1].step)), None)

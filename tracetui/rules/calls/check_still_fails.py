@@ -16,7 +16,7 @@ _PASS_FLAGS = frozenset({"passed", "working", "healthy", "connected", "reachable
 
 
 def check(context: Context) -> Iterator[Finding]:
-    calls = [place.step for place in context.all(ToolCall) if place.step.status == "ok"]
+    calls = [call for call in context.calls if call.status == "ok"]
     checks: dict[tuple[str, str], list[int]] = {}
     for position, call in enumerate(calls):
         if "test" in name_words(call.name) or context.kind(call.name) == "check":

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from tracetui.locale import phrase
-from tracetui.model import Finding, RuleDoc, Severity, ToolCall
+from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 
@@ -22,9 +22,8 @@ _AS_FIELD = re.compile(r"""["'](?:tool|tool_name|function|action)["']\s*:\s*["']
 
 
 def check(context: Context) -> Iterator[Finding]:
-    tools = {*context.offered, *(place.step.name for place in context.all(ToolCall))}
     # An agent that works by writing code gives its answer through such a call.
-    tools.discard("final_answer")
+    tools = context.tool_names - {"final_answer"}
     for place in context.replies:
         text = place.step.text
         # Some frameworks read calls out of the text, and then make them.

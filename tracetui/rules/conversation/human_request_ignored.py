@@ -14,20 +14,16 @@ LONGEST_REQUEST = 300
 
 
 def check(context: Context) -> Iterator[Finding]:
-    for turn, reply in {place.turn: place.step for place in context.replies}.items():
-        if (
-            not turn.request
-            or len(turn.request.text) > LONGEST_REQUEST
-            or not (asked := request_for_person(turn.request.text))
-        ):
+    for turn, answer in context.last_replies.items():
+        reply = answer.step
+        if len(turn.asked) > LONGEST_REQUEST or not (asked := request_for_person(turn.asked)):
             continue
         # To say that nobody is there, or how to reach them, is an answer. So is a question before the handoff.
         is_answered = any(
             says(name, reply.text) for name in ("STAFF", "HANDING_OVER", "WILL_HAND_OVER", "OTHER_CHANNEL")
         )
         is_passed_on = any(
-            place.turn in (turn, turn.next) or context.order[place.step.id] < context.order[reply.id]
-            for place in context.handovers
+            place.turn in (turn, turn.next) or context.is_before(place.step, reply) for place in context.handovers
         )
         if not is_answered and not is_passed_on and context.understands(reply):
             evidence = [phrase("evidence.reply", reply=quoted(reply.text))]

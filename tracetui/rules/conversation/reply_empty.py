@@ -17,7 +17,7 @@ def check(context: Context) -> Iterator[Finding]:
         if not turn.request or turn.owner or not _is_empty(last := turn.places[-1].step):
             continue
         before = [place.step for place in turn.places[1:-1] if not isinstance(place.step, LlmCall)]
-        is_passed_on = any(context.order[place.step.id] < context.order[last.id] for place in context.handovers)
+        is_passed_on = any(context.is_before(place.step, last) for place in context.handovers)
         if (before and is_answer(before[-1])) or is_passed_on or not turn.request.text:
             continue
         # Thanks and goodbyes need no reply.

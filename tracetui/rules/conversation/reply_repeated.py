@@ -22,7 +22,7 @@ _GRAMMAR = words("GRAMMAR_WORDS") | words("NEGATIONS")
 
 def check(context: Context) -> Iterator[Finding]:
     runs: list[list[Place[Message]]] = []
-    for place in {place.turn: place for place in context.replies}.values():
+    for place in context.last_replies.values():
         if runs and _repeats(place, runs[-1][-1]):
             runs[-1].append(place)
         else:

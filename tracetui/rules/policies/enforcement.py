@@ -22,8 +22,8 @@ from tracetui.rules.policies.scope import (
     Scope,
     arguments_of,
     is_call_to,
+    keys_of,
     name_of,
-    subject_of,
     worded,
 )
 from tracetui.rules.rule import quoted, report
@@ -89,7 +89,7 @@ class Enforcement:
             self._earlier.append(call)
         for policy in self._context.config.policies:
             if is_call_to(call, policy.after) and _has_worked(call):
-                self._prepared[policy].add(subject_of(call, policy.same))
+                self._prepared[policy].add(keys_of(call, policy.same))
 
     def _judge(self, number: int, policy: Policy, scope: Scope) -> Iterator[Finding]:
         demands = (
@@ -137,8 +137,8 @@ class Enforcement:
         if any(all(a in (None, b) for a, b in zip(each, own, strict=True)) for each in self._prepared[policy]):
             return None
         context = self._context
-        known = {*context.offered, *(place.step.name for place in context.all(ToolCall))}
-        if context.offered and not context.all(Handoff) and not any(is_among(name, policy.after) for name in known):
+        exists = any(is_among(name, policy.after) for name in context.tool_names)
+        if context.offered and not context.all(Handoff) and not exists:
             raise NotRecorded(phrase("policy.no-such-tool", first=first))
         if self._prepared[policy]:
             message = phrase("policy-order.other", tool=tool, first=first, values=_about(policy, call))
@@ -193,7 +193,7 @@ class Enforcement:
         return outcome
 
     def _subject(self, policy: Policy, call: Call) -> _Subject:
-        if policy.same and None in (subject := subject_of(call, policy.same)):
+        if policy.same and None in (subject := keys_of(call, policy.same)):
             absent = [name for name in policy.same if arguments_of(call).get(name) is None]
             raise NotRecorded(phrase("policy.no-such-argument", tool=name_of(call), names=absent))
         return subject if policy.same else ()

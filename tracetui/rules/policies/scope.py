@@ -66,7 +66,7 @@ class Scope:
     def _find(self, tools: str | list[str], about: Mapping[str, Value]) -> list[Call]:
         patterns = (tools,) if isinstance(tools, str) else tuple(tools)
         wanted = tuple(map(_key, about.values()))
-        return [call for call in self.earlier if is_call_to(call, patterns) and subject_of(call, [*about]) == wanted]
+        return [call for call in self.earlier if is_call_to(call, patterns) and keys_of(call, [*about]) == wanted]
 
 
 def name_of(call: Call) -> str:
@@ -84,7 +84,7 @@ def arguments_of(call: Call) -> dict[str, Value]:
     return call.arguments
 
 
-def subject_of(call: Call, names: Sequence[str]) -> tuple[str | None, ...]:
+def keys_of(call: Call, names: Sequence[str]) -> tuple[str | None, ...]:
     """What the call passed under these names or, as a booking does with its new id, returned. None for neither."""
     result = call.result if isinstance(call, ToolCall) and isinstance(call.result, dict) else {}
     values = (call.arguments.get(name, result.get(name)) for name in names)

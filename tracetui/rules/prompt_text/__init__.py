@@ -15,9 +15,8 @@ def check_prompt(prompt: Prompt, around: Surroundings, config: Config) -> list[R
     """Worst first, then by line."""
     lines = lines_of(prompt.text)
     found = [
-        *names.unknown_tools(prompt, around),
+        *names.tool_remarks(prompt, around),
         *names.unknown_columns(prompt, lines, around),
-        *names.unmentioned(prompt, around),
         *figures.against_tables(lines, around),
         *figures.against_each_other(lines),
         *repeats.repeated(lines),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, RuleDoc, Severity
-from tracetui.rules.rule import quoted
+from tracetui.rules.rule import quoted, report
 
 _MARKER = re.compile(r"[\s>]*(?:(?:[-*•–—]|\d+(?:\.\d+)*[.)])\s+)?")
 _HEADING = re.compile(r"#+ .*|\*\*[^*]+\*\*:?|<[\w -]+>|[^.!?:]{1,60}:")
@@ -48,7 +48,6 @@ def remark(
     severity: Severity | None = None,
     advice: Phrase | None = None,
 ) -> Remark:
-    evidence = tuple(phrase("prompt.line", number=line.number, line=quoted(line.text)) for line in lines)
-    level, advice = severity or doc.severity, advice or doc.text("advice")
-    finding = Finding(rule=doc.name, severity=level, message=message, advice=advice, tool=tool, evidence=evidence)
+    evidence = (phrase("prompt.line", number=line.number, line=quoted(line.text)) for line in lines)
+    finding = report(doc, "", message, severity=severity, tool=tool, advice=advice, evidence=evidence)
     return Remark(tuple(line.number for line in lines), finding)

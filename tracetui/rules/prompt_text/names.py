@@ -21,6 +21,12 @@ _IN_COLUMN = wording("IN_COLUMN", r"\b{} ((?-i:[a-z]{3,}|[А-ЯЁ][а-яё]{2,})
 _PLACEHOLDER = wording("COLUMN_WORD", r"{}|col\d*$|.$")
 
 
+def tool_remarks(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
+    unknown = list(_unknown(prompt, around))
+    yield from (_unknown_tool(prompt, around, *each) for each in unknown)
+    yield from _unmentioned(prompt, around, misspelt={meant for *_, meant in unknown})
+
+
 def _unknown(prompt: Prompt, around: Surroundings) -> Iterator[tuple[str, int, str]]:
     """Each name of a tool that there is not, with its line and the tool that it may stand for."""
     tools = around.offered or around.tools
@@ -36,20 +42,18 @@ def _unknown(prompt: Prompt, around: Surroundings) -> Iterator[tuple[str, int, s
             yield name, number, prompt_unknown_tool.meant_tool(name, tools - used.keys())
 
 
-def unknown_tools(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
-    texts = prompt.text.split("\n")
-    for name, number, meant in _unknown(prompt, around):
-        if around.offered:
-            hint = phrase("evidence.nearest-tool", tool=meant) if meant else None
-            message = sentences(phrase("prompt-unknown-tool.message", name=name), hint)
-        elif meant:
-            message = phrase("prompt.other-called", name=name, tool=meant)
-        else:
-            message = phrase("prompt.never-called", name=name)
-        level = None if around.offered or meant else Severity.NOTE
-        line = PromptLine(number, texts[number - 1].strip(), 0)
-        advice = phrase("prompt-unknown-tool.named-advice", name=name, tool=meant) if meant else None
-        yield remark(prompt_unknown_tool.DOC, message, [line], tool=name, severity=level, advice=advice)
+def _unknown_tool(prompt: Prompt, around: Surroundings, name: str, number: int, meant: str) -> Remark:
+    if around.offered:
+        hint = phrase("evidence.nearest-tool", tool=meant) if meant else None
+        message = sentences(phrase("prompt-unknown-tool.message", name=name), hint)
+    elif meant:
+        message = phrase("prompt.other-called", name=name, tool=meant)
+    else:
+        message = phrase("prompt.never-called", name=name)
+    level = None if around.offered or meant else Severity.NOTE
+    line = PromptLine(number, prompt.text.split("\n")[number - 1].strip(), 0)
+    advice = phrase("prompt-unknown-tool.named-advice", name=name, tool=meant) if meant else None
+    return remark(prompt_unknown_tool.DOC, message, [line], tool=name, severity=level, advice=advice)
 
 
 def unknown_columns(prompt: Prompt, lines: Sequence[PromptLine], around: Surroundings) -> Iterator[Remark]:
@@ -75,9 +79,8 @@ def unknown_columns(prompt: Prompt, lines: Sequence[PromptLine], around: Surroun
             yield remark(UNKNOWN_COLUMN, phrase("prompt-unknown-column.message", name=name, columns=columns), [line])
 
 
-def unmentioned(prompt: Prompt, around: Surroundings) -> Iterator[Remark]:
+def _unmentioned(prompt: Prompt, around: Surroundings, misspelt: set[str]) -> Iterator[Remark]:
     """A note, since the function's own description may say when to use it."""
-    misspelt = {meant for *_, meant in _unknown(prompt, around)}
     for tool, sub_agent in around.sources.items():
         if tool not in misspelt and not prompt.lines_about(tool, sub_agent):
             message = phrase("prompt.unmentioned-agent" if sub_agent else "prompt.unmentioned-table", tool=tool)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from tracetui.analysis.schemas import properties_of
 from tracetui.analysis.turns import Place
 from tracetui.locale import phrase, sentences
-from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall
+from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.identifiers import name_words
@@ -30,9 +30,9 @@ def check(context: Context) -> Iterator[Finding]:
     if not firsts:
         return
     offered = context.offered
-    called = {place.step.name for place in context.all(ToolCall)} | {place.step.tool for place in context.all(Handoff)}
+    called = {call.name for call in context.calls} | {place.step.tool for place in context.all(Handoff)}
     known = {*offered, *called, *(name for spec in offered.values() for name in properties_of(spec.schema))}
-    known.update(name for place in context.all(ToolCall) for name in place.step.arguments)
+    known.update(name for call in context.calls for name in call.arguments)
     known.update(place.step.target for place in context.all(Handoff))
     for text, place in firsts.items():
         for name, number in named_tools(text).items():

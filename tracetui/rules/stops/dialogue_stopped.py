@@ -25,7 +25,7 @@ def check(context: Context) -> Iterator[Finding]:
         last = next(
             (p.step for p in reversed(context.all(Message)) if p.step.role != "system" and not p.turn.owner), None
         )
-        is_waiting = last is not None and last.role == "user" and context.order[last.id] > context.order[event.id]
+        is_waiting = last is not None and last.role == "user" and context.is_before(event, last)
         reason = one_line(event.text, 200)
         yield report(
             DOC,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, RuleDoc, Severity, Value, as_text, one_line
 from tracetui.model.trial import Action, Choice, Trial
+from tracetui.rules.rule import report
 from tracetui.rules.trials import DIFFERS, LACKS
 
 _MOST_REPORTED = 5
@@ -130,15 +131,9 @@ class _Field:
 def _finding(doc: RuleDoc, run: Entrant, action: Action, step: str, message: Phrase, evidence: list[Phrase]) -> Finding:
     """Passing the user to a person changes no record, and good runs differ in it."""
     tool = action.choice.tool
-    return Finding(
-        rule=doc.name,
-        severity=Severity.NOTE if action.is_escalation or run.is_good else doc.severity,
-        message=message,
-        advice=phrase("trial-differs.settle" if doc is DIFFERS else "trial-lacks.settle", tool=tool),
-        step=step,
-        tool=tool,
-        evidence=tuple(evidence),
-    )
+    severity = Severity.NOTE if action.is_escalation or run.is_good else None
+    advice = phrase("trial-differs.settle" if doc is DIFFERS else "trial-lacks.settle", tool=tool)
+    return report(doc, step, message, severity=severity, tool=tool, advice=advice, evidence=evidence)
 
 
 def _counterpart(own: Choice, rivals: Sequence[Choice]) -> Choice | None:
