@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -135,3 +136,47 @@ def test_it_replaces_no_export_and_is_not_taken_for_one(tmp_path):
     assert "--force" in run("report", tmp_path, "-o", tmp_path / "report.html").stderr
     assert run("report", tmp_path, "-o", tmp_path / "report.html", "--force").exit_code == 0
     assert len(records("list", tmp_path)) == 1
+
+
+def test_customers_names_addresses_and_birthdays_stay_out(report, tmp_path):
+    profile = {"name": {"first_name": "Mia", "last_name": "Brown"}, "address": {"address1": "975 Sunset Place"}}
+    profile |= {"dob": "1990-04-05", "saved_passengers": [{"first_name": "Daiki", "last_name": "O'Keefe"}]}
+    chat(
+        tmp_path / "runs" / "Mia Brown.json",
+        user("I want brown shoes, my id is mia_brown_3668. Or send them to 12 Baker Street."),
+        call("get_user", {"user_id": "mia_brown_3668"}, json.dumps(profile), "c1"),
+        call("find_shop", {}, json.dumps({"name": "Corner Shoes", "address": "3 Mill Yard"}), "c2"),
+        call("order", {"note": "For:\nDaiki"}, "Error: Mia cannot order to 975 Sunset Place", "c3"),
+        agent("Sorry, Ms BROWN. Daiki's shoes are at Corner Shoes, 3 Mill Yard."),
+    )
+    chat(
+        tmp_path / "runs" / "salon.json",
+        user("Хочу стрижку у Ольги, живу на ул. Кленовая, д. 8, кв. 14"),
+        agent("Как вас зовут?"),
+        user("павел рогов"),
+        call("book", {"master": "Ольга"}, "Error: занято"),
+        agent("Павлу Рогову и Вере Соколовой записаться не удалось."),
+        metadata={"customer_name": "Вера Соколова"},
+    )
+    text = words(report(tmp_path / "runs"))
+    private = ["Mia", "mia_", "Brown", "BROWN", "Daiki", "Keefe", "Sunset", "Baker", "1990", "Кленовая", "павел"]
+    assert [each for each in (*private, "Павл", "Рогов", "Вере", "Соколов") if each in text] == []
+    assert [each for each in ("brown shoes", "Corner Shoes, 3 Mill Yard", "Ольги", "_3668") if each not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "shown"),
+    [
+        ("Hi.", "Hello, my name is anna and I need help", "Hello, my name is <masked> and I need help"),
+        ("Hi.", "I'm Éva Szőke. I am looking for a table", "I'm <masked>. I am looking for a table"),
+        ("Hi.", "This is Sam Whitlock, and this is Tuesday", "This is <masked>, and this is Tuesday"),
+        ("Hi.", "Меня зовут Анна Белова, запишите Анну", "Меня зовут <masked>, запишите <masked>"),
+        ("What is your full name?", "Sure, it's Ines Duarte.", "Sure, it's <masked>."),
+        ("What is your name?", "I would rather not say", "I would rather not say"),
+        ("What is your name?", "cancel it", "cancel it"),
+        ("Which city?", "New York", "New York"),
+    ],
+)
+def test_a_name_is_known_by_how_it_is_given(tmp_path, asked, said, shown):
+    log = chat(tmp_path / "a.json", user("Hi"), agent(asked), user(said))
+    assert f"user: {shown}\n" in run("explain", log).stdout

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from tracetui.model import Dialogue, Finding, LlmCall, Message, Severity, ToolCall
-from tracetui.report.markdown import markdown_report
+from tracetui.report.excerpt import markdown_report
 from tracetui.text.masking import PLACEHOLDER, Masker
 from tracetui.text.masking.contacts import find_contacts, mask_contacts
 

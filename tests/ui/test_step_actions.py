@@ -47,7 +47,7 @@ async def test_y_copies_each_value_in_turn(tmp_path):
 async def test_the_report_has_the_context_and_no_contact_details_or_keys(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     page = suvvy_page(
-        said("customer", "Send it to pat@example.com"),
+        said("customer", "Send it to pat@example.com or call +1 555 010 0199. My name is Pat Quill."),
         called("send_copy(to=pat@example.com, api_key=hunter2hunter2)", "Error: ``` mailbox full"),
     )
     (tmp_path / "a.html").write_text(f"<html><body>{page}</body></html>", "utf-8")
@@ -58,7 +58,7 @@ async def test_the_report_has_the_context_and_no_contact_details_or_keys(tmp_pat
         assert "user: Send it to" in report
         assert "````text\nError: ``` mailbox full\n````" in report
         assert "pat@example.com" not in report
-        assert "hunter2" not in report
+        assert not any(each in report for each in ("hunter2", "0199", "Quill"))
         await ui.press("S")
         assert next(tmp_path.glob("tracetui-*.md")).read_text("utf-8") == report
 

@@ -13,7 +13,7 @@ from tracetui.model import Config, Dialogue, Severity, Value
 from tracetui.model.files import InputError
 from tracetui.model.policy import Policy
 from tracetui.report.brief import Brief
-from tracetui.report.document.privacy import Censor
+from tracetui.report.censor import Censor
 from tracetui.rules.context import Context
 from tracetui.rules.policies.enforcement import Enforcement
 

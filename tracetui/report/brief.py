@@ -9,7 +9,7 @@ from tracetui.analysis.turns import Place, Turns
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, Finding, Message, Step, ToolCall, one_line, walk_with_parents
 from tracetui.model.outline import headline, is_machinery, is_prompt, label_of
-from tracetui.report.document.privacy import Censor
+from tracetui.report.censor import Censor
 from tracetui.report.markdown_text import fenced
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.prompts import CheckedPrompt

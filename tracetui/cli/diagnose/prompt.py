@@ -15,7 +15,7 @@ from tracetui.locale import phrase
 from tracetui.model import Config, Severity
 from tracetui.model.files import InputError
 from tracetui.report.brief import prompt_brief
-from tracetui.report.document.privacy import Censor
+from tracetui.report.censor import Censor
 from tracetui.report.json_lines import finding_record, print_json
 from tracetui.report.terminal import print_indented, say, styled
 from tracetui.report.terminal.findings import print_finding

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.analysis.outcomes import error_of
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Message, Severity, Step, ToolCall, one_line, walk_with_parents
-from tracetui.model.outline import attachment_label, headline, is_machinery, is_prompt
-from tracetui.report.document.privacy import Censor
+from tracetui.model.outline import attachment_label, is_machinery, is_prompt
+from tracetui.report.censor import Censor
 from tracetui.report.listing import facts_of, worst_of
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.search.ids import short_id, short_step_id
@@ -18,7 +18,6 @@ from tracetui.workspace.search.ids import short_id, short_step_id
 MOST_STEPS = 400
 _AROUND_A_MARK = 10
 _LONGEST_TEXT = 10_000
-_LONGEST_VALUE = 3000
 _LINE_WIDTH = 160
 
 
@@ -132,26 +131,18 @@ def _row(step: Step, censor: Censor, *, is_in_call: bool) -> Row:
     if isinstance(step, Message):
         text = "\n".join(filter(None, (step.text.strip(), *map(attachment_label, step.attachments))))
         role = {"user": "caller", "agent": "sub-agent"}.get(step.role, step.role) if is_in_call else step.role
-        return Row(role, _cut(censor.text(text), _LONGEST_TEXT), speaker=str(phrase(f"report.role.{role}")))
+        return Row(role, censor.excerpt(text, _LONGEST_TEXT), speaker=str(phrase(f"report.role.{role}")))
     if not isinstance(step, ToolCall):
-        return Row("event", _headline(replace(step, steps=()), censor, 3 * _LINE_WIDTH))
+        return Row("event", censor.headline(step, 3 * _LINE_WIDTH))
     has_failed = step.status == "error"
-    result = censor.value(error_of(step) if step.result is None else step.result, indent=2)
+    result = censor.excerpt(error_of(step) if step.result is None else step.result)
     if not has_failed and (step.status == "unanswered" or not step.result_recorded):
         result = str(phrase("show.no-result" if step.result_recorded else "show.result-not-recorded"))
     return Row(
         "call",
-        _headline(replace(step, steps=(), result=None, result_text=""), censor, _LINE_WIDTH),
+        censor.headline(step, _LINE_WIDTH),
         outcome=one_line(f"{'✖' if has_failed else '→'} {result}", _LINE_WIDTH),
         has_failed=has_failed,
-        arguments=_cut(censor.value(step.malformed or step.arguments or "", indent=2), _LONGEST_VALUE),
-        result=_cut(result, _LONGEST_VALUE),
+        arguments=censor.excerpt(step.malformed or step.arguments or ""),
+        result=result,
     )
-
-
-def _headline(step: Step, censor: Censor, width: int) -> str:
-    return one_line(censor.text(headline(censor.record(step), 2 * width)), width)
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}\n{phrase('report.more-text', count=len(text) - length)}"

@@ -13,8 +13,8 @@ from tracetui.analysis.finding_causes import cause_label, is_shared_fault
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Severity
 from tracetui.model.finding import FixedIn
+from tracetui.report.censor import Censor
 from tracetui.report.document.chats import Chat, Remark, anchor_of, chat_of, remark_of
-from tracetui.report.document.privacy import Censor
 from tracetui.rules import rule_docs
 from tracetui.workspace.contrast import contrast_of
 from tracetui.workspace.index.loading import Loader
@@ -70,7 +70,7 @@ class Contents:
 
 def contents_of(snapshot: Snapshot, dialogues: Sequence[Listed], search: str) -> Contents:
     """Reads the dialogues that it quotes. Raises `InputError` if one has changed meanwhile."""
-    overview, plain = overview_of(dialogues), Censor()
+    overview, plain = overview_of(dialogues), Censor(names={listed.summary.customer for listed in dialogues})
     problems = overview.problems[:MOST_PROBLEMS]
     concerned = _concerned(dialogues, problems, bool(search))
     shown = {id(listed) for listed in concerned[:MOST_CHATS]}

@@ -30,12 +30,12 @@ def _problem(entry: Entry) -> Iterator[str]:
     yield f"### {entry.number}. {entry.example.severity.symbol} {plain(entry.label)}"
     yield " · ".join(filter(None, (f"**{entry.extent}**", entry.subject and code(entry.subject), code(entry.rule))))
     yield quoted("\n".join((entry.example.message, *entry.example.evidence)))
-    yield from _remedy(entry.example)
+    yield from remedy(entry.example)
     yield plain(entry.cure)
     yield ", ".join(_link(name) for name, _ in entry.links)
 
 
-def _remedy(remark: Remark) -> Iterator[str]:
+def remedy(remark: Remark) -> Iterator[str]:
     if remark.advice:
         yield f"**{phrase('report.advice')}** {plain(remark.advice)}"
     if remark.repair:
@@ -113,5 +113,5 @@ def _row(row: Row) -> Iterator[str]:
     for remark in row.remarks:
         facts = " ".join((remark.message, *remark.evidence))
         yield f"**{remark.severity.symbol} {plain(remark.title)}.** {plain(facts)}"
-        yield from _remedy(remark)
+        yield from remedy(remark)
     yield from (f"✎ {plain(note)}" for note in row.notes)

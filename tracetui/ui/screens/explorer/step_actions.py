@@ -88,7 +88,7 @@ class StepActions(DialogueScreen):
         opened, node = self.session.opened, self.steps.node
         if not opened or not node:
             return
-        from tracetui.report.markdown import markdown_report
+        from tracetui.report.excerpt import markdown_report
 
         findings: Sequence[Finding] = node.findings
         step_id = node.step.id

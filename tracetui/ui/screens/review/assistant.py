@@ -14,7 +14,7 @@ from tracetui.locale import phrase, worded
 from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.report.brief import Brief, dialogue_brief, prompt_brief
-from tracetui.report.document.privacy import Censor
+from tracetui.report.censor import Censor
 from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, with_keys
 from tracetui.ui.drawing.values import INDENT
 from tracetui.ui.panes.text_pane import TextPane
