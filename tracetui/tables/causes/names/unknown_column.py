@@ -21,7 +21,7 @@ from tracetui.tables.sql.scopes import Origin, Relation
 from tracetui.text.likeness import Ignoring, respell
 from tracetui.text.words import words
 
-DOC = RuleDoc("sql-unknown-column", Severity.ERROR)
+DOC = RuleDoc("sql-unknown-column", Severity.ERROR, fixed_in="table")
 OTHER_TABLE = RuleDoc("sql-other-table", Severity.ERROR)
 _LEAST_LIKENESS = 70
 _FILLERS = words("COLUMN_FILLERS")
