@@ -1,6 +1,7 @@
 """The one place where values that were stored as text are decoded."""
 
 import ast
+import gc
 import json
 import re
 import warnings
@@ -27,7 +28,7 @@ _QUOTED_CONTAINER = re.compile(r'"(?=[\s\\\[{])(?:\s|\\++[nrt])*+[\[{]')
 def decode_value(value: Value) -> Value:
     """Objects and lists inside strings (JSON or Python repr) become values, at any depth. `"4"` stays a string."""
     if isinstance(value, str):
-        return _decode_string(value)
+        return decode_text(value)
     if isinstance(value, dict):
         return {key: decode_value(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -46,8 +47,9 @@ def parse_container(value: Value) -> Value:
         parsed = DECODER.decode(value)
     except (ValueError, RecursionError):
         return _parse_repr(value)
-    inner = parse_container(parsed)
-    return value if isinstance(inner, str) else inner
+    if isinstance(parsed, str) and isinstance(parsed := parse_container(parsed), str):
+        return value
+    return parsed
 
 
 def unescape(text: str) -> str:
@@ -59,7 +61,7 @@ def first_of(record: Value, *keys: str) -> Value:
     """The value under the first of these keys that is not null; None too if the record is not an object."""
     if isinstance(record, dict):
         for key in keys:
-            if (value := record.get(key)) is not None:
+            if key in record and (value := record[key]) is not None:
                 return value
     return None
 
@@ -68,8 +70,7 @@ def text_of(record: Value, *keys: str) -> str:
     """The first string or whole number under these keys that is not empty, as text."""
     if isinstance(record, dict):
         for key in keys:
-            value = record.get(key)
-            if type(value) is int or (value and isinstance(value, str)):
+            if key in record and (type(value := record[key]) is int or (value and isinstance(value, str))):
                 return str(value)
     return ""
 
@@ -90,24 +91,19 @@ def digest(text: str) -> str:
 
 
 def is_too_deep(record: Value, levels: int = MAX_NESTING) -> bool:
-    level = [record] if isinstance(record, dict | list) else []
+    """The collector's list of what objects hold is the quickest way down a level."""
+    level = [record]
     for _ in range(levels):
-        if not level:
+        if not (level := gc.get_referents(*level)):
             return False
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) is dict or type(child) is list
-        ]
-    return bool(level)
+    return any(isinstance(value, dict | list) for value in level)
 
 
-def _decode_string(text: str) -> Value:
+def decode_text(text: str) -> Value:
     parsed = parse_container(text)
     if isinstance(parsed, str):
         return unescape(text)
-    if text.count("{") + text.count("[") > MAX_NESTING and is_too_deep(parsed):
+    if len(text) > 2 * MAX_NESTING and is_too_deep(parsed):
         return text
     # Walking a large result is slow, and most hold nothing more to decode.
     may_hold_more = "'" in text or ("\\" in text and r"\\u" in text) or _QUOTED_CONTAINER.search(text)

@@ -11,7 +11,8 @@ from tracetui.model.files import InputError
 from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
 from tracetui.readers.chat.messages.usage import Usage, finish_reason, model_calls, parse_usage
 from tracetui.readers.chat.run_error import run_error
-from tracetui.readers.chat.speakers import other_speakers, written_role
+from tracetui.readers.chat.shortcut import add_bare
+from tracetui.readers.chat.speakers import USUAL_ROLES, other_speakers, written_role
 from tracetui.readers.chat.splitting import conversations_in
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
@@ -146,7 +147,9 @@ def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
     history = separate_prompt(log.request, log.items)
     for message in history:
         transcript.add_message("system", message)
-    history += _add_items(transcript, _with_finish_reason(log))
+    history += _add_items(
+        transcript, _with_finish_reason(log), may_cut_short=log.response is None and not failures_flagged
+    )
     usage = parse_usage(log.response)
     if log.response is not None:
         if not (usage and usage.finish_reason) and (reason := finish_reason(log.record)):
@@ -179,20 +182,28 @@ def _with_finish_reason(log: _Log) -> list[Value]:
     return log.items
 
 
-def _add_items(transcript: Transcript, items: list[Value]) -> Iterator[ChatMessage]:
-    speakers = other_speakers(items)
-    guessed = {written for written, role in speakers.items() if role != "operator"}
+def _add_items(transcript: Transcript, items: list[Value], *, may_cut_short: bool) -> Iterator[ChatMessage]:
+    """The shortcut gives no messages, and judges a result by its wording."""
+    speakers: dict[str, Role] | None = None
+    done = 0
     for place, item in enumerate(items):
+        if may_cut_short and place >= done:
+            done = add_bare(steps := list[Step](), items, place)
+            transcript.add_steps(*steps)
+        if place < done:
+            continue
+        if speakers is None and first_of(item, "role") not in USUAL_ROLES:
+            speakers = other_speakers(items)
         if isinstance(item, Event):
             transcript.add_steps(replace(item, id=str(place)))
             continue
         written = written_role(item) if speakers else ""
-        if written in guessed:
-            guessed.remove(written)
-            guess = phrase("log.role-as-user" if speakers[written] == "user" else "log.role-as-agent", role=written)
+        role = speakers.get(written) if speakers else None
+        if role in ("user", "agent") and written not in transcript.guessed_roles:
+            guess = phrase("log.role-as-user" if role == "user" else "log.role-as-agent", role=written)
             transcript.add_steps(Event(id=f"{place}.role", text=str(guess), raw=item))
             transcript.guessed_roles.append(written)
-        yield from _add_item(transcript, str(place), item, speakers.get(written))
+        yield from _add_item(transcript, str(place), item, role)
 
 
 def _add_item(transcript: Transcript, key: str, item: Value, role: Role | None) -> list[ChatMessage]:
@@ -253,7 +264,7 @@ def _posing_tools(items: list[Value]) -> list[ToolSpec]:
 
 
 def _first_model(steps: tuple[Step, ...]) -> str:
-    return next((step.model for step in steps if isinstance(step, LlmCall) and step.model), "")
+    return next((step.model for step in steps if type(step) is LlmCall and step.model), "")
 
 
 def _format_name(log: _Log) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from tracetui.model import Value, as_text
 
@@ -12,6 +13,11 @@ _ANNOUNCEMENT = re.compile(
     r"Successfully transferred (?:back )?to ([\w-]+)|Transferred to ([\w-]+), adopting the role .*"
 )
 _FINAL_ANSWER = re.compile(r"final_answer|final_output|final_result(?:_[A-Z]\w*)?|set_model_response")
+
+
+@lru_cache(maxsize=256)
+def may_be_one(name: str) -> bool:
+    return name in _TRANSFER_TOOLS or bool(named_agent(name)) or is_final_answer(name)
 
 
 def handoff_target(name: str, arguments: Mapping[str, Value], result: Value = None) -> str:

@@ -4,7 +4,7 @@ from tracetui.model import Role, Value
 from tracetui.readers.chat.messages.roles import is_operator, role_in, role_of
 from tracetui.readers.values import first_of, text_of
 
-_USUAL = ("user", "assistant", "tool", "system")
+USUAL_ROLES = ("user", "assistant", "tool", "system")
 
 
 def written_role(item: Value) -> str:
@@ -14,7 +14,7 @@ def written_role(item: Value) -> str:
 def other_speakers(items: list[Value]) -> dict[str, Role]:
     """A lone stranger who talks to the assistant is the user. Several strangers are agents, by their names."""
     written = {written_role(item) for item in items} - {""}
-    unusual = written.difference(_USUAL)
+    unusual = written.difference(USUAL_ROLES)
     strangers = {role for role in unusual if not role_of(role)}
     if strangers:
         strangers -= {written_role(item) for item in items if first_of(item, "tool_calls", "function_call")}

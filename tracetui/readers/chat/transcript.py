@@ -123,7 +123,8 @@ class Transcript:
         role: Role | None = None,
     ) -> None:
         """`key` is the message's place in its file. `sub_agents` has the work that its calls started, by call id."""
-        self.unread += sum(attachment.is_unread for attachment in message.attachments)
+        if message.attachments:
+            self.unread += sum(attachment.is_unread for attachment in message.attachments)
         if message.name:
             self._authors.add(message.name)
         is_empty_reply = (
@@ -156,17 +157,17 @@ class Transcript:
     def steps(self) -> tuple[Step, ...]:
         if self._has_strays:
             self._pair_by_name_and_order()
-        entries = [entry for entry in self._entries if not (isinstance(entry, _Result) and entry.is_paired)]
         steps: list[Step] = []
         is_reply_next = False
-        for entry in reversed(entries):
-            if isinstance(entry, _Call):
-                entry = self._call_step(entry, is_reply_next)
-            elif isinstance(entry, _Result):
-                entry = _orphan(entry)
-            elif isinstance(entry, Message):
+        for entry in reversed(self._entries):
+            if type(entry) is Message:
                 is_reply_next = entry.role == "agent"
-            steps.append(entry)
+            elif type(entry) is _Call:
+                entry = self._call_step(entry, is_reply_next)
+            elif type(entry) is _Result and not entry.is_paired:
+                entry = _orphan(entry)
+            if isinstance(entry, Step):
+                steps.append(entry)
         return tuple(reversed(steps))
 
     def _pair_by_id(self, answer: _Result) -> None:
@@ -204,7 +205,7 @@ class Transcript:
         # One record that is both the call and an empty result: the provider ran the tool and kept what it found.
         is_hosted = answer is not None and answer.raw is call.raw
         raw = call.raw if answer is None or is_hosted else [call.raw, answer.raw]
-        if not has_failed and not request.malformed and not call.is_users:
+        if pseudo_tools.may_be_one(name) and not has_failed and not request.malformed and not call.is_users:
             if target := pseudo_tools.handoff_target(name, request.arguments, result) or self._named_author(name):
                 return Handoff(
                     id=call.id,
@@ -236,8 +237,6 @@ class Transcript:
         )
 
     def _named_author(self, tool: str) -> str:
-        if not pseudo_tools.named_agent(tool):
-            return ""
         return min((author for author in self._authors if pseudo_tools.is_handoff_to(tool, author)), default="")
 
 

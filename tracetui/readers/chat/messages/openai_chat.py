@@ -42,7 +42,7 @@ def _unwrap(record: Record) -> list[Value] | None:
 def tool_calls(message: Record) -> tuple[CallRequest, ...]:
     calls = parse_container(first_of(message, "tool_calls", "toolCalls"))
     listed = map(parse_container, calls) if isinstance(calls, list) else (calls,)
-    return tuple(_tool_call(call) for call in listed if isinstance(call, dict))
+    return tuple([_tool_call(call) for call in listed if isinstance(call, dict)])
 
 
 def _tool_call(call: Record) -> CallRequest:

@@ -12,7 +12,7 @@ from tracetui.readers.span import Span
 
 Row: TypeAlias = dict[str, Value]
 
-_WRAPPER_KEYS = ("spans", "data", "traces", "observations", "items", "rows", "records", "span", "trace", "payload")
+_WRAPPER_KEYS = {"spans", "data", "traces", "observations", "items", "rows", "records", "span", "trace", "payload"}
 _MAX_WRAPPERS = 4
 
 
@@ -55,8 +55,14 @@ class _Rows:
             raise InputError(phrase(key, number=strays[0], more=len(strays) - 1))
 
     def _wrapped(self, value: Row, depth: int) -> list[Value]:
-        usual = {key: value[key] for key in _WRAPPER_KEYS if key in value and self.are_in(value[key], depth + 1)}
-        others = [item for key, item in value.items() if isinstance(item, list) and item and key not in usual]
-        of_rows = [items for items in others if isinstance(items[0], dict) and self.is_row(items[0])]
+        usual, of_rows, has_other_list = [], [], False
+        for key, item in value.items():
+            if key in _WRAPPER_KEYS and self.are_in(item, depth + 1):
+                usual.append(item)
+            elif isinstance(item, list) and item:
+                if isinstance(item[0], dict) and self.is_row(item[0]):
+                    of_rows.append(item)
+                else:
+                    has_other_list = True
         # Under other keys alone only if it has no other list, which could be a chat log's messages.
-        return [*usual.values(), *of_rows] if usual or len(of_rows) == len(others) else []
+        return usual + of_rows if usual or not has_other_list else []
