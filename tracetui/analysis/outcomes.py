@@ -56,6 +56,8 @@ def is_empty(call: ToolCall, kind: Kind) -> bool:
     if call.status != "ok" or not call.result_recorded:
         return False
     result = _unwrapped(call.result)
+    if result and not isinstance(result, str):
+        return False
     if not _is_void(result):
         return _says_only_no_data(result) and not _adds_identifiers(call, result)
     work = kind_of_work(call.name, kind)

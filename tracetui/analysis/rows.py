@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -17,10 +17,14 @@ MOST_ROWS, MOST_CELLS, DEEPEST, LONGEST_TEXT = 200, 60, 5, 50_000
 # A longer text describes its row and does not name it.
 LONGEST_LABEL = 80
 
+_CONTAINERS = (dict, list)
 _ELEMENT = re.compile(r"<(\w+)>((?:\s*<\w+>[^<>]*</\w+>)+)\s*</\1>")
 _FIELD = re.compile(r"<(\w+)>([^<>]*)</")
 _CELL_END = re.compile(r"\s*[|;\t]\s*|\s[-–—]\s|[:,]\s")
 _RULER = re.compile(r"[\s|:+=-]*")
+
+# Rows share most of their labels.
+_label_stems = lru_cache(maxsize=4096)(stems_of)
 
 
 class Row:
@@ -38,7 +42,7 @@ class Row:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return stems_of(" ".join(self.labels))
+        return frozenset().union(*map(_label_stems, self.labels))
 
     @cached_property
     def numbers(self) -> dict[float, str]:
@@ -71,7 +75,7 @@ def lists_in(result: Value, key: str = "", depth: int = 0) -> Iterator[Rows]:
     """Each list in a result, outermost first. A map from names to records, or to numbers, is a list too."""
     if isinstance(result, str) and not depth:
         yield key, _rows_of_text(result[:LONGEST_TEXT])
-    if not isinstance(result, dict | list) or not 0 < len(result) <= MOST_ROWS or depth > DEEPEST:
+    if not isinstance(result, _CONTAINERS) or not 0 < len(result) <= MOST_ROWS or depth > DEEPEST:
         return
     if isinstance(result, list):
         yield key, [Row(_cells(key, item)) for item in result]
@@ -79,7 +83,7 @@ def lists_in(result: Value, key: str = "", depth: int = 0) -> Iterator[Rows]:
         yield key, [Row(chain([("", name)], _cells(key, item))) for name, item in result.items()]
     else:
         for name, item in result.items():
-            if isinstance(item, dict | list):
+            if isinstance(item, _CONTAINERS):
                 yield from lists_in(item, name, depth + 1)
 
 
@@ -92,12 +96,14 @@ def named_rows(rows: list[Row], stems: frozenset[str]) -> list[Row]:
     if not stems:
         return []
     common = frozenset.intersection(*(row.stems for row in rows))
-    hits = [(row, found) for row in rows if (found := (row.stems & stems) - common)]
+    if not (telling := stems - common):
+        return []
+    hits = [(row, found) for row in rows if (found := row.stems & telling)]
     best = [(row, found) for row, found in hits if not any(found < other for _, other in hits)]
     whole = [
         (row, found)
         for row, found in best
-        if any(found & (own := stems_of(label)) and own <= stems | common for label in row.labels)
+        if any(found & (own := _label_stems(label)) and own <= stems | common for label in row.labels)
     ]
     return [row for row, found in best if (row, found) in whole or all(found != other for _, other in whole)]
 
@@ -118,7 +124,10 @@ def _is_map(values: list[Value]) -> bool:
 def _cells(key: str, value: Value) -> Iterator[tuple[str, Value]]:
     if isinstance(value, dict):
         for name, item in value.items():
-            yield from _cells(name, item)
+            if isinstance(item, _CONTAINERS):
+                yield from _cells(name, item)
+            else:
+                yield name, item
     elif isinstance(value, list):
         for item in value[:MOST_CELLS]:
             yield from _cells(key, item)

@@ -26,8 +26,10 @@ from tracetui.model import (
     walk,
 )
 from tracetui.text.dates import as_days
+from tracetui.text.figures import numbers_in
 from tracetui.text.identifiers import LONGEST, identifiers_in, is_identifier
 from tracetui.text.likeness import LOOK_ALIKES, is_quoted, key_of, words_of
+from tracetui.text.numbers import GROUP_SPACES
 from tracetui.text.searchable_text import SearchableText, shared_text
 
 # The first and the latest sources are read closely; those between, through an index of their words.
@@ -41,6 +43,9 @@ _BACKGROUND = ("prompt", "details")
 _NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _PREFIXED_NUMBER = re.compile(r"[^\W\d]+(\d{3,})")
 _NATIONAL_DIGITS = 10
+_IN_NUMERALS = f"0123456789.,{GROUP_SPACES}"
+_REST_OF_NUMERALS = re.compile(rf"[{_IN_NUMERALS}]*")
+_LONGEST_NUMERAL = 60
 
 
 class Source(NamedTuple):
@@ -163,15 +168,17 @@ class Sources:
         key = key_of(identifier)
         if not 4 <= len(key) <= LONGEST:
             return None
-        best = None
-        limit = 1 if len(key) < 6 else 2
-        for source in self.before(step):
-            tokens = {} if source.kind == "own" else source.passage.tokens
-            match = extractOne(key, tokens.keys(), scorer=OSA.distance, score_cutoff=limit) if tokens else None
-            if match and match[1]:
-                limit = int(match[1])
-                best = NearMiss(tokens[match[0]], source, limit)
-        best = best or self._with_other_prefix(step, key)
+        tokens = [
+            (source, source.passage.tokens)
+            for source in reversed(self.before(step))
+            if source.kind != "own" and key not in source.passage.tokens
+        ]
+        keys = [each for _, found in tokens for each in found]
+        if match := extractOne(key, keys, scorer=OSA.distance, score_cutoff=1 if len(key) < 6 else 2):
+            near, distance = match[0], int(match[1])
+            best = next((NearMiss(found[near], source, distance) for source, found in tokens if near in found), None)
+        else:
+            best = self._with_other_prefix(step, key)
         return best and best._replace(source=self.supplier(step, best.value) or best.source)
 
     def _with_other_prefix(self, step: str, key: str) -> NearMiss | None:
@@ -273,9 +280,9 @@ def _holding(text: str, key: str, sources: list[Source]) -> Iterator[Source]:
         yield from (source for source in sources if key in source.passage.key and source.passage.holds(key))
     if number is not None:
         digits = str(int(number))
-        yield from (source for source in sources if digits in source.passage.key and number in source.passage.numbers)
+        yield from (source for source in sources if _holds_number(source.passage.text, digits, number))
         key = digits if number.is_integer() and not text.startswith("0") else key
-    yield from (source for source in sources if _is_respelled(key, source))
+    yield from _respelling(key, sources)
     # A caller may dictate a code across several utterances.
     utterances = [source for source in sources if source.kind == "user"][-UTTERANCES:]
     if len(key) > 4 and len(utterances) > 1:
@@ -284,18 +291,31 @@ def _holding(text: str, key: str, sources: list[Source]) -> Iterator[Source]:
             yield utterances[-1]
 
 
-def _is_respelled(key: str, source: Source) -> bool:
+def _holds_number(text: str, digits: str, number: float) -> bool:
+    """Only the numerals with its last three digits are read: those are there however it is grouped."""
+    end = 0
+    while (start := text.find(digits[-3:], end)) >= 0:
+        lead = text[max(end, start - _LONGEST_NUMERAL) : start]
+        rest = _REST_OF_NUMERALS.match(text, start)
+        end = rest.end() if rest else len(text)
+        if number in numbers_in(lead[len(lead.rstrip(_IN_NUMERALS)) :] + text[start:end]):
+            return True
+    return False
+
+
+def _respelling(key: str, sources: list[Source]) -> Iterator[Source]:
     # A phone number with another country prefix, or none.
-    if key.isdigit() and 0 <= len(key) - _NATIONAL_DIGITS <= 3 and _holds_phone(key, source.passage):
-        return True
-    if source.kind not in ("user", "operator", "request"):
-        return False
-    dictated = source.passage.dictated
-    if dictated.holds(key.translate(LOOK_ALIKES)) or (key.isdigit() and _holds_phone(key, dictated)):
-        return True
-    # "Order 1042", to which the agent added the usual prefix.
-    prefixed = _PREFIXED_NUMBER.fullmatch(key)
-    return prefixed is not None and prefixed[1] in dictated.words and not _has_prefix(prefixed[1], source)
+    is_phone = key.isdigit() and 0 <= len(key) - _NATIONAL_DIGITS <= 3
+    latin, prefixed = key.translate(LOOK_ALIKES), _PREFIXED_NUMBER.fullmatch(key)
+    for source in sources:
+        if is_phone and _holds_phone(key, source.passage):
+            yield source
+        elif source.kind in ("user", "operator", "request"):
+            dictated = source.passage.dictated
+            is_dictated = dictated.holds(latin) or (key.isdigit() and _holds_phone(key, dictated))
+            # "Order 1042", to which the agent added the usual prefix.
+            if is_dictated or (prefixed and prefixed[1] in dictated.words and not _has_prefix(prefixed[1], source)):
+                yield source
 
 
 def _has_prefix(number: str, source: Source) -> bool:

@@ -2,18 +2,18 @@
 
 from bisect import bisect_left
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from tracetui.analysis.actions import deeds_of, hands_over
-from tracetui.analysis.outcomes import holds_nothing, is_empty
+from tracetui.analysis.outcomes import is_empty
 from tracetui.analysis.rows import Rows, lists_in
 from tracetui.analysis.sources import SourceKind, Sources
 from tracetui.analysis.sql_text import sql_of
 from tracetui.analysis.tool_kind import Kind, configured_kind, is_shell_command, kind_by_words, kind_of, kind_of_work
 from tracetui.analysis.turns import Place, Turn, Turns, is_answer, tools_by_name, user_turns
 from tracetui.locale import Phrase, phrase
-from tracetui.model import Event, Handoff, LlmCall, Message, Step, ToolCall, ToolSpec
+from tracetui.model import Config, Dialogue, Event, Handoff, LlmCall, Message, Step, ToolCall
 from tracetui.text.requests import stems_of
 from tracetui.text.statements import is_understood
 
@@ -25,29 +25,41 @@ _LONGEST_SOURCE = 20_000
 
 
 class Context(Turns):
+    def __init__(self, dialogue: Dialogue, config: Config) -> None:
+        super().__init__(dialogue, config)
+        self.calls = [place.step for place in self.all(ToolCall)]
+        self.order = {step: position for position, step in enumerate(self.places)}
+        self.replies = [place for place in self.all(Message) if is_answer(place.step) and not place.turn.owner]
+        """What the agent said to the user."""
+        self.last_replies = {place.turn: place for place in self.replies}
+        self.offered = tools_by_name(chain(dialogue.tools, *(place.step.tools for place in self.all(LlmCall))))
+        """Every tool that any agent had on offer."""
+        self._calls_to: dict[str, list[ToolCall]] = {}
+        for call in self.calls:
+            self._calls_to.setdefault(call.name, []).append(call)
+        self.tool_names = {*self.offered, *self._calls_to}
+        self.has_tools = bool(self.tool_names)
+        self._kinds: dict[str, Kind] = {}
+        self._lists: dict[str, list[Rows]] = {}
+
     @cached_property
     def sources(self) -> Sources:
         return Sources(self.dialogue, self.config)
-
-    @cached_property
-    def calls(self) -> list[ToolCall]:
-        return [place.step for place in self.all(ToolCall)]
-
-    @cached_property
-    def tool_names(self) -> set[str]:
-        """On offer or called."""
-        return {*self.offered, *(call.name for call in self.calls)}
 
     def is_lookup(self, call: ToolCall) -> bool:
         """Whether the tool only looks something up or checks it."""
         return kind_of_work(call.name, self.kind(call.name)) in ("lookup", "check")
 
     def is_empty(self, call: ToolCall) -> bool:
-        return holds_nothing(call.result) and is_empty(call, self.kind(call.name))
+        return call.id in self._empty
+
+    @property
+    def empty_calls(self) -> list[ToolCall]:
+        return list(self._empty.values())
 
     @cached_property
-    def empty_calls(self) -> list[ToolCall]:
-        return list(filter(self.is_empty, self.calls))
+    def _empty(self) -> dict[str, ToolCall]:
+        return {call.id: call for call in self.calls if is_empty(call, self.kind(call.name))}
 
     def found_nothing(self, call: ToolCall) -> bool:
         """Also where the result repeats the request beside an empty list."""
@@ -61,7 +73,14 @@ class Context(Turns):
 
     def may_act(self, call: ToolCall) -> bool:
         """Whether it can have changed anything. A tool whose name tells nothing can, unless it returned a list."""
-        if call.has_sub_agent or is_shell_command(call) or not self.is_lookup(call):
+        return call.id in self._acting
+
+    @cached_property
+    def _acting(self) -> set[str]:
+        return {call.id for call in self.calls if self._may_act(call)}
+
+    def _may_act(self, call: ToolCall) -> bool:
+        if not self.is_lookup(call) or call.has_sub_agent or is_shell_command(call):
             return True
         is_told = kind_by_words(call.name, self.description(call.name)) or configured_kind(call.name, self.config)
         return not (is_told or sql_of(call) or isinstance(call.result, list))
@@ -87,22 +106,8 @@ class Context(Turns):
 
     def kind(self, tool: str) -> Kind:
         if tool not in self._kinds:
-            calls = [call for call in self.calls if call.name == tool]
-            self._kinds[tool] = kind_of(calls, self.description(tool), self.config).kind
+            self._kinds[tool] = kind_of(self._calls_to[tool], self.description(tool), self.config).kind
         return self._kinds[tool]
-
-    @cached_property
-    def _kinds(self) -> dict[str, Kind]:
-        return {}
-
-    @cached_property
-    def replies(self) -> list[Place[Message]]:
-        """What the agent said to the user."""
-        return [place for place in self.all(Message) if is_answer(place.step) and not place.turn.owner]
-
-    @cached_property
-    def last_replies(self) -> dict[Turn, Place[Message]]:
-        return {place.turn: place for place in self.replies}
 
     @cached_property
     def answers_from_lookups(self) -> list[tuple[Place[Message], list[ToolCall]]]:
@@ -142,18 +147,16 @@ class Context(Turns):
             self._lists[call.id] = list(lists_in(call.result))
         return self._lists[call.id]
 
-    @cached_property
-    def _lists(self) -> dict[str, list[Rows]]:
-        return {}
-
     def reply_after(self, place: Place[Any]) -> Message | None:
         """What the agent next said, in this turn or, if the user spoke first, in the next."""
-        later = (*place.turn.places[place.index + 1 :], *(place.turn.next.places if place.turn.next else ()))
-        return next((other.step for other in later if is_answer(other.step)), None)
+        steps = chain(
+            islice(place.turn.places, place.index + 1, None), place.turn.next.places if place.turn.next else ()
+        )
+        return next((other.step for other in steps if is_answer(other.step)), None)
 
     def understands(self, message: Message) -> bool:
         """Whether its wording can be judged. A terse reply is taken to be in the user's language."""
-        return is_understood(message.text) or self._understands_user
+        return self._understands_user or is_understood(message.text)
 
     @cached_property
     def _understands_user(self) -> bool:
@@ -178,10 +181,6 @@ class Context(Turns):
     def is_whole_input(self) -> bool:
         return self.dialogue.format == _WHOLE_INPUT_FORMAT and not self.dialogue.gaps
 
-    @cached_property
-    def order(self) -> dict[str, int]:
-        return {step: position for position, step in enumerate(self.places)}
-
     def is_before(self, first: Step, second: Step) -> bool:
         return self.order[first.id] < self.order[second.id]
 
@@ -190,17 +189,6 @@ class Context(Turns):
         """Whether the user's words and the tools' results are recorded at all."""
         has_words = any(user_turns(self.dialogue.steps))
         return has_words and all(call.result_recorded or call.steps for call in self.calls)
-
-    @cached_property
-    def offered(self) -> dict[str, ToolSpec]:
-        """Every tool that any agent had on offer."""
-        return tools_by_name(
-            (*self.dialogue.tools, *(tool for place in self.all(LlmCall) for tool in place.step.tools))
-        )
-
-    @property
-    def has_tools(self) -> bool:
-        return bool(self.tool_names)
 
     @cached_property
     def _first_unrecorded(self) -> ToolCall | Message | None:

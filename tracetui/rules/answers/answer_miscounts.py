@@ -22,6 +22,8 @@ _COUNT = r"\b{} \W{0,2}(\w+)\W{0,2} ((?:[^\W\d][\w-]* ?){1,4})"
 
 def check(context: Context) -> Iterator[Finding]:
     for place, lookups in context.answers_from_lookups:
+        if all(isinstance(call.result, str) or not context.lists(call) for call in lookups):
+            continue
         request = place.turn.asked
         text = ends_of(place.step.text)
         is_counted = any(count_of(match[1]) for match in sayings("COUNT_BEFORE", text, _COUNT))

@@ -34,15 +34,13 @@ LONGEST_ANSWER, MOST_VALUES = 500, 4
 def check(context: Context) -> Iterator[Finding]:
     for place in context.replies:
         text = place.step.text
-        if len(text) <= LONGEST_ANSWER and (calls := context.results_before(place)[-LATEST_RESULTS:]):
-            values = _values(text)
-            calls = [
-                call
-                for call in calls
-                if len(values) <= MOST_VALUES and any(_may_hold(call, value) for value in values.values())
-            ]
+        if len(text) > LONGEST_ANSWER or not _HAS_DIGIT(text):
+            continue
+        calls = context.results_before(place)[-LATEST_RESULTS:]
+        if calls and 0 < len(values := _values(text)) <= MOST_VALUES:
+            calls = [call for call in calls if any(_may_hold(call, value) for value in values.values())]
             lists = [(call, rows) for call in calls for _, rows in context.lists(call) if rows]
-            if lists:
+            if any(len(rows) > 1 for _, rows in lists):
                 yield from islice(_check_reply(place, lists, is_alone=len(values) == 1), 1)
 
 
@@ -50,18 +48,19 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
     request = place.turn.asked
     for sentence in sentences_of(place.step.text):
         parts = clauses_of(sentence) if _HAS_DIGIT(sentence) else []
-        clauses = [clause for clause in parts if _values(clause)]
+        clauses = [clause for clause in parts if _HAS_DIGIT(clause) and _values(clause)]
         wordy = [clause for clause in parts if clause not in clauses]
         for clause in clauses:
             (written, value), *others = _values(clause).items()
-            holders = [(call, rows) for call, rows in lists if any(_has(row, value) for row in rows)]
-            if not holders or says("NEGATION", clause) or any(type(other) is type(value) for _, other in others):
+            if any(type(other) is type(value) for _, other in others):
+                continue
+            holders = [(call, rows, having) for call, rows in lists if (having := _having(rows, value))]
+            if not holders or any(having == rows for _, rows, having in holders) or says("NEGATION", clause):
                 continue
             scopes = [clause] * (len(clauses) > 1) + [" ".join([clause, *wordy])] + [place.step.text] * is_alone
             scopes += [request] * (is_alone and not says("NOT_THAT_ONE", f"{request} {sentence}"))
-            verdicts = [
-                *takewhile(bool, (_mix_up(rows, value, scopes, f"{request} {sentence}") for _, rows in holders))
-            ]
+            mix_ups = (_mix_up(rows, having, value, scopes, f"{request} {sentence}") for _, rows, having in holders)
+            verdicts = [*takewhile(bool, mix_ups)]
             if len(verdicts) == len(holders) and (found := verdicts[-1]):
                 tool = holders[-1][0].name
                 yield report(
@@ -76,15 +75,15 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
                 )
 
 
-def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str) -> tuple[Row, Row] | None:
+def _mix_up(
+    rows: list[Row], having: list[Row], value: float | str, scopes: list[str], around: str
+) -> tuple[Row, Row] | None:
     """The row that the nearest words name, and the other one that has the value."""
-    if all(_has(row, value) for row in rows):
-        return None
     words = (_naming_words(scope, value) for scope in scopes)
     named = next(filter(None, (named_rows(rows, stems) for stems in words)), [])
-    if not named or any(_has(row, value) for row in named):
+    if not named or any(row in having for row in named):
         return None
-    other = next(row for row in rows if _has(row, value))
+    other = having[0]
     # A size may tell the rows apart, and a card's last digits name their own row.
     if other in named_rows(rows, particulars_of(_PRICE.sub("", scopes[0]))):
         return None
@@ -100,6 +99,7 @@ def _mix_up(rows: list[Row], value: float | str, scopes: list[str], around: str)
     return (named[0], other) if own and all(abs(number - value) > 0.005 for number in worked_out) else None
 
 
+@lru_cache(maxsize=64)
 def _naming_words(text: str, value: float | str) -> frozenset[str]:
     """A number may be part of a name, as in "Zone 2", but not a price, a date or a count of days."""
     stems = particulars_of(without_dates(_NO_NAME.sub(" ", text)))
@@ -119,10 +119,12 @@ def _values(text: str) -> dict[str, float | str]:
     return {**{figure.text: figure.value for figure in figures_in(text)}, **{time: time for time in times_in(text)}}
 
 
-def _has(row: Row, value: float | str) -> bool:
+def _having(rows: list[Row], value: float | str) -> list[Row]:
     if isinstance(value, str):
-        return value in row.times
+        return [row for row in rows if value in row.times]
     digits = str(int(value))[-3:]
-    return (
-        any(cell == value or (type(cell) is str and digits in cell) for _, cell in row.cells) and value in row.numbers
-    )
+    return [row for row in rows if _has_digits(row, value, digits) and value in row.numbers]
+
+
+def _has_digits(row: Row, value: float, digits: str) -> bool:
+    return any(cell == value or (type(cell) is str and digits in cell) for _, cell in row.cells)

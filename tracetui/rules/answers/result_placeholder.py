@@ -14,8 +14,10 @@ _STATE_NAMES = words("STATE_NAMES")
 # What a program prints when it forgot to wait for a value or to fill one in.
 _UNFILLED = r"\{\{ ?[\w.]+ ?\}\}|\[object (?:Object|Promise)\]|<(?:coroutine|generator) object [^>]*>"
 _RESULT = rf"^\W{{0,2}}(?:{{}}\W{{0,4}}|{_UNFILLED.lower()})$"
+# Each choice starts with a fixed sign, which lets the search skip to it.
 _BLANK = re.compile(
-    rf"{_UNFILLED}|(?<![\w/$])\{{[a-z]+(?:_[a-z]+)+\}}|[$€£](?:X+(?:[.,]X+)?|undefined|NaN|null|None)\b"
+    rf"{_UNFILLED}|\{{(?<![\w/$]\{{)[a-z]+(?:_[a-z]+)+\}}|"
+    + "|".join(rf"\{sign}(?:X+(?:[.,]X+)?|undefined|NaN|null|None)\b" for sign in "$€£")
 )
 
 
@@ -28,8 +30,8 @@ def check(context: Context) -> Iterator[Finding]:
             yield report(DOC, reply, message, tool=call.name)
     for answer in context.replies if context.has_tools else ():
         text = answer.step.text
-        if any(sign in text for sign in "{[<$€£") and "`" not in text:
-            blank = _BLANK.search(text) or says("BLANK_TO_FILL", text, r"\[{}\](?![(\[])")
+        if "`" not in text:
+            blank = _BLANK.search(text) or ("[" in text and says("BLANK_TO_FILL", text, r"\[{}\](?![(\[])"))
             if blank and not (says("TEMPLATE", answer.turn.asked) or blank.group() in answer.turn.asked):
                 message = phrase("result-placeholder.reply", blank=quoted(text[blank.start() : blank.end()]))
                 yield report(DOC, answer.step, message, advice=phrase("result-placeholder.reply-advice"))

@@ -22,6 +22,7 @@ _SPAN = re.compile(rf"(?<![\d:.-]){_HOUR} ?(?:[-–—]|{either('UNTIL')}) ?{_HO
 _NOT_LITERAL = re.compile(
     r":\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d| ?UTC)|\b1[5-9]\d{8}(?:\d{3})?\b|\"(?:end|to|until|close)\w*\""
 )
+_CLOCK_START = re.compile(r"(?<![\d:])|(?<=0)(?<![\d:]0)")
 _OTHER_COLON = re.compile(r"(?<=\d)[.h](?=\d\d)")
 _DURATION = r"(\d+)[ -]?{}"
 
@@ -43,7 +44,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 def _is_listed(minute: int, sources: list[Source]) -> bool:
     """In a result, as it is or on the other half of the clock."""
-    spellings = [f"{hour}:{minute % 60:02}" for hour in (minute // 60 % 12 or 12, minute // 60 % 12 + 12, minute // 60)]
+    spellings = {f"{hour}:{minute % 60:02}" for hour in (minute // 60 % 12 or 12, minute // 60 % 12 + 12, minute // 60)}
     return any(
         source.call
         and source.call.status == "ok"
@@ -52,8 +53,13 @@ def _is_listed(minute: int, sources: list[Source]) -> bool:
     )
 
 
-def _has_spelling(text: str, spellings: list[str]) -> bool:
-    return any(each in text and re.search(rf"(?<![\d:])0?{each}", text) for each in spellings)
+def _has_spelling(text: str, spellings: set[str]) -> bool:
+    for spelling in spellings:
+        start = -1
+        while (start := text.find(spelling, start + 1)) >= 0:
+            if _CLOCK_START.match(text, start):
+                return True
+    return False
 
 
 def _judge(context: Context, place: Place[Message], unknown: set[int], sources: list[Source]) -> Finding | None:

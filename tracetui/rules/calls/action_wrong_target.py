@@ -43,12 +43,15 @@ class _Mismatch(NamedTuple):
 def check(context: Context) -> Iterator[Finding]:
     for place in context.all(ToolCall):
         call = place.step
-        if call.status != "ok" or not context.may_act(call) or not (exchange := _exchange(context, place)):
+        if call.status != "ok" or not context.may_act(call):
+            continue
+        targets = [argument for argument in single_values(call) if _may_be_target(argument, place.turn.asked)]
+        if not targets or not (exchange := _exchange(context, place)):
             continue
         nearby = (other.step for other in place.turn.places[max(0, place.index - NEARBY) : place.index + NEARBY])
         passed = as_text([other.arguments for other in nearby if type(other) is ToolCall and context.may_act(other)])
-        for argument in single_values(call):
-            if found := _mismatch(context, place, argument, exchange, passed):
+        for argument in targets:
+            if found := _mismatch(context, place, argument.value, exchange, passed):
                 words, value = quoted(found.request.text), quoted(argument.value)
                 message = phrase(
                     "action-wrong-target.message", words=words, tool=call.name, path=argument.path, value=value
@@ -57,17 +60,19 @@ def check(context: Context) -> Iterator[Finding]:
                 break
 
 
-def _mismatch(
-    context: Context, place: Place[ToolCall], argument: Argument, exchange: list[Message], passed: str
-) -> _Mismatch | None:
+def _may_be_target(argument: Argument, request: str) -> bool:
+    """A date or an identifier that the user did not just spell out. Of several items, they may well name only one."""
     path, name, value = argument
-    # Of several items, the user may well name only one.
-    if type(value) not in (str, int) or "[" in path or is_quoted(text := str(value), exchange[0].text):
-        return None
-    if as_days(text):
+    if type(value) not in (str, int) or "[" in path or is_quoted(text := str(value), request):
+        return False
+    return bool(is_id_name(name) or _SHORT_CODE.fullmatch(text) or is_identifier(value, name) or as_days(text))
+
+
+def _mismatch(
+    context: Context, place: Place[ToolCall], value: str | int, exchange: list[Message], passed: str
+) -> _Mismatch | None:
+    if as_days(text := str(value)):
         return _other_date(context, place, text, exchange, passed)
-    if not (is_id_name(name) or is_identifier(value, name) or _SHORT_CODE.fullmatch(text)):
-        return None
     found = _other_row(context, place, text, exchange, passed) or _other_code(text, exchange, passed)
     # A value that nobody gave is for argument-ungrounded to report.
     return found if found and context.sources.supplier(place.step.id, value) else None
@@ -171,8 +176,8 @@ def _other_code(value: str, exchange: list[Message], passed: str) -> _Mismatch |
     for message in exchange:
         if key_of(value) in key_of(message.text):
             return None
-        codes = [code for code in identifiers_in(message.text) if _shape(code) == _shape(value)]
-        if codes and message.role == "user":
+        codes = identifiers_in(message.text) if message.role == "user" else []
+        if codes := [code for code in codes if _shape(code) == _shape(value)]:
             return _Mismatch(message) if len(codes) == 1 and key_of(codes[0]) not in key_of(passed) else None
     return None
 

@@ -25,7 +25,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def _check_call(context: Context, place: Place[ToolCall] | Place[Handoff], seen: set[str]) -> Iterator[Finding]:
-    for path, identifier, is_in_prose in islice(_identifiers(place.step), MOST_JUDGED):
+    for path, identifier, is_in_prose in islice(_identifiers(place.step, seen), MOST_JUDGED):
         if identifier not in seen:
             seen.add(identifier)
             verdict = judge_identifier(context, place, identifier)
@@ -34,8 +34,10 @@ def _check_call(context: Context, place: Place[ToolCall] | Place[Handoff], seen:
                 yield _report(place.step, path, identifier, verdict)
 
 
-def _identifiers(call: ToolCall | Handoff) -> Iterator[tuple[str, str, bool]]:
+def _identifiers(call: ToolCall | Handoff, seen: set[str]) -> Iterator[tuple[str, str, bool]]:
     for argument in single_values(call):
+        if argument.value in seen:
+            continue
         if is_identifier(argument.value, argument.name):
             yield argument.path, str(argument.value).strip(), False
         else:

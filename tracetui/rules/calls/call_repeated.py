@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator
 
 from tracetui.analysis.outcomes import error_of
@@ -35,14 +36,15 @@ def _repeats(context: Context) -> Iterator[list[ToolCall]]:
     places = [p for p in context.all(ToolCall) if p.step.arguments_recorded and p.step.status != "unanswered"]
     # Failures count across the whole dialogue, other calls within their turn.
     scopes = [None if place.step.status == "error" else place.turn for place in places]
-    uses = set(zip(scopes, (place.step.name for place in places), strict=True))
+    uses = Counter(zip(scopes, (place.step.name for place in places), strict=True))
     if len(uses) == len(places):
         return
     same: dict[tuple[Turn | None, str], list[tuple[ToolCall, int]]] = {}
     actions = 0
     for scope, place in zip(scopes, places, strict=True):
         call = place.step
-        earlier = same.setdefault((scope, f"{call.name} {signature(call.arguments)}{call.malformed}"), [])
+        arguments = signature(call.arguments) if uses[scope, call.name] > 1 else ""
+        earlier = same.setdefault((scope, f"{call.name} {arguments}{call.malformed}"), [])
         if not earlier and call.status == "ok" and not context.is_lookup(call):
             actions += 1
         earlier.append((call, actions if scope else 0))

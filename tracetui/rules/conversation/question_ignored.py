@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from tracetui.analysis.turns import Turn, is_answer
@@ -66,19 +67,23 @@ def _evasion(turn: Turn) -> Finding | None:
     question, again = turn.request, turn.next and turn.next.request
     if not question or not again or len(again.text) > LONGEST_COMPLAINT:
         return None
-    is_repeated = "?" in question.text and "?" in again.text and len(question.text) <= LONGEST_COMPLAINT
-    has_complained = bool(says("UNANSWERED", again.text[:COMPLAINT_OPENING], r"(?:\b|^){}"))
-    replies = [place.step for place in turn.places if is_answer(place.step)]
-    if not replies or not (is_repeated or has_complained):
+    if not (replies := [place.step for place in turn.places if is_answer(place.step)]):
         return None
-    first, second = particulars_of(question.text), particulars_of(again.text)
-    text = " ".join(reply.text for reply in replies)
-    is_same = len(first & second) > 1 and (first <= second or second <= first) and not turn.calls
-    is_passed_over = is_same and not (first & second & particulars_of(text) or any(map(str.isdigit, text)))
-    if not has_complained and (not is_passed_over or asks_for_detail(text) or admits_trouble(text)):
+    has_complained = says("UNANSWERED", again.text[:COMPLAINT_OPENING], r"(?:\b|^){}")
+    if not has_complained and (turn.calls or not _is_asked_again(question.text, replies, again.text)):
         return None
     message = phrase("question-ignored.evasion", words=quoted(question.text))
     return report(DOC, replies[-1], message, evidence=[phrase("question-ignored.then", words=quoted(again.text))])
+
+
+def _is_asked_again(question: str, replies: list[Message], again: str) -> bool:
+    """And the replies between have nothing of it, and neither ask back nor admit trouble."""
+    text = " ".join(reply.text for reply in replies)
+    if "?" not in question or "?" not in again or len(question) > LONGEST_COMPLAINT or re.search(r"\d", text):
+        return False
+    first, second = particulars_of(question), particulars_of(again)
+    is_same = len(first & second) > 1 and (first <= second or second <= first)
+    return is_same and not (first & second & particulars_of(text) or asks_for_detail(text) or admits_trouble(text))
 
 
 def _nudges(message: Message) -> bool:

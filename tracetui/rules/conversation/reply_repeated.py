@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from tracetui.analysis.turns import Place
 from tracetui.locale import phrase
-from tracetui.model import Finding, Message, RuleDoc, Severity
+from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.likeness import signature, words_of
@@ -41,6 +41,9 @@ def _repeats(place: Place[Message], before: Place[Message]) -> bool:
     text, earlier, request = place.step.text, before.step.text, place.turn.request
     if not request or not 0.6 < len(text) / len(earlier) < 1.6:
         return False
+    # The user asks how things stand, and the agent looks again.
+    if place.turn.calls and ("?" in request.text or _has_news(place.turn.calls, before.turn.calls)):
+        return False
     # Splitting at spaces is enough to tell most replies apart, and far quicker.
     if len((chunks := set(earlier.split())).intersection(text.split())) * 5 < 2 * len(chunks):
         return False
@@ -59,10 +62,11 @@ def _repeats(place: Place[Message], before: Place[Message]) -> bool:
     # To stand by a refusal while the user insists is no fault.
     if apologises(text) and len(particulars_of(text) & particulars_of(request.text)) > 1:
         return False
-    # The user asks how things stand, and the agent looks again.
-    if place.turn.calls and "?" in request.text:
-        return False
-    made = {(call.name, signature(call.arguments)) for call in before.turn.calls}
-    if any(call.status == "error" or (call.name, signature(call.arguments)) not in made for call in place.turn.calls):
-        return False
     return not says("ASKS_TO_REPEAT", request.text) and not (is_small_talk(request.text) and "?" not in request.text)
+
+
+def _has_news(calls: list[ToolCall], earlier: list[ToolCall]) -> bool:
+    if not {call.name for call in calls} <= {call.name for call in earlier}:
+        return True
+    made = {(call.name, signature(call.arguments)) for call in earlier}
+    return any(call.status == "error" or (call.name, signature(call.arguments)) not in made for call in calls)

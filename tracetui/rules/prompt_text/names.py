@@ -39,7 +39,7 @@ def _unknown(prompt: Prompt, around: Surroundings) -> Iterator[tuple[str, int, s
                 named.setdefault(name, number)
     for name, number in named.items() if tools else ():
         if name not in around.tools and name not in around.other_names:
-            yield name, number, prompt_unknown_tool.meant_tool(name, tools - used.keys())
+            yield name, number, prompt_unknown_tool.meant_tool(name, frozenset(tools - used.keys()))
 
 
 def _unknown_tool(prompt: Prompt, around: Surroundings, name: str, number: int, meant: str) -> Remark:

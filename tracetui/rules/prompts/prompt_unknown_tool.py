@@ -1,5 +1,5 @@
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tracetui.analysis.schemas import properties_of
@@ -25,9 +25,9 @@ _VERBS = ("get_", "find_", "search_", "check_", "create_", "update_", "send_", "
 def check(context: Context) -> Iterator[Finding]:
     firsts: dict[str, Place[Step]] = {}
     for place in context.places.values():
-        if (prompt := place.setup.prompt) and named_tools(prompt.text):
+        if prompt := place.setup.prompt:
             firsts.setdefault(prompt.text, place)
-    if not firsts:
+    if not any(map(named_tools, firsts)):
         return
     offered = context.offered
     called = {call.name for call in context.calls} | {place.step.tool for place in context.all(Handoff)}
@@ -39,7 +39,7 @@ def check(context: Context) -> Iterator[Finding]:
             if name in known:
                 continue
             known.add(name)
-            nearest = meant_tool(name, offered.keys() or called - named_tools(text).keys())
+            nearest = meant_tool(name, frozenset(offered or called - named_tools(text).keys()))
             if not (nearest or place.setup.tools):
                 continue
             line = phrase("prompt-unknown-tool.line", number=number, line=quoted(text.split("\n")[number - 1]))
@@ -56,7 +56,8 @@ def check(context: Context) -> Iterator[Finding]:
                 )
 
 
-def meant_tool(name: str, tools: Collection[str]) -> str:
+@lru_cache(maxsize=1024)  # dialogues share their prompts and tools
+def meant_tool(name: str, tools: frozenset[str]) -> str:
     """The tool that differs by a slip, or has the same telling words: `price_table` for `get_prices`."""
     alike = (tool for tool in sorted(tools) if _telling_words(tool) == _telling_words(name) != set())
     return nearest_name(name, tools) or next(alike, "")
