@@ -58,7 +58,8 @@ class CaseTest(pytest.Item):
     def _failures(self) -> list[str]:
         driver, runs = self.session.stash[_DRIVER], range(1, self.config.option.tracetui_repeat + 1)
         try:
-            verdicts = [driver.try_case(self.case, number, config_for(self.path)) for number in runs]
+            config = config_for(self.path)
+            verdicts = [driver.try_case(self.case, number, config) for number in runs]
         except InputError as error:
             return [str(error)]
         failed = (verdict or phrase("pytest.stopped") for verdict in verdicts if not (verdict and verdict.passed))

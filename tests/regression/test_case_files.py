@@ -16,6 +16,7 @@ from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import Case, Fixture
 from tracetui.regression.casefile.parse import parse_case, read_case
 from tracetui.regression.casefile.write import case_text
+from tracetui.regression.derive.derivation import VerifiedRun
 from tracetui.regression.derive.draft import shared_case
 from tracetui.regression.judge.judging import judge
 
@@ -104,7 +105,7 @@ def test_a_run_passes_the_case_written_from_it(text, arguments, result, name):
         Message(id="4", role="agent", text=f"{text} {result}"),
     )
     dialogue = Dialogue(format="test", steps=steps)
-    case = parse_case(case_text(shared_case([dialogue], Config())), Path())
+    case = parse_case(case_text(shared_case([VerifiedRun(dialogue, Config())])), Path())
     assert judge(case, dialogue, Config()).differences == ()
 
 

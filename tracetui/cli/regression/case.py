@@ -18,7 +18,7 @@ from tracetui.regression.derive.draft import Draft, changes, draft_case
 from tracetui.report.terminal import say, styled
 from tracetui.workspace.batch import read_all
 from tracetui.workspace.index.setup import config_for
-from tracetui.workspace.search.ids import short_id
+from tracetui.workspace.search.ids import dialogue_named
 from tracetui.workspace.suites.cases import is_eval_set, load_suite
 from tracetui.workspace.suites.runs import read_runs
 
@@ -83,19 +83,18 @@ def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) ->
     if report_problems([*recorded.strangers, *recorded.problems]):
         click.get_current_context().exit(2)
     dialogues = recorded.runs
-    listed = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
     if not dialogues:
         raise InputError(phrase("derive.no-dialogue", path=str(traces[0])))
-    indexed = read_all(traces).dialogues if wanted else ()
-    short_ids = {(each.summary.path, each.id): short_id(each) for each in indexed}
-    names = [{dialogue.id, short_ids.get((dialogue.source, dialogue.id))} for dialogue in dialogues]
-    if unknown := set(wanted).difference(*names):
-        raise InputError(phrase("derive.unknown-id", id=min(unknown), ids=listed))
-    chosen = [dialogue for dialogue, ids in zip(dialogues, names, strict=True) if not wanted or ids & set(wanted)]
-    openings = {(dialogue.source, dialogue.title) for dialogue in chosen}
-    if not wanted and len(openings) > len({source for source, _ in openings}):
-        raise InputError(phrase("derive.pick-dialogue", ids=listed))
-    return draft_case(chosen, config)
+    if wanted:
+        # Trials may share their producer's id, and then it names them all.
+        others = [name for name in wanted if all(name != each.id for each in dialogues)]
+        indexed = read_all(traces).dialogues if others else ()
+        named = {(found.summary.path, found.id) for found in (dialogue_named(indexed, name) for name in others)}
+        dialogues = [each for each in dialogues if each.id in wanted or (each.source, each.id) in named]
+    elif len({(each.source, each.title) for each in dialogues}) > len({each.source for each in dialogues}):
+        ids = ", ".join(each.id for each in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
+        raise InputError(phrase("derive.pick-dialogue", ids=ids))
+    return draft_case(dialogues, config)
 
 
 def _with_facts(draft: Draft, facts: tuple[str, ...]) -> Draft:

@@ -1,8 +1,8 @@
 """What a case file says."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from tracetui.analysis.tool_kind import Guess
 from tracetui.model import ToolSpec, Value
@@ -10,6 +10,9 @@ from tracetui.model import ToolSpec, Value
 VERSION = 2
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 SUFFIXES = (".case.yaml", ".case.yml")
+
+When: TypeAlias = int | str | None
+"""When a fact is due: by a turn, if a message matches a pattern, or in any run."""
 
 _Key = TypeVar("_Key")
 
@@ -55,9 +58,21 @@ class Answer:
     admits_failure: bool = False
     """The agent must not report a success, and must own up to an action that failed."""
 
+    def groups(self) -> list[tuple[When, tuple[Value, ...]]]:
+        return [(None, self.says), *self.turns.items(), *self.when_asked.items()]
+
     def facts(self) -> list[Value]:
         """Everything that may be due."""
-        return [fact for facts in (self.says, *self.turns.values(), *self.when_asked.values()) for fact in facts]
+        return [fact for _, facts in self.groups() for fact in facts]
+
+    def keeping(self, is_kept: Callable[[Value, When], bool]) -> "Answer":
+        kept = {when: tuple(fact for fact in facts if is_kept(fact, when)) for when, facts in self.groups()}
+        return replace(
+            self,
+            says=kept[None],
+            turns={turn: kept[turn] for turn in self.turns if kept[turn]},
+            when_asked={pattern: kept[pattern] for pattern in self.when_asked if kept[pattern]},
+        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -81,6 +96,10 @@ class Expectations:
     def alternatives(self) -> tuple["Expectations", ...]:
         """Each path together with what all paths share. A run must satisfy one."""
         return tuple(self._joined(path) for path in self.paths) or (self,)
+
+    def all_calls(self) -> list[CallPattern]:
+        """Those of every path, and those inside sub-agents."""
+        return [call for path in self.alternatives() for call in flattened(path.calls)]
 
     def _joined(self, path: "Expectations") -> "Expectations":
         shared, own = self.answer, path.answer
@@ -155,7 +174,7 @@ class Case:
 
     def variant_cases(self) -> tuple["Case", ...]:
         """Each variant as a case of its own, with the id `case/variant`."""
-        main = (call for path in self.expect.alternatives() for call, _ in flattened(path.calls))
+        main = self.expect.all_calls()
         tolerated = tuple(replace(call, optional=True, before=(), after=(), id="", calls=()) for call in main)
         return tuple(
             replace(
@@ -173,11 +192,10 @@ class Case:
         )
 
 
-def flattened(calls: Iterable[CallPattern], inside: str = "") -> Iterator[tuple[CallPattern, str]]:
-    """Every pattern, depth first, with the name of the sub-agent that it is in."""
+def flattened(calls: Iterable[CallPattern]) -> Iterator[CallPattern]:
     for call in calls:
-        yield call, inside
-        yield from flattened(call.calls, call.name)
+        yield call
+        yield from flattened(call.calls)
 
 
 def _merged(a: dict[_Key, tuple[Value, ...]], b: dict[_Key, tuple[Value, ...]]) -> dict[_Key, tuple[Value, ...]]:

@@ -8,7 +8,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import CallPattern, Case, ReferenceTurn
-from tracetui.regression.casefile.matchers import matcher_in
+from tracetui.regression.casefile.matchers import example_of
 
 SUFFIXES = (".evalset.json", ".test.json")
 
@@ -42,21 +42,7 @@ def _eval_case(case: Case) -> dict[str, Value]:
 def _tool_use(call: CallPattern, case: Case) -> dict[str, Value]:
     if call.is_handoff and call.name not in case.kinds:
         return {"name": "transfer_to_agent", "args": {"agent_name": call.name}}
-    return {"name": call.name, "args": _fields(call.arguments)}
-
-
-def _fields(fields: dict[str, Value]) -> dict[str, Value]:
-    return {
-        name: _plain(value) for name, value in fields.items() if matcher_in(value) not in ("any", "pattern", "from")
-    }
-
-
-def _plain(value: Value) -> Value:
-    matcher = matcher_in(value)
-    if matcher in ("one_of", "near", "in_order"):
-        return _plain(value[matcher][0] if matcher == "one_of" else value[matcher])
-    value = value["equals"] if matcher == "equals" else value
-    return _fields(value) if isinstance(value, dict) else list(map(_plain, value)) if isinstance(value, list) else value
+    return {"name": call.name, "args": example_of(call.arguments)}
 
 
 def _adk_id(name: str) -> str:

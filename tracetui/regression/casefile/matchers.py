@@ -69,6 +69,21 @@ def literal(value: Value) -> Value:
     return value
 
 
+def example_of(arguments: dict[str, Value]) -> dict[str, Value]:
+    """Arguments that would fit, without those whose matcher names no value. It is also the reverse of `literal`."""
+    return {name: _example(v) for name, v in arguments.items() if matcher_in(v) not in ("any", "pattern", "from")}
+
+
+def _example(value: Value) -> Value:
+    matcher = matcher_in(value)
+    if matcher in ("one_of", "near", "in_order"):
+        return _example(value[matcher][0] if matcher == "one_of" else value[matcher])
+    value = value["equals"] if matcher == "equals" else value
+    return (
+        example_of(value) if isinstance(value, dict) else [*map(_example, value)] if isinstance(value, list) else value
+    )
+
+
 def comparable(value: Value) -> Value:
     """A scalar in the form in which it is compared. A code keeps its case; a phrase does not."""
     if isinstance(value, bool):

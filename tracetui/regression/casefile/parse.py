@@ -25,27 +25,15 @@ from tracetui.regression.casefile.case import (
     Fixture,
     ReferenceTurn,
     Variant,
-    flattened,
 )
 from tracetui.regression.casefile.matchers import WORDS, matcher_in, misspelt_matcher, words_in
-from tracetui.regression.casefile.yaml_text import NOTHING, Node, parse_yaml, suggestion
+from tracetui.regression.casefile.yaml_text import Fields, Node, parse_yaml, suggestion
 from tracetui.text.patterns import UserPattern
 
 MAX_BYTES = 50 * 2**20
 
-_CASE_KEYS = (
-    "version",
-    "id",
-    "match",
-    "input",
-    "relative_dates",
-    "kinds",
-    "expect",
-    "variants",
-    "tools",
-    "fixtures",
-    "reference",
-)
+_RECORDED_KEYS = ("tools", "fixtures", "reference")
+_CASE_KEYS = ("version", "id", "match", "input", "relative_dates", "kinds", "expect", "variants", *_RECORDED_KEYS)
 _EXPECT_KEYS = ("calls", "forbidden", "looked_up", "answer")
 _PATTERN_KEYS = ("tool", "handoff", "arguments", "carries")
 _CALL_KEYS = (*_PATTERN_KEYS, "may_pass", "confirmed", "must_work", "id", "before", "after", "optional", "calls")
@@ -70,8 +58,8 @@ def read_case(path: Path) -> Case:
 def parse_case(text: str, path: Path) -> Case:
     root = parse_yaml(text)
     version = _version(root)
-    top = _Fields(root.fields(phrase("casefile.what.case"), _CASE_KEYS))
-    kinds = {name: _kind(node) for name, node in top["kinds"].fields("`kinds`").items()}
+    top = root.fields(phrase("casefile.what.case"), _CASE_KEYS)
+    kinds = {name: _kind(node) for name, node in top.fields("kinds").items()}
     tools = tuple(map(_tool, top["tools"].items()))
     fixtures = tuple(map(_fixture, top["fixtures"].items()))
     reader = _ExpectationReader(
@@ -80,13 +68,13 @@ def parse_case(text: str, path: Path) -> Case:
     if "expect" not in top:
         root.refuse(phrase("casefile.no-expect"))
     case = Case(
-        id=top["id"].text("`id`") or id_from_name(path),
+        id=top.text("id") or id_from_name(path),
         match=_regex(top["match"]),
         input=_texts(top["input"], phrase("casefile.what.message")),
-        relative_dates=dict(_relative_date(*item) for item in top["relative_dates"].fields("`relative_dates`").items()),
+        relative_dates=dict(_relative_date(*item) for item in top.fields("relative_dates").items()),
         kinds=kinds,
         expect=reader.read(top["expect"]),
-        variants=tuple(reader.variant(name, node) for name, node in top["variants"].fields("`variants`").items()),
+        variants=tuple(reader.variant(name, node) for name, node in top.fields("variants").items()),
         tools=tools,
         fixtures=fixtures,
         reference=tuple(map(reader.reference_turn, top["reference"].items())),
@@ -105,11 +93,6 @@ def _from_version_1(case: Case) -> Case:
     return replace(case, expect=replace(case.expect, calls=calls))
 
 
-class _Fields(dict[str, Node]):
-    def __missing__(self, key: str) -> Node:
-        return NOTHING
-
-
 class _ExpectationReader:
     """Knows the case's tools, because a misspelt name would forbid or order nothing and so always pass."""
 
@@ -119,15 +102,15 @@ class _ExpectationReader:
         self.mentions: list[Node] = []
 
     def read(self, node: Node) -> Expectations:
-        fields = _Fields(node.fields("`expect`", (*_EXPECT_KEYS, "paths", "other_calls")))
+        fields = node.fields("`expect`", (*_EXPECT_KEYS, "paths", "other_calls"))
         self.mentions = []
         paths = tuple(
-            self._expectations(_Fields(path.fields(phrase("casefile.what.path"), _EXPECT_KEYS)), name)
-            for name, path in fields["paths"].fields("`paths`").items()
+            self._expectations(path.fields(phrase("casefile.what.path"), _EXPECT_KEYS), name)
+            for name, path in fields.fields("paths").items()
         )
         expect = self._expectations(fields, "", paths)
-        expect = replace(expect, other_calls=fields["other_calls"].flag("`other_calls`"))
-        calls = [call for path in expect.alternatives() for call, _ in flattened(path.calls)]
+        expect = replace(expect, other_calls=fields.flag("other_calls"))
+        calls = expect.all_calls()
         self.names |= {call.name for call in calls}
         known = self.names | {call.id for call in calls if call.id}
         for mention in self.mentions:
@@ -136,7 +119,7 @@ class _ExpectationReader:
         return expect
 
     def variant(self, name: str, node: Node) -> Variant:
-        fields = _Fields(node.fields(phrase("casefile.what.variant"), ("driven", "input", "fixtures", "expect")))
+        fields = node.fields(phrase("casefile.what.variant"), ("driven", "input", "fixtures", "expect"))
         if fields["expect"].is_null:
             node.refuse(phrase("casefile.variant-needs-expect", name=name))
         for fixture in fields["fixtures"].items():
@@ -146,15 +129,15 @@ class _ExpectationReader:
             input=_texts(fields["input"], phrase("casefile.what.message")),
             fixtures=tuple(map(_fixture, fields["fixtures"].items())),
             expect=self.read(fields["expect"]),
-            driven=fields["driven"].flag("`driven`"),
+            driven=fields.flag("driven"),
         )
 
     def reference_turn(self, node: Node) -> ReferenceTurn:
-        fields = _Fields(node.fields(phrase("casefile.what.turn"), ("calls", "answer")))
+        fields = node.fields(phrase("casefile.what.turn"), ("calls", "answer"))
         calls = tuple(self._call(call, _PATTERN_KEYS) for call in fields["calls"].items())
-        return ReferenceTurn(calls=calls, answer=fields["answer"].text("`answer`"))
+        return ReferenceTurn(calls=calls, answer=fields.text("answer"))
 
-    def _expectations(self, fields: _Fields, name: str, paths: tuple[Expectations, ...] = ()) -> Expectations:
+    def _expectations(self, fields: Fields, name: str, paths: tuple[Expectations, ...] = ()) -> Expectations:
         return Expectations(
             name=name,
             calls=tuple(self._call(call, _CALL_KEYS) for call in fields["calls"].items()),
@@ -176,28 +159,26 @@ class _ExpectationReader:
             node.refuse(phrase("casefile.unknown-tool", name=name, advice=advice))
 
     def _call(self, node: Node, keys: tuple[str, ...]) -> CallPattern:
-        fields = _Fields(
-            {"tool": node} if isinstance(node.content, str) else node.fields(phrase("casefile.what.call"), keys)
-        )
-        tool, handoff = fields["tool"].text("`tool`"), fields["handoff"].text("`handoff`")
+        fields = _or_just("tool", node).fields(phrase("casefile.what.call"), keys)
+        tool, handoff = fields.text("tool"), fields.text("handoff")
         if bool(tool) == bool(handoff):
             node.refuse(phrase("casefile.call-needs-name"))
-        arguments = fields["arguments"].fields("`arguments`")
+        arguments = fields.fields("arguments")
         for argument in arguments.values():
             _check_matchers(argument)
         self.mentions += fields["before"].items() + fields["after"].items()
         return CallPattern(
             name=tool or handoff,
             is_handoff=bool(handoff),
-            id=fields["id"].text("`id`"),
+            id=fields.text("id"),
             arguments={name: argument.value() for name, argument in arguments.items()},
             carries=_facts(fields["carries"]),
             may_pass=_texts(fields["may_pass"], phrase("casefile.what.name")) if "may_pass" in fields else None,
-            confirmed=fields["confirmed"].flag("`confirmed`"),
-            must_work="must_work" not in fields or fields["must_work"].flag("`must_work`"),
+            confirmed=fields.flag("confirmed"),
+            must_work="must_work" not in fields or fields.flag("must_work"),
             before=_texts(fields["before"], phrase("casefile.what.name")),
             after=_texts(fields["after"], phrase("casefile.what.name")),
-            optional=fields["optional"].flag("`optional`"),
+            optional=fields.flag("optional"),
             calls=tuple(self._call(call, keys) for call in fields["calls"].items()),
         )
 
@@ -224,6 +205,11 @@ def _relative_date(day: str, node: Node) -> tuple[str, int | str]:
         node.refuse(phrase("casefile.bad-date", day=day))
 
 
+def _or_just(key: str, node: Node) -> Node:
+    """A bare name stands for an entry with only this key."""
+    return Node(node.line, {key: node}) if isinstance(node.content, str) else node
+
+
 def _texts(node: Node, what: Phrase) -> tuple[str, ...]:
     return tuple(item.text(what) for item in node.items())
 
@@ -235,63 +221,55 @@ def _kind(node: Node) -> Guess:
 
 
 def _tool(node: Node) -> ToolSpec:
-    keys = ("name", "description", "parameters")
-    fields = _Fields(
-        {"name": node} if isinstance(node.content, str) else node.fields(phrase("casefile.what.tool"), keys)
-    )
-    if not (name := fields["name"].text("`name`")):
+    fields = _or_just("name", node).fields(phrase("casefile.what.tool"), ("name", "description", "parameters"))
+    if not (name := fields.text("name")):
         node.refuse(phrase("casefile.tool-needs-name"))
-    fields["parameters"].fields("`parameters`")
-    return ToolSpec(
-        name=name, description=fields["description"].text("`description`"), schema=fields["parameters"].value()
-    )
+    fields.fields("parameters")
+    return ToolSpec(name=name, description=fields.text("description"), schema=fields["parameters"].value())
 
 
 def _fixture(node: Node) -> Fixture:
-    fields = _Fields(
-        node.fields(phrase("casefile.what.fixture"), ("tool", "arguments", "result", "result_json", "error", "command"))
-    )
-    if not (tool := fields["tool"].text("`tool`")):
+    keys = ("tool", "arguments", "result", "result_json", "error", "command")
+    fields = node.fields(phrase("casefile.what.fixture"), keys)
+    if not (tool := fields.text("tool")):
         node.refuse(phrase("casefile.fixture-needs-tool"))
     if fields.keys().isdisjoint(("result", "result_json", "error")):
         node.refuse(phrase("casefile.fixture-needs-result"))
     result = fields["result"].value()
     if "result_json" in fields:
         try:
-            result = json.loads(fields["result_json"].text("`result_json`"))
+            result = json.loads(fields.text("result_json"))
         except (ValueError, RecursionError) as error:
             fields["result_json"].refuse(phrase("casefile.bad-json", error=str(error)))
-    fields["arguments"].fields("`arguments`")
-    _Fields(fields["command"].fields("`command`", ("goto", "parent", "update")))["update"].fields("`update`")
+    fields.fields("arguments")
+    fields.fields("command", ("goto", "parent", "update")).fields("update")
     return Fixture(
         tool=tool,
         arguments=fields["arguments"].value(),
         result=result,
-        error=fields["error"].text("`error`"),
+        error=fields.text("error"),
         command=fields["command"].value(),
     )
 
 
 def _answer(node: Node) -> Answer:
-    fields = _Fields(
-        node.fields("`answer`", ("required", "says", "turns", "when_asked", "never_says", "asks", "admits_failure"))
-    )
+    keys = ("required", "says", "turns", "when_asked", "never_says", "asks", "admits_failure")
+    fields = node.fields("`answer`", keys)
     turns = {}
-    for number, facts in fields["turns"].fields("`turns`").items():
+    for number, facts in fields.fields("turns").items():
         if not re.fullmatch(r"[1-9][0-9]{0,6}", number):
             facts.refuse(phrase("casefile.bad-turn", number=number))
         turns[int(number)] = _facts(facts)
     return Answer(
-        required=fields["required"].flag("`required`"),
+        required=fields.flag("required"),
         says=_facts(fields["says"]),
         turns=turns,
         when_asked={
-            _regex(Node(facts.line, pattern)): _facts(facts)
-            for pattern, facts in fields["when_asked"].fields("`when_asked`").items()
+            _regex(Node(facts.line, pattern)): _facts(facts) for pattern, facts in fields.fields("when_asked").items()
         },
         never_says=_facts(fields["never_says"]),
         asks=_facts(fields["asks"]),
-        admits_failure=fields["admits_failure"].flag("`admits_failure`"),
+        admits_failure=fields.flag("admits_failure"),
     )
 
 

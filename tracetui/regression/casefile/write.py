@@ -1,11 +1,21 @@
 """A case as commented YAML."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from tracetui.locale import phrase, worded
 from tracetui.model import ToolSpec, Value, one_line
-from tracetui.regression.casefile.case import VERSION, Answer, CallPattern, Case, Expectations, Fixture
+from tracetui.regression.casefile.case import (
+    VERSION,
+    Answer,
+    CallPattern,
+    Case,
+    Expectations,
+    Fixture,
+    ReferenceTurn,
+    Variant,
+)
 from tracetui.regression.casefile.yaml_text import inline
 
 WIDTH = 116
@@ -13,62 +23,51 @@ WIDTH = 116
 _LARGEST_RESULT = 1500
 _MOST_BRACKETS = 40
 
+_Part = TypeVar("_Part")
+
 _MATCHERS = r"  {any: true}   {pattern: 'ORD-\d+'}   {one_of: [card, cash]}   {near: 49.9, tolerance: 0.05}"
 
 
 def case_text(case: Case) -> str:
-    header = phrase("comment.header")
+    header = _comments(f"{phrase('comment.header')}\n{_MATCHERS}")
+    kinds = [f"{inline(name)}: {guess.kind}{_comment(str(guess.reason or ''))}" for name, guess in case.kinds.items()]
     sections = (
-        [
-            *_comments(f"{header}\n{_MATCHERS}"),
-            f"version: {VERSION}",
-            f"id: {inline(case.id)}",
-            *_optional("match", case.match),
-        ],
-        _section(worded("comment.input"), "input", [f"  - {inline(text)}" for text in case.input]),
-        _section(
-            worded("comment.relative-dates"),
-            "relative_dates",
-            [f"  {inline(day)}: {when}" for day, when in case.relative_dates.items()],
-        ),
-        _section(
-            worded("comment.kinds"),
-            "kinds",
-            [
-                f"  {inline(name)}: {guess.kind}{_comment(str(guess.reason or ''))}"
-                for name, guess in case.kinds.items()
-            ],
-        ),
-        ["expect:", *_indented(_expectations(case.expect, explained=True))],
-        _section(
-            worded("comment.variants"),
-            "variants",
-            list(_variants(case)),
-        ),
-        _section(worded("comment.tools"), "tools", _indented(line for tool in case.tools for line in _tool(tool))),
-        _section(
-            worded("comment.fixtures"),
-            "fixtures",
-            _fixtures(case.fixtures),
-        ),
-        _section(
-            worded("comment.reference"),
-            "reference",
-            _reference(case),
-        ),
+        [*header, f"version: {VERSION}", f"id: {inline(case.id)}", *_optional("match", case.match)],
+        _section("input", _listed(case.input), "input"),
+        _section("relative_dates", _mapped(case.relative_dates), "relative-dates"),
+        _section("kinds", kinds, "kinds"),
+        _section("expect", _expectations(case.expect, explained=True)),
+        _section("variants", _each(_variant, case.variants), "variants"),
+        _section("tools", _each(_tool, case.tools), "tools"),
+        _section("fixtures", _each(_fixture, case.fixtures), "fixtures"),
+        _section("reference", _each(_turn, case.reference), "reference"),
     )
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _section(comment: str, key: str, lines: Sequence[str]) -> list[str]:
-    return [*_comments(comment), f"{key}:", *lines] if lines else []
+def _section(key: str, lines: Sequence[str], comment: str = "") -> list[str]:
+    """`comment` names one in the catalogue."""
+    above = _comments(worded(f"comment.{comment}")) if comment else []
+    return [*above, f"{key}:", *_indented(lines)] if lines else []
+
+
+def _each(write: Callable[[_Part], list[str]], parts: Iterable[_Part]) -> list[str]:
+    return [line for part in parts for line in write(part)]
+
+
+def _listed(values: Iterable[Value]) -> list[str]:
+    return [f"- {inline(value)}" for value in values]
+
+
+def _mapped(values: Mapping[Value, Value]) -> list[str]:
+    return [f"{inline(key)}: {inline(value)}" for key, value in values.items()]
 
 
 def _comments(text: str) -> list[str]:
     return [f"# {line}" for line in text.splitlines()]
 
 
-def _indented(lines: Iterator[str] | Sequence[str]) -> list[str]:
+def _indented(lines: Sequence[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
@@ -88,80 +87,66 @@ def _entry(key: str, value: Value) -> list[str]:
     """`key: value` on one line if it fits, or else with a line for each part."""
     line = f"{inline(key)}: {inline(value)}"
     if len(line) > WIDTH and isinstance(value, dict) and value and all(len(str(name)) < WIDTH for name in value):
-        return [f"{inline(key)}:", *_indented([part for name, item in value.items() for part in _entry(name, item)])]
+        return _section(inline(key), [part for name, item in value.items() for part in _entry(name, item)])
     if len(line) > WIDTH and isinstance(value, list | tuple) and value:
-        return [f"{inline(key)}:", *(f"  - {inline(item)}" for item in value)]
+        return _section(inline(key), _listed(value))
     return [line]
 
 
-def _expectations(expect: Expectations, *, explained: bool = False) -> list[str]:
-    def section(comment: str, key: str, lines: Sequence[str]) -> list[str]:
-        return _section(comment if explained else "", key, lines)
+def _flag(key: str, is_set: bool, comment: str, value: str = "true") -> list[str]:
+    return [f"{key}: {value}{_comment(comment and worded(f'comment.{comment}'))}"] if is_set else []
 
-    paths = [line for path in expect.paths for line in (f"{inline(path.name)}:", *_indented(_expectations(path)))]
-    looked_up = [f"  - {inline(value)}" for value in expect.looked_up]
+
+def _expectations(expect: Expectations, *, explained: bool = False) -> list[str]:
+    paths = _each(lambda path: _section(inline(path.name), _expectations(path)), expect.paths)
     lines = [
-        *section(
-            worded("comment.calls"),
-            "calls",
-            _calls(expect.calls),
-        ),
-        *(["other_calls: true" + _comment(worded("comment.other-calls"))] if expect.other_calls else []),
-        *section(worded("comment.forbidden"), "forbidden", _calls(expect.forbidden)),
-        *section(worded("comment.looked-up"), "looked_up", looked_up),
-        *section(
-            worded("comment.answer"),
-            "answer",
-            _indented(_answer(expect.answer, explained)),
-        ),
-        *section(worded("comment.paths"), "paths", _indented(paths)),
+        *_section("calls", _each(_call, expect.calls), "calls" * explained),
+        *_flag("other_calls", expect.other_calls, "other-calls"),
+        *_section("forbidden", _each(_call, expect.forbidden), "forbidden" * explained),
+        *_section("looked_up", _listed(expect.looked_up), "looked-up" * explained),
+        *_section("answer", _answer(expect.answer, explained), "answer" * explained),
+        *_section("paths", paths, "paths" * explained),
     ]
     return lines or ["calls: []"]
 
 
-def _calls(calls: Sequence[CallPattern]) -> list[str]:
-    return _indented([line for call in calls for line in _item(_call(call))])
-
-
 def _call(call: CallPattern) -> list[str]:
-    return [
+    lines = [
         f"{'handoff' if call.is_handoff else 'tool'}: {inline(call.name)}{_comment(call.note)}",
         *_optional("id", call.id),
         *_optional("optional", call.optional),
         *_optional("arguments", call.arguments),
         *_optional("carries", call.carries),
         *([] if call.may_pass is None else _entry("may_pass", call.may_pass)),
-        *(["confirmed: true" + _comment(worded("comment.confirmed"))] if call.confirmed else []),
-        *([] if call.must_work else ["must_work: false" + _comment(worded("comment.must-work"))]),
+        *_flag("confirmed", call.confirmed, "confirmed"),
+        *_flag("must_work", not call.must_work, "must-work", "false"),
         *_optional("after", call.after),
         *_optional("before", call.before),
-        *_section("", "calls", _calls(call.calls)),
+        *_section("calls", _each(_call, call.calls)),
     ]
+    return _item(lines)
 
 
 def _answer(answer: Answer, explained: bool) -> list[str]:
-    turns = [f"  {number}: {inline(facts)}" for number, facts in answer.turns.items()]
-    asked = [f"  {inline(pattern)}: {inline(facts)}" for pattern, facts in answer.when_asked.items()]
     return [
-        *(["required: true" + _comment(worded("comment.required") * explained)] if answer.required else []),
+        *_flag("required", answer.required, "required" * explained),
         *_optional("says", answer.says),
-        *_section(worded("comment.turns") * explained, "turns", turns),
-        *_section(worded("comment.when-asked") * explained, "when_asked", asked),
+        *_section("turns", _mapped(answer.turns), "turns" * explained),
+        *_section("when_asked", _mapped(answer.when_asked), "when-asked" * explained),
         *_optional("never_says", answer.never_says),
         *_optional("asks", answer.asks),
         *_optional("admits_failure", answer.admits_failure),
     ]
 
 
-def _variants(case: Case) -> Iterator[str]:
-    for variant in case.variants:
-        yield f"  {inline(variant.name)}:"
-        body = [
-            *_optional("driven", variant.driven),
-            *_optional("input", variant.input),
-            *_section("", "fixtures", _fixtures(variant.fixtures)),
-        ]
-        yield from _indented(_indented([*body, "expect:", *_indented(_expectations(variant.expect))]))
+def _variant(variant: Variant) -> list[str]:
+    lines = [
+        *_optional("driven", variant.driven),
+        *_optional("input", variant.input),
+        *_section("fixtures", _each(_fixture, variant.fixtures)),
+        *_section("expect", _expectations(variant.expect)),
+    ]
+    return _section(inline(variant.name), lines)
 
 
 def _tool(tool: ToolSpec) -> list[str]:
@@ -171,21 +156,11 @@ def _tool(tool: ToolSpec) -> list[str]:
     return _item([f"name: {inline(tool.name)}", *_optional("description", tool.description), *parameters])
 
 
-def _fixtures(fixtures: Sequence[Fixture]) -> list[str]:
-    lines = []
-    for fixture in fixtures:
-        arguments = [] if fixture.arguments is None else _entry("arguments", fixture.arguments)
-        result = [] if fixture.error and fixture.result is None else _result(fixture.result)
-        lines += _item(
-            [
-                f"tool: {inline(fixture.tool)}",
-                *arguments,
-                *result,
-                *_optional("error", fixture.error),
-                *_optional("command", fixture.command),
-            ]
-        )
-    return _indented(lines)
+def _fixture(fixture: Fixture) -> list[str]:
+    arguments = [] if fixture.arguments is None else _entry("arguments", fixture.arguments)
+    result = [] if fixture.error and fixture.result is None else _result(fixture.result)
+    rest = [*_optional("error", fixture.error), *_optional("command", fixture.command)]
+    return _item([f"tool: {inline(fixture.tool)}", *arguments, *result, *rest])
 
 
 def _result(result: Value) -> list[str]:
@@ -197,12 +172,6 @@ def _result(result: Value) -> list[str]:
     return [f"result_json: {quoted}"]
 
 
-def _reference(case: Case) -> list[str]:
-    lines = []
-    for turn in case.reference:
-        calls = [
-            {"handoff" if call.is_handoff else "tool": call.name, "arguments": call.arguments} for call in turn.calls
-        ]
-        listed = _section("", "calls", [f"  - {inline(call)}" for call in calls])
-        lines += _item([*listed, f"answer: {inline(turn.answer)}"])
-    return _indented(lines)
+def _turn(turn: ReferenceTurn) -> list[str]:
+    calls = ({"handoff" if call.is_handoff else "tool": call.name, "arguments": call.arguments} for call in turn.calls)
+    return _item([*_section("calls", _listed(calls)), f"answer: {inline(turn.answer)}"])

@@ -55,9 +55,9 @@ class Node:
             return json.loads(self.content)
         return _WORDS.get(self.content.lower(), self.content)
 
-    def fields(self, what: str | Phrase, known: Collection[str] | None = None) -> "dict[str, Node]":
+    def fields(self, what: str | Phrase, known: Collection[str] | None = None) -> "Fields":
         if self.is_null:
-            return {}
+            return Fields()
         if not isinstance(self.content, dict):
             self.refuse(phrase("casefile.not-mapping", what=what))
         for key, node in self.content.items():
@@ -65,7 +65,7 @@ class Node:
                 node.refuse(
                     phrase("casefile.unknown-key", key=one_line(key, 60), what=what, advice=suggestion(key, known))
                 )
-        return self.content
+        return Fields(self.content)
 
     def items(self) -> "list[Node]":
         """A list, or one thing that stands for a list of one."""
@@ -76,23 +76,34 @@ class Node:
             self.refuse(phrase("casefile.not-text", what=what))
         return "" if self.is_null else self.content
 
-    def flag(self, what: str | Phrase) -> bool:
-        word = self.text(what).lower()
+
+_NOTHING = Node(1, "", is_plain=True)
+
+
+class Fields(dict[str, Node]):
+    """A key that is left out reads as null."""
+
+    def __missing__(self, key: str) -> Node:
+        return _NOTHING
+
+    def text(self, key: str) -> str:
+        return self[key].text(f"`{key}`")
+
+    def flag(self, key: str) -> bool:
+        word = self.text(key).lower()
         if word not in ("true", "yes", "false", "no", ""):
-            self.refuse(phrase("casefile.not-flag", what=what))
+            self[key].refuse(phrase("casefile.not-flag", what=f"`{key}`"))
         return word in ("true", "yes")
 
-
-NOTHING = Node(1, "", is_plain=True)
+    def fields(self, key: str, known: Collection[str] | None = None) -> "Fields":
+        return self[key].fields(f"`{key}`", known)
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
     close = difflib.get_close_matches(word[:100].lower(), known, n=1)
-    return (
-        worded("casefile.did-you-mean", name=close[0])
-        if close
-        else worded("casefile.use-one-of", names=", ".join(known))
-    )
+    if close:
+        return worded("casefile.did-you-mean", name=close[0])
+    return worded("casefile.use-one-of", names=", ".join(known))
 
 
 def parse_yaml(text: str) -> Node:
@@ -115,7 +126,7 @@ def parse_yaml(text: str) -> Node:
         raise InputError(phrase("casefile.too-deep", levels=MAX_DEPTH)) from None
     except (ValueError, OverflowError, AssertionError) as error:  # a bad escape or %YAML directive
         raise InputError(phrase("casefile.bad-yaml", error=str(error))) from None
-    return NOTHING if root is None else _Converter().convert(root, root.start_mark.line + 1, 0)
+    return _NOTHING if root is None else _Converter().convert(root, root.start_mark.line + 1, 0)
 
 
 def _hint(lines: list[str]) -> str:

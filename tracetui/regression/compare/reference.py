@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tracetui.model import AgentRun, Dialogue, Handoff, Message, Step, ToolCall, Value
+from tracetui.model import AgentRun, Dialogue, Handoff, Message, Step, ToolCall
 from tracetui.model.outline import is_prompt
 from tracetui.regression.casefile.case import CallPattern, Case
-from tracetui.regression.casefile.matchers import literal
+from tracetui.regression.casefile.matchers import example_of, literal
 
 
 def reference_dialogue(case: Case) -> Dialogue:
@@ -14,7 +14,7 @@ def reference_dialogue(case: Case) -> Dialogue:
     unused = list(case.fixtures)
 
     def made(call: CallPattern) -> Step:
-        arguments = _plain(call.arguments)
+        arguments = example_of(call.arguments)
         if call.is_handoff:
             return Handoff(id=str(len(steps)), target=call.name, arguments=arguments)
         own = [
@@ -47,11 +47,3 @@ def _kept(steps: tuple[Step, ...]) -> Iterator[Step]:
             yield from _kept(step.steps)
         elif step.kind != "guardrail" and not is_prompt(step):
             yield replace(step, steps=())
-
-
-def _plain(value: Value) -> Value:
-    """The reverse of `literal`."""
-    if isinstance(value, dict):
-        fields = value["equals"] if value.keys() == {"equals"} and isinstance(value["equals"], dict) else value
-        return {name: _plain(item) for name, item in fields.items()}
-    return list(map(_plain, value)) if isinstance(value, list) else value

@@ -58,7 +58,7 @@ def answer_of(run: Run) -> Answer:
 
 def unchecked_states(answer: Answer, run: Run) -> list[str]:
     """The fields whose yes, no or state the answer to a lone question gave in words of its own, if at all."""
-    if len(from_request(run.input)) > 1 or any(run.kind(call) == "action" for call in run.calls):
+    if len(from_request(run.input)) > 1 or run.actions:
         return []
     told = SearchableText(answer.facts())
     fields = fields_in([call.result for call in run.calls[-1:]])

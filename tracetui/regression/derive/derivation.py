@@ -39,27 +39,28 @@ class _Needed:
     after: list["_Needed"] = field(default_factory=list)
 
 
-def derive(dialogue: Dialogue, config: Config) -> Case:
+class VerifiedRun(Run):
+    """It is masked, so that no expectation can be made of a secret."""
+
+    def __init__(self, original: Dialogue, config: Config) -> None:
+        self.original, self.masker = original, Masker.of([original])
+        super().__init__(self.masker.record(original), config)
+
+
+def derive(run: VerifiedRun) -> Case:
     """All that the run shows. `widen` then drops whatever the run itself would not pass."""
-    # Masked first, so that no expectation can be made of a secret.
-    masker = Masker.of([dialogue])
-    run = Run(masker.record(dialogue), config)
     needed = _needed_calls(run)
     answer = answer_of(run)
     return Case(
-        id=_name_for(run),
+        id=name_from(next(iter(from_request(run.input)), "") or run.dialogue.title),
         input=run.input,
         relative_dates=relative_dates(run),
         kinds=_kinds(run),
         expect=Expectations(calls=_patterns(needed), looked_up=_looked_up(needed, answer, run), answer=answer),
         tools=tuple(replace(tool, group="") for tool in run.tools.values()),
-        fixtures=tuple(_fixtures(run, commands_in(dialogue, masker))),
+        fixtures=tuple(_fixtures(run, commands_in(run.original, run.masker))),
         reference=_reference(run),
     )
-
-
-def _name_for(run: Run) -> str:
-    return name_from(next(iter(from_request(run.input)), "") or run.dialogue.title)
 
 
 def name_from(request: str) -> str:
@@ -68,21 +69,17 @@ def name_from(request: str) -> str:
 
 def _kinds(run: Run) -> dict[str, Guess]:
     kinds = {call.name: run.guess(call.name) for call in run.calls if isinstance(call.step, ToolCall)}
-    handoff_tools = {call.step.tool for call in run.calls if isinstance(call.step, Handoff)}
+    handoff_tools = {call.tool for call in run.calls if isinstance(call.step, Handoff)}
     for name, tool in run.tools.items():
-        guess = configured_kind(name, run.config)
-        if (
-            name not in kinds
-            and name not in handoff_tools
-            and (guess := guess or kind_by_words(name, tool.description))
-        ):
+        guess = configured_kind(name, run.config) or kind_by_words(name, tool.description)
+        if guess and name not in kinds and name not in handoff_tools:
             kinds[name] = guess
     return kinds
 
 
 def _needed_calls(run: Run) -> list[_Needed]:
     made = [call for call in run.calls if not call.failed]
-    actions = [_Needed(call, _acting(call, run)) for call in made if run.kind(call) == "action"]
+    actions = [_Needed(call, _acting(call, run)) for call in run.actions if not call.failed]
     agents = _once([_Needed(call, _carrying(call, run, is_handoff=True)) for call in made if run.kind(call) == "agent"])
     _place_agents(agents, actions)
     needed = [*actions, *agents, *_checks(actions, run)]

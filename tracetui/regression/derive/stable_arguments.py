@@ -7,7 +7,7 @@ from tracetui.analysis.sources import embedded_identifiers
 from tracetui.model import Handoff, ToolCall, Value, as_text
 from tracetui.regression.casefile.matchers import comparable, is_masked, literal, looks_like_sql
 from tracetui.regression.expectations.facts import created_by, unique
-from tracetui.regression.expectations.run import Run
+from tracetui.regression.expectations.run import Run, Schema, part_of
 from tracetui.text.identifiers import identifiers_in, is_identifier, name_words
 from tracetui.text.masking import MASK, PLACEHOLDER
 from tracetui.text.words import words
@@ -27,8 +27,7 @@ _LEFT_OUT = object()
 
 def stable_arguments(step: ToolCall | Handoff, run: Run) -> dict[str, Value]:
     """Without free text, and what changes from run to run."""
-    tool = run.tools.get(step.name if isinstance(step, ToolCall) else step.tool)
-    return _fields(step.arguments, tool.schema if tool else None, step.id, run)
+    return _fields(step.arguments, run.schema_of(step), step.id, run)
 
 
 def carried_identifiers(step: ToolCall | Handoff, run: Run) -> tuple[dict[str, Value], tuple[Value, ...]]:
@@ -61,21 +60,19 @@ def subjects(step: ToolCall | Handoff) -> set[str]:
     return {value.casefold() for value in found}
 
 
-def _fields(fields: dict[str, Value], schema: Value, step: str, run: Run) -> dict[str, Value]:
-    properties = schema.get("properties") if isinstance(schema, dict) else None
-    properties = properties if isinstance(properties, dict) else {}
-    kept = {name: _essence(name, value, properties.get(name), step, run) for name, value in fields.items()}
+def _fields(fields: dict[str, Value], schema: Schema, step: str, run: Run) -> dict[str, Value]:
+    properties = part_of(schema, "properties")
+    kept = {name: _essence(name, value, part_of(properties, name), step, run) for name, value in fields.items()}
     return {name: value for name, value in kept.items() if value is not _LEFT_OUT}
 
 
-def _essence(name: str, value: Value, schema: Value, step: str, run: Run) -> Value:
+def _essence(name: str, value: Value, schema: Schema, step: str, run: Run) -> Value:
     if isinstance(value, dict) and value:
         kept = _fields(value, schema, step, run)
         is_plain = literal(dict.fromkeys(kept)) == dict.fromkeys(kept)
         return _LEFT_OUT if not kept else kept if is_plain else {"equals": kept}
     if isinstance(value, list):
-        of_items = schema.get("items") if isinstance(schema, dict) else None
-        items = [_essence(name, item, of_items, step, run) for item in value]
+        items = [_essence(name, item, part_of(schema, "items"), step, run) for item in value]
         if items and all(item is _LEFT_OUT for item in items):
             return _LEFT_OUT
         return [{"pattern": ".*"} if item is _LEFT_OUT else item for item in items]
@@ -83,7 +80,7 @@ def _essence(name: str, value: Value, schema: Value, step: str, run: Run) -> Val
         return value
     if _is_volatile(name, value, step, run) or _is_free_text(name, value, schema, run):
         return _LEFT_OUT
-    if isinstance(schema, dict) and not is_blank(value) and comparable(schema.get("default")) == comparable(value):
+    if not is_blank(value) and comparable(schema.get("default")) == comparable(value):
         return {"one_of": [value, None]}
     return (is_identifier(value, name) and created_by(value, step, run)) or value
 
@@ -100,8 +97,8 @@ def _is_volatile(name: str, value: Value, step: str, run: Run) -> bool:
     return source is None or source.kind in ("prompt", "details")
 
 
-def _is_free_text(name: str, value: Value, schema: Value, run: Run) -> bool:
-    if not isinstance(value, str) or looks_like_sql(value) or (isinstance(schema, dict) and "enum" in schema):
+def _is_free_text(name: str, value: Value, schema: Schema, run: Run) -> bool:
+    if not isinstance(value, str) or looks_like_sql(value) or "enum" in schema:
         return False
     length = len(value.split())
     if _PROSE_NAMES.isdisjoint(name_words(name)[-1:]):
@@ -109,8 +106,7 @@ def _is_free_text(name: str, value: Value, schema: Value, run: Run) -> bool:
     return not (is_identifier(value) or (length <= LONGEST_PHRASE and _is_fixed_choice(value, schema, run)))
 
 
-def _is_fixed_choice(value: str, schema: Value, run: Run) -> bool:
+def _is_fixed_choice(value: str, schema: Schema, run: Run) -> bool:
     """A prompt that quotes the phrase makes it one of a set, as an `enum` would."""
     quoted = re.compile(rf"""['"`«‘“]{re.escape(value)}['"`»’”]""")
-    described = schema.get("description") if isinstance(schema, dict) else None
-    return bool(value) and any(quoted.search(text) for text in (*run.prompts, as_text(described)))
+    return bool(value) and any(quoted.search(text) for text in (*run.prompts, as_text(schema.get("description"))))

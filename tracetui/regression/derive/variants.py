@@ -8,15 +8,15 @@ from collections.abc import Iterator, Sequence
 
 from tracetui.analysis.arguments import single_values
 from tracetui.analysis.outcomes import holds_nothing
-from tracetui.model import Config, Dialogue, ToolCall, Value, as_text
-from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, Variant, flattened
+from tracetui.model import ToolCall, Value, as_text
+from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, Variant
 from tracetui.regression.casefile.matchers import WORDS, matcher_in, words_in
 from tracetui.regression.derive.stable_arguments import subjects
 from tracetui.regression.expectations.facts import conveys, unique
 from tracetui.regression.expectations.run import Call, Run
 from tracetui.text.identifiers import is_id_name, is_identifier, name_words
 from tracetui.text.likeness import words_of
-from tracetui.text.masking import PLACEHOLDER, Masker
+from tracetui.text.masking import PLACEHOLDER
 from tracetui.text.requests import is_small_talk
 from tracetui.text.searchable_text import SearchableText
 from tracetui.text.statements import is_understood
@@ -27,8 +27,7 @@ _FEWEST_WORDS = 3
 _WORDS_TO_TELL_LANGUAGE = 10
 
 
-def variants_of(case: Case, dialogue: Dialogue, config: Config) -> tuple[Variant, ...]:
-    run = Run(Masker.of([dialogue]).record(dialogue), config, case.kinds)
+def variants_of(case: Case, run: Run) -> tuple[Variant, ...]:
     if not run.has_words:
         return ()
     # A sub-agent that is frozen as a whole never makes its own calls, so no variant rests on one.
@@ -66,8 +65,8 @@ def _finds_nothing(lookup: Call, case: Case, run: Run) -> Variant | None:
 
 
 def _says_no(check: Call, case: Case, run: Run) -> Variant | None:
-    gated = {name for call, _ in flattened(case.expect.calls) if call.name == check.name for name in call.before}
-    names = {call.name for call, _ in flattened(case.expect.calls) if not gated.isdisjoint((call.name, call.id))}
+    gated = {name for call in case.expect.all_calls() if call.name == check.name for name in call.before}
+    names = {call.name for call in case.expect.all_calls() if not gated.isdisjoint((call.name, call.id))}
     later = [call for call in _actions_after(check, run) if call.name in names]
     if not later or (refusal := _negated(check)) is None:
         return None
@@ -97,7 +96,7 @@ def _without_identifier(run: Run) -> Variant | None:
         said += (re.sub(r" +(?=[ .,!?])", "", spelled.sub("", run.input[turn])).strip(),)
     if len(words_of(" ".join(said))) < _FEWEST_WORDS:
         return None
-    actions = [call for call in run.calls if run.kind(call) == "action" and value.casefold() in subjects(call.step)]
+    actions = [call for call in run.actions if value.casefold() in subjects(call.step)]
     asks = (_names_for(name, value, run),)
     return _variant(f"no-{'-'.join(name_words(name))}", said, None, actions, run, asks=asks)
 
@@ -130,7 +129,7 @@ def _variant(
 
 def _actions_after(call: Call, run: Run) -> list[Call]:
     """Of the tools that had not acted before it."""
-    actions = [other for other in run.calls if run.kind(other) == "action" and other.worked]
+    actions = [other for other in run.actions if other.worked]
     done = {other.name for other in actions if other.position <= call.position}
     return [other for other in actions if other.name not in done]
 

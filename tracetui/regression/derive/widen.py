@@ -4,16 +4,16 @@ from collections import defaultdict
 from dataclasses import replace
 
 from tracetui.model import Config, Dialogue, Value
-from tracetui.regression.casefile.case import Answer, CallPattern, Case, flattened
-from tracetui.regression.expectations.facts import conveys
+from tracetui.regression.casefile.case import Answer, CallPattern, Case, When, flattened
+from tracetui.regression.expectations.facts import is_told
 from tracetui.regression.expectations.questions import asked_again
-from tracetui.regression.expectations.relative_dates import date_of, moved_to
+from tracetui.regression.expectations.relative_dates import date_moves, date_of, respelled
 from tracetui.regression.expectations.requests import matching_turns
-from tracetui.regression.expectations.run import Reply, Run
+from tracetui.regression.expectations.run import Run
 from tracetui.regression.judge.answers import guesses, misreports
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
 from tracetui.regression.judge.calls import slots_for, unexpected
-from tracetui.regression.judge.faults import misfits, unlisted
+from tracetui.regression.judge.misfits import misfits, unlisted
 from tracetui.regression.judge.order import breaches
 from tracetui.text.likeness import key_of
 
@@ -23,32 +23,25 @@ def widen(case: Case, dialogue: Dialogue, own: Case, config: Config) -> Case:
     kinds = case.kinds | {name: guess for name, guess in own.kinds.items() if name not in case.kinds}
     index = CallIndex(Run(dialogue, config, kinds))
     # The run is compared with the case as of its own day, but the case keeps its dates.
-    today = moved_to(date_of(index.run), case).expect
-    slots = list(slots_for(today.calls, index))
+    moves = date_moves(date_of(index.run), case)
+    today = respelled(case.expect.calls, moves)
+    slots = list(slots_for(today, index))
     assign(slots, index)
     broken: dict[Slot, set[str]] = defaultdict(set)
     for breach in breaches(slots, index):
         broken[breach.slot].add(breach.name)
-    as_written = {
-        id(moved): old
-        for (moved, _), (old, _) in zip(flattened(today.calls), flattened(case.expect.calls), strict=True)
-    }
-    loosened = {
-        id(old): _loosened(old, slot, broken[slot], index.run)
-        for slot in slots
-        for old in [as_written[id(slot.pattern)]]
-    }
+    as_written = dict(zip(map(id, flattened(today)), flattened(case.expect.calls), strict=True))
+    loosened = {}
+    for slot in slots:
+        written = as_written[id(slot.pattern)]
+        loosened[id(written)] = _loosened(written, slot, broken[slot], index.run)
     recorded = {repr((fixture.tool, fixture.arguments)) for fixture in case.fixtures}
     offered = {tool.name for tool in case.tools}
     expect = replace(
         case.expect,
         calls=_rebuilt(case.expect.calls, loosened) + _extras(slots, own, index),
-        looked_up=tuple(
-            value
-            for value, moved in zip(case.expect.looked_up, today.looked_up, strict=True)
-            if not any(guesses((moved,), index.run))
-        ),
-        answer=_shared_answer(case, today.answer, index.run),
+        looked_up=tuple(v for v in case.expect.looked_up if not any(guesses((respelled(v, moves),), index.run))),
+        answer=_shared_answer(case, moves, index.run),
     )
     return replace(
         case,
@@ -93,7 +86,7 @@ def _extras(slots: list[Slot], own: Case, index: CallIndex) -> tuple[CallPattern
     """The actions and handoffs that only this run made become allowed."""
     if not (extra := list(unexpected(slots, index))):
         return ()
-    own_slots = [Slot(pattern) for pattern, _ in flattened(own.expect.calls)]
+    own_slots = [Slot(pattern) for pattern in own.expect.all_calls()]
     assign(own_slots, index)
     patterns = {slot.call: slot.pattern for slot in own_slots}
     return tuple(
@@ -110,26 +103,15 @@ def _extras(slots: list[Slot], own: Case, index: CallIndex) -> tuple[CallPattern
     )
 
 
-def _shared_answer(case: Case, today: Answer, run: Run) -> Answer:
-    def told(facts: tuple[Value, ...], moved: tuple[Value, ...], replies: list[Reply]) -> tuple[Value, ...]:
-        pairs = zip(facts, moved, strict=True)
-        return tuple(fact for fact, now in pairs if any(conveys(r.passage, now, run.returned) for r in replies[::-1]))
+def _shared_answer(case: Case, moves: dict[str, str], run: Run) -> Answer:
+    answer, due = case.expect.answer, matching_turns(case, run)
 
-    answer = case.expect.answer
+    def is_kept(fact: Value, when: When) -> bool:
+        if isinstance(when, int):
+            return when not in due or is_told(respelled(fact, moves), run.replies_up_to(due[when]), run)
+        is_due = when is None or asked_again(when, case.input, run)
+        return not is_due or is_told(respelled(fact, moves), run.replies, run)
+
     if not run.has_words:
         return answer
-    due = matching_turns(case, run)
-    turns = {
-        turn: told(facts, today.turns[turn], run.replies_up_to(due[turn])) if turn in due else facts
-        for turn, facts in answer.turns.items()
-    }
-    when_asked = {
-        pattern: told(facts, facts, run.replies) if asked_again(pattern, case.input, run) else facts
-        for pattern, facts in answer.when_asked.items()
-    }
-    return Answer(
-        required=answer.required and run.speaks_last and not any(misreports(run)),
-        says=told(answer.says, today.says, run.replies),
-        turns={turn: facts for turn, facts in turns.items() if facts},
-        when_asked={pattern: facts for pattern, facts in when_asked.items() if facts},
-    )
+    return replace(answer.keeping(is_kept), required=answer.required and run.speaks_last and not any(misreports(run)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from tracetui.analysis.tool_kind import Guess
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, Dialogue, Message, ToolCall, Value
-from tracetui.regression.casefile.case import Case, Fixture, flattened
+from tracetui.regression.casefile.case import Case, Fixture
 from tracetui.regression.casefile.matchers import argument_faults, literal
 from tracetui.regression.derive.stable_arguments import stable_arguments
 from tracetui.regression.expectations.run import Run
@@ -83,8 +83,7 @@ def _fixtures(case: Case) -> Iterator[dict[str, Value]]:
 
 def _allowed(fixture: Fixture, case: Case) -> Iterator[dict[str, Value]]:
     """The arguments of the case's entries for this very call, which its author may have loosened."""
-    listed = (call for path in case.expect.alternatives() for call, _ in flattened(path.calls))
-    for call in (*listed, *case.tolerated):
+    for call in (*case.expect.all_calls(), *case.tolerated):
         is_action = call.name == fixture.tool and call.may_pass is not None
         if is_action and not argument_faults(call.name, call.arguments, fixture.arguments or {}, lambda _: []):
             yield call.arguments

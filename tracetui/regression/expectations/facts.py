@@ -5,7 +5,7 @@ import re
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
 from tracetui.regression.casefile.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown, words_in
-from tracetui.regression.expectations.run import Run, fields_in, identifiers_in_texts
+from tracetui.regression.expectations.run import Reply, Run, fields_in, identifiers_in_texts
 from tracetui.text.dates import as_days
 from tracetui.text.identifiers import is_identifier
 from tracetui.text.likeness import key_of, stem, words_of
@@ -37,6 +37,10 @@ def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
     if wanted := words_in(fact):
         return any(affirms(sentence, wanted) for sentence in SENTENCE_END.split(passage.text))
     return mentions(passage, fact)
+
+
+def is_told(fact: Value, replies: list[Reply], run: Run) -> bool:
+    return any(conveys(reply.passage, fact, run.returned) for reply in reversed(replies))
 
 
 def affirms(sentence: str, wanted: str) -> bool:

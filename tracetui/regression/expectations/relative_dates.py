@@ -52,15 +52,21 @@ def relative_dates(run: Run) -> dict[str, int | str]:
 
 def moved_to(today: date | None, case: Case) -> Case:
     """The case as it would be had the verified run been made today."""
-    if not (today and case.relative_dates):
-        return case
-    moved: dict[str, str] = {}
+    moves = date_moves(today, case)
+    return replace(respelled(case, moves), relative_dates={}) if moves else case
+
+
+def date_moves(today: date | None, case: Case) -> dict[str, str]:
+    """What each spelling of each relative date becomes."""
+    moves: dict[str, str] = {}
+    if not today:
+        return moves
     for recorded, when in case.relative_dates.items():
         days = when if isinstance(when, int) else (WEEKDAYS.index(when) - today.weekday() - 1) % len(WEEKDAYS) + 1
         for spelling in _SPELLINGS:
             old, new = (day.strftime(spelling) for day in (date.fromisoformat(recorded), today + timedelta(days)))
-            moved.setdefault(old, new)
-    return replace(respelled(case, moved), relative_dates={})
+            moves.setdefault(old, new)
+    return moves
 
 
 def respelled(part: _Part, dates: dict[str, str]) -> _Part:

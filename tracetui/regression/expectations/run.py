@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
+from typing import TypeAlias
 
 from tracetui.analysis.consent import Consent
 from tracetui.analysis.outcomes import says_no
@@ -35,6 +36,8 @@ from tracetui.text.identifiers import identifiers_in
 from tracetui.text.likeness import key_of
 from tracetui.text.searchable_text import SearchableText
 
+Schema: TypeAlias = dict[str, Value]
+
 _TURNS_REMEMBERED = 10
 _TURN = attrgetter("turn")
 
@@ -54,6 +57,10 @@ class Call:
     @property
     def name(self) -> str:
         return self.step.name if isinstance(self.step, ToolCall) else self.step.target
+
+    @property
+    def tool(self) -> str:
+        return _tool_of(self.step)
 
     @property
     def failed(self) -> bool:
@@ -104,6 +111,10 @@ class Run:
     def consent(self) -> Consent:
         return Consent(self.dialogue, self.sources)
 
+    @cached_property
+    def actions(self) -> list[Call]:
+        return [call for call in self.calls if self.kind(call) == "action"]
+
     @property
     def has_words(self) -> bool:
         """False for a trace that records calls only."""
@@ -134,14 +145,13 @@ class Run:
     @property
     def speaks_last(self) -> bool:
         """Whether it has answered after its last action, and left no call or question hanging."""
-        owed = (
-            call.position
-            for call in self.calls
-            if call.is_unanswered or (not call.failed and self.kind(call) == "action")
-        )
+        owed = [
+            *(call for call in self.calls if call.is_unanswered),
+            *(call for call in self.actions if not call.failed),
+        ]
         last = self.dialogue.steps[-1] if self.dialogue.steps else None
         is_asked = isinstance(last, Message) and opens_turn(last) and "?" in last.text
-        return bool(self.replies) and self.replies[-1].position > max(owed, default=-1) and not is_asked
+        return bool(self.replies) and all(call.position < self.replies[-1].position for call in owed) and not is_asked
 
     @property
     def last_step(self) -> str:
@@ -154,9 +164,9 @@ class Run:
     def said_in(self, turn: int) -> str:
         return self.input[turn - 1] if 0 < turn <= len(self.input) else ""
 
-    def schema_of(self, call: Call) -> Value:
-        tool = self.tools.get(call.step.name if isinstance(call.step, ToolCall) else call.step.tool)
-        return tool.schema if tool else None
+    def schema_of(self, step: ToolCall | Handoff) -> Schema:
+        tool = self.tools.get(_tool_of(step))
+        return tool.schema if tool and isinstance(tool.schema, dict) else {}
 
     def replies_up_to(self, turn: int) -> list[Reply]:
         """A fact that the agent gave a little sooner is not missing."""
@@ -224,6 +234,15 @@ class Run:
                     self.tools.update(
                         (tool.name, tool) for tool in step.tools if tool.schema or tool.name not in self.tools
                     )
+
+
+def _tool_of(step: ToolCall | Handoff) -> str:
+    return step.name if isinstance(step, ToolCall) else step.tool
+
+
+def part_of(schema: Schema, name: str) -> Schema:
+    """Empty if it is missing or malformed."""
+    return part if isinstance(part := schema.get(name), dict) else {}
 
 
 def fields_in(value: Value, *, in_lists: bool = True) -> Iterator[tuple[str, Value]]:

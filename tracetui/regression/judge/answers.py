@@ -1,13 +1,14 @@
 """How what a run said differs from what a case expects."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from tracetui.analysis.consent import REQUEST
-from tracetui.locale import phrase
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, one_line
 from tracetui.regression.casefile.case import Answer, Case
 from tracetui.regression.casefile.matchers import describe, matcher_in, shown
-from tracetui.regression.expectations.facts import conveys, describe_fact
+from tracetui.regression.expectations.facts import conveys, describe_fact, is_told
 from tracetui.regression.expectations.questions import asked_again, questions_in
 from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Reply, Run
@@ -31,8 +32,7 @@ def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Differe
         text = phrase("difference.no-last-answer" if run.replies else "difference.no-answer")
         yield Difference("answer", text, run.last_step)
     yield from misreports(run) if answer.required else ()
-    yield from _missing_facts(answer.says, run.replies, run, "difference.lacks")
-    yield from _conditional_facts(answer, case, run)
+    yield from _missing_facts(answer, case, run)
     yield from _cover_ups(case, run) if answer.admits_failure else ()
     for fact in answer.never_says:
         for reply in run.replies:
@@ -40,13 +40,13 @@ def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Differe
                 yield Difference("answer", phrase("difference.says-forbidden", fact=describe(fact)), reply.step.id)
     questions = [reply for reply in run.replies if REQUEST.search(reply.step.text)]
     for fact in answer.asks:
-        if not any(conveys(reply.passage, fact, run.returned) for reply in questions):
+        if not is_told(fact, questions, run):
             yield Difference("answer", phrase("difference.did-not-ask", fact=describe(fact)), run.last_step)
 
 
 def misreports(run: Run) -> Iterator[Difference]:
     """The replies that report an action with another day or time than any that the turn's calls dealt with."""
-    for turn in dict.fromkeys(call.turn for call in run.calls if call.worked and run.kind(call) == "action"):
+    for turn in dict.fromkeys(call.turn for call in run.actions if call.worked):
         calls = run.calls_in(turn)
         passed = SearchableText([call.step.arguments for call in calls if run.kind(call) == "action"]).text
         known = f"{passed} {SearchableText([call.result for call in calls]).text}"
@@ -142,30 +142,29 @@ def _is_worked_out(value: Value, use: Call | Reply, run: Run) -> bool:
     return follows_simply(Figure(str(value), value, decimals=2, start=0, is_money=True), known)
 
 
-def _conditional_facts(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
+def _missing_facts(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
     due = matching_turns(case, run)
-    for turn, facts in answer.turns.items():
-        if turn in due:
-            replies = run.replies_up_to(due[turn])
-            yield from _missing_facts(facts, replies, run, "difference.lacks-in-turn", turn=due[turn])
-        else:
-            yield Difference("answer", phrase("difference.turn-not-due", turn=turn), state="not-due")
-    for pattern, facts in answer.when_asked.items():
-        if question := asked_again(pattern, case.input, run):
-            opening = one_line(question.opening, 40)
-            yield from _missing_facts(facts, run.replies, run, "difference.lacks-when-asked", question=opening)
-        elif others := questions_in(run.input, pattern):
-            yield Difference("answer", phrase("difference.other-question", turn=others[0].turn), state="not-due")
+    for when, facts in answer.groups():
+        replies, lack = run.replies, partial(phrase, "difference.lacks")
+        if isinstance(when, int):
+            if when not in due:
+                yield Difference("answer", phrase("difference.turn-not-due", turn=when), state="not-due")
+                continue
+            replies, lack = run.replies_up_to(due[when]), partial(phrase, "difference.lacks-in-turn", turn=due[when])
+        elif when is not None:
+            if not (question := asked_again(when, case.input, run)):
+                for other in questions_in(run.input, when)[:1]:
+                    yield Difference("answer", phrase("difference.other-question", turn=other.turn), state="not-due")
+                continue
+            lack = partial(phrase, "difference.lacks-when-asked", question=one_line(question.opening, 40))
+        yield from filter(None, (_missing(fact, replies, run, lack) for fact in facts))
 
 
-def _missing_facts(
-    facts: tuple[Value, ...], replies: list[Reply], run: Run, key: str, **where: int | str
-) -> Iterator[Difference]:
+def _missing(fact: Value, replies: list[Reply], run: Run, lack: Callable[..., Phrase]) -> Difference | None:
+    if is_told(fact, replies, run):
+        return None
     step = replies[-1].step.id if replies else run.last_step
-    for fact in facts:
-        if not any(conveys(reply.passage, fact, run.returned) for reply in reversed(replies)):
-            tool = fact["from"].rpartition(".")[0] if matcher_in(fact) == "from" else None
-            if any(call.name == tool and not getattr(call.step, "result_recorded", True) for call in run.calls):
-                yield Difference("answer", phrase("difference.result-unrecorded", tool=tool), step, "unrecorded")
-            else:
-                yield Difference("answer", phrase(key, fact=describe_fact(fact, run.returned), **where), step)
+    tool = fact["from"].rpartition(".")[0] if matcher_in(fact) == "from" else None
+    if any(call.name == tool and not getattr(call.step, "result_recorded", True) for call in run.calls):
+        return Difference("answer", phrase("difference.result-unrecorded", tool=tool), step, "unrecorded")
+    return Difference("answer", lack(fact=describe_fact(fact, run.returned)), step)

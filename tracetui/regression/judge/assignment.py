@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from tracetui.analysis.arguments import is_blank
 from tracetui.locale import phrase
-from tracetui.model import ToolCall, one_line
+from tracetui.model import ToolCall, Value, one_line
 from tracetui.regression.casefile.case import CallPattern, Fixture
 from tracetui.regression.casefile.matchers import comparable, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
 from tracetui.regression.expectations.run import Call, Run, agent_keys
-from tracetui.regression.judge.faults import Misfit, misfits
+from tracetui.regression.judge.misfits import Misfit, misfits
 from tracetui.text.likeness import key_of
 
 # When a pattern fits no call, it is compared with this many others to find the one that was meant.
@@ -40,9 +40,8 @@ class CallIndex:
         limit = run.dialogue.name_limit
         self._cut_names = {key_of(call.name) for call in run.calls if len(call.name) == limit}
         for call in run.calls:
-            tool = call.step.name if isinstance(call.step, ToolCall) else call.step.tool
             agents = {key_of(call.name[:limit]), *agent_keys(call.step)}
-            names: list[Hashable] = [(False, tool), *((True, key) for key in agents)]
+            names: list[Hashable] = [(False, call.tool), *((True, key) for key in agents)]
             for name in names:
                 self._calls[name].append(call)
                 if not call.step.arguments_recorded:
@@ -59,12 +58,7 @@ class CallIndex:
         narrowed = [
             self._calls.get((name, argument, comparable(value)), []) + self._calls.get((name, None), [])
             for argument, value in pattern.arguments.items()
-            if not (
-                isinstance(value, dict | list)
-                or is_blank(comparable(value))
-                or looks_like_sql(value)
-                or is_masked(value)
-            )
+            if _is_compared_plainly(value)
         ]
         return [
             call
@@ -137,6 +131,12 @@ def _lapse(pattern: CallPattern, call: Call, meant_to_fail: set[str]) -> Misfit 
     if call.name not in meant_to_fail:
         return Misfit("tools", phrase("difference.said-no", tool=pattern.name, result=shown(call.result)))
     return None
+
+
+def _is_compared_plainly(value: Value) -> bool:
+    return not (
+        isinstance(value, dict | list) or is_blank(comparable(value)) or looks_like_sql(value) or is_masked(value)
+    )
 
 
 def _name_of(pattern: CallPattern) -> tuple[bool, str]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, ToolCall, Value, as_text, one_line, walk
@@ -37,8 +38,8 @@ def unmet_override(variant: Case, run: Run) -> Iterator[Difference]:
         return
     tools = list(dict.fromkeys(fixture.tool for fixture in variant.overrides))
     calls = [call.step for call in run.calls if isinstance(call.step, ToolCall) and call.name in tools]
-    met = (call for call in calls for fixture in variant.overrides if _has_outcome(call) and _gave(fixture, call))
-    if next(met, None):
+    pairs = product(variant.overrides, filter(_has_outcome, calls))
+    if any(_answers(fixture, call) and _has_outcome_of(fixture, call) for fixture, call in pairs):
         return
     if blind := next((call for call in calls if not call.result_recorded), None):
         yield Difference("tools", phrase("difference.result-unrecorded", tool=blind.name), blind.id, "unrecorded")
@@ -64,10 +65,6 @@ def overrides_shown(variant: Case, dialogue: Dialogue) -> int:
 
 def _has_outcome(call: ToolCall) -> bool:
     return call.result_recorded and call.status != "unanswered"
-
-
-def _gave(fixture: Fixture, call: ToolCall) -> bool:
-    return _answers(fixture, call) and _has_outcome_of(fixture, call)
 
 
 def _answers(fixture: Fixture, call: ToolCall) -> bool:

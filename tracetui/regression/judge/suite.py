@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tracetui.analysis.arguments import single_values
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, ToolCall, as_text, scalars, walk
-from tracetui.regression.casefile.case import Case, flattened
+from tracetui.regression.casefile.case import Case
 from tracetui.regression.expectations.requests import likeness, shared_turns
 from tracetui.regression.expectations.run import input_of
 from tracetui.regression.judge.fixtures import overrides_shown
@@ -54,6 +55,11 @@ class Suite:
         return [case for family in matched for case in _members_for(family, dialogue, folder, said)]
 
 
+def why_unjudged(cases: Sequence[Case]) -> Phrase:
+    """For a run that matches no case, or several."""
+    return phrase("unjudged.ambiguous", cases=[case.id for case in cases]) if cases else phrase("unjudged.unmatched")
+
+
 def _is_named(case: Case, folder: str) -> bool:
     return folder.endswith(f"/{case.id.casefold()}")
 
@@ -89,7 +95,7 @@ def _kinship(case: Case, said: tuple[str, ...], called: set[str]) -> float:
     if not subject & stems_of(request) <= stems_of(everything) or (named and named_now and not named <= named_now):
         return 0
     alike = max(likeness(request, from_request(said)[0]), likeness(" ".join(case.input), everything))
-    required = {call.name for path in case.expect.alternatives() for call, _ in flattened(path.calls)}
+    required = {call.name for call in case.expect.all_calls()}
     does_the_same = not called.isdisjoint(required or {fixture.tool for fixture in case.fixtures})
     is_on_subject = bool(subject) and subject <= stems_of(everything)
     is_kin = alike > _ALIKE or (does_the_same and (is_on_subject or alike > _ALIKE / 2))
@@ -98,8 +104,7 @@ def _kinship(case: Case, said: tuple[str, ...], called: set[str]) -> float:
 
 def _subject(case: Case) -> frozenset[str]:
     """The stems of the short values that the verified run passed: the order, the service, the city."""
-    calls = (call for path in case.expect.alternatives() for call, _ in flattened(path.calls))
-    values = list(scalars([call.arguments for call in calls]))
+    values = list(scalars([call.arguments for call in case.expect.all_calls()]))
     for fixture in case.fixtures:
         if (guess := case.kinds.get(fixture.tool)) and guess.kind == "lookup" and fixture.arguments:
             values += [each.value for each in single_values(ToolCall(id="", name="", arguments=fixture.arguments))]

@@ -11,6 +11,7 @@ from tracetui.model.files import InputError
 from tracetui.regression.casefile import eval_set
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.parse import read_case
+from tracetui.regression.derive.derivation import VerifiedRun
 from tracetui.regression.derive.draft import shared_case
 from tracetui.regression.judge.suite import Family, Suite
 from tracetui.workspace.batch import read_dialogues
@@ -24,7 +25,7 @@ def load_suite(files: Iterable[Path | str], config: Config | None = None) -> tup
     problems = []
     for path in sorted({Path(file).resolve(): Path(file) for file in files}.values()):
         try:
-            cases = _from_eval_set(path, config or Config()) if _is_json(path) else [_from_yaml(path)]
+            cases = _from_eval_set(path, config or Config()) if path.suffix.lower() == ".json" else [_from_yaml(path)]
         except (InputError, OSError) as error:
             problems.append(Problem(str(path), getattr(error, "strerror", None) or str(error)))
             continue
@@ -50,10 +51,6 @@ def is_eval_set(path: Path | str) -> bool:
     return str(path).lower().endswith(eval_set.SUFFIXES)
 
 
-def _is_json(path: Path) -> bool:
-    return path.suffix.lower() == ".json"
-
-
 def _from_yaml(path: Path) -> Case:
     outcome = _parsed(path, Stamp.of(path.stat()))
     if isinstance(outcome, str):
@@ -75,4 +72,4 @@ def _from_eval_set(path: Path, config: Config) -> Sequence[Case]:
         raise InputError(problems[0].cause)
     if not dialogues or any(dialogue.format != "adk-evalset" for dialogue in dialogues):
         raise InputError(phrase("casefile.stranger"))
-    return [replace(shared_case([dialogue], config), id=dialogue.id, source=str(path)) for dialogue in dialogues]
+    return [replace(shared_case([VerifiedRun(each, config)]), id=each.id, source=str(path)) for each in dialogues]

@@ -12,7 +12,7 @@ from tracetui.regression.compare.observation import Observation, observe
 from tracetui.regression.compare.sets import Comparison, compare
 from tracetui.regression.expectations.run import Run, fields_in
 from tracetui.regression.judge.judging import judge, unfit_to_judge
-from tracetui.regression.judge.suite import Suite
+from tracetui.regression.judge.suite import Suite, why_unjudged
 from tracetui.regression.judge.verdict import Difference, Verdict
 from tracetui.rules import diagnose
 from tracetui.text.masking import Masker
@@ -78,10 +78,7 @@ def _observed(run: Dialogue, basis: str, suite: Suite | None, config: Config) ->
     elif len(cases := suite.cases_for(run)) == 1:
         verdict = judge(cases[0], run, config)
     else:
-        text = (
-            phrase("unjudged.ambiguous", cases=[case.id for case in cases]) if cases else phrase("unjudged.unmatched")
-        )
-        verdict = Verdict(case="", differences=(Difference("run", text),))
+        verdict = Verdict(case="", differences=(Difference("run", why_unjudged(cases)),))
     return observe(run, verdict, findings)
 
 

@@ -11,7 +11,7 @@ from tracetui.regression.compare.baseline import is_baseline
 from tracetui.regression.expectations.run import input_of
 from tracetui.regression.judge.judging import judge
 from tracetui.regression.judge.results import Results, Unjudged
-from tracetui.regression.judge.suite import Suite
+from tracetui.regression.judge.suite import Suite, why_unjudged
 from tracetui.text.requests import from_request, is_small_talk
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.problem import Problem
@@ -60,13 +60,12 @@ def judge_recorded(suite: Suite, recorded: Recorded, config: Config, *, skip_unr
         if len(cases) == 1:
             results.verdicts.append(judge(cases[0], run, config).masked([run]))
         elif cases:
-            reason = phrase("unjudged.ambiguous", cases=[case.id for case in cases])
-            results.unjudged.append(Unjudged(run.source, run.id, reason, "ambiguous"))
+            results.unjudged.append(Unjudged(run.source, run.id, why_unjudged(cases), "ambiguous"))
         elif not input_of(run):
             # Nothing shows that it is unrelated: it may be a run that died before it began.
             results.unjudged.append(Unjudged(run.source, run.id, phrase("unjudged.no-request"), "unmatched"))
         else:
-            reason = phrase("unjudged.unmatched")
+            reason = why_unjudged(cases)
             results.unjudged.append(Unjudged(run.source, run.id, reason, "skipped" if skip_unrelated else "unmatched"))
     results.unjudged += [
         Unjudged(file.path, "", file.cause, "skipped" if skip_unrelated else "error") for file in recorded.strangers

@@ -9,7 +9,7 @@ from tracetui.model import Value, as_text
 from tracetui.regression.casefile.case import CallPattern
 from tracetui.regression.casefile.matchers import argument_faults, comparable, matcher_in, shown
 from tracetui.regression.expectations.facts import conveys, describe_fact
-from tracetui.regression.expectations.run import Call, Run, fields_in
+from tracetui.regression.expectations.run import Call, Run, Schema, fields_in, part_of
 from tracetui.regression.judge.verdict import Aspect
 from tracetui.text.likeness import key_of
 from tracetui.text.masking import PLACEHOLDER
@@ -29,7 +29,7 @@ class Passed(NamedTuple):
     """`flights.date`, for each item of a list alike."""
     value: Value
     expected: Value
-    schema: dict[str, Value]
+    schema: Schema
 
 
 _UNLISTED = object()
@@ -50,7 +50,7 @@ def unlisted(pattern: CallPattern, call: Call, run: Run) -> list[Passed]:
     """What the call passes beyond the entry's `arguments`, unless leaving it out would come to the same."""
     return [
         passed
-        for passed in _passed(pattern.arguments, call.step.arguments, run.schema_of(call))
+        for passed in _passed(pattern.arguments, call.step.arguments, run.schema_of(call.step))
         if passed.expected is _UNLISTED and not is_blank(passed.value) and not _is_default(passed)
     ]
 
@@ -69,34 +69,21 @@ def _argument_misfits(pattern: CallPattern, call: Call, run: Run) -> Iterator[Ph
             yield phrase("difference.extra-argument", tool=tool, argument=passed.path, value=shown(passed.value))
 
 
-def _passed(expected: Value, actual: Value, schema: Value, path: str = "") -> Iterator[Passed]:
+def _passed(expected: Value, actual: Value, schema: Schema, path: str = "") -> Iterator[Passed]:
     """It goes as deep as the case spells the value out."""
-    schema = schema if isinstance(schema, dict) else {}
-    if path and matcher_in(expected) in ("equals", "in_order"):
-        yield from _passed_inside(expected[matcher_in(expected)], actual, schema, path)
-    elif not path or (isinstance(expected, dict | list) and not matcher_in(expected)):
-        yield from _passed_inside(expected, actual, schema, path)
-    else:
+    matcher = matcher_in(expected) if path else ""
+    spelled = expected[matcher] if matcher in ("equals", "in_order") else None if matcher else expected
+    if not isinstance(spelled, dict | list):
         yield Passed(path, actual, expected, schema)
-
-
-def _passed_inside(expected: Value, actual: Value, schema: dict[str, Value], path: str) -> Iterator[Passed]:
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        properties = schema["properties"] if isinstance(schema.get("properties"), dict) else {}
+    elif isinstance(spelled, dict) and isinstance(actual, dict):
         for name, value in actual.items():
-            inner = f"{path}.{name}" if path else name
-            yield from _passed(expected.get(name, _UNLISTED), value, properties.get(name), inner)
-    elif isinstance(expected, list) and isinstance(actual, list):
-        fields = {
-            name: value
-            for item in expected
-            if isinstance(item, dict) and not matcher_in(item)
-            for name, value in item.items()
-        }
+            inner = part_of(part_of(schema, "properties"), name)
+            yield from _passed(spelled.get(name, _UNLISTED), value, inner, f"{path}.{name}" if path else name)
+    elif isinstance(spelled, list) and isinstance(actual, list):
+        records = (item for item in spelled if isinstance(item, dict) and not matcher_in(item))
+        fields = {name: value for record in records for name, value in record.items()}
         for item in actual if fields else ():
-            yield from _passed_inside(
-                fields, item, schema["items"] if isinstance(schema.get("items"), dict) else {}, path
-            )
+            yield from _passed({"equals": fields}, item, part_of(schema, "items"), path)
 
 
 def _is_default(passed: Passed) -> bool:
