@@ -17,19 +17,21 @@ Day: TypeAlias = tuple[int | None, int, int]
 _LONGEST = 40
 _MAY_BE_DATE = re.compile(r"\d[^\d.]|\d\.\d+\.").search
 _TIME = re.compile(r"(?:,?\s+|t)(\d\d?):(\d\d)(?::\d\d(?:\.\d+)?)?\s*([ap]m)?\s*(?:z|utc|[+-]\d\d:?\d\d)?$")
+# A digit comes before each look-behind, which lets a search skip to the next digit.
 _CLOCK = re.compile(
-    rf"(?<![\d:.+])([012]?\d)(?::([0-5]\d))?(?!\d)(?: ?(?:({either('MORNING')})|({either('EVENING')})))?"
+    r"(\d(?<![\d:.+]\d)(?:(?<=[012])\d)?)(?::([0-5]\d))?(?!\d)"
+    rf"(?: ?(?:({either('MORNING')})|({either('EVENING')})))?"
 )
-_YEAR_FIRST = re.compile(r"(?<!\d)(\d{4})([-./])(\d\d?)(?:\2(\d\d?))?(?!\d)")
-_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
+_YEAR_FIRST = re.compile(r"(\d(?<!\d\d)\d{3})([-./])(\d\d?)(?:\2(\d\d?))?(?!\d)")
+_YEAR_LAST = re.compile(r"(\d(?<![\d./-]\d)\d?)([-./])(\d\d?)\2(\d{4}|\d\d)(?!\d)")
 # `3.5` is a number and `3-5` a range.
-_NO_YEAR = re.compile(r"(?<![\d./-])(\d\d?)(?:/|\.(?=\d\d)|(?<=\d\d)-(?=\d\d))(\d\d?)(?![-./]?\d)")
+_NO_YEAR = re.compile(r"(\d(?<![\d./-]\d)\d?)(?:/|\.(?=\d\d)|(?<=\d\d)-(?=\d\d))(\d\d?)(?![-./]?\d)")
 _ORDINAL, _SMALL_WORD = either("ORDINAL_ENDING"), either("DATE_FILLER")
 _FILLER = re.compile(rf"(?<=\d){_ORDINAL}\b|(?<![^\W\d]){_SMALL_WORD}\b|^{either('WEEKDAY')}\b")
 _DAY = rf"(\d\d?){_ORDINAL}?"
 _YEAR = r"(?:,?\s(\d{4}))?"
 _OTHER_DAY = rf"(?:{_DAY}(?:\s{either('AND_OR')}\s|, |[-–]))?"
-_DAY_FIRST = re.compile(rf"\b{_OTHER_DAY}{_DAY}\s(?:{_SMALL_WORD}\s)?({MONTH}){_YEAR}")
+_DAY_FIRST = re.compile(rf"(?=\d)\b{_OTHER_DAY}{_DAY}\s(?:{_SMALL_WORD}\s)?({MONTH}){_YEAR}")
 _MONTH_FIRST = re.compile(rf"\b({MONTH})\s(?:{_SMALL_WORD}\s)?{_DAY}\b{_YEAR}")
 may_hold_time = re.compile(rf"[0-9](?::[0-9]| ?(?:[AP]M|{either('MORNING')}|{either('EVENING')}))").search
 _ON_THE_CLOCK = re.compile(r"\d\d?(?::\d\d ?(?:[ap]m\b)?| ?[ap]m\b)")

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from tracetui.text.statements import LONGEST_TEXT, without_courtesies
 from tracetui.text.words import either, sayings, says
 
-# Not after an abbreviation such as "p.m.", which a word in lower case follows. In JSON, `\n` is written out.
-_SENTENCE_END = re.compile(r"(?<=[.!?…])\s+(?![a-zа-яё])|(?<=[!?])\s+|\n|\\n")
+# It does not end at an abbreviation such as "p.m.", which a word in lower case follows.
+_SENTENCE = re.compile(r"(?=.)(?:[^.!?…\n]++|[.…](?!\s+(?![a-zа-яё]))|[!?](?!\s))*+.?")
 _CLAUSE_END = re.compile(rf"[,;]?\s{either('CLAUSE_JOINER')}\s|[,;]\s")
 LONGEST_SENTENCE = 400
 _END = 120
-_EMPHASIS = re.compile(r"[*`]+")
 
 
 def sentences_of(text: str) -> list[str]:
     """Of a very long text or sentence, only the start."""
-    parts = _SENTENCE_END.split(_EMPHASIS.sub("", text[:LONGEST_TEXT]))
+    # In JSON, a line break is written out.
+    parts = _SENTENCE.findall(text[:LONGEST_TEXT].replace("*", "").replace("`", "").replace("\\n", "\n"))
     return [sentence for part in parts if (sentence := part.strip()[:LONGEST_SENTENCE])]
 
 
