@@ -25,3 +25,14 @@ def test_a_sub_agent_may_be_referred_to_by_its_path_alone(tmp_path):
     write_lines(tmp_path / "subs" / "1.json", HELPER)
     [call] = tool_calls(open_one(tmp_path))
     assert (call.agent, [inner.result for inner in tool_calls(call)]) == ("helper", ["ok"])
+
+
+def test_files_that_refer_to_each_other_in_a_chain_are_one_dialogue(tmp_path):
+    for name, inner in (("main", "first"), ("first", "second"), ("second", "helper")):
+        reference = {"source_call_id": "a", "subagent_trajectory_ref": [{"trajectory_path": f"{inner}.json"}]}
+        write_lines(tmp_path / f"{name}.json", atif(name, ASK, atif_step("a", reference)))
+    write_lines(tmp_path / "helper.json", HELPER)
+    holder = open_one(tmp_path)
+    for agent in ("first", "second", "helper"):
+        [holder] = tool_calls(holder)
+        assert holder.agent == agent

@@ -51,13 +51,15 @@ def test_a_forked_sub_agent_opens_in_its_call_without_its_parents_history(tmp_pa
     assert (call.agent, said(call)) == ("Ada", [("user", "Run make"), ("agent", "Ran.")])
 
 
-def test_a_sub_agents_own_sub_agent_opens_inside_it(tmp_path):
-    def header(name, parent):
-        return codex("session_meta", id=name, source={"subagent": {"thread_spawn": {"parent_thread_id": parent}}})
-
-    spawning = codex_calls("c2", "spawn_agent", '{"agent_id": "0190-e"}')
-    write_lines(tmp_path / "parent.jsonl", *CODEX)
-    write_lines(tmp_path / "child.jsonl", header("0190-c", "0190-a"), *codex_types("Run make"), *spawning)
-    write_lines(tmp_path / "grandchild.jsonl", header("0190-e", "0190-c"), *codex_types("Find make"))
-    outer = tool_calls(open_one(tmp_path))[0]
-    assert said(outer.steps[-1]) == [("user", "Find make")]
+@pytest.mark.parametrize("order", ["abcd", "dcba", "cadb"])
+def test_sub_agents_open_inside_each_other_at_any_depth(tmp_path, order):
+    write_lines(tmp_path / "main.jsonl", *CODEX)
+    for file, (parent, name, child) in zip(order, ("ace", "cef", "efg", "fgh"), strict=True):
+        source = {"subagent": {"thread_spawn": {"parent_thread_id": f"0190-{parent}"}}}
+        spawning = codex_calls(f"c-{name}", "spawn_agent", f'{{"agent_id": "0190-{child}"}}')
+        header = codex("session_meta", id=f"0190-{name}", source=source)
+        write_lines(tmp_path / f"{file}.jsonl", header, *codex_types(f"Task {name}"), *spawning)
+    holder = open_one(tmp_path)
+    for name in "cefg":
+        [holder] = tool_calls(holder)
+        assert said(holder) == [("user", f"Task {name}")]

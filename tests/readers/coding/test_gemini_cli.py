@@ -37,3 +37,12 @@ def test_a_sub_agent_is_found_by_its_folder_and_its_time(tmp_path):
     write_lines(tmp_path / "main-1" / "k.json", {**DOCUMENT, "sessionId": "k", "kind": "subagent", "messages": inner})
     [call] = tool_calls(open_one(tmp_path))
     assert (call.agent, said(call)[-1]) == ("helper", ("agent", "A name"))
+
+
+def test_a_sub_agent_that_its_call_names_is_found_in_any_folder(tmp_path):
+    reply = gemini("2", "gemini", "", toolCalls=[gemini_call("helper", "Done") | {"agentId": "k"}])
+    write_lines(tmp_path / "session.json", {**DOCUMENT, "messages": [GEMINI[0], reply]})
+    inner = [gemini("1", "user", "Explain x"), gemini("2", "gemini", "A name")]
+    write_lines(tmp_path / "k.json", {**DOCUMENT, "sessionId": "k", "kind": "subagent", "messages": inner})
+    [call] = tool_calls(open_one(tmp_path))
+    assert said(call)[-1] == ("agent", "A name")

@@ -50,8 +50,6 @@ def _read(records: list[Value]) -> Iterator[Part]:
         name=name,
         family=(text_of(header, "session_id") if header.get("session_id") != name else "") or parent or name,
         is_sub_agent=bool(parent),
-        # Its own sub-agents may name only their parent.
-        members=tuple(spawn.part for spawn in _Items(own).spawns.values() if spawn.part) if parent else (),
         read=partial(_session, name, header, own),
     )
 

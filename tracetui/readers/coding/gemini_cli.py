@@ -34,22 +34,31 @@ def _read(records: list[Value]) -> Iterator[Part]:
         lines = sessions.setdefault(text_of(record, "sessionId"), []) if _is_header(record) else lines
         lines.append(record)
     for name, lines in sessions.items():
-        # A sub-agent's file does not name its parent, but its folder does.
+        # A sub-agent's file does not name its parent, but its folder does, and a newer parent names the sub-agent.
         is_inner = lines[0].get("kind") == "subagent"
-        read = partial(_session, name, lines)
-        yield Part(name=name, family="" if is_inner else name, is_sub_agent=is_inner, read=read)
+        messages = _latest(lines)
+        spawns = _spawns(messages)
+        yield Part(
+            name=name,
+            family="" if is_inner else name,
+            is_sub_agent=is_inner,
+            members=tuple(spawn.part for spawn in spawns.values() if spawn.part),
+            read=partial(_session, name, messages, spawns),
+        )
 
 
-def _session(name: str, lines: list[Record]) -> Session:
-    messages = _latest(lines)
+def _session(name: str, messages: list[Record], spawns: dict[str, Spawn]) -> Session:
     log = {"id": name, "messages": [item for message in messages for item in _items(message)]}
-    spawns = {
+    return Session(replace(read_log(log, "gemini-cli", failures_flagged=True), identity=name), spawns)
+
+
+def _spawns(messages: list[Record]) -> dict[str, Spawn]:
+    return {
         text_of(call, "id"): Spawn(text_of(call.get("resultDisplay"), "agentName"), text_of(call, "agentId"))
         for message in messages
         for call in objects_in(message.get("toolCalls"))
         if _is_spawn(call)
     }
-    return Session(replace(read_log(log, "gemini-cli", failures_flagged=True), identity=name), spawns)
 
 
 def _is_spawn(call: Record) -> bool:

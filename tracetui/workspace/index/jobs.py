@@ -62,6 +62,11 @@ class Sighting(NamedTuple):
         """For a part, its file, by which another part may claim it."""
         return full_path(self.place.path) if self.thread.key.startswith(_FAMILY) and self.thread.rank[0] else ""
 
+    @property
+    def head(self) -> str:
+        """For a part, the name of its family, which may be that of a part of a larger one."""
+        return self.thread.key.removeprefix(_FAMILY) if self.thread.key.startswith(_FAMILY) else ""
+
 
 @dataclass
 class Portion:

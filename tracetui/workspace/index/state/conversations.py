@@ -18,7 +18,8 @@ class Conversations:
         self._traces: dict[str, set[str]] = {}
         self._traces_in: dict[FilePlace, set[str]] = {}
         """Only for large places, which come and go with all their traces."""
-        self._parts_in: dict[str, set[str]] = {}
+        self._followers: dict[str, set[str]] = {}
+        """The parts that go wherever a file or another part goes."""
         self._results: dict[str, list[DialogueSummary] | Problem] = {}
         self._changed: dict[str, None] = {}
         self._assembling: set[str] = set()
@@ -33,11 +34,13 @@ class Conversations:
             self._sightings.setdefault(sighting.trace, set()).add(sighting)
             if _is_large(sighting.place):
                 self._traces_in.setdefault(sighting.place, set()).add(sighting.trace)
-            if file := sighting.part_file:
-                self._parts_in.setdefault(file, set()).add(sighting.trace)
+            for leader in filter(None, (sighting.part_file, sighting.head)):
+                self._followers.setdefault(leader, set()).add(sighting.trace)
             touched[sighting.trace] = None
-        touched |= dict.fromkeys(part for file in touched for part in self._parts_in.get(file, ()))
-        for trace in touched:
+        for trace in (pending := list(touched)):
+            unseen = sorted(self._followers.get(trace, set()).difference(touched))
+            touched |= dict.fromkeys(unseen)
+            pending += unseen
             self._regroup(trace)
 
     @property
@@ -105,12 +108,20 @@ class Conversations:
         there = self._results.get(now)
         return isinstance(there, list) and any(summary.traces[0] in other.traces for other in there)
 
-    def _regroup(self, trace: str) -> None:
-        old = self._key_of.pop(trace, None)
-        if sightings := self._sightings.get(trace):
+    def _key_for(self, trace: str) -> str:
+        """A sub-agent may name only its parent, so the names are followed to the top."""
+        keys: dict[str, str] = {}
+        while trace not in keys and (sightings := self._sightings.get(trace)):
             files = filter(None, (sighting.part_file for sighting in sightings))
             claims = (claim for file in files for claim in self._sightings.get(file, ()))
-            key = self._key_of[trace] = min(sighting.thread for sighting in (*sightings, *claims)).key
+            surest = min((*sightings, *claims), key=lambda sighting: sighting.thread)
+            keys[trace], trace = surest.thread.key, surest.head
+        return keys.popitem()[1]
+
+    def _regroup(self, trace: str) -> None:
+        old = self._key_of.pop(trace, None)
+        if self._sightings.get(trace):
+            key = self._key_of[trace] = self._key_for(trace)
             self._traces.setdefault(key, set()).add(trace)
             self._changed[key] = None
         else:
