@@ -36,7 +36,7 @@ class Review(NamedTuple):
     @property
     def verdict(self) -> str:
         """`good`, `bad`, or empty. A dialogue counts as reviewed once it has one."""
-        return next((mark.text for mark in self.marks if mark.kind == "verdict"), "")
+        return next((mark.text for mark in self.marks if mark.kind == "verdict"), "") if self.marks else ""
 
     @property
     def tags(self) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ def read_all(
     if uses_cache:
         from tracetui.workspace.index.cache.recall import open_cache
 
-        index.cache = open_cache(roots)
+        index.use_cache(open_cache(roots))
     index.refresh([path if isinstance(path, Listing) else scan(path) for path in paths])
     if may_start_workers and index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracetui.model.files import InputError
-from tracetui.workspace.scan import scan_newest
+from tracetui.workspace.scan import scan
 
 if TYPE_CHECKING:
     from tracetui.workspace.index.index import Index
@@ -36,7 +36,7 @@ def first_look(roots: Sequence[Path], named_config: Path | None) -> FirstLook:
     from tracetui.workspace.index.loading import Loader
 
     index = new_index(named_config)
-    index.preview([scan_newest(root, _FILES) for root in roots])
+    index.preview([scan(root, _FILES) for root in roots])
     look = FirstLook(replace(index.snapshot(), progress=0), {}, pickle.dumps(index))
     for listed in look.snapshot.current[:1]:
         with suppress(InputError):  # the screen tries again, and reports it

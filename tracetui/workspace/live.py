@@ -6,14 +6,14 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from tracetui.model.files import InputError
 from tracetui.workspace.first_look import first_look, new_index
-from tracetui.workspace.scan import scan
+from tracetui.workspace.scan import Listing, scan
 from tracetui.workspace.workers import Workers
 
 if TYPE_CHECKING:
@@ -28,6 +28,10 @@ Result = TypeVar("Result")
 
 # Each worker costs some 40 MB.
 _MOST_WORKERS = 2
+
+
+def _scan_all(roots: Sequence[Path]) -> list[Listing]:
+    return [scan(root) for root in roots]
 
 
 class _Pace:
@@ -125,28 +129,37 @@ class LiveWorkspace:
             if self.reviews.refresh():
                 self._on_snapshot(self.reviews.attach_again())
 
-    def _show_first_look(self) -> "Index":
+    def _show_first_look(self) -> bytes:
         try:
             look = self._first_look.result()
         except InputError:  # the worker died; the index finds out on which file
-            return new_index(self.named_config)
+            return b""
         self.read_ahead |= look.newest
         self._publish(look.snapshot)
         self._go_on.wait()
-        index: Index = pickle.loads(look.pickled_index)
+        return look.pickled_index
+
+    def _first_index(self, scanning: _Pace) -> "Index":
+        """A worker scans the folders while this process loads the cache."""
+        pickled_index = self._show_first_look()
+        listings = self.compute(partial(_scan_all, self.roots))
+        if not self._stop.is_set():
+            self._start_watching()
+        from tracetui.workspace.index.cache.recall import open_cache
+
+        index = pickle.loads(pickled_index) if pickled_index else new_index(self.named_config)
+        index.use_cache(open_cache(self.roots))
+        with suppress(InputError):  # the worker died, so the scan is done here
+            scanning.run(lambda: index.refresh(listings.result()))
+        index.has_changed = True
         return index
 
     def _keep_up(self) -> None:
-        index = self._show_first_look()
-        from tracetui.workspace.index.cache.recall import open_cache
+        scanning, publishing = _Pace(), _Pace()
+        index = self._first_index(scanning)
         from tracetui.workspace.index.dispatch import Dispatcher
 
-        index.cache = open_cache(self.roots)
         self.workers.lower_priority()
-        index.has_changed = True
-        scanning, publishing = _Pace(), _Pace()
-        if not self._stop.is_set():
-            self._start_watching()
         dispatcher = Dispatcher(index, self.workers, self._wake.set, eagerly=True)
         while not self._stop.is_set():
             self._wake.clear()
@@ -155,10 +168,10 @@ class LiveWorkspace:
             if scanning.wait(*scan_pace) <= 0:
                 self._is_hinted = False
                 index.favourite = self.favourite
-                scanning.run(lambda: index.refresh([scan(root) for root in self.roots]))
+                scanning.run(lambda: index.refresh(_scan_all(self.roots)))
                 self._take_others_marks()
             dispatcher.advance()
-            publish_pace = (0.15, 15) if index.is_busy else (0.02, 1)
+            publish_pace = (0.15, 25) if index.is_busy else (0.02, 1)
             if index.has_changed and publishing.wait(*publish_pace) <= 0:
                 publishing.run(lambda: self._publish(index.snapshot()))
             next_scan = scanning.wait(*scan_pace)

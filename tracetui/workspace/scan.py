@@ -1,9 +1,10 @@
 """What is in the opened folders. Paths are strings here: `Path` objects make 50,000 files take a second longer."""
 
-import heapq
+import math
 import os
 import re
 import stat
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
@@ -44,7 +45,8 @@ class Stamp(NamedTuple):
 
     @classmethod
     def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(status.st_mtime_ns, status.st_size, status.st_ino, status.st_ctime_ns)
+        # A named tuple's own constructor is Python code, which a huge folder's first frame would wait for.
+        return tuple.__new__(cls, (status.st_mtime_ns, status.st_size, status.st_ino, status.st_ctime_ns))
 
     def is_settled(self, now_ns: int) -> bool:
         """Whether the file system's clock has ticked since, so that another edit would give another stamp."""
@@ -70,30 +72,48 @@ class Listing:
     problems: list[Problem] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     is_one_file: bool = False
+    most_traces: float = math.inf
+    """Only the newest are kept."""
+    oldest_ns: float = -math.inf
+    """No older trace can be among them."""
+
+    def add_trace(self, path: str, stamp: Stamp, certainty: Certainty) -> None:
+        self.traces[path] = (stamp, certainty)
+        if len(self.traces) > self.most_traces:
+            self.oldest_ns, oldest = min((each.modified_ns, name) for name, (each, _) in self.traces.items())
+            del self.traces[oldest]
 
 
-def scan(root: Path) -> Listing:
+def scan(root: Path, most_traces: float = math.inf) -> Listing:
     """Everything under a folder; or one file, with the tables and cases that lie near it."""
     try:
         status = root.stat()
     except OSError as error:
         return Listing(root.parent, problems=[_unreadable(str(root), error)])
     if stat.S_ISDIR(status.st_mode):
-        return _walk(root)
+        return _walk(root, most_traces)
     if not stat.S_ISREG(status.st_mode):
         return Listing(root.parent, problems=[Problem(str(root), phrase("file.not-regular"))])
-    nearby = _walk(root.parent, depth=1, with_traces=False)
+    nearby = _walk(root.parent, 0, depth=1)
     traces = {str(root): (Stamp.of(status), Certainty.NAMED)}
     # Claude Code keeps a session's sub-agents in a folder of its name.
     if os.path.isdir(sub_agents := root.with_suffix("") / "subagents"):  # noqa: PTH112 - it never raises
-        traces |= _walk(sub_agents).traces
+        traces |= _walk(sub_agents, most_traces).traces
     return Listing(root.parent, traces, nearby.tables, nearby.cases, is_one_file=True)
 
 
-def scan_newest(root: Path, count: int) -> Listing:
-    listing = scan(root)
-    newest = heapq.nlargest(count, listing.traces.items(), key=lambda item: (item[1][0].modified_ns, item[0]))
-    return replace(listing, traces=dict(newest))
+def without_overlap(listings: Sequence[Listing]) -> Sequence[Listing]:
+    """A file that several of the opened paths hold stays in the first."""
+    if len(listings) == 1:
+        return listings
+    seen: set[str] = set()
+    apart = [replace(listing, traces={}) for listing in listings]
+    for listing, own in zip(listings, apart, strict=True):
+        for path, found in listing.traces.items():
+            if (real := os.path.realpath(path)) not in seen:
+                seen.add(real)
+                own.traces[path] = found
+    return apart
 
 
 def _is_hidden_folder(name: str) -> bool:
@@ -101,8 +121,8 @@ def _is_hidden_folder(name: str) -> bool:
     return (name.startswith(".") and name != ".adk") or name in _TOOLING_FOLDERS
 
 
-def _walk(root: Path, *, depth: int = 100, with_traces: bool = True) -> Listing:
-    listing = Listing(root)
+def _walk(root: Path, most_traces: float, depth: int = 100) -> Listing:
+    listing = Listing(root, most_traces=most_traces)
     visited: set[tuple[int, int]] = set()
     pending = [(str(root), 0)]
     while pending:
@@ -112,31 +132,41 @@ def _walk(root: Path, *, depth: int = 100, with_traces: bool = True) -> Listing:
             if status.st_ino and (status.st_dev, status.st_ino) in visited:
                 continue
             visited.add((status.st_dev, status.st_ino))
-            subfolders = _list_folder(folder, listing, with_traces)
+            subfolders = _list_folder(folder, listing)
         except OSError as error:
             listing.problems.append(_unreadable(folder, error))
         else:
             pending += [(path, level + 1) for path in sorted(subfolders) if level < depth]
     # A link such as `latest.jsonl` must not make its target count twice.
-    if links := set(listing.links):
+    if links := listing.traces.keys() & listing.links:
         targets = {stamp for path, (stamp, _) in listing.traces.items() if path not in links}
         for path in [path for path in links if listing.traces[path][0] in targets]:
             del listing.traces[path]
     return listing
 
 
-def _list_folder(folder: str, listing: Listing, with_traces: bool) -> list[str]:
+def _list_folder(folder: str, listing: Listing) -> list[str]:
     subfolders = []
     prefix = "" if folder == "." else os.path.join(folder, "")  # noqa: PTH118
     with os.scandir(folder) as found:
         for item in found:
-            path = prefix + item.name
+            name = item.name
+            path = prefix + name
             try:
                 if item.is_dir():
-                    if not _is_hidden_folder(item.name) and not _belongs_to_saved_page(path):
+                    if not _is_hidden_folder(name) and not _belongs_to_saved_page(path):
                         subfolders.append(path)
-                elif not item.name.startswith((".", "~$")):
-                    _list_file(item, path, listing, with_traces)
+                    continue
+                kind = None if name.startswith((".", "~$")) else _kind_of(name.lower(), path, listing)
+                if kind and listing.most_traces and item.is_file():
+                    # On Windows a folder's entry keeps the old size for as long as a log is held open.
+                    status = os.stat(path) if os.name == "nt" else item.stat()  # noqa: PTH116
+                    if status.st_mtime_ns >= listing.oldest_ns:
+                        listing.add_trace(path, Stamp.of(status), kind)
+                        if item.is_symlink():
+                            listing.links.append(path)
+                elif kind and item.is_symlink():
+                    item.stat()  # raises if the link leads nowhere
             except OSError as error:
                 # A file that vanished in mid-scan is no problem; a link that leads nowhere is.
                 if os.path.lexists(path) and path.lower().endswith(_TRACE_ENDINGS):
@@ -144,31 +174,23 @@ def _list_folder(folder: str, listing: Listing, with_traces: bool) -> list[str]:
     return subfolders
 
 
-def _list_file(item: os.DirEntry[str], path: str, listing: Listing, with_traces: bool) -> None:
-    name = item.name.lower()
+def _kind_of(name: str, path: str, listing: Listing) -> Certainty | None:
+    """How sure it is to be a trace. A table, a case or an archive is noted in the listing."""
     if name.endswith(_TRACE_ENDINGS):
-        is_sidecar = name.endswith(".meta.json") and name.startswith("agent-")
-        certainty = None if is_sidecar or name.endswith(_NEVER_TRACE_ENDINGS) else Certainty.LIKELY
-    else:
-        # A rotated log ends in a number.
-        is_possible = name.endswith(_MAYBE_TRACE_ENDINGS) or "." not in name or name.rpartition(".")[2].isdigit()
-        certainty = Certainty.POSSIBLE if is_possible else None
-        if name.endswith(TABLE_ENDINGS):
-            listing.tables.append(path)
-        elif name.endswith(_CASE_ENDINGS):
-            listing.cases.append(path)
-        elif name.endswith(_DOWNLOAD_ENDINGS):
-            listing.problems.append(Problem(path, phrase("file.downloading"), "skipped"))
-        elif name.endswith(_UNREADABLE_ENDINGS):
-            listing.problems.append(Problem(path, phrase("file.maybe-archive"), "skipped"))
-    if certainty and with_traces and item.is_file():
-        # On Windows a folder's entry keeps the old size for as long as a log is held open.
-        status = os.stat(path) if os.name == "nt" else item.stat()  # noqa: PTH116
-        listing.traces[path] = (Stamp.of(status), certainty)
-        if item.is_symlink():
-            listing.links.append(path)
-    elif certainty and item.is_symlink():
-        item.stat()  # raises if the link leads nowhere
+        if name.endswith(_NEVER_TRACE_ENDINGS) or (name.endswith(".meta.json") and name.startswith("agent-")):
+            return None
+        return Certainty.LIKELY
+    if name.endswith(TABLE_ENDINGS):
+        listing.tables.append(path)
+    elif name.endswith(_CASE_ENDINGS):
+        listing.cases.append(path)
+    elif name.endswith(_DOWNLOAD_ENDINGS):
+        listing.problems.append(Problem(path, phrase("file.downloading"), "skipped"))
+    elif name.endswith(_UNREADABLE_ENDINGS):
+        listing.problems.append(Problem(path, phrase("file.maybe-archive"), "skipped"))
+    # A rotated log ends in a number.
+    is_possible = name.endswith(_MAYBE_TRACE_ENDINGS) or "." not in name or name.rpartition(".")[2].isdigit()
+    return Certainty.POSSIBLE if is_possible else None
 
 
 def _belongs_to_saved_page(folder: str) -> bool:

@@ -23,7 +23,7 @@ from tracetui.workspace.index.state.conversations import Conversations
 from tracetui.workspace.index.state.file_state import FileState
 from tracetui.workspace.index.state.read_queue import Due, ReadQueue
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.scan import Certainty, Listing, Stamp
+from tracetui.workspace.scan import Certainty, Listing, Stamp, without_overlap
 
 if TYPE_CHECKING:
     from tracetui.workspace.index.cache.recall import Cache
@@ -60,7 +60,7 @@ class Index:
         self._scan_problems: list[Problem] = []
         self._queue = ReadQueue()
         self._span_bytes = 0
-        self.cache: Cache | None = None
+        self._cache: Cache | None = None
         self.has_changed = True
         self.favourite = ""
         """The file that the user is looking at: it is judged again first."""
@@ -77,15 +77,20 @@ class Index:
         self._runs_stages = runs_stages
         self._queue.put_in_front([each for file in self._files.values() for each in self._judge_again(file)])
 
+    def use_cache(self, cache: "Cache | None") -> None:
+        """What it has for the files that were previewed, and so for their neighbours, is loaded at once."""
+        self._cache = cache
+        for file in self._files.values():
+            if cache:
+                cache.preload(file.setup)
+
     def refresh(self, listings: Sequence[Listing]) -> None:
         """Take in what is on disk, and queue whatever is new or has to be judged again."""
         self._setups.expire()
-        present: set[str] = set()
-        opened: set[str] = set()
-        due: list[Due] = []
-        for listing in listings:
-            due += self._take_listing(listing, present, opened if len(listings) > 1 else None)
-        for path in self._files.keys() - present:
+        listings = without_overlap(listings)
+        gone = set(self._files).difference(*(listing.traces for listing in listings))
+        due = [each for listing in listings for each in self._take_listing(listing)]
+        for path in gone:
             self._conversations.update(removed=self._files.pop(path).sightings())
             self.has_changed = True
         due.sort(key=lambda each: (each.file.path == self.favourite, each.file.stamp.modified_ns))
@@ -138,7 +143,7 @@ class Index:
             progress=self.progress,
         )
 
-    def _take_listing(self, listing: Listing, present: set[str], real_paths: set[str] | None) -> list[Due]:
+    def _take_listing(self, listing: Listing) -> list[Due]:
         due: list[Due] = []
         own = self._setups.for_folder(listing.folder, listing)
         if own is not self._case_setups.get(listing.folder) and (own.cases or listing.folder in self._case_setups):
@@ -146,18 +151,13 @@ class Index:
             self._unchecked_cases.append(listing.folder)
         setups: dict[str, Setup] = {}
         traces: Iterable[tuple[str, tuple[Stamp, Certainty]]] = listing.traces.items()
-        if self.cache and len(self._files) < len(listing.traces) / 2:
+        if self._cache and len(self._files) < len(listing.traces) / 2:
             traces = sorted(traces, key=lambda item: item[1][0].modified_ns, reverse=True)  # as the cache has them
         for path, (stamp, certainty) in traces:
-            if real_paths is not None:  # the opened paths may overlap
-                if (real := os.path.realpath(path)) in real_paths:
-                    continue
-                real_paths.add(real)
-            present.add(path)
             folder = path[: path.rfind(os.sep) + 1]
             if folder not in setups:
                 setups[folder] = self._setups.for_folder(Path(folder), listing)
-            if self.cache and (recalled := self.cache.recall_file(path, stamp, certainty, setups[folder])):
+            if self._cache and (recalled := self._cache.recall_file(path, stamp, certainty, setups[folder])):
                 self._put_recalled(recalled)
                 continue
             file = self._files.get(path) or self._files.setdefault(
@@ -181,8 +181,8 @@ class Index:
                 self._conversations.update(added=portion.sightings)
 
     def _save(self) -> None:
-        if self.cache:
-            self.cache.save(self._queue.files(), is_done=not self.is_busy)
+        if self._cache:
+            self._cache.save(self._queue.files(), is_done=not self.is_busy)
 
     def _judge_again(self, file: FileState) -> list[Due]:
         self._conversations.update(added=file.sightings())
@@ -210,8 +210,8 @@ class Index:
         for each, task, outcome in zip(batch, tasks, outcomes, strict=True):
             if self._files.get(task.path) is each.file:
                 due[:0] = self._take_outcome(each.file, task, outcome)
-                if self.cache:
-                    self.cache.note_file(each.file)
+                if self._cache:
+                    self._cache.note_file(each.file)
         self._queue.finish(batch, due)
         self._save()
 
@@ -259,7 +259,7 @@ class Index:
             for key, sightings in taken:
                 file = self._files[min(sighting.place.path for sighting in sightings)] if sightings else None
                 task = AssemblyTask(key, sightings, self._setup_to_run(file) if file else None)
-                if self.cache and (recalled := self.cache.recall_conversation(task)):
+                if self._cache and (recalled := self._cache.recall_conversation(task)):
                     self._finish_conversation(task, recalled)
                 else:
                     conversations.append(task)
@@ -273,8 +273,8 @@ class Index:
     def _take_assembled(self, conversations: list[AssemblyTask], results: list[Assembled]) -> None:
         for task, result in zip(conversations, results, strict=True):
             self._finish_conversation(task, result)
-            if self.cache and isinstance(result, list):
-                self.cache.note_conversation(task, result)
+            if self._cache and isinstance(result, list):
+                self._cache.note_conversation(task, result)
         self._save()
 
     def _finish_conversation(self, task: AssemblyTask, result: Assembled) -> None:

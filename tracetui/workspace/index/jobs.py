@@ -3,9 +3,10 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, fleeting
@@ -68,7 +69,7 @@ class Sighting(NamedTuple):
         return self.thread.key.removeprefix(_FAMILY) if self.thread.key.startswith(_FAMILY) else ""
 
 
-@dataclass
+@dataclass(slots=True)
 class Portion:
     """What one piece of a file holds."""
 
@@ -262,7 +263,18 @@ def _examined(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, s
     if setup:
         for stage in setup.stages:
             summary = stage(summary, dialogue, setup)
-    return summary._replace(is_fleeting=True) if fleeting.take() else summary
+    return summary._replace(
+        is_fleeting=fleeting.take(),
+        tools=tuple(map(_shared, summary.tools)),
+        latency=_shared(summary.latency),
+        settings=_shared(summary.settings),
+    )
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _shared(value: Any) -> Any:
+    """One object for equal values, which a pickle then holds once."""
+    return value
 
 
 def _span_summaries(dialogues: list[Dialogue], conversation: AssemblyTask) -> Iterator[DialogueSummary]:

@@ -52,10 +52,11 @@ def overview_of(dialogues: Sequence[Listed]) -> Overview:
     summaries = [listed.summary for listed in dialogues]
     judged = Counter((each.verdict.case, case_outcome(each)) for each in summaries if each.verdict)
     verdicts = Counter(each.review.verdict or "none" for each in summaries)
-    tags = Counter(tag for each in summaries if each.review for tag in each.review.tags)
+    tags = Counter(tag for each in summaries if each.review.marks for tag in each.review.tags)
+    found_in_each = [each.findings for each in summaries if each.findings]
     return Overview(
         dialogues=len(dialogues),
-        alarmed=sum(any(found.severity is not Severity.NOTE for found in each.findings) for each in summaries),
+        alarmed=sum(any(found.severity is not Severity.NOTE for found in findings) for findings in found_in_each),
         unchecked=sum(bool(each.doubt) for each in summaries),
         failing=sum(count for (_, outcome), count in judged.items() if outcome == "fail"),
         problems=top_problems(dialogues),

@@ -55,7 +55,7 @@ class TopProblem:
 def top_problems(dialogues: Sequence[Listed]) -> list[TopProblem]:
     """The commonest first, with the notes last."""
     problems: dict[Cause, TopProblem] = {}
-    for listed in dialogues:
+    for listed in (each for each in dialogues if each.summary.findings or each.summary.verdict):
         cures: set[tuple[Cause, Phrase]] = set()
         for finding in one_to_a_cause(listed.summary.all_findings):
             cause = cause_of(finding)

@@ -9,10 +9,13 @@ from io import BytesIO
 from operator import attrgetter
 from typing import Any
 
+from tracetui.locale import Phrase
 from tracetui.workspace.index.jobs import Portion
 from tracetui.workspace.index.state.file_state import FileState
 
-_VALUES_OF: dict[type, Any] = {kind: attrgetter(*(each.name for each in fields(kind))) for kind in (FileState, Portion)}
+_VALUES_OF: dict[type, Any] = {
+    kind: attrgetter(*(each.name for each in fields(kind))) for kind in (FileState, Portion, Phrase)
+}
 _NEW_TUPLE = tuple.__new__
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tracetui.locale import language
 from tracetui.model import Config
@@ -23,16 +23,8 @@ _SAVE_SECONDS = 3
 _BATCH_ENTRIES = 500
 _NO_SETUP = Setup(Config(), (), ())
 
-
-class _Large(NamedTuple):
-    """A file whose portions are pickled one by one: all at once they would take twice their memory."""
-
-    file: FileState
-    portions: list[bytes]
-
-
-_Name = str | bytes
-"""A file's path, or the digest of a conversation's sightings, which have the checksums of its bytes."""
+_Name = str | tuple[str, Stamp, int] | bytes
+"""A file's path; that with its stamp and where a portion starts; or the digest of a conversation's sightings."""
 
 
 @dataclass
@@ -63,17 +55,20 @@ class Cache:
         self._read_files: set[FileState] = set()
         self._saved_at = time.monotonic()
 
+    def preload(self, setup: Setup) -> None:
+        self._shelf(setup)
+
     def recall_file(self, path: str, stamp: Stamp, certainty: Certainty, setup: Setup) -> FileState | None:
         shelf = self._shelf(setup)
-        if (entry := shelf.stored.pop(path, None)) is None:
+        file: FileState | None = shelf.stored.pop(path, None)
+        if file is None or file.stamp != stamp or file.certainty is not certainty:
             return None
-        file: FileState = entry.file if isinstance(entry, _Large) else entry
-        if file.stamp != stamp or file.certainty is not certainty:
-            return None
-        if isinstance(entry, _Large):
-            file.latest = file.shown = {portion.piece: portion for portion in unpickled(entry.portions)}
-            if len(file.latest) < len(entry.portions):
+        if file.awaited:
+            portions = unpickled(shelf.stored.pop((path, stamp, piece.start), b"") for piece in file.awaited)
+            if len(portions) < len(file.awaited):
                 return None
+            file.awaited = ()
+            file.latest = file.shown = {portion.piece: portion for portion in portions}
         file.setup, shelf.in_use[path] = setup, file
         return file
 
@@ -111,12 +106,12 @@ class Cache:
         entries, shelf.unsaved = shelf.unsaved, {}
         is_mostly_outdated = False
         if is_done:
-            if is_mostly_outdated := shelf.count > 2 * len(shelf.in_use):
+            if is_mostly_outdated := shelf.count > 2 * _count(shelf.in_use):
                 entries = {name: each for name, each in shelf.in_use.items() if _still_holds(each, shelf)} | entries
             shelf.stored, shelf.in_use, shelf.count = {}, {}, 0
         elif shelf.count:
             shelf.in_use |= entries
-            shelf.count += len(entries)
+            shelf.count += _count(entries)
         if not (shelf.key and self._language and (entries or is_mostly_outdated)):
             return
         # A table that came in mid-reading may go again, and the key would then fit once more.
@@ -150,15 +145,25 @@ def _still_holds(entry: Any, shelf: _Shelf) -> bool:
     return not isinstance(entry, FileState) or (entry.setup is shelf.setup and _is_lasting(entry))
 
 
+def _is_large(entry: Any) -> bool:
+    """Whether it is a file whose portions are stored one by one: all at once they would take twice their memory."""
+    return isinstance(entry, FileState) and len(entry.latest) > 1
+
+
+def _count(entries: dict[_Name, Any]) -> int:
+    return len(entries) + sum(len(file.latest) for file in filter(_is_large, entries.values()))
+
+
 def _batches(entries: dict[_Name, Any]) -> Iterator[bytes]:
+    for file in filter(_is_large, entries.values()):
+        for piece, portion in file.latest.items():
+            yield pickled({(file.path, file.stamp, piece.start): pickled(portion)})
     items = list(entries.items())
     for start in range(0, len(items), _BATCH_ENTRIES):
         yield pickled({name: _packed(entry) for name, entry in items[start : start + _BATCH_ENTRIES]})
 
 
 def _packed(entry: Any) -> Any:
-    if not isinstance(entry, FileState):
-        return entry
-    if len(entry.latest) <= 1:
-        return replace(entry, setup=_NO_SETUP)
-    return _Large(replace(entry, setup=_NO_SETUP, latest={}, shown={}), [*map(pickled, entry.latest.values())])
+    if _is_large(entry):
+        return replace(entry, setup=_NO_SETUP, awaited=tuple(entry.latest), latest={}, shown={})
+    return replace(entry, setup=_NO_SETUP) if isinstance(entry, FileState) else entry

@@ -21,9 +21,12 @@ _WAIT_SECONDS = 1
 _SET_UP = """
 PRAGMA auto_vacuum = FULL;
 PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS batches (id INTEGER PRIMARY KEY, subject BLOB, version BLOB, day INTEGER, data BLOB);
+CREATE TABLE IF NOT EXISTS batches (
+    id INTEGER PRIMARY KEY, subject BLOB, version BLOB, day INTEGER, checksum INTEGER, data BLOB
+);
 CREATE INDEX IF NOT EXISTS by_subject ON batches (subject);
 """
+_SELECT = "SELECT checksum, data FROM batches WHERE subject = ? AND version = ? ORDER BY id"
 _EVICT = """
 DELETE FROM batches WHERE day < ? OR id IN (
     SELECT id FROM (SELECT id, sum(length(data)) OVER (ORDER BY day DESC, id DESC) AS total FROM batches)
@@ -46,21 +49,19 @@ class Store:
         self._file = file
 
     def read(self, key: Key) -> Iterator[bytes]:
-        """Oldest first. A damaged batch fails zlib's checksum, and is left out."""
-        rows = []
+        """Oldest first. A damaged batch is left out. They are not compressed: that would slow a launch by a tenth."""
         with suppress(OSError, sqlite3.Error), self._connected() as db:
-            rows = db.execute("SELECT data FROM batches WHERE subject = ? AND version = ? ORDER BY id", key).fetchall()
+            for checksum, data in db.execute(_SELECT, key):
+                if isinstance(data, bytes) and zlib.crc32(data) == checksum:
+                    yield data
             db.execute("UPDATE batches SET day = ?2 WHERE subject = ?1 AND day != ?2", (key.subject, _today()))
             db.execute("DELETE FROM batches WHERE day < ?", (_today() - MOST_DAYS,))
-        for (data,) in rows:
-            with suppress(zlib.error, TypeError):
-                yield zlib.decompress(data)
 
     def write(self, key: Key, batches: Iterable[bytes], *, replaces: bool) -> None:
-        rows = [(*key, _today(), zlib.compress(batch, 1)) for batch in batches]
+        rows = ((*key, _today(), zlib.crc32(batch), batch) for batch in batches)
         with suppress(OSError, sqlite3.Error), self._connected() as db:
             db.execute("DELETE FROM batches WHERE subject = ? AND (version != ? OR ?)", (*key, replaces))
-            db.executemany("INSERT INTO batches (subject, version, day, data) VALUES (?, ?, ?, ?)", rows)
+            db.executemany("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?)", rows)
             db.execute(_EVICT, (_today() - MOST_DAYS, MOST_BYTES))
 
     @contextmanager

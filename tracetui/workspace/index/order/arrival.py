@@ -20,7 +20,7 @@ def newest_first(files: Mapping[str, FileState], assembled: list[DialogueSummary
     if later:
         # A line that a later line continues is the same dialogue written again, not a version worth listing.
         summaries = [each for each in summaries if each.position not in later or later[each.position].path != each.path]
-    paths = [summary.path for summary in summaries]
+    paths = [summary.places[0].path for summary in summaries]
     totals, numbers = Counter(paths), Counter[str]()
     listed = []
     for summary, path in zip(summaries, paths, strict=True):

@@ -16,19 +16,23 @@ def later_versions(
     summaries: Iterable[DialogueSummary], modified: Mapping[str, int]
 ) -> dict[Position, DialogueSummary]:
     """For each summary that was exported again or continued on a later line, its last version."""
-    groups: dict[tuple[str, ...], list[DialogueSummary]] = {}
+    firsts: dict[object, DialogueSummary] = {}
+    groups: dict[object, list[DialogueSummary]] = {}
     for summary in summaries:
-        if summary.identity:
-            groups.setdefault((summary.format, summary.identity), []).append(summary)
-        elif summary.trail.said and not summary.traces and (summary.id or summary.trail.witnesses):
-            name = _COPY_MARK.sub("", summary.path) if "(" in summary.path else summary.path
-            groups.setdefault((summary.format, name, summary.id), []).append(summary)
+        if (key := summary.identity or _name_and_id(summary)) and firsts.setdefault(key, summary) is not summary:
+            groups.setdefault(key, [firsts[key]]).append(summary)
     later: dict[Position, DialogueSummary] = {}
     for group in groups.values():
-        if len(group) > 1:
-            for summary, successor in reversed(list(_successions(group, modified))):
-                later[summary.position] = later.get(successor.position, successor)
+        for summary, successor in reversed(list(_successions(group, modified))):
+            later[summary.position] = later.get(successor.position, successor)
     return later
+
+
+def _name_and_id(summary: DialogueSummary) -> tuple[str, str] | None:
+    """What the versions of a dialogue without an identity share, if they can be known at all."""
+    if summary.traces or not (summary.trail.said and (summary.id or summary.trail.witnesses)):
+        return None
+    return _COPY_MARK.sub("", summary.path) if "(" in summary.path else summary.path, summary.id
 
 
 def _successions(
@@ -49,7 +53,8 @@ def _successions(
 
 
 def _has_become(old: DialogueSummary, new: DialogueSummary) -> bool:
-    if not (new.trail.continues(old.trail) and set(old.trail.details) <= set(new.trail.details)):
+    is_alike = new.format == old.format and set(old.trail.details) <= set(new.trail.details)
+    if not (is_alike and new.trail.continues(old.trail)):
         return False
     if old.identity:
         return True

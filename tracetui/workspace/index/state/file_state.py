@@ -31,7 +31,7 @@ class FileState:
     bookmark: Bookmark | None = None
     encoding: str = ""
     has_unfinished_line: bool = False
-    awaited: set[Piece] = field(default_factory=set)
+    awaited: tuple[Piece, ...] = ()
     latest: dict[Piece, Portion] = field(default_factory=dict)
     shown: dict[Piece, Portion] = field(default_factory=dict)
     """The same dict as `latest`, except while a rewritten file is being read or is half-written."""
@@ -79,22 +79,22 @@ class FileState:
         self.is_opening = False
         self.bookmark, self.has_unfinished_line = cut.bookmark, cut.has_unfinished_line
         if not cut.is_append:
-            self.latest, self.awaited, self.encoding = {}, set(), ""
+            self.latest, self.awaited, self.encoding = {}, (), ""
             if self.is_glimpsed or _is_empty(self.shown):
                 self.shown = self.latest
         self.is_glimpsed = cut.is_glimpse
         if cut.is_glimpse:
             self.opened_stamp = None
-        self.awaited.update(cut.pieces)
+        self.awaited += tuple(cut.pieces)
 
     def add(self, portion: Portion) -> None:
         if portion.needs_other_lines:
             self.keep_whole, self.whole_at = portion.piece.by_line, self.opened_stamp
-            self.opened_stamp, self.awaited = None, set()
+            self.opened_stamp, self.awaited = None, ()
             is_shown, self.latest = self.shown is self.latest, {}
             self.shown = self.latest if is_shown else self.shown
             return
-        self.awaited.discard(portion.piece)
+        self.awaited = tuple(filter(portion.piece.__ne__, self.awaited))
         self.latest[portion.piece] = portion
         self.encoding = self.encoding or portion.encoding
         if portion.was_unreadable:
@@ -115,7 +115,7 @@ class FileState:
 
     def summaries(self) -> list[DialogueSummary]:
         """In file order."""
-        return [summary for piece in sorted(self.shown) for summary in self.shown[piece].summaries]
+        return [summary for _, portion in sorted(self.shown.items()) for summary in portion.summaries]
 
     def sightings(self) -> list[Sighting]:
         return [sighting for portion in self.shown.values() for sighting in portion.sightings]
