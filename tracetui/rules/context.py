@@ -86,6 +86,11 @@ class Context(Turns):
         return not (is_told or sql_of(call) or isinstance(call.result, list))
 
     @cached_property
+    def last_acts(self) -> list[ToolCall]:
+        """Of each tool, the last call that can have changed anything."""
+        return [*{call.name: call for call in self.calls if self.may_act(call)}.values()]
+
+    @cached_property
     def acting_turns(self) -> set[Turn]:
         """Of the turns with a reply, those in which a call can have changed something."""
         return {turn for turn in self.last_replies if any(map(self.may_act, turn.calls))}
@@ -149,9 +154,8 @@ class Context(Turns):
 
     def reply_after(self, place: Place[Any]) -> Message | None:
         """What the agent next said, in this turn or, if the user spoke first, in the next."""
-        steps = chain(
-            islice(place.turn.places, place.index + 1, None), place.turn.next.places if place.turn.next else ()
-        )
+        following = place.turn.next.places if place.turn.next else ()
+        steps = chain(islice(place.turn.places, place.index + 1, None), following)
         return next((other.step for other in steps if is_answer(other.step)), None)
 
     def understands(self, message: Message) -> bool:

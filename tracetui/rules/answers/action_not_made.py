@@ -1,6 +1,4 @@
 from collections.abc import Iterator
-from itertools import takewhile
-from typing import Any
 
 from tracetui.analysis.actions import was_turned_down
 from tracetui.analysis.arguments import subject_of
@@ -73,7 +71,7 @@ def _further_claims(context: Context, place: Place[Message]) -> Iterator[Claim]:
     """The user asked for two things, and the agent did one and reports both."""
     calls = place.turn.calls
     # What is said after a failure is for answer-ignores-failure to judge.
-    if any(call.status != "ok" or context.is_before(place.step, call) for call in calls):
+    if context.is_before(place.step, calls[-1]) or any(call.status != "ok" for call in calls):
         return
     done = (context.deeds(call.name) for call in calls if context.may_act(call))
     if left := _asked_for(place.turn.asked).difference(_SIDE_EFFECTS, *done):
@@ -101,8 +99,8 @@ def _is_draft(context: Context, place: Place[Message], claim: Claim) -> bool:
         return True
     if claim.form != "doer" or not says("TAKEN_DOWN", claim.sentence, r"\b{}\b"):
         return False
-    later = (call.step.name for call in _after(context, place, context.all(ToolCall)) if context.may_act(call.step))
-    return _asks(place.step.text) or any("BOOKING" in context.deeds(name) for name in later)
+    later = (call for call in context.last_acts if context.is_before(place.step, call))
+    return _asks(place.step.text) or any("BOOKING" in context.deeds(call.name) for call in later)
 
 
 def _asks(text: str) -> bool:
@@ -110,12 +108,8 @@ def _asks(text: str) -> bool:
 
 
 def _acts_later(context: Context, place: Place[Message]) -> bool:
-    calls = _after(context, place, context.all(ToolCall))
-    return any(_after(context, place, context.all(Handoff))) or any(context.may_act(call.step) for call in calls)
-
-
-def _after(context: Context, place: Place[Message], others: list[Place[Any]]) -> Iterator[Place[Any]]:
-    return takewhile(lambda other: context.is_before(place.step, other.step), reversed(others))
+    lasts = (*context.last_acts, *(handoff.step for handoff in context.all(Handoff)[-1:]))
+    return any(context.is_before(place.step, step) for step in lasts)
 
 
 def _may_have_done(context: Context, call: ToolCall, claim: Claim) -> bool:

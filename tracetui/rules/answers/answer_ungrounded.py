@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import itemgetter
 
 from tracetui.analysis.rows import named_rows
@@ -37,7 +38,8 @@ _MAY_HOLD_CLAIMS = re.compile(r"[0-9@]")
 _NOT_CLAIMS = re.compile(r'```.*?(?:```|$)|https?://\S+|(?<=[*•]{3})[\w.]*@\S+|"[^"\s]+":', re.DOTALL)
 _EXAMPLE = wording("EXAMPLE", r"{}[^.!?\n]*$")
 _ENDING = wording("LAST_DIGITS", r"{}[\s:*•x.…-]*$")
-_WORKED_OUT = wording("WORKED_OUT", "=|{}")
+# A message is among the latest for several replies.
+_counts_in = lru_cache(maxsize=16)(counts_in)
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -90,7 +92,7 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
         for source in (*sources[::-1][:SOURCES_OF_TOTALS], *prompts)
     ]
     spoken = [source.passage.text[:2000] for source in sources if source.kind == "user"][-SOURCES_AT_HAND:]
-    counts = counts_in(" ".join([text, *spoken]))
+    counts = set().union(*map(_counts_in, (text, *spoken)))
     # In a language that we do not know, any word may be a count, or mean "total".
     is_foreign = not context.understands(place.step)
     counts |= set(range(2, LARGEST_COUNT + 1) if is_foreign else ())
@@ -108,9 +110,10 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
 
 def _named_prices(context: Context, place: Place[Message], said: str) -> set[float]:
     """The numbers in the listed rows that were spoken of, such as the dishes that the user picked from a menu."""
-    lists = (rows for call in context.results_before(place)[-SOURCES_AT_HAND:] for _, rows in context.lists(call))
-    stems = particulars_of(said)
-    named = (row for rows in lists if len(rows) > 1 for row in named_rows(rows, stems))
+    calls = context.results_before(place)[-SOURCES_AT_HAND:]
+    lists = [rows for call in calls for _, rows in context.lists(call) if len(rows) > 1]
+    stems = particulars_of(said) if lists else frozenset()
+    named = (row for rows in lists for row in named_rows(rows, stems))
     return {number for row in named for number, key in row.numbers.items() if number > 0 and not names_identifier(key)}
 
 
@@ -197,7 +200,7 @@ def _is_ending(text: str, start: int) -> bool:
 
 
 def _is_worked_out(figure: Figure, text: str) -> bool:
-    return bool(_WORKED_OUT.search(text, max(0, figure.start - 100), figure.start + 50))
+    return bool(says("WORKED_OUT", text[max(0, figure.start - 100) : figure.start + 50], "=|{}"))
 
 
 def _looks_generated(code: str) -> bool:

@@ -6,7 +6,7 @@ from tracetui.analysis.failures import blames_arguments, is_breakdown
 from tracetui.analysis.outcomes import error_of
 from tracetui.analysis.turns import user_turns
 from tracetui.locale import phrase
-from tracetui.model import Finding, RuleDoc, Severity, ToolCall, Value
+from tracetui.model import Finding, Message, RuleDoc, Severity, ToolCall, Value
 from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.deeds import kinds_of_deed
@@ -21,6 +21,7 @@ _STATE_NAMES = words("STATE_NAMES")
 def check(context: Context) -> Iterator[Finding]:
     if all(call.status != "error" for call in context.calls):
         return
+    asked: dict[str, Message] = {}
     actions = [
         (call, subject) for call in context.calls if not context.is_lookup(call) and (subject := subject_of(call))
     ]
@@ -36,7 +37,8 @@ def check(context: Context) -> Iterator[Finding]:
             and _is_blocked(context, call, done[subject], subject)
         ):
             blocker = done.pop(subject)
-            is_foreseeable = _was_asked_before(context, call, blocker)
+            asked = asked or _first_asked(context)
+            is_foreseeable = _was_asked_before(context, call, blocker, asked)
             yield report(
                 DOC,
                 blocker,
@@ -68,9 +70,14 @@ def _state(call: ToolCall) -> Value:
     return next((value for name, value in fields.items() if name in _STATE_NAMES), None)
 
 
-def _was_asked_before(context: Context, blocked: ToolCall, blocker: ToolCall) -> bool:
+def _first_asked(context: Context) -> dict[str, Message]:
+    """The user's first message with a word for each kind of deed."""
+    messages = reversed([*user_turns(context.dialogue.steps)])
+    return {kind: message for message in messages for kind in kinds_of_deed(message.text)}
+
+
+def _was_asked_before(context: Context, blocked: ToolCall, blocker: ToolCall, asked: dict[str, Message]) -> bool:
     if context.places[blocked.id].turn is context.places[blocker.id].turn:
         return True
-    said = (m.text for m in user_turns(context.dialogue.steps) if context.is_before(m, blocker))
     wanted = context.deeds(blocked.name) - context.deeds(blocker.name)
-    return bool(wanted & kinds_of_deed(" ".join(said)))
+    return any(context.is_before(asked[kind], blocker) for kind in wanted & asked.keys())
