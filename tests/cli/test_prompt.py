@@ -119,3 +119,10 @@ def test_a_document_is_not_taken_for_an_archive(folder):
     (folder / "prompt.docx").write_bytes(b"PK\3\4")
     result = run("prompt", folder / "prompt.docx")
     assert (result.exit_code, "plain text" in result.stderr, "archive" in result.stderr) == (2, True, False)
+
+
+def test_a_tools_own_setting_applies_to_the_prompt(folder):
+    text = "Вызови функцию price_tabel."
+    assert found(folder, text) == [("prompt-unknown-tool", "warning", [2])]
+    (folder / "tracetui.toml").write_text('[tools.price_tabel.rules]\nprompt-unknown-tool = "note"\n')
+    assert found(folder, text) == [("prompt-unknown-tool", "note", [2])]

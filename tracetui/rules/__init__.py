@@ -10,7 +10,7 @@ from tracetui.rules import agents, answers, calls, conversation, policies, promp
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
 from tracetui.rules.policies.enforcement import Enforcement
-from tracetui.rules.rule import quoted, report
+from tracetui.rules.rule import as_configured, quoted, report
 from tracetui.tables import dialogue_findings
 from tracetui.text.patterns import SlowPattern
 
@@ -63,13 +63,3 @@ def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: 
         message = phrase("rule-crashed.message", rule=name, error=type(error).__name__)
         evidence = [phrase("evidence.error", error=quoted(str(error)))] if str(error) else []
         return [report(RULE_CRASHED, next(iter(context.places), ""), message, evidence=evidence)]
-
-
-def as_configured(findings: Iterable[Finding], config: Config) -> Iterator[Finding]:
-    """A tool's own setting wins over the general one."""
-    for finding in findings:
-        severity = config.rules.get(finding.rule, finding.severity)
-        if tool := config.tools.get(finding.tool):
-            severity = tool.rules.get(finding.rule, severity)
-        if severity:
-            yield finding if severity == finding.severity else replace(finding, severity=severity)

@@ -1,10 +1,11 @@
 """What a rule is made of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from tracetui.locale import Phrase
-from tracetui.model import Finding, Handoff, RuleDoc, Severity, Step, ToolCall, Value, as_text, one_line
+from tracetui.model import Config, Finding, Handoff, RuleDoc, Severity, Step, ToolCall, Value, as_text, one_line
 from tracetui.rules.context import Context
 
 
@@ -42,6 +43,16 @@ def report(
         evidence=tuple(fact for fact in evidence if fact),
         times=times,
     )
+
+
+def as_configured(findings: Iterable[Finding], config: Config) -> Iterator[Finding]:
+    """A tool's own setting wins over the general one."""
+    for finding in findings:
+        severity = config.rules.get(finding.rule, finding.severity)
+        if tool := config.tools.get(finding.tool):
+            severity = tool.rules.get(finding.rule, severity)
+        if severity:
+            yield finding if severity == finding.severity else replace(finding, severity=severity)
 
 
 def quoted(value: Value, width: int = 160) -> str:

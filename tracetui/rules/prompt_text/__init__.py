@@ -7,6 +7,7 @@ from tracetui.model import Config
 from tracetui.rules.prompt_text import figures, names, repeats
 from tracetui.rules.prompt_text.lines import Remark, lines_of
 from tracetui.rules.prompt_text.surroundings import Surroundings
+from tracetui.rules.rule import as_configured
 
 DOCS = (names.UNKNOWN_COLUMN, figures.AGAINST_TABLE, figures.AGAINST_LINE, repeats.DOC)
 
@@ -21,6 +22,5 @@ def check_prompt(prompt: Prompt, around: Surroundings, config: Config) -> list[R
         *figures.against_each_other(lines),
         *repeats.repeated(lines),
     ]
-    levels = ((each, config.rules.get(each.finding.rule, each.finding.severity)) for each in found)
-    kept = [each._replace(finding=replace(each.finding, severity=level)) for each, level in levels if level]
+    kept = [Remark(each.lines, finding) for each in found for finding in as_configured([each.finding], config)]
     return sorted(kept, key=lambda each: (each.finding.severity.rank, each.lines))

@@ -67,7 +67,7 @@ class Comparison:
 
         for group in related(trials):
             # Importing the rules holds up key presses, and most folders have no trials.
-            from tracetui.rules import as_configured
+            from tracetui.rules.rule import as_configured
             from tracetui.rules.trials.compare import Entrant, compare
 
             entrants = [Entrant(runs[at].id, trials[at], before[at].is_good, partial(hide, at)) for at in group]
