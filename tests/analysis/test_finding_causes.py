@@ -54,3 +54,19 @@ def test_each_broken_policy_is_a_cause(tmp_path):
         "args.amount < 10",
         "args.amount < 20",
     ]
+
+
+@pytest.mark.parametrize(
+    ("error", "values", "label"),
+    [
+        ("no flights to {}", ("Oslo", "New York"), "no flights to …"),
+        ("user '{}' not found", ("Ann Lee", "bob"), "user … not found"),
+        ("мастер {} занят", ("Ольга", "Анна"), "мастер … занят"),
+        ("no such order", ("no", "order"), "no such order"),
+    ],
+)
+def test_a_word_that_the_call_passed_is_a_particular(tmp_path, error, values, label):
+    calls = [call("book", {"name": each}, f"Error: {error.format(each)}", f"c{n}") for n, each in enumerate(values)]
+    (dialogue,) = load(chat(tmp_path / "log.json", user("Book it"), *calls, agent("Sorry.")))
+    (group,) = by_cause(each for each in check(dialogue) if each.rule == "call-failed").values()
+    assert (cause_label(group[0]), sum(each.times for each in group)) == (label, 2)

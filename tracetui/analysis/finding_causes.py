@@ -71,7 +71,7 @@ def _policy(finding: Finding) -> str:
 
 def _quoted_error(message: Phrase) -> str:
     parameters = dict(message.parameters)
-    error = parameters.get("error") or parameters.get("reason") or parameters.get("says")
+    error = parameters.get("general") or parameters.get("error") or parameters.get("reason") or parameters.get("says")
     return error if isinstance(error, str) else next(filter(None, map(_quoted_error, parameters.get("parts", ()))), "")
 
 

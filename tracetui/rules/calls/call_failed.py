@@ -1,4 +1,6 @@
+import re
 from collections.abc import Iterator
+from itertools import islice
 
 from tracetui.analysis.actions import gives_reason
 from tracetui.analysis.arguments import is_blank, single_values, subject_of
@@ -12,6 +14,7 @@ from tracetui.rules.context import Context
 from tracetui.rules.rule import quoted, report
 from tracetui.text.identifiers import name_words, names_identifier
 from tracetui.text.likeness import is_quoted
+from tracetui.text.requests import particulars_of
 from tracetui.text.statements import admits_trouble, says_no_data, without_courtesies
 
 DOC = RuleDoc("call-failed", Severity.ERROR, fixed_in="code")
@@ -44,7 +47,7 @@ def check(context: Context) -> Iterator[Finding]:
             yield report(
                 DOC,
                 call,
-                phrase(key, tool=call.name, error=one_line(error, 300)),
+                phrase(key, tool=call.name, error=one_line(error, 300), general=_without_echoes(call)),
                 severity=Severity.NOTE if not (is_alarm and is_first) else Severity.WARNING if success else None,
                 times=1 + len(repeats),
                 evidence=[
@@ -53,6 +56,17 @@ def check(context: Context) -> Iterator[Finding]:
                     phrase("call-failed.recovered", tool=success.step.name) if success else None,
                 ],
             )
+
+
+def _without_echoes(call: ToolCall) -> str:
+    """The error, for grouping by cause. In `no flights to Oslo`, only the call shows which word is a particular."""
+    error = one_line(error_of(call), 300)
+    values = {value.strip() for _, _, value in islice(single_values(call), MOST_VALUES) if isinstance(value, str)}
+    for value in sorted(values, key=lambda value: (-len(value), value)):
+        # "no" or "order" may be passed, and be the error's own word too.
+        if len(value) > 1 and value.lower() in error.lower() and particulars_of(value) and not value.isdigit():
+            error = re.sub(rf"""(['"]?)(?<![\w@.-]){re.escape(value)}(?![\w@-])\1""", "…", error, flags=re.IGNORECASE)
+    return error
 
 
 def _judge(
