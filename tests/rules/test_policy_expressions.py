@@ -33,7 +33,8 @@ def required(folder, expression, parts=RUN):
     "expression",
     [
         "booking.cabin == 'economy' && last('get_*').cabin == 'business'",
-        "args.amount > 100 && args.seats == 2.0 && args.seats * 60.05 == args.amount && 7 / 2 == 3",
+        "args.amount > 100 && args.seats == 2.0 && args.seats * 60.05 == args.amount && 7 / 2 == 3.5",
+        "int(7 / 2) == 3 && booking.legs[2 / 2].price == 20.1",
         "sum(booking.legs.map(leg, leg.price)) == booking.total",
         "booking.legs.all(a, booking.legs.exists(b, a.price <= b.price && b.price <= args.amount))",
         "now - timestamp(booking.created) == duration('54h') && timestamp(booking.day) > now",

@@ -71,7 +71,8 @@ def _arithmetic(calculate: _Function, *others: type) -> _Function:
 
     def apply(left: Value, right: Value) -> Value:
         pair = plain(left), plain(right)
-        if all(type(each) is int for each in pair):
+        # As in CEL, 6 / 2 can be an index. But 7 / 2 is 3.5, since the 7 may have been 7.0 before it was JSON.
+        if all(type(each) is int for each in pair) and not (calculate is operator.truediv and pair[0] % pair[1]):
             return calculate(*map(celtypes.IntType, pair))
         if all(map(_is_number, pair)):
             return celtypes.DoubleType(round(calculate(*pair), _DECIMALS))
