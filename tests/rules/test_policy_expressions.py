@@ -167,3 +167,12 @@ _PIECES = "args . x all matches duration size ( ) [ ] { } , : ? == && ! - 1 'a' 
 def test_any_text_is_accepted_or_named_as_a_mistake(pieces):
     with suppress(Mistake):
         assert validate("".join(pieces), ()) is None
+
+
+@pytest.mark.parametrize(
+    ("moment", "expected"),
+    [("13T12:00Z", []), ("14T12:00Z", ["policy-unchecked note"]), ("15T12:00Z", ["policy-broken error"])],
+)
+def test_a_zone_with_several_meanings_gives_a_verdict_only_if_they_agree(tmp_path, moment, expected):
+    parts = (system("The current time is 2026-03-14 15:00:00 CST."), *RUN[1:])
+    assert verdicts(required(tmp_path, f"timestamp('2026-03-{moment}') < now", parts)) == expected

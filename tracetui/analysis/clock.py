@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from tracetui.text.dates import days_in, times_in
@@ -11,17 +11,26 @@ from tracetui.text.words import wording
 from tracetui.text.zones import ZONE, zone_named
 
 _TODAY_IS = wording("TODAY_IS", r"\b{}([^\n]{0,60})")
+_AMBIGUOUS = {"CST": (-6, 8), "IST": (5.5, 1, 2), "BST": (1, 6)}
 
 
 def moment_of(prompts: Iterable[str], stamp: float | None) -> datetime | None:
-    """The time that a prompt states, in the zone that it names or in UTC, or else the timestamp."""
-    for days, clock, zone in (statement for prompt in prompts for statement in _statements(prompt)):
-        stamped = datetime.fromtimestamp(stamp, zone) if stamp else None
+    return next(iter(moments_of(prompts, stamp)), None)
+
+
+def moments_of(prompts: Iterable[str], stamp: float | None) -> list[datetime]:
+    """The time that a prompt states, in each zone that it may mean or in UTC, or else the timestamp."""
+    for days, clock, zones in (statement for prompt in prompts for statement in _statements(prompt)):
         # With dots the day comes first. `03/02/2026` has two readings, and only a timestamp can choose.
-        if len(days) == 1 or (days and stamped):
-            day = min(days, key=lambda day: abs(day - (stamped.date() if stamped else day)))
-            return datetime.combine(day, clock or (stamped.time() if stamped else time()), zone)
-    return datetime.fromtimestamp(stamp, UTC) if stamp else None
+        if len(days) == 1 or (days and stamp):
+            return [_moment(days, clock, zone, stamp) for zone in zones]
+    return [datetime.fromtimestamp(stamp, UTC)] if stamp else []
+
+
+def _moment(days: set[date], clock: time | None, zone: tzinfo, stamp: float | None) -> datetime:
+    stamped = datetime.fromtimestamp(stamp, zone) if stamp else None
+    day = min(days, key=lambda day: abs(day - (stamped.date() if stamped else day)))
+    return datetime.combine(day, clock or (stamped.time() if stamped else time()), zone)
 
 
 def dates_in(text: str) -> set[date]:
@@ -33,12 +42,15 @@ def dates_in(text: str) -> set[date]:
 
 
 @lru_cache(maxsize=64)  # dialogues share their prompts
-def _statements(prompt: str) -> list[tuple[set[date], time | None, tzinfo]]:
-    return [(dates_in(text), _clock_in(ZONE.sub(" ", text)), _zone_in(text)) for text in _TODAY_IS.findall(prompt)]
+def _statements(prompt: str) -> list[tuple[set[date], time | None, list[tzinfo]]]:
+    return [(dates_in(text), _clock_in(ZONE.sub(" ", text)), _zones_in(text)) for text in _TODAY_IS.findall(prompt)]
 
 
-def _zone_in(text: str) -> tzinfo:
-    return next(filter(None, map(zone_named, ZONE.findall(text))), UTC)
+def _zones_in(text: str) -> list[tzinfo]:
+    if zone := next(filter(None, map(zone_named, ZONE.findall(text))), None):
+        return [zone]
+    offsets = next((_AMBIGUOUS[word] for word in re.findall("[A-Z]+", text) if word in _AMBIGUOUS), (0,))
+    return [timezone(timedelta(hours=hours)) for hours in offsets]
 
 
 def _clock_in(text: str) -> time | None:

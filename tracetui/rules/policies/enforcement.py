@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from tracetui.analysis.clock import moments_of
 from tracetui.analysis.consent import REQUEST, Consent
 from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.turns import is_answer, opens_turn
@@ -78,7 +79,7 @@ class Enforcement:
             elif is_answer(step) and not place.turn.owner:
                 self._told.append(step.text)
             elif isinstance(step, ToolCall | Handoff) and not isinstance(step, UserCall):
-                scope = Scope(step, place.setup.prompt, context.dialogue, self._earlier, self._said, self._told)
+                scope = Scope(step, context.dialogue, self._earlier, self._said, self._told)
                 for number, policy in enumerate(context.config.policies):
                     if is_call_to(step, policy.tools):
                         yield from self._judge(number, policy, scope)
@@ -182,14 +183,19 @@ class Enforcement:
     def _outcome(self, source: str, scope: Scope) -> "Outcome":
         from tracetui.rules.policies.cel.evaluation import TooCostly, evaluate
 
+        prompt = self._context.places[scope.call.id].setup.prompt
+        moments = moments_of([prompt.text] if prompt else [], scope.call.start)
+        scopes = [replace(scope, now=moment) for moment in moments] or [scope]
         try:
-            outcome = evaluate(source, scope, self._context.config.terms)
+            outcome, *others = (evaluate(source, each, self._context.config.terms) for each in scopes)
         except TooCostly:
             raise _Unworkable(phrase("cel.too-costly")) from None
         except InputError as error:
             raise _Unworkable(phrase("cel.bad-pattern", cause=str(error))) from None
         if outcome.holds is None:
             raise NotRecorded(outcome.lack)
+        if any(other.holds != outcome.holds for other in others):
+            raise NotRecorded(phrase("policy.unclear-zone"))
         return outcome
 
     def _subject(self, policy: Policy, call: Call) -> _Subject:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeGuard
 
-from tracetui.analysis.clock import moment_of
-from tracetui.analysis.prompts import Prompt
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Handoff, ToolCall, Value, as_text
 from tracetui.model.policy import is_among
@@ -24,13 +22,13 @@ class NotRecorded(Exception):
 @dataclass(frozen=True, slots=True)
 class Scope:
     call: Call
-    prompt: Prompt | None
     dialogue: Dialogue
     earlier: Sequence[Call]
     """The calls that did not fail."""
     said: Sequence[str]
     told: Sequence[str]
     """The user's messages, and the agent's."""
+    now: datetime | None = None
 
     def variable(self, name: str) -> Value:
         call = self.call
@@ -39,15 +37,12 @@ class Scope:
                 raise NotRecorded(phrase("policy.no-words"))
             return self.said[-1] if name == "last_said" else "\n".join(self.said if name == "said" else self.told)
         if name == "now":
-            if not (now := self.now()):
+            if not self.now:
                 raise NotRecorded(phrase("policy.no-clock"))
-            return now
+            return self.now
         if name in ("args", "result"):
             return arguments_of(call) if name == "args" else _result_of(call)
         return name_of(call) if name == "tool" else self.dialogue.meta
-
-    def now(self) -> datetime | None:
-        return moment_of([self.prompt.text] if self.prompt else [], self.call.start)
 
     def last(self, tools: str | list[str], about: Mapping[str, Value] | None = None) -> Value:
         if found := self._find(tools, about or {}):

@@ -71,7 +71,7 @@ class _Work:
 
     def value_of(self, source: str) -> Value:
         history = {name: partial(self._earlier, getattr(self.scope, name)) for name in ("last", "calls")}
-        tree, now = parsed(source), self.scope.now()
+        tree, now = parsed(source), self.scope.now
         times = time_functions((now and now.tzinfo) or UTC)
         return _Watched(tree, Activation(functions=FUNCTIONS | times | history), self, source).visit(tree)
 
