@@ -61,7 +61,9 @@ def test_schema_breaches(tmp_path, arguments, rule, words):
         ({"type": "STRING", "nullable": True}, "text"),
         ({"type": "string", "default": ""}, ""),
         ({"type": "string"}, '{"json": "kept as text"}'),
-        ({"type": "string", "pattern": "^(a+)+$"}, "a" * 60 + "!"),
+        ({"type": "string", "pattern": "^(a|a)+$"}, "a" * 60 + "!"),
+        ({"type": "string", "pattern": r"^\p{L}+$"}, "text"),
+        ({"type": "string", "pattern": "^[a-z]+$"}, "text"),
         ({"$ref": "#/$defs/absent"}, "text"),
         ({"type": "text", "enum": 5}, "text"),
     ],
@@ -69,6 +71,13 @@ def test_schema_breaches(tmp_path, arguments, rule, words):
 def test_schemas_that_give_no_finding(tmp_path, schema, value):
     offered = tool("find", {"name": {"type": "string"}, "extra": schema}, required=["name", "extra"])
     assert check(tmp_path, user("Ann"), call("find", {"name": "Ann", "extra": value}, "ok"), tools=[offered]) == []
+
+
+def test_a_value_that_does_not_match_the_schemas_pattern(tmp_path):
+    offered = tool("find", {"day": {"type": "string", "pattern": r"^\d{4}-\d\d-\d\d$"}})
+    [found] = check(tmp_path, user("Tomorrow"), call("find", {"day": "tomorrow"}, "ok"), tools=[offered])
+    assert verdicts([found]) == ["argument-invalid warning"]
+    assert "does not match" in found["message"]
 
 
 def test_tool_not_offered_stands_in_for_the_failure(tmp_path):

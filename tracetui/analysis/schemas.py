@@ -1,11 +1,15 @@
 """What a tool's JSON Schema asks of its arguments."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tracetui.analysis.turns import Place
 from tracetui.model import ToolCall, Value
+from tracetui.model.files import InputError
+from tracetui.text.patterns import UserPattern
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -15,22 +19,8 @@ MOST_BREACHES = 20
 _TYPES = frozenset({"string", "number", "integer", "boolean", "array", "object", "null"})
 _SUBSCHEMAS = frozenset({"items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties"})
 _SCHEMA_MAPS = frozenset({"properties", "$defs", "definitions"})
-# Patterns are left out: one from a trace could backtrack for ever.
-_CHECKED = frozenset(
-    {
-        "type",
-        "enum",
-        "const",
-        "required",
-        "$ref",
-        "minimum",
-        "maximum",
-        "minLength",
-        "maxLength",
-        "minItems",
-        "maxItems",
-    }
-)
+_BOUNDS = ("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems")
+_CHECKED = frozenset({"type", "enum", "const", "required", "pattern", "$ref", *_BOUNDS})
 
 
 def schema_at(place: Place[ToolCall]) -> dict[str, Value] | None:
@@ -63,19 +53,31 @@ def may_be_blank(schema: Value) -> bool:
 
 def breaches(schema: dict[str, Value], arguments: dict[str, Value]) -> Iterator["ValidationError"]:
     """How the arguments break the schema. A schema that cannot be followed gives no verdict."""
-    from jsonschema import Draft202012Validator
     from jsonschema.exceptions import UnknownType, best_match
     from referencing import Registry
     from referencing.exceptions import Unresolvable
 
     try:
         # An empty registry, so that a `$ref` is never fetched.
-        validator = Draft202012Validator(_standard(schema), registry=Registry())
+        validator = _validator()(_standard(schema), registry=Registry())
         errors = list(islice(validator.iter_errors(arguments), MOST_BREACHES))
     except (Unresolvable, UnknownType, TypeError, AttributeError, RecursionError):
         return
     for error in errors:
         yield best_match([error]) or error
+
+
+@cache
+def _validator() -> Any:
+    from jsonschema import Draft202012Validator, ValidationError, validators
+
+    def pattern(_: object, source: str, text: Value, __: object) -> Iterator[ValidationError]:
+        """The library's own has no time limit, and a pattern from a trace could backtrack for ever."""
+        with suppress(InputError):  # too slow, or in a syntax that Python lacks
+            if isinstance(text, str) and not UserPattern(source, ignore_case=False).search(text):
+                yield ValidationError(f"{text!r} does not match {source!r}")
+
+    return validators.extend(Draft202012Validator, {"pattern": pattern})  # type: ignore[no-untyped-call]
 
 
 def _standard(schema: Value) -> Value:
