@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from tracetui.locale import Phrase
@@ -55,8 +56,8 @@ def one_to_a_cause(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _error_pattern(finding: Finding) -> str:
-    """The error that it quotes, without codes, numbers, dates and paths: `flight … not available on date …`."""
-    return _pattern(_quoted_error(finding.message))
+    """The error that it quotes, without codes, numbers, dates, paths and what the call passed: `no flights to …`."""
+    return _pattern(_quoted_error(finding.message), dict(finding.message.parameters).get("echoes", ()))
 
 
 def cause_label(finding: Finding) -> str:
@@ -71,12 +72,14 @@ def _policy(finding: Finding) -> str:
 
 def _quoted_error(message: Phrase) -> str:
     parameters = dict(message.parameters)
-    error = parameters.get("general") or parameters.get("error") or parameters.get("reason") or parameters.get("says")
+    error = parameters.get("error") or parameters.get("reason") or parameters.get("says")
     return error if isinstance(error, str) else next(filter(None, map(_quoted_error, parameters.get("parts", ()))), "")
 
 
 @lru_cache(maxsize=4096)
-def _pattern(error: str) -> str:
+def _pattern(error: str, echoes: tuple[str, ...]) -> str:
+    for echo in sorted(filterfalse(str.isdigit, echoes), key=len, reverse=True):  # a number may be the HTTP status
+        error = re.sub(rf"""(['"]?)(?<![\w@.-]){re.escape(echo)}(?![\w@-]|\.\w)\1""", _GAP, error, flags=re.IGNORECASE)
     general = _PARTICULAR.sub(lambda match: match["status"] or _GAP, _LABEL.sub("", one_line(error, 3 * _WIDEST)))
     return one_line(re.sub(r"…(?:[\s,]*…)+", _GAP, general), _WIDEST).rstrip(".") if _words(general) else ""
 

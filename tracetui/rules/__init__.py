@@ -1,7 +1,6 @@
 """Dialogue in, findings out."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from tracetui.locale import phrase

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -47,7 +46,7 @@ def check(context: Context) -> Iterator[Finding]:
             yield report(
                 DOC,
                 call,
-                phrase(key, tool=call.name, error=one_line(error, 300), general=_without_echoes(call)),
+                phrase(key, tool=call.name, error=one_line(error, 300), echoes=_echoes(call)),
                 severity=Severity.NOTE if not (is_alarm and is_first) else Severity.WARNING if success else None,
                 times=1 + len(repeats),
                 evidence=[
@@ -58,15 +57,11 @@ def check(context: Context) -> Iterator[Finding]:
             )
 
 
-def _without_echoes(call: ToolCall) -> str:
-    """The error, for grouping by cause. In `no flights to Oslo`, only the call shows which word is a particular."""
-    error = one_line(error_of(call), 300)
-    values = {value.strip() for _, _, value in islice(single_values(call), MOST_VALUES) if isinstance(value, str)}
-    for value in sorted(values, key=lambda value: (-len(value), value)):
-        # "no" or "order" may be passed, and be the error's own word too.
-        if len(value) > 1 and value.lower() in error.lower() and particulars_of(value) and not value.isdigit():
-            error = re.sub(rf"""(['"]?)(?<![\w@.-]){re.escape(value)}(?![\w@-])\1""", "…", error, flags=re.IGNORECASE)
-    return error
+def _echoes(call: ToolCall) -> list[str]:
+    """The values that the error repeats, for grouping by cause. "no" or "order" may be the error's own word too."""
+    error = error_of(call).lower()
+    values = (value.strip() for _, _, value in islice(single_values(call), MOST_VALUES) if isinstance(value, str))
+    return [value for value in values if len(value) > 1 and value.lower() in error and particulars_of(value)]
 
 
 def _judge(

@@ -1,7 +1,5 @@
 """Faults of a prompt itself, which show against a whole folder rather than in one dialogue."""
 
-from dataclasses import replace
-
 from tracetui.analysis.prompts import Prompt
 from tracetui.model import Config
 from tracetui.rules.prompt_text import figures, names, repeats
