@@ -154,3 +154,8 @@ def test_without_the_database_the_traces_schema_serves(tmp_path, shown, sql, res
 
 def test_a_schema_that_is_only_a_part_condemns_no_name(tmp_path):
     assert check(tmp_path, "SELECT x FROM weather", [[1]], tool="run", before=[system(SHOP)]) == []
+
+
+def test_a_setting_holds_for_columns_whose_names_differ_in_case(tmp_path):
+    path = database(tmp_path, "CREATE TABLE a (Name TEXT); CREATE TABLE b (name TEXT); INSERT INTO a VALUES ('Ann')")
+    assert query(path, "SELECT * FROM a WHERE name = 'ann'", "--ignore-case", "name")["rows"] == [["Ann"]]

@@ -108,7 +108,9 @@ def newest(files: Sequence[Path]) -> Path:
 
 def fitted(settings: TableSettings, source: Source) -> tuple[TableSettings, list[str]]:
     """Settings with an entry for each name of a column, in their order, and the entries that name no column."""
-    by_header = {_loose(column.header or name): (name, column) for name, column in settings.columns.items()}
+    # Two tables may have `Name` and `name`. The entry that says something is the one for both.
+    entries = sorted(settings.columns.items(), key=lambda entry: entry[1] != ColumnSettings())
+    by_header = {_loose(column.header or name): (name, column) for name, column in entries}
     headers = dict.fromkeys(column for outline in source.outlines for column in outline.columns)
     columns = {}
     for header in headers:
