@@ -18,8 +18,7 @@ from pathlib import Path
 
 from tracetui.model import TableSettings
 from tracetui.tables.diagnose.doctor import diagnose
-from tracetui.tables.load.source import fitted, open_source
-from tracetui.tables.load.table import version_of
+from tracetui.tables.load.source import open_source
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.suvvy_settings import Platform
@@ -66,13 +65,12 @@ def write_table(path: Path, rows: int) -> None:
 
 
 def measure(path: Path, condition: str) -> tuple[float, float, str]:
-    version = version_of(path)
+    settings = TableSettings(file=path)
     start = time.process_time()
-    source = open_source(version, TableSettings(), (), "data")
-    Replay(source, fitted(TableSettings(), source)[0], Platform.LIKE_SUVVY)
+    Replay(open_source(settings), settings, Platform.LIKE_SUVVY)
     loaded = time.process_time()
     sql = f"SELECT * FROM data WHERE {condition}"
-    diagnosis = diagnose(version, TableSettings(), Platform.LIKE_SUVVY, sql, Recorded(kind="rows"))
+    diagnosis = diagnose(settings, Platform.LIKE_SUVVY, sql, Recorded(kind="rows"))
     return loaded - start, time.process_time() - loaded, diagnosis.findings[0].rule
 
 

@@ -27,7 +27,7 @@ class TableSettings:
     sheet: str | int | None = None
     pre_query: str = ""
     limit_rows: int | None = None
-    columns: dict[str, ColumnSettings] = field(default_factory=dict)
+    columns: dict[str, ColumnSettings] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -13,15 +13,14 @@ from tracetui.model.files import InputError
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
 from tracetui.tables.diagnose.doctor import Diagnosis, examine
 from tracetui.tables.load.source import Source, fitted, open_source
-from tracetui.tables.load.table import version_of
-from tracetui.tables.replay.binding import Binder, TableBinding
+from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.funnel import Stage, stages
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import SqlRow
-from tracetui.tables.sql.parsing import only_table, parse_any, table_names
-from tracetui.tables.sql.schema import Outline
-from tracetui.tables.suvvy_settings import LABELS, TABLE_NAME, Flag, Platform, platform_of, switched_where_unset
+from tracetui.tables.sql.parsing import only_table, tables_named
+from tracetui.tables.sql.schema import TABLE_NAME, Outline
+from tracetui.tables.suvvy_settings import LABELS, Flag, Platform, platform_of, switched_where_unset
 
 _STAGE_SECONDS = 2.0
 
@@ -87,17 +86,12 @@ class Trial:
         return next((finding.repair for finding in self.findings if finding.repair), None)
 
 
-def _bind(call: ToolCall, sql: str, config: Config, calls: Sequence[ToolCall]) -> TableBinding | None:
-    own = [each for each in calls or [call] if each.name == call.name and runs_query(each)]
-    return Binder(call.name, own, config).bind(sql)
-
-
 def describe_call(
     call: ToolCall, config: Config, calls: Sequence[ToolCall] = (), trace_format: str = ""
 ) -> CallReplay | None:
     """None if the call has no SQL or no table is found for it. The dialogue's `calls` may rule a table out."""
     sql = sql_of(call)
-    binding = _bind(call, sql, config, calls) if sql and runs_query(call) else None
+    binding = Binder(call.name, calls or [call], config).bind(sql) if sql and runs_query(call) else None
     if sql is None or binding is None:
         return None
     replay = CallReplay(file=binding.file, bound=binding.reason, written=sql, sql=sql)
@@ -132,16 +126,15 @@ def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (
     sql = sql_of(call)
     if sql is None:
         raise InputError(phrase("table.bench.no-sql", tool=call.name))
-    binding = _bind(call, sql, config, calls)
+    binding = Binder(call.name, calls or [call], config).bind(sql)
     if binding is None:
         raise InputError(phrase("table.bench.no-table", tool=call.name))
     platform = platform_of(call, trace_format)
     diagnosis = diagnose_call(call, sql, binding, platform)
     source = _source(binding.settings, sql, diagnosis.table_name)
-    settings = fitted(binding.settings, source)[0]
-    shown = {**diagnosis.noticed, **diagnosis.inferred}
+    settings = fitted(binding.settings, source)
     return Bench(
-        settings=switched_where_unset(settings, shown),
+        settings=switched_where_unset(settings, {**diagnosis.noticed, **diagnosis.inferred}),
         table_name=diagnosis.table_name,
         tool=call.name,
         sql=sql,
@@ -159,7 +152,7 @@ def _outlines(replay: Replay) -> tuple[tuple[Outline, int], ...]:
 def bench_for_file(settings: TableSettings, sql: str = "") -> Bench:
     """For `TableSettings(file=…)`, with or without more. Raises InputError if the table cannot be read."""
     source = _source(settings, sql, TABLE_NAME)
-    return Bench(settings=fitted(settings, source)[0], platform=Platform.LIKE_SUVVY if source.sheet else Platform.OTHER)
+    return Bench(settings=fitted(settings, source), platform=Platform.LIKE_SUVVY if source.sheet else Platform.OTHER)
 
 
 def try_query(
@@ -183,13 +176,11 @@ def try_query(
         row_count=outcome.count,
         findings=diagnosis.findings + diagnosis.table_findings,
         stages=counted,
-        tables=tuple(table_names(parse_any(sql))),
+        tables=tuple(tables_named(sql)),
     )
 
 
 def _source(settings: TableSettings, sql: str, table_name: str) -> Source:
-    if settings.file is None:
-        raise InputError(phrase("table.bench.no-file"))
     written = only_table(sql) or table_name
-    name = written if written.lower() == settings.file.stem.lower() else table_name
-    return open_source(version_of(settings.file, settings.sheet), settings, table_names(parse_any(sql)), name)
+    is_file_name = settings.file and written.lower() == settings.file.stem.lower()
+    return open_source(settings, written if is_file_name else table_name, tables_named(sql))

@@ -15,7 +15,7 @@ from tracetui.model.files import InputError
 from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.fix import as_note
 from tracetui.tables.diagnose.doctor import diagnose
-from tracetui.tables.load.source import Source, fitted, open_source
+from tracetui.tables.load.source import fitted, open_source
 from tracetui.tables.load.sqlite_file import is_sqlite
 from tracetui.tables.load.table import load_table, version_of
 from tracetui.tables.proof import Asked, asked_from
@@ -23,7 +23,8 @@ from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.engine import SqlRow
-from tracetui.tables.suvvy_settings import TABLE_NAME, Platform
+from tracetui.tables.sql.schema import TABLE_NAME
+from tracetui.tables.suvvy_settings import Platform
 
 MOST_WORDS = 200
 _SHOWN_CELLS = 5
@@ -77,24 +78,21 @@ def sheets_in(file: Path) -> list[str]:
 
 def sheet_of(settings: TableSettings, name: str = "") -> Sheet:
     """`name` chooses a table of a database. Raises InputError if the file cannot be read."""
-    source = _source(settings)
-    settings, strays = fitted(settings, source)
+    source = open_source(settings)
     table = source.sheet
     # All that the file holds is shown, whatever the settings keep from the agent.
-    replay = Replay(source, fitted(TableSettings(), source)[0], Platform.OTHER)
+    replay = Replay(source, TableSettings(), Platform.OTHER)
     names = tuple(replay.view.tables)
     shown = name if name in names else next(iter(names), TABLE_NAME)
     outcome = replay.run(replay.read(exp.select("*").from_(exp.table_(shown, quoted=True)).sql("sqlite")))
     if outcome.has_failed:
         raise InputError(outcome.refusal or outcome.error)
-    health = [hygiene.stray_settings(source.name, list(settings.columns), strays)] if strays else []
-    if table:
-        unfit = hygiene.unfit_for_suvvy(table)
-        health += [*hygiene.check(table), *([as_note(unfit)] if unfit else [])]
-        shown = table.sheet
+    health = hygiene.check(source, settings, [table])
+    if table and (unfit := hygiene.unfit_for_suvvy(table)):
+        health.append(as_note(unfit))
     return Sheet(
-        settings=settings,
-        name=shown,
+        settings=fitted(settings, source),
+        name=table.sheet if table else shown,
         names=names,
         is_database=table is None,
         columns=outcome.columns,
@@ -106,8 +104,7 @@ def sheet_of(settings: TableSettings, name: str = "") -> Sheet:
 
 def try_words(settings: TableSettings, words: Sequence[str]) -> list[Hit]:
     """Each is searched for as an agent would, with `column = 'word'`, in the column that suits it best."""
-    assert settings.file
-    replay = Replay(_source(settings), settings, Platform.LIKE_SUVVY)
+    replay = Replay(open_source(settings), settings, Platform.LIKE_SUVVY)
     if (pre_query := replay.view.pre_query).has_failed:
         raise InputError(pre_query.refusal or pre_query.error)
     table = replay.view.tables[TABLE_NAME]
@@ -140,17 +137,17 @@ def _home(replay: Replay, columns: Sequence[str], word: str) -> str:
 
 
 def _hit(replay: Replay, word: str, column: str, may_move: bool) -> Hit:
-    settings, trial = replay.settings, Recorded(kind="trial")
-    assert settings.file
-    sql = _query(column, word)
-    diagnosis = diagnose(version_of(settings.file, settings.sheet), settings, replay.platform, sql, trial)
+    sql, trial = _query(column, word), Recorded(kind="trial")
+    diagnosis = diagnose(replay.settings, replay.platform, sql, trial)
     outcome = _search(replay, column, word)
     faults = sorted(diagnosis.findings, key=lambda finding: finding.severity is Severity.NOTE)
     cause = None if outcome.has_rows else next(iter(faults), None)
     if may_move and cause and cause.value and (holder := _home(replay, replay.view.columns, cause.value)):
         return _hit(replay, word, holder, may_move=False)
     cells = tuple(dict.fromkeys(str(row[0]) for row in outcome.rows))[:_SHOWN_CELLS]
-    return Hit(word, column, outcome.count, cells, cause, asked_from(sql, trial, diagnosis, replay.platform))
+    return Hit(
+        word, column, outcome.count, cells, cause, asked_from(replay.source, sql, trial, diagnosis, replay.platform)
+    )
 
 
 def _search(replay: Replay, column: str, word: str) -> Replayed:
@@ -160,8 +157,3 @@ def _search(replay: Replay, column: str, word: str) -> Replayed:
 def _query(column: str, word: str) -> str:
     name = exp.column(column, quoted=True)
     return exp.select(name).from_(TABLE_NAME).where(name.eq(exp.Literal.string(word))).sql("sqlite")
-
-
-def _source(settings: TableSettings) -> Source:
-    assert settings.file
-    return open_source(version_of(settings.file, settings.sheet), settings, (), TABLE_NAME)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -16,8 +17,7 @@ from tracetui.tables.causes.outcomes import mismatch
 from tracetui.tables.causes.values import absent, typo
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
 from tracetui.tables.diagnose.doctor import Diagnosis
-from tracetui.tables.load.source import fitted, open_source
-from tracetui.tables.load.table import version_of
+from tracetui.tables.load.source import Source, open_source
 from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.recorded import COMPARED_ROWS, Recorded, recorded_of
 from tracetui.tables.replay.replayer import Replay, Replayed
@@ -26,7 +26,6 @@ from tracetui.tables.suvvy_settings import (
     Flag,
     Platform,
     Switches,
-    is_switched_on,
     platform_of,
     searches,
     switched,
@@ -58,6 +57,9 @@ class Asked:
     """False if it failed although this copy answers it: no setting can then take the credit."""
     is_absent: bool = False
     times: int = 1
+
+    def replay(self, source: Source, settings: TableSettings) -> Replay:
+        return Replay(source.called(self.table_name), switched_where_unset(settings, self.shown), self.platform)
 
 
 class Sample(NamedTuple):
@@ -108,10 +110,10 @@ def asked_of(file: Path, dialogues: Sequence[tuple[str, Sequence[ToolCall]]], co
     """From each dialogue's format and its calls to one tool, the queries that were made of this table."""
     until = time.thread_time() + _GATHERING_SECONDS
     found: dict[tuple[str, Recorded, str], Asked] = {}
-    left_out = 0
+    left_out, opened = 0, cache(open_source)
     for trace_format, calls in dialogues:
         queries = [(call, sql) for call in calls if (sql := sql_of(call)) and runs_query(call) and not is_write(sql)]
-        binder = Binder(calls[0].name, [call for call, _ in queries], config)
+        binder = Binder(calls[0].name, calls, config)
         for call, sql in queries:
             key = (sql, recorded_of(call), call.rewritten_sql)
             if key in found:
@@ -121,12 +123,13 @@ def asked_of(file: Path, dialogues: Sequence[tuple[str, Sequence[ToolCall]]], co
             elif (binding := binder.bind(sql)) and binding.file == file:
                 platform = platform_of(call, trace_format)
                 with suppress(InputError):  # the workbench shows why the table cannot be read
-                    found[key] = asked_from(sql, key[1], diagnose_call(call, sql, binding, platform), platform)
+                    diagnosis = diagnose_call(call, sql, binding, platform)
+                    found[key] = asked_from(opened(binding.settings), sql, key[1], diagnosis, platform)
     return Sample(tuple(found.values()), left_out)
 
 
-def asked_from(sql: str, recorded: Recorded, diagnosis: Diagnosis, platform: Platform) -> Asked:
-    replay = _replay(diagnosis.settings, diagnosis.table_name, platform)
+def asked_from(source: Source, sql: str, recorded: Recorded, diagnosis: Diagnosis, platform: Platform) -> Asked:
+    replay = Replay(source.called(diagnosis.table_name), diagnosis.settings, platform)
     outcome = replay.run(replay.read(sql))
     rules = {finding.rule for finding in diagnosis.findings}
     # A fix that is already in the config is in this replay too, and then only the trace knows how it was.
@@ -147,50 +150,49 @@ def asked_from(sql: str, recorded: Recorded, diagnosis: Diagnosis, platform: Pla
 
 def prove(settings: TableSettings, queries: Sequence[Asked]) -> Proof:
     """Raises InputError if the table cannot be read."""
-    return Proof(tuple(_outcome(settings, asked) for asked in queries))
+    source = open_source(settings)
+    return Proof(tuple(_outcome(source, settings, asked) for asked in queries))
 
 
 def best_settings(settings: TableSettings, queries: Sequence[Asked]) -> Best:
     """Takes the change that gains most, again and again. Raises InputError if the table cannot be read."""
     until = time.thread_time() + _SEARCH_SECONDS
-    best = Best({}, prove(settings, queries))
+    source, best = open_source(settings), Best({}, prove(settings, queries))
     while True:
         now, start = switched(settings, best.switches), best
         tried: list[Switches] = []
         for outcome in start.proof.outcomes:
-            for change in _changes(now, outcome):
+            for change in _changes(source, now, outcome):
                 if time.thread_time() > until:
                     return best._replace(is_complete=False)
-                if change not in tried and _outcome(switched(now, change), outcome.asked).effect != outcome.effect:
+                changed = switched(now, change)
+                if change not in tried and _outcome(source, changed, outcome.asked).effect != outcome.effect:
                     tried.append(change)
-                    proof = prove(switched(now, change), queries)
+                    proof = prove(changed, queries)
                     if proof.merit > best.proof.merit:
                         best = Best({**start.switches, **change}, proof)
         if best is start:
             return best
 
 
-def _changes(settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
+def _changes(source: Source, settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
     """Of the switches of the query's own columns, the fewest first."""
     asked = outcome.asked
     if outcome.effect in ("fixed", "same") or (outcome.effect == "unfixed" and asked.is_absent):
         return
-    settings = switched_where_unset(settings, asked.shown)
-    replay = _replay(settings, asked.table_name, asked.platform)
+    replay = asked.replay(source, settings)
     query = replay.read(asked.sql)
     searched = {cells.name for _, column, _ in searches(query) if (cells := replay.cells(column))}
     flips: list[tuple[tuple[str, Flag], bool]] = []
     for name in (cells.name for cells in replay.columns_in(query) if cells.name in settings.columns):
-        flags: tuple[Flag, ...] = (
-            ("ignore_case", "partial", "always_string") if name in searched else ("always_string",)
-        )
-        flips += [((name, flag), not is_switched_on(settings, name, flag)) for flag in flags]
+        flags: list[Flag] = ["ignore_case", "partial", "always_string"] if name in searched else ["always_string"]
+        flips += [((name, flag), not replay.is_on(name, flag)) for flag in flags]
     for size in range(1, _MOST_SWITCHES_AT_ONCE + 1):
         yield from map(dict, combinations(flips, size))
 
 
-def _outcome(settings: TableSettings, asked: Asked) -> Outcome:
-    replay = _replay(switched_where_unset(settings, asked.shown), asked.table_name, asked.platform)
+def _outcome(source: Source, settings: TableSettings, asked: Asked) -> Outcome:
+    replay = asked.replay(source, settings)
     query = replay.read(asked.sql)
     is_stopped = replay.view.pre_query.has_failed or (asked.has_failed and _compares_text_as_number(query, replay))
     now = Replayed(sql=asked.sql, is_empty=True) if is_stopped else replay.run(query)
@@ -208,15 +210,9 @@ def _effect(asked: Asked, query: SqlQuery, now: Replayed) -> Effect:
 def _compares_text_as_number(query: SqlQuery, replay: Replay) -> bool:
     """SQLite may find rows with such a condition where Suvvy finds none."""
     columns = text_number.filtered_columns(query, replay, with_equality=True)
-    return any(replay.column_settings(column.name).always_string for column in columns)
+    return any(replay.is_on(column.name, "always_string") for column in columns)
 
 
 def _wanted(query: SqlQuery) -> str:
     where = query.tree.args.get("where") if query.tree else None
     return one_line(where.this.sql(dialect="sqlite") if where else query.sql, 200)
-
-
-def _replay(settings: TableSettings, table_name: str, platform: Platform) -> Replay:
-    assert settings.file
-    source = open_source(version_of(settings.file, settings.sheet), settings, (), table_name)
-    return Replay(source, fitted(settings, source)[0], platform)

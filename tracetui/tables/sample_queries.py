@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import sqlglot
 from sqlglot import exp
 
-from tracetui.tables.suvvy_settings import TABLE_NAME
+from tracetui.tables.sql.schema import TABLE_NAME
 
 _QUERY = re.compile(rf"\bSELECT\b[^`;»]{{1,500}}?\bFROM {TABLE_NAME}\b[^`;»]{{0,500}}", re.IGNORECASE)
 

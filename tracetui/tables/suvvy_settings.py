@@ -1,9 +1,10 @@
 """How Suvvy treats a table: its column settings, the rewrite of `column = 'text'` by them, and advice about them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from enum import Enum
+from itertools import product
 from typing import Literal, TypeAlias
 
 from sqlglot import exp
@@ -22,12 +23,6 @@ LABELS: dict[Flag, str] = {
     "ignore_case": "Не учитывать регистр",
     "always_string": "Всегда строка",
 }
-TABLE_NAME = "data"
-"""What every table is called in SQL."""
-
-STALE_COPY = phrase("suvvy-table.stale-copy")
-PRE_QUERY_SUSPECT = phrase("suvvy-table.pre-query-suspect")
-PARTIAL_OFF_FOR_CODES = phrase("suvvy-table.partial-off-for-codes")
 
 
 class Platform(Enum):
@@ -50,43 +45,22 @@ def platform_of(call: ToolCall, trace_format: str) -> Platform:
     return Platform.LIKE_SUVVY if call.name.endswith("_table") and "sql_query" in call.arguments else Platform.OTHER
 
 
-def always_string_suspect(columns: list[Phrase | str]) -> Phrase:
-    return phrase("suvvy-table.always-string-suspect", columns=columns)
-
-
-def header_suspect(row: int) -> Phrase:
-    return phrase("suvvy-table.header-suspect", row=row)
-
-
-def described(switches: Switches) -> list[Phrase]:
+def described(switches: Switches, on: str = "suvvy-table.on", off: str = "suvvy-table.off") -> list[Phrase]:
     """The states, as in "ignore_case («Не учитывать регистр») on for `city`"."""
-    return [
-        phrase("suvvy-table.on" if is_on else "suvvy-table.off", settings=settings, column=name)
-        for (name, is_on), settings in _grouped(switches).items()
-    ]
+    groups: dict[tuple[str, bool], list[Phrase]] = {}
+    for (name, flag), is_on in switches.items():
+        groups.setdefault((name, is_on), []).append(phrase("suvvy-table.setting", flag=flag, label=LABELS[flag]))
+    return [phrase(on if is_on else off, settings=flags, column=name) for (name, is_on), flags in groups.items()]
 
 
 def switch_advice(switches: Switches) -> Phrase:
-    steps = (
-        phrase("suvvy-table.turn-on" if is_on else "suvvy-table.turn-off", settings=settings, column=name)
-        for (name, is_on), settings in _grouped(switches).items()
-    )
-    return sentences(*steps)
+    return sentences(*described(switches, "suvvy-table.turn-on", "suvvy-table.turn-off"))
 
 
 def cure(switches: Switches, column: str) -> Phrase:
     """Short enough for a line of the overview."""
-    flags = [flag_name(flag) for _, flag in switches]
-    return phrase(
-        "suvvy-table.cure-on" if all(switches.values()) else "suvvy-table.cure-off", flags=flags, column=column
-    )
-
-
-def _grouped(switches: Switches) -> dict[tuple[str, bool], list[Phrase]]:
-    groups: dict[tuple[str, bool], list[Phrase]] = {}
-    for (name, flag), is_on in switches.items():
-        groups.setdefault((name, is_on), []).append(phrase("suvvy-table.setting", flag=flag, label=LABELS[flag]))
-    return groups
+    key = "suvvy-table.cure-on" if all(switches.values()) else "suvvy-table.cure-off"
+    return phrase(key, flags=[flag_name(flag) for _, flag in switches], column=column)
 
 
 def flag_name(flag: Flag) -> Phrase:
@@ -95,7 +69,7 @@ def flag_name(flag: Flag) -> Phrase:
 
 
 def is_switched_on(settings: TableSettings, column: str, flag: Flag) -> bool:
-    return bool(getattr(settings.columns[column], flag))
+    return bool(getattr(settings.columns.get(column), flag, None))
 
 
 def switched(settings: TableSettings, switches: Switches) -> TableSettings:
@@ -162,27 +136,17 @@ def containing(subject: SqlNode, text: str) -> SqlNode:
     return exp.Escape(this=like, expression=exp.Literal.string("!")) if has_wildcard else like
 
 
-def switches_in_notice(
-    written: SqlQuery, notice: SqlQuery, columns: Mapping[str, object]
-) -> dict[tuple[str, Flag], bool]:
+def switches_in_notice(written: SqlQuery, notice: SqlQuery, columns: Iterable[str]) -> Switches:
     """The settings that turn the written query into the one in the platform's notice."""
     names = {name_key(name): name for name in columns}
+    rewritten = [node for node in notice.nodes() if isinstance(node, exp.EQ | exp.Like | exp.ILike)]
     switches: dict[tuple[str, Flag], bool] = {}
-    for search, column, text in searches(written):
+    for (search, column, text), node in product(searches(written), rewritten):
         name = names.get(name_key(column.name))
-        for node in notice.nodes():
-            if name is None or not isinstance(node, exp.EQ | exp.Like | exp.ILike):
-                continue
-            subject, literal = node.this.find(exp.Column), node.expression.find(exp.Literal)
-            if (
-                subject
-                and literal
-                and subject.name == column.name
-                and literal.name.lower().strip("%") == text.lower().strip("%")
-            ):
-                if isinstance(search, exp.EQ):
-                    switches[name, "partial"] = not isinstance(node, exp.EQ) and literal.name.startswith("%")
-                switches[name, "ignore_case"] = isinstance(node, exp.ILike) or bool(
-                    node.this.find(exp.Lower, exp.Upper)
-                )
+        subject, literal = node.this.find(exp.Column), node.expression.find(exp.Literal)
+        is_same_value = literal and literal.name.lower().strip("%") == text.lower().strip("%")
+        if name and subject and subject.name == column.name and is_same_value:
+            if isinstance(search, exp.EQ):
+                switches[name, "partial"] = not isinstance(node, exp.EQ) and literal.name.startswith("%")
+            switches[name, "ignore_case"] = isinstance(node, exp.ILike) or bool(node.this.find(exp.Lower, exp.Upper))
     return switches

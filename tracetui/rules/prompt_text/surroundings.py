@@ -11,7 +11,7 @@ from tracetui.analysis.turns import Place
 from tracetui.model import Config, Handoff, Step, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.tables.load.source import Source, copies, newest, open_source
-from tracetui.tables.load.table import Table, version_of
+from tracetui.tables.load.table import Table
 from tracetui.tables.replay.recorded import recorded_of
 
 
@@ -71,5 +71,5 @@ class Surroundings:
         opened = []
         for file, sheet in (named or dict.fromkeys(map(newest, copies(self.config.table_files)))).items():
             with suppress(InputError):  # the calls that query it report that
-                opened.append(open_source(version_of(file, sheet), TableSettings(), ("", "*"), file.stem))
+                opened.append(open_source(TableSettings(file=file, sheet=sheet), file.stem, is_database=True))
         return opened

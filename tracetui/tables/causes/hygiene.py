@@ -1,13 +1,15 @@
 """What is untidy in the table itself."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from tracetui.locale import phrase, sentences
-from tracetui.model import Finding, RuleDoc, Severity
+from tracetui.model import Finding, RuleDoc, Severity, TableSettings
 from tracetui.tables.causes.fix import finding
+from tracetui.tables.causes.outcomes import not_run
 from tracetui.tables.causes.quoting import listed, names, shown
+from tracetui.tables.load.source import Source, fitted, strays
 from tracetui.tables.load.table import Column, Table
 from tracetui.text.dates import read_date
 from tracetui.text.numbers import decimal_marks
@@ -29,8 +31,14 @@ _WORD = re.compile(r"[^\d\s.,+\-−'’]|^\D+$")
 _TOTAL = wording("TOTAL_LABEL", r"\s*{}[: ]*")
 
 
+def check(source: Source, settings: TableSettings, sheets: Iterable[Table | None]) -> list[Finding]:
+    """Of the settings, of the files that were left out, and of these sheets."""
+    found = [*_stray_settings(source, settings), *map(not_run.unread, source.unread)]
+    return found + [each for sheet in sheets if sheet for each in _of_sheet(sheet)]
+
+
 @lru_cache(maxsize=16)
-def check(table: Table) -> tuple[Finding, ...]:
+def _of_sheet(table: Table) -> tuple[Finding, ...]:
     found = [*_headers(table), *_second_header(table), *_totals(table), *_rows(table)]
     if table.merged:
         found.append(finding(MERGED, phrase("table-merged-cells.found", table=table.name, areas=listed(table.merged))))
@@ -39,9 +47,10 @@ def check(table: Table) -> tuple[Finding, ...]:
     return tuple(found)
 
 
-def stray_settings(name: str, columns: Sequence[str], strays: list[str]) -> Finding:
-    message = phrase("table-settings.found", columns=names(strays), table=name)
-    return finding(SETTINGS, message, phrase("table.columns", columns=names(columns)))
+def _stray_settings(source: Source, settings: TableSettings) -> Iterator[Finding]:
+    if unknown := strays(settings, source):
+        message = phrase("table-settings.found", columns=names(unknown), table=source.name)
+        yield finding(SETTINGS, message, phrase("table.columns", columns=names([*fitted(settings, source).columns])))
 
 
 def _headers(table: Table) -> Iterator[Finding]:
@@ -53,7 +62,7 @@ def _headers(table: Table) -> Iterator[Finding]:
         )
         yield finding(HEADER, message, advice=phrase("table-header.add"))
         return
-    strays: list[str] = []
+    outside: list[str] = []
     for column in table.columns:
         facts = {"letters": column.letters, "table": table.name, "column": column.name}
         if column.header and column.name != column.header:
@@ -63,9 +72,9 @@ def _headers(table: Table) -> Iterator[Finding]:
             if len(filled) * 2 > len(table.row_numbers):
                 yield finding(HEADER, phrase("table-header.empty", **facts), column=column.name)
             else:
-                strays += [f"{column.letters}{row}" for row in filled]
-    if strays:
-        yield finding(SCATTERED, phrase("table-scattered-cells.found", table=table.name, cells=listed(strays)))
+                outside += [f"{column.letters}{row}" for row in filled]
+    if outside:
+        yield finding(SCATTERED, phrase("table-scattered-cells.found", table=table.name, cells=listed(outside)))
 
 
 def _is_like_its_cells(column: Column) -> bool:

@@ -8,6 +8,8 @@ from itertools import compress
 
 from sqlglot import exp
 
+from tracetui.locale import Phrase
+from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, column_node
@@ -78,7 +80,7 @@ class Match:
 
     @property
     def ignores_case(self) -> bool:
-        if self.obeys_ignore_case and self.replay.column_settings(self.column.name).ignore_case:
+        if self.obeys_ignore_case and self.replay.is_on(self.column.name, "ignore_case"):
             return True
         return self._like_ignores_case if self.is_like else self.subject.parent is not self.condition
 
@@ -87,7 +89,7 @@ class Match:
         """The texts that a cell must hold in turn, the first at its start and the last at its end."""
         if self.is_like:
             return tuple(re.split("[%_]+", self.pattern))
-        is_partial = self.obeys_settings and self.replay.column_settings(self.column.name).partial
+        is_partial = self.obeys_settings and self.replay.is_on(self.column.name, "partial")
         return ("", self.pattern, "") if is_partial else (self.pattern,)
 
     @property
@@ -140,6 +142,10 @@ class Match:
                 ladder[level] = fresh + [cell for cell in found if cell in seen]
                 seen.update(fresh)
         return ladder
+
+    def facts(self, cells: Sequence[str]) -> dict[str, Phrase | str]:
+        """The parameters of a message that says where these cells are, and what was `written`."""
+        return located(self.column, cells) | {"written": shown(self.text)}
 
     def pointed_at(self, cells: Sequence[str], column: Cells | None = None) -> tuple[Edit, ...]:
         """Edits that make it look for exactly these cells, perhaps in another column."""

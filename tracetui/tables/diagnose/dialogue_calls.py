@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.analysis.turns import Turns, opens_turn
@@ -16,10 +17,9 @@ from tracetui.tables.causes.values import typo
 from tracetui.tables.diagnose.doctor import Diagnosis, diagnose
 from tracetui.tables.diagnose.unverified import Witness
 from tracetui.tables.load.source import open_source
-from tracetui.tables.load.table import version_of
 from tracetui.tables.replay.binding import Binder, TableBinding, configured
 from tracetui.tables.replay.recorded import recorded_of
-from tracetui.tables.sql.parsing import parse_any, table_names
+from tracetui.tables.sql.parsing import tables_named
 from tracetui.tables.suvvy_settings import LABELS, Platform, flag_name, platform_of
 
 _RECENT_MESSAGES = 30
@@ -30,8 +30,7 @@ MAX_SLOW_SECONDS = 8.0
 
 def diagnose_call(call: ToolCall, sql: str, binding: TableBinding, platform: Platform) -> Diagnosis:
     """Raises InputError if the table cannot be read."""
-    version = version_of(binding.file, binding.settings.sheet)
-    return diagnose(version, binding.settings, platform, sql, recorded_of(call), call.rewritten_sql)
+    return diagnose(binding.settings, platform, sql, recorded_of(call), call.rewritten_sql)
 
 
 def findings_of(dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -> Iterator[Finding]:
@@ -64,10 +63,8 @@ def _mended(dialogue: Dialogue, config: Config) -> set[str]:
 class _Examiner:
     def __init__(self, dialogue: Dialogue, calls: Sequence[ToolCall], config: Config) -> None:
         self._dialogue = dialogue
-        self._calls = calls
-        self._config = config
-        self._witnesses: dict[str, Witness] = {}
-        self._binders: dict[str, Binder] = {}
+        self._binder = cache(lambda tool: Binder(tool, calls, config))
+        self._witness = cache(lambda tool: Witness(tool, configured(tool, config), calls, dialogue))
         self._told: set[Finding] = set()
         self._slow_seconds = 0.0
 
@@ -86,9 +83,7 @@ class _Examiner:
                 diagnosis = self._timed(call, sql, binding, platform)
             except InputError as error:
                 fleeting.note()  # a database may only be locked
-                yield from self._once(
-                    [finding(not_run.UNREADABLE, phrase("table-unreadable.cause", cause=error.args[0]))]
-                )
+                yield from self._once([not_run.unread(error.args[0])])
             else:
                 for found in diagnosis.findings:
                     yield _with_basis(_with_origin(found, diagnosis.typos, said), diagnosis, binding, platform)
@@ -99,29 +94,18 @@ class _Examiner:
 
     def _timed(self, call: ToolCall, sql: str, binding: TableBinding, platform: Platform) -> Diagnosis:
         # Reading the file is not the query's fault.
-        open_source(version_of(binding.file, binding.settings.sheet), binding.settings, table_names(parse_any(sql)), "")
+        open_source(binding.settings, written=tables_named(sql))
         start = time.thread_time()
         diagnosis = diagnose_call(call, sql, binding, platform)
         if (seconds := time.thread_time() - start) > _SLOW_SECONDS:
             self._slow_seconds += seconds
         return diagnosis
 
-    def _binder(self, tool: str) -> Binder:
-        if tool not in self._binders:
-            self._binders[tool] = Binder(tool, (call for call in self._calls if call.name == tool), self._config)
-        return self._binders[tool]
-
     def _once(self, findings: Sequence[Finding]) -> list[Finding]:
         """What is about the table is said at its first call only."""
         fresh = [found for found in findings if found not in self._told]
         self._told.update(fresh)
         return fresh
-
-    def _witness(self, tool: str) -> Witness:
-        if tool not in self._witnesses:
-            results = (recorded_of(call) for call in self._calls if call.name == tool)
-            self._witnesses[tool] = Witness(tool, configured(tool, self._config), results, self._dialogue)
-        return self._witnesses[tool]
 
 
 def _with_origin(found: Finding, typos: dict[Phrase, tuple[str, str]], said: Sequence[str]) -> Finding:

@@ -6,23 +6,24 @@ from functools import lru_cache
 
 from tracetui.analysis.sql_text import is_write
 from tracetui.locale import Phrase, phrase
-from tracetui.model import ColumnSettings, Finding, Severity, TableSettings
+from tracetui.model import Finding, Severity, TableSettings
 from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.clauses import pre_query, syntax
-from tracetui.tables.causes.fix import as_note, finding, with_evidence
+from tracetui.tables.causes.fix import as_note, with_evidence
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.matches import matches_in
 from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
 from tracetui.tables.causes.traps import arbitrary_row
 from tracetui.tables.diagnose.query_faults import Faults, always_string_filter, find_faults
-from tracetui.tables.load.source import Source, fitted, open_source, original_name
-from tracetui.tables.load.table import TableVersion
+from tracetui.tables.load.source import Source, open_source, original_name
+from tracetui.tables.load.table import TableVersion, version_of
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.dialects import translations
-from tracetui.tables.sql.parsing import SqlQuery, only_table, parse_any, table_names
+from tracetui.tables.sql.parsing import SqlQuery, only_table, parse_any, tables_named
 from tracetui.tables.sql.same_query import same_query
-from tracetui.tables.suvvy_settings import TABLE_NAME, Platform, Switches, switches_in_notice
+from tracetui.tables.sql.schema import TABLE_NAME
+from tracetui.tables.suvvy_settings import Platform, Switches, switches_in_notice
 from tracetui.text.numbers import are_plain
 
 _KEPT_DIAGNOSES = 512
@@ -49,49 +50,32 @@ class Diagnosis:
     typos: dict[Phrase, tuple[str, str]] = field(default_factory=dict)
 
 
-def diagnose(
-    version: TableVersion, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = ""
-) -> Diagnosis:
+def diagnose(settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = "") -> Diagnosis:
     """Raises InputError if the table cannot be read."""
-    columns = tuple(settings.columns.items())
-    return _remembered(version, settings.pre_query, settings.limit_rows, columns, platform, sql, recorded, notice)
+    assert settings.file
+    return _remembered(version_of(settings.file), settings, platform, sql, recorded, notice)
 
 
 @lru_cache(maxsize=_KEPT_DIAGNOSES)
 def _remembered(
-    version: TableVersion,
-    pre_query: str,
-    limit_rows: int | None,
-    columns: tuple[tuple[str, ColumnSettings], ...],
-    platform: Platform,
-    sql: str,
-    recorded: Recorded,
-    notice: str,
+    version: TableVersion, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str
 ) -> Diagnosis:
-    settings = TableSettings(
-        file=version.path, sheet=version.sheet, pre_query=pre_query, limit_rows=limit_rows, columns=dict(columns)
-    )
     # Other platforms name their tables. Only an error shows that the query got the name wrong.
     is_misnamed = recorded.kind == "error" and "table" in recorded.text.lower()
     own_name = TABLE_NAME if platform.has_settings else original_name(version.path)
     name = own_name if is_misnamed else only_table(sql) or TABLE_NAME
-    source = open_source(
-        version, settings, table_names(parse_any(sql)), name, is_misnamed and not platform.has_settings
-    )
+    source = open_source(settings, name, tables_named(sql), is_misnamed and not platform.has_settings)
     return examine(source, settings, platform, sql, recorded, notice)[0]
 
 
 def examine(
     source: Source, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = ""
 ) -> tuple[Diagnosis, Replayed]:
-    settings, strays = fitted(settings, source)
     exam = _Examination(Replay(source, settings, platform), sql, recorded, notice)
     faults, outcome = exam.faults(), exam.outcome
     findings = list(faults.findings)
-    sheets = [source.sheet] if source.sheet else [t.sheet for t in exam.replay.tables_in(exam.query) if t.sheet]
-    about_table = [hygiene.stray_settings(source.name, list(settings.columns), strays)] if strays else []
-    about_table += [finding(not_run.UNREADABLE, phrase("table-unreadable.cause", cause=why)) for why in source.unread]
-    about_table += [found for sheet in sheets for found in hygiene.check(sheet)]
+    sheets = [source.sheet] if source.sheet else [table.sheet for table in exam.replay.tables_in(exam.query)]
+    about_table = hygiene.check(source, settings, sheets)
     if platform is Platform.SUVVY and source.sheet and (unfit := hygiene.unfit_for_suvvy(source.sheet)):
         # If Suvvy gave rows, it has a copy that it can read. If not, this explains why the replay finds some.
         is_cause = not recorded.has_rows and recorded.kind != "text"
@@ -127,9 +111,8 @@ class _Examination:
         self._keep_spelt_numbers()
         if self._is_other_dialect():
             in_sqlite = (configured.read(text) for text, _ in translations(sql))
-            self.query = next(
-                (each for each in in_sqlite if not self.replay.view.database.error_in(each.sql)), self.query
-            )
+            runnable = (each for each in in_sqlite if not self.replay.view.database.error_in(each.sql))
+            self.query = next(runnable, self.query)
         if not is_write(sql):
             self.replay.limit_time(self.query)
         self._recorded = recorded.with_columns(self.outcome.columns)
@@ -150,9 +133,8 @@ class _Examination:
         if not self._recorded.accepts_sql or not (is_elsewhere or syntax.is_syntax_error(error)) or not parse_any(sql):
             return False
         # sqlglot forgives some slips that no database does.
-        return (
-            self._recorded.kind == "rows" or syntax.is_dialect(sql) or not syntax.mend(sql, view.database, view.columns)
-        )
+        is_accepted = self._recorded.kind == "rows" or syntax.is_dialect(sql)
+        return is_accepted or not syntax.mend(sql, view.database, view.columns)
 
     def _follow_notice(self, notice: SqlQuery) -> None:
         self.noticed = switches_in_notice(self.query, notice, self.replay.settings.columns)
@@ -163,8 +145,8 @@ class _Examination:
     def _keep_spelt_numbers(self) -> None:
         """A query for `'27,000'` was written by an agent that saw the column as text."""
         for match in matches_in(self.query, self.replay):
-            source = match.stored.source
-            if source and source.is_formatted and re.search(r"\d[,\s]", match.text) and not are_plain([match.text]):
+            is_formatted = (source := match.stored.source) and source.numbers and not source.is_plain
+            if is_formatted and re.search(r"\d[,\s]", match.text) and not are_plain([match.text]):
                 self.replay = self.replay.switched({(match.column.name, "always_string"): True})
 
     def faults(self) -> Faults:
@@ -219,11 +201,7 @@ class _Examination:
         return mismatch.unexplained(self.query, self.replay, self.outcome, self._recorded)
 
     def _fixed_since_notice(self) -> Faults | None:
-        changed = {
-            (name, flag): True
-            for (name, flag), was_on in self.noticed.items()
-            if not was_on and getattr(self._configured.column_settings(name), flag)
-        }
+        changed = {key: True for key, was_on in self.noticed.items() if not was_on and self._configured.is_on(*key)}
         if changed and self.outcome.is_empty and (now := self.replay.switched(changed).run(self._written)).has_rows:
             return Faults([mismatch.fixed(changed, now)])
         return None
@@ -240,9 +218,8 @@ class _Examination:
             return None
         sources = {cells.name: cells.source for cells in self.replay.columns_in(self.query)}
         for name, _ in switches:
-            source = sources.get(name)
-            is_plain = source is not None and source.numbers is not None and not source.is_formatted
-            if not is_plain or self.replay.column_settings(name).always_string is not False:
+            source, settings = sources.get(name), self.replay.settings.columns.get(name)
+            if not (source and source.is_plain and settings and settings.always_string is False):
                 return None
         return Faults([mismatch.fixed(dict.fromkeys(switches, False), self.outcome)])
 

@@ -111,7 +111,7 @@ def _in_values(query: SqlQuery, replay: Replay) -> Faults:
 def always_string_filter(query: SqlQuery, replay: Replay, with_equality: bool) -> Faults | None:
     """On the platform a filter by number fails on such a column, whatever SQLite makes of it."""
     for column in text_number.filtered_columns(query, replay, with_equality):
-        if replay.column_settings(column.name).always_string:
+        if replay.is_on(column.name, "always_string"):
             fix = text_number.filter_fix(query, replay, column)
             return _reported([fix], RepairSearch(query, replay), query, replay, shows_effect=False)
     return None

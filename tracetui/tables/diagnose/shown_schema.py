@@ -8,12 +8,13 @@ from itertools import islice
 from sqlglot import exp
 
 from tracetui.locale import phrase
-from tracetui.model import Dialogue, Finding, Message, Severity, TableSettings, ToolCall, Value, walk
+from tracetui.model import Dialogue, Finding, Message, Severity, TableSettings, ToolCall, walk
 from tracetui.model.files import InputError
+from tracetui.model.text import scalars
 from tracetui.tables.causes.clauses import syntax
 from tracetui.tables.causes.fix import with_evidence
 from tracetui.tables.diagnose.query_faults import JOIN_CAUSES, misnamed
-from tracetui.tables.load.source import Source, fitted
+from tracetui.tables.load.source import Source
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import MAX_QUERY_LENGTH
@@ -30,7 +31,8 @@ def schema_in(dialogue: Dialogue) -> Source | None:
     steps = list(walk(dialogue.steps))
     values = [step.result for step in steps if isinstance(step, ToolCall)]
     values += [step.text for step in steps if isinstance(step, Message) and step.role == "system"]
-    statements = islice(dict.fromkeys(each for text in _texts(values) for each in _statements(text)), _MOST_TABLES)
+    texts = (value for value in scalars(values) if isinstance(value, str))
+    statements = islice(dict.fromkeys(each for text in texts for each in _statements(text)), _MOST_TABLES)
     outlines = {outline.name.lower(): outline for each in statements if (outline := _outline(parse_any(each)))}
     return Source("", declared=tuple(outlines.values())) if outlines else None
 
@@ -38,7 +40,7 @@ def schema_in(dialogue: Dialogue) -> Source | None:
 def faults_by_schema(sql: str, schema: Source, recorded: Recorded) -> list[Finding]:
     """No repair can be run. A name is called wrong only if the platform complained: the schema may be a part."""
     try:
-        replay = Replay(schema, fitted(TableSettings(), schema)[0], Platform.OTHER)
+        replay = Replay(schema, TableSettings(), Platform.OTHER)
     except InputError:
         return []
     query, error = replay.read(sql), replay.view.database.error_in(sql)
@@ -52,14 +54,6 @@ def faults_by_schema(sql: str, schema: Source, recorded: Recorded) -> list[Findi
         found = with_evidence(correction.finding, phrase("table.unverified.schema"))
         findings.append(found if error else replace(found, severity=Severity.WARNING))
     return findings
-
-
-def _texts(value: Value) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
 
 
 def _statements(text: str) -> Iterator[str]:

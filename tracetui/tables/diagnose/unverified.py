@@ -10,7 +10,7 @@ from itertools import islice
 from sqlglot import exp
 
 from tracetui.locale import phrase, sentences
-from tracetui.model import Dialogue, Finding, Severity, TableSettings
+from tracetui.model import Dialogue, Finding, Severity, TableSettings, ToolCall
 from tracetui.tables.causes.clauses import empty, syntax
 from tracetui.tables.causes.fix import as_note, finding, with_evidence
 from tracetui.tables.causes.formats import text_number
@@ -21,21 +21,14 @@ from tracetui.tables.diagnose.query_faults import Faults
 from tracetui.tables.diagnose.repair_search import RepairSearch
 from tracetui.tables.diagnose.shown_schema import faults_by_schema, schema_in
 from tracetui.tables.load.grid import Grid
-from tracetui.tables.load.source import Source, fitted
+from tracetui.tables.load.source import Source
 from tracetui.tables.load.table import Table, table_of
-from tracetui.tables.replay.recorded import Recorded
+from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import Database, Stored
 from tracetui.tables.sql.parsing import RANGES, SqlQuery, only_table, parse_any
-from tracetui.tables.suvvy_settings import (
-    TABLE_NAME,
-    Flag,
-    Platform,
-    described,
-    searches,
-    switch_advice,
-    switches_in_notice,
-)
+from tracetui.tables.sql.schema import TABLE_NAME
+from tracetui.tables.suvvy_settings import Flag, Platform, described, searches, switch_advice, switches_in_notice
 
 _GRAMMAR = ("near ", "unrecognized token", "incomplete input")
 _NO_COLUMN = re.compile(r"""(?:no such column:|unknown column|column(?= \S+ does not exist)) ["'`]?([\w.]+)""", re.I)
@@ -46,11 +39,11 @@ _MOST_ROWS = 2000
 class Witness:
     """The rows that a tool returned anywhere in a dialogue: a glimpse of its table."""
 
-    def __init__(self, tool: str, settings: TableSettings, results: Iterable[Recorded], dialogue: Dialogue) -> None:
+    def __init__(self, tool: str, settings: TableSettings, calls: Iterable[ToolCall], dialogue: Dialogue) -> None:
         self._dialogue = dialogue
         self._tool = tool
         self._settings = settings
-        self._results = results
+        self._results = (recorded_of(call) for call in calls if call.name == tool)
 
     @cached_property
     def _glimpse(self) -> Table | None:
@@ -106,7 +99,7 @@ class Witness:
             return None
         columns = {name: replace(column, header=None, hidden=False) for name, column in self._settings.columns.items()}
         source = Source(self._tool, ((table_name, self._glimpse),))
-        replay = Replay(source, fitted(TableSettings(columns=columns), source)[0], platform)
+        replay = Replay(source, TableSettings(columns=columns), platform)
         query = replay.read(sql)
         replay = replay.switched(switches_in_notice(query, replay.read(notice), replay.settings.columns))
         findings, typos = [], {}

@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 MAX_FILE_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_CELLS = 10_000_000
+TOO_MANY_CELLS = phrase("table.file.too-many-cells", limit=MAX_CELLS)
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;]*\r?\n', re.IGNORECASE)
-_TOO_MANY_CELLS = phrase("table.file.too-many-cells", limit=MAX_CELLS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def _read_csv(text: str) -> Grid:
     first_line = text.partition("\n")[0]
     is_padded = 0 < first_line.count(separator) == first_line.count(separator + " ")
     if text.count(separator) > 2 * MAX_CELLS:  # One line can hold them all.
-        raise InputError(_TOO_MANY_CELLS)
+        raise InputError(TOO_MANY_CELLS)
     # The added line ends up inside a cell only if a quote is never closed.
     lines = io.StringIO(text + "\n\0", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded)
@@ -75,7 +75,7 @@ def _read_csv(text: str) -> Grid:
         for row in reader:
             width = max(width, len(row))
             if len(rows) * width > MAX_CELLS:
-                raise InputError(_TOO_MANY_CELLS)
+                raise InputError(TOO_MANY_CELLS)
             rows.append(row)
     except csv.Error:
         cause = phrase("table.file.long-cell", line=reader.line_num, limit=csv.field_size_limit())
@@ -125,7 +125,7 @@ def _read_workbook(data: bytes, wanted: str | int | None) -> Grid:
 
 def _grid_of(sheet: "CalamineSheet", merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> Grid:
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
-        raise InputError(_TOO_MANY_CELLS)
+        raise InputError(TOO_MANY_CELLS)
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
     return Grid(rows, merged=tuple(f"{_address(*first)}:{_address(*last)}" for first, last in merged))
 

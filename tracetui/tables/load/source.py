@@ -8,10 +8,10 @@ from pathlib import Path
 from tracetui.locale import Phrase, phrase
 from tracetui.model import ColumnSettings, TableSettings
 from tracetui.model.files import InputError
-from tracetui.tables.load.grid import MAX_CELLS
+from tracetui.tables.load.grid import MAX_CELLS, TOO_MANY_CELLS
 from tracetui.tables.load.sqlite_file import SqliteFile, is_sqlite, open_sqlite
-from tracetui.tables.load.table import Table, TableVersion, files_in, load_table, version_of
-from tracetui.tables.sql.schema import Outline
+from tracetui.tables.load.table import Table, TableVersion, files_in, load_table, unreadable, version_of
+from tracetui.tables.sql.schema import TABLE_NAME, Outline
 from tracetui.text.likeness import key_of
 
 _COPY = re.compile(r"\s*\((\d+)\)$")
@@ -35,20 +35,30 @@ class Source:
         """Its table, if that is all there is."""
         return self.sheets[0][1] if len(self.sheets) == 1 else None
 
+    def called(self, name: str) -> "Source":
+        """With that name in SQL, if it is a lone sheet."""
+        return replace(self, sheets=((name, self.sheet),)) if self.sheet else self
+
     @property
     def outlines(self) -> tuple[Outline, ...]:
         own = (Outline(name, tuple(column.name for column in table.columns)) for name, table in self.sheets)
         return (*own, *(self.file.outlines if self.file else self.declared))
 
+    @property
+    def headers(self) -> list[str]:
+        return list(dict.fromkeys(column for outline in self.outlines for column in outline.columns))
+
 
 def open_source(
-    version: TableVersion, settings: TableSettings, written: Collection[str], name: str, is_database: bool = False
+    settings: TableSettings, name: str = TABLE_NAME, written: Collection[str] = (), is_database: bool = False
 ) -> Source:
-    """`written` are the tables that the query names, and `name` is for a lone sheet. Raises InputError.
+    """`name` is for a lone sheet, and `written` are the tables that the query names. Raises InputError.
 
     `is_database` takes a workbook whole even if the query names none of its sheets.
     """
-    path, columns = version.path, settings.columns.values()
+    if (path := settings.file) is None:
+        raise InputError(phrase("table.bench.no-file"))
+    version, columns = version_of(path, settings.sheet), settings.columns.values()
     is_shaped = settings.pre_query.strip() or any(column.hidden or column.header for column in columns)
     if is_sqlite(path) or path.is_dir():
         if is_shaped or version.sheet is not None or (path.is_file() and any(c.always_string for c in columns)):
@@ -73,8 +83,7 @@ def _of_sheets(path: Path, versions: dict[str, TableVersion], written: Collectio
         try:
             table = load_table(version)
             if (cells := cells + table.cell_count) > MAX_CELLS:
-                cause = phrase("table.file.too-many-cells", limit=MAX_CELLS)
-                raise InputError(phrase("table.file.unreadable", path=str(path), cause=cause))
+                raise unreadable(path, TOO_MANY_CELLS)
         except InputError as error:
             if key_of(name) in spellings or cells > MAX_CELLS:
                 raise
@@ -83,7 +92,7 @@ def _of_sheets(path: Path, versions: dict[str, TableVersion], written: Collectio
             # Whoever loaded `Order items.csv` into a database may have called it `order_items`.
             sheets.setdefault(name.lower(), (spellings.get(key_of(name), name), table))
     if not sheets:
-        raise InputError(phrase("table.file.unreadable", path=str(path), cause=phrase("table.file.no-tables")))
+        raise unreadable(path, phrase("table.file.no-tables"))
     return Source(path.resolve().name, tuple(sheets[name] for name in sorted(sheets)), unread=tuple(unread))
 
 
@@ -106,22 +115,26 @@ def newest(files: Sequence[Path]) -> Path:
     return max(recent, key=lambda file: (int(copy[1]) if (copy := _COPY.search(file.stem)) else 0, times[file]))
 
 
-def fitted(settings: TableSettings, source: Source) -> tuple[TableSettings, list[str]]:
-    """Settings with an entry for each name of a column, in their order, and the entries that name no column."""
+def fitted(settings: TableSettings, source: Source) -> TableSettings:
+    """With an entry for each name of a column, in their order, and no others."""
     # Two tables may have `Name` and `name`. The entry that says something is the one for both.
     entries = sorted(settings.columns.items(), key=lambda entry: entry[1] != ColumnSettings())
     by_header = {_loose(column.header or name): (name, column) for name, column in entries}
-    headers = dict.fromkeys(column for outline in source.outlines for column in outline.columns)
     columns = {}
-    for header in headers:
+    for header in source.headers:
         name, column = by_header.get(_loose(header), (header, ColumnSettings()))
         is_renamed = column.header is not None and name != header
         columns[name if is_renamed else header] = replace(column, header=header if is_renamed else None)
-    if source.sheet and len({name.lower() for name in columns}) < len(headers):
+    if source.sheet and len({name.lower() for name in columns}) < len(source.headers):
         raise InputError(phrase("table.file.same-name", table=source.name))
-    known = set(map(_loose, headers))
-    strays = [column.header or name for key, (name, column) in by_header.items() if key not in known]
-    return replace(settings, columns=columns), strays
+    return replace(settings, columns=columns)
+
+
+def strays(settings: TableSettings, source: Source) -> list[str]:
+    """The columns that have settings and are not there."""
+    known = set(map(_loose, source.headers))
+    headers = (column.header or name for name, column in settings.columns.items())
+    return [header for header in headers if _loose(header) not in known]
 
 
 def _loose(name: str) -> str:

@@ -11,8 +11,8 @@ from itertools import groupby
 from pathlib import Path
 
 from tracetui.locale import phrase
-from tracetui.model.files import InputError, os_cause
-from tracetui.tables.load.table import JOURNALS, TableVersion
+from tracetui.model.files import os_cause
+from tracetui.tables.load.table import JOURNALS, TableVersion, unreadable
 from tracetui.tables.sql.schema import Link, Outline
 
 ENDINGS = (".sqlite", ".sqlite3", ".db", ".db3")
@@ -28,19 +28,19 @@ def is_sqlite(path: Path) -> bool:
 
 
 class SqliteFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, version: TableVersion) -> None:
         """Raises InputError, naming the file."""
+        path = version.path
         try:
             self._path = self._settled(path.resolve())
             with closing(self.connect()) as db:
                 self.outlines = tuple(_outlines(db))
-        except (OSError, sqlite3.Error) as error:
-            cause = (
-                os_cause(error) if isinstance(error, OSError) else phrase("table.file.no-database", error=str(error))
-            )
-            raise InputError(phrase("table.file.unreadable", path=str(path), cause=cause)) from None
+        except OSError as error:
+            raise unreadable(path, os_cause(error)) from None
+        except sqlite3.Error as error:
+            raise unreadable(path, phrase("table.file.no-database", error=str(error))) from None
         if not self.outlines:
-            raise InputError(phrase("table.file.unreadable", path=str(path), cause=phrase("table.file.no-tables")))
+            raise unreadable(path, phrase("table.file.no-tables"))
 
     def connect(self) -> sqlite3.Connection:
         # Even a read-only connection makes and writes files beside a database in WAL mode. An immutable one does not.
@@ -63,9 +63,7 @@ class SqliteFile:
         return folder / path.name
 
 
-@lru_cache(maxsize=16)
-def open_sqlite(version: TableVersion) -> SqliteFile:
-    return SqliteFile(version.path)
+open_sqlite = lru_cache(maxsize=16)(SqliteFile)
 
 
 def _outlines(db: sqlite3.Connection) -> Iterator[Outline]:

@@ -38,9 +38,9 @@ class Column:
     """The rows of a workbook in which a formula failed, with what they show. Their cells are empty."""
 
     @property
-    def is_formatted(self) -> bool:
-        """It holds numbers that another program may take for text, such as `27,000`."""
-        return self.numbers is not None and self.numbers is not self.cells
+    def is_plain(self) -> bool:
+        """It holds numbers that no program would take for text, as some would `27,000`."""
+        return self.numbers is self.cells
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -94,7 +94,7 @@ def files_in(folder: Path) -> list[Path]:
     return []
 
 
-_loaded: OrderedDict[TableVersion, Table | Phrase] = OrderedDict()
+_loaded: OrderedDict[TableVersion, Table | InputError] = OrderedDict()
 _loading = threading.Lock()
 
 
@@ -104,8 +104,8 @@ def load_table(version: TableVersion) -> Table:
         table = _loaded[version] = _loaded.pop(version) if version in _loaded else _read(version)
         while len(_loaded) > _KEPT_TABLES or sum(map(_cell_count, _loaded.values())) > MAX_CELLS:
             _loaded.popitem(last=False)
-    if isinstance(table, Phrase):
-        raise InputError(table)
+    if isinstance(table, InputError):
+        raise InputError(*table.args)
     return table
 
 
@@ -130,11 +130,11 @@ def texts_in(version: TableVersion) -> frozenset[str]:
     return frozenset(cell.strip().lower() for column in columns for cell in set(column.cells))
 
 
-def _cell_count(table: Table | Phrase) -> int:
-    return 0 if isinstance(table, Phrase) else table.cell_count
+def _cell_count(table: Table | InputError) -> int:
+    return 0 if isinstance(table, InputError) else table.cell_count
 
 
-def _read(version: TableVersion) -> Table | Phrase:
+def _read(version: TableVersion) -> Table | InputError:
     try:
         if version.path.exists() and not version.path.is_file():
             raise InputError(phrase("table.file.not-a-file"))
@@ -142,8 +142,11 @@ def _read(version: TableVersion) -> Table | Phrase:
     except (OSError, InputError) as error:
         if isinstance(error, OSError) and not isinstance(error, FileNotFoundError):
             fleeting.note()
-        cause = os_cause(error) if isinstance(error, OSError) else error.args[0]
-        return phrase("table.file.unreadable", path=str(version.path), cause=cause)
+        return unreadable(version.path, os_cause(error) if isinstance(error, OSError) else error.args[0])
+
+
+def unreadable(path: Path, cause: Phrase | str) -> InputError:
+    return InputError(phrase("table.file.unreadable", path=str(path), cause=cause))
 
 
 def table_of(name: str, grid: Grid) -> Table:

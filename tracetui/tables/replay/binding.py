@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from sqlglot import exp
 
-from tracetui.analysis.sql_text import is_write, sql_of
+from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, TableSettings, ToolCall
 from tracetui.model.files import InputError
@@ -20,8 +20,8 @@ from tracetui.tables.load.sqlite_file import ENDINGS, open_sqlite
 from tracetui.tables.load.table import TableVersion, column_names, load_table, other_sheets, texts_in, version_of
 from tracetui.tables.replay.keys import name_stems
 from tracetui.tables.replay.recorded import Recorded, recorded_of
-from tracetui.tables.sql.parsing import SqlQuery, parse_any, table_names, unknown_columns
-from tracetui.tables.suvvy_settings import TABLE_NAME
+from tracetui.tables.sql.parsing import SqlQuery, parse, parse_any, tables_named, unknown_columns
+from tracetui.tables.sql.schema import TABLE_NAME
 from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import has_word, key_of, stem
 from tracetui.text.words import words
@@ -31,29 +31,15 @@ _IN_ANY_TABLE = words("USUAL_COLUMNS")
 _KEY_WORDS = words("KEY_WORDS")
 _Tables: TypeAlias = Mapping[str, Sequence[str] | TableVersion]
 """By name, each with its columns, or with the sheet to read them from."""
-_REASONS = {
-    "config": phrase("table.bound.config"),
-    "name": phrase("table.bound.name"),
-    "columns": phrase("table.bound.columns"),
-    "tables": phrase("table.bound.tables"),
-}
 _WITNESSES = 20
 _TELLING_TEXTS = 3
 
 
-@dataclass(frozen=True, slots=True)
-class TableBinding:
+class TableBinding(NamedTuple):
     file: Path
     settings: TableSettings
-    how: Literal["config", "name", "columns", "tables"]
-    rivals: int = 0
-    """How many older copies of the file fit as well."""
-
-    @property
-    def reason(self) -> Phrase:
-        reason, sheet = _REASONS[self.how], self.settings.sheet
-        reason = phrase("table.bound.newest", reason=reason, count=self.rivals + 1) if self.rivals else reason
-        return reason if sheet is None else phrase("table.bound.sheet", reason=reason, sheet=sheet)
+    reason: Phrase
+    """Why this table."""
 
 
 def configured(tool: str, config: Config) -> TableSettings:
@@ -65,17 +51,22 @@ class Binder:
 
     def __init__(self, tool: str, calls: Iterable[ToolCall], config: Config) -> None:
         self._tool = tool
-        self._calls = calls
+        self._calls = (call for call in calls if call.name == tool and runs_query(call))
         self._files = [file for file in config.table_files if file.suffix.lower() not in ENDINGS]
         self._databases = [file for file in config.table_files if file.suffix.lower() in ENDINGS]
         self._settings = configured(tool, config)
         self._renamed = [name for name, column in self._settings.columns.items() if column.header]
-        self._verdicts: dict[tuple[TableVersion, str], bool] = {}
+        self._is_ruled_out = cache(self._is_contradicted)
 
     def bind(self, sql: str) -> TableBinding | None:
         if self._settings.file:
-            return TableBinding(self._settings.file, self._settings, "config")
+            return self._bound(phrase("table.bound.config"), self._settings.file, self._settings.sheet)
         return self._database_for(sql) or self._sheet_for(sql)
+
+    def _bound(self, reason: Phrase, file: Path, sheet: str | int | None, copy_count: int = 1) -> TableBinding:
+        reason = phrase("table.bound.newest", reason=reason, count=copy_count) if copy_count > 1 else reason
+        reason = reason if sheet is None else phrase("table.bound.sheet", reason=reason, sheet=sheet)
+        return TableBinding(file, replace(self._settings, file=file, sheet=sheet), reason)
 
     def _database_for(self, sql: str) -> TableBinding | None:
         """It has every table that the tool is known to have, and more of the query's than any other."""
@@ -83,7 +74,7 @@ class Binder:
         known = {key_of(name) for name in self._known_tables} - {"dual"}
         wanted = {stem(key_of(name)) for name in written}
         is_one_table, fits = len(written | self._known_tables) < 2, {}
-        asked = {column.name.lower() for column in unknown_columns(tree, ())} if (tree := parse_any(sql)) else set()
+        asked = _columns_in(sql)
         for place, tables in self._places(is_one_table and not (written and self._may_have_database)):
             own = set(map(key_of, tables))
             if not known <= own or (is_one_table and place not in self._databases and not _are_related(tables)):
@@ -97,15 +88,13 @@ class Binder:
         best = [place for place, fit in fits.items() if fit == max(fits.values())]
         if len(copies(best)) != 1:
             return None
-        file = newest(best)
-        return TableBinding(file, replace(self._settings, file=file), "tables", len(best) - 1)
+        return self._bound(phrase("table.bound.tables"), newest(best), self._settings.sheet, len(best))
 
     @property
     def _may_have_database(self) -> bool:
         """Not a tool that has a sheet's settings, or a file of its own name."""
-        return self._settings == TableSettings() and all(
-            _words(file.stem) != _words(self._tool) for file in self._files
-        )
+        has_own_file = any(_words(file.stem) == _words(self._tool) for file in self._files)
+        return self._settings == TableSettings() and not has_own_file
 
     def _places(self, is_for_sheet: bool) -> Iterator[tuple[Path, _Tables]]:
         """What could be a database, with its tables."""
@@ -124,12 +113,8 @@ class Binder:
         """Whether they have the columns that the platform was seen to accept."""
         known = set(map(key_of, self._known_tables))
         columns = [name for table in tables if key_of(table) in known for name in _columns_of(tables[table])]
-        trees = (
-            SqlQuery.read(sql, columns).tree
-            for sql, recorded in self._answered
-            if recorded.has_rows and _tables_in(sql)
-        )
-        return not any(tree and unknown_columns(tree, columns) for tree in trees)
+        worked = (sql for sql, recorded in self._answered if recorded.has_rows and _tables_in(sql))
+        return not any(parse(sql) and _lacking(sql, columns) for sql in worked)
 
     def _sheet_for(self, sql: str) -> TableBinding | None:
         if not self._files or len(tables := _tables_in(sql)) > 1:
@@ -152,8 +137,7 @@ class Binder:
         # The same sheet may be there twice: downloaded again, as CSV and as a workbook, or in two folders.
         file = newest(files)
         sheet = next(version.sheet for version in fitting if version.path == file)
-        settings = replace(self._settings, file=file, sheet=sheet)
-        return TableBinding(file, settings, "name" if named else "columns", len(files) - 1)
+        return self._bound(phrase("table.bound.name" if named else "table.bound.columns"), file, sheet, len(files))
 
     @cached_property
     def _answered(self) -> list[tuple[str, Recorded]]:
@@ -171,10 +155,7 @@ class Binder:
             first = version_of(file, self._settings.sheet)
             others = other_sheets(first) if first.sheet is None else ()
             sheets += [first, *(version_of(file, sheet) for sheet in others)]
-        for sheet in sheets:
-            if (sheet, table) not in self._verdicts:
-                self._verdicts[sheet, table] = self._is_contradicted(sheet, table)
-        return [sheet for sheet in sheets if not self._verdicts[sheet, table]]
+        return [sheet for sheet in sheets if not self._is_ruled_out(sheet, table)]
 
     def _is_contradicted(self, sheet: TableVersion, table: str) -> bool:
         """The platform's table has columns that the file lacks, or none of the file's texts."""
@@ -187,8 +168,7 @@ class Binder:
             tree = parse_any(sql)
             if tree is None or _tables_in(sql) != [table]:
                 continue
-            read = SqlQuery.read(sql, columns).tree or tree
-            lacking = [node for node in unknown_columns(read, columns) if node.name.lower() not in known]
+            lacking = [node for node in _lacking(sql, columns) if node.name.lower() not in known]
             if any(not node.this.args.get("quoted") for node in lacking) and (recorded.has_rows or table != TABLE_NAME):
                 return True
             if isinstance(tree, exp.Select) and all(isinstance(each, exp.Column | exp.Star) for each in tree.selects):
@@ -199,19 +179,13 @@ class Binder:
         return len(texts) >= _TELLING_TEXTS and texts.isdisjoint(texts_in(sheet))
 
     def _with_columns(self, sql: str, sheets: Sequence[TableVersion], table: str) -> list[TableVersion]:
-        tree = parse_any(sql)
         headers = {sheet: (*names, *self._renamed) for sheet in sheets if (names := column_names(sheet))}
         # A query on `data` is certainly meant for a sheet. One on another table may be meant for a real database.
         is_for_sheet = table == TABLE_NAME and has_word(sql.lower(), TABLE_NAME)
-        wanted = {column.name.lower() for column in unknown_columns(tree, ())} if tree else set()
-        if tree is not None and table_names(tree) and (is_for_sheet or wanted - _IN_ANY_TABLE):
-            complete = [
-                sheet
-                for sheet, names in headers.items()
-                if not unknown_columns(SqlQuery.read(sql, names).tree or tree, names)
-            ]
-            if complete:
-                return complete
+        wanted = _columns_in(sql)
+        is_telling = tables_named(sql) and (is_for_sheet or wanted - _IN_ANY_TABLE)
+        if is_telling and (complete := [sheet for sheet, names in headers.items() if not _lacking(sql, names)]):
+            return complete
         if not is_for_sheet:
             return []
         # The query is broken or misspells a column: go by the conditions and columns that can be made out.
@@ -232,8 +206,17 @@ def _are_related(tables: _Tables) -> bool:
     return any(thing and thing != things[name] and thing in things.values() for name, thing in keys)
 
 
+def _columns_in(sql: str) -> set[str]:
+    return {column.name.lower() for column in unknown_columns(tree, ())} if (tree := parse_any(sql)) else set()
+
+
+def _lacking(sql: str, columns: Sequence[str]) -> list[exp.Column]:
+    tree = SqlQuery.read(sql, columns).tree if parse(sql) else parse_any(sql)
+    return unknown_columns(tree, columns) if tree else []
+
+
 def _tables_in(sql: str) -> list[str]:
-    return [name.lower() for name in table_names(parse_any(sql)) if not _is_catalogue(name, sql)]
+    return [name.lower() for name in tables_named(sql) if not _is_catalogue(name, sql)]
 
 
 def _is_catalogue(name: str, sql: str) -> bool:

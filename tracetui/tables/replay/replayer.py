@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from tracetui.locale import phrase
-from tracetui.model import ColumnSettings, TableSettings, fleeting
+from tracetui.model import TableSettings, fleeting
 from tracetui.model.files import InputError
 from tracetui.tables.load.cells import Cells
-from tracetui.tables.load.source import Source
+from tracetui.tables.load.source import Source, fitted
 from tracetui.tables.replay.keys import Keys, keys_of
 from tracetui.tables.replay.recorded import is_blank_row, same_rows
-from tracetui.tables.replay.view import Shaped, ViewTable, sheet_view_of, view_of
+from tracetui.tables.replay.view import ViewTable, view_of
 from tracetui.tables.sql.engine import KEPT_ROWS, SqlResult
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, query_of, table_names
 from tracetui.tables.sql.scopes import Origin, Scopes
-from tracetui.tables.suvvy_settings import Platform, Switches, rewrite, switched
+from tracetui.tables.suvvy_settings import Flag, Platform, Switches, is_switched_on, rewrite, switched
 
 _SEARCH_SECONDS = 5.0
 _LARGE_TIMES, _LARGE_SECONDS = 7, 0.7
@@ -47,22 +47,15 @@ class Replayed(SqlResult):
 
 
 class Replay:
-    """`settings` must have been `fitted` to the source."""
-
     def __init__(self, source: Source, settings: TableSettings, platform: Platform, until: float = math.inf) -> None:
         self.source = source
-        self.settings = settings
+        self.settings = fitted(settings, source)
         self.platform = platform
         self.until = until
         """The CPU time after which nothing more is run."""
-        if all(column.hidden for column in settings.columns.values()):
+        if all(column.hidden for column in self.settings.columns.values()):
             raise InputError(phrase("table.file.all-hidden", table=source.name))
-        shapes = tuple(
-            Shaped(column.header or name, name, bool(column.always_string), column.hidden)
-            for name, column in settings.columns.items()
-            if column.header or column.always_string or column.hidden
-        )
-        self.view = (sheet_view_of if source.sheets else view_of)(source, shapes, settings.pre_query.strip())
+        self.view = view_of(source, self.settings)
         self._outcomes: dict[str, Replayed] = {}
         self._probes: dict[str, SqlResult] = {}
         self._scopes: dict[int, Scopes] = {}
@@ -92,8 +85,8 @@ class Replay:
     def without_pre_query(self) -> "Replay":
         return Replay(self.source, replace(self.settings, pre_query=""), self.platform, self.until)
 
-    def column_settings(self, name: str) -> ColumnSettings:
-        return self.settings.columns.get(name, ColumnSettings())
+    def is_on(self, column: str, flag: Flag) -> bool:
+        return is_switched_on(self.settings, column, flag)
 
     def read(self, sql: str) -> SqlQuery:
         return SqlQuery.read(sql, self.view.columns)

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from tracetui.analysis.sql_text import quoted_name
+from tracetui.model import ColumnSettings, TableSettings
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.load.source import Source
 from tracetui.tables.load.table import Column, Table
@@ -22,21 +23,12 @@ _NEAR_ROWS = 2000
 _LONGEST_CELL = 1000
 
 
-class Shaped(NamedTuple):
-    """A column of a sheet for which the settings have more than a way to search it."""
-
-    header: str
-    name: str
-    is_text: bool
-    is_hidden: bool
-
-
 class ViewTable:
-    def __init__(self, outline: Outline, database: Database, sheet: Table | None, shapes: Sequence[Shaped]) -> None:
+    def __init__(self, outline: Outline, database: Database, sheet: Table | None, shape: TableSettings) -> None:
         self.name, self.columns, self.outline, self.sheet = outline.name, outline.columns, outline, sheet
         self.is_narrowed = False
         self._database = database
-        self._sources = _visible(sheet, shapes) if sheet else {}
+        self._sources = _visible(sheet, shape) if sheet else {}
         self._cells: dict[str, Cells] = {}
 
     @cached_property
@@ -108,13 +100,13 @@ class ViewTable:
 
 
 class View:
-    def __init__(self, source: Source, shapes: tuple[Shaped, ...], pre_query: str) -> None:
-        sheets = dict(source.sheets)
-        stored = [_as_stored(name, sheet, shapes) for name, sheet in source.sheets]
+    def __init__(self, source: Source, shape: TableSettings) -> None:
+        sheets, pre_query = dict(source.sheets), shape.pre_query
+        stored = [_as_stored(name, sheet, shape) for name, sheet in source.sheets]
         stored += [Stored(each.name, dict.fromkeys(each.columns, False), ()) for each in source.declared]
         self.database = Database.of_file(source.file.connect()) if source.file else Database.in_memory(stored)
         self.pre_query = self.database.narrow(stored[0].name, pre_query) if pre_query else SqlResult()
-        self.tables = {o.name: ViewTable(o, self.database, sheets.get(o.name), shapes) for o in source.outlines}
+        self.tables = {o.name: ViewTable(o, self.database, sheets.get(o.name), shape) for o in source.outlines}
         for table in (self.tables[name] for name in sheets):
             table.columns = self.database.run(f"SELECT * FROM {quoted_name(table.name)} LIMIT 0").columns
             table.is_narrowed = bool(pre_query) and not self.pre_query.has_failed
@@ -126,24 +118,36 @@ class View:
         return self._names.get(name_key(written))
 
 
-view_of = lru_cache(maxsize=16)(View)
-sheet_view_of = lru_cache(maxsize=4)(View)
+_view_of_file = lru_cache(maxsize=16)(View)
+_view_of_sheets = lru_cache(maxsize=4)(View)
 """Fewer are kept, since each holds its rows."""
 
 
-def _visible(sheet: Table, shapes: Iterable[Shaped]) -> dict[str, tuple[Column, bool]]:
+def view_of(source: Source, settings: TableSettings) -> View:
+    """Settings that differ only in how columns are searched share one."""
+    shaped = {
+        name: replace(column, partial=None, ignore_case=None)
+        for name, column in settings.columns.items()
+        if column.header or column.always_string or column.hidden
+    }
+    shape = TableSettings(pre_query=settings.pre_query.strip(), columns=shaped)
+    return (_view_of_sheets if source.sheets else _view_of_file)(source, shape)
+
+
+def _visible(sheet: Table, shape: TableSettings) -> dict[str, tuple[Column, bool]]:
     """Each column by its name in SQL, and whether it is numeric there."""
-    by_header = {shape.header: shape for shape in shapes}
-    shaped = ((by_header.get(c.name) or Shaped(c.name, c.name, False, False), c) for c in sheet.columns)
-    return {s.name: (c, c.numbers is not None and not s.is_text) for s, c in shaped if not s.is_hidden}
+    names = {settings.header: name for name, settings in shape.columns.items()}
+    named = {names.get(column.name, column.name): column for column in sheet.columns}
+    shaped = ((name, column, shape.columns.get(name, ColumnSettings())) for name, column in named.items())
+    return {name: (c, c.numbers is not None and not s.always_string) for name, c, s in shaped if not s.hidden}
 
 
 def _stored(column: Column, is_numeric: bool) -> Sequence[str]:
     return column.numbers if is_numeric and column.numbers else column.cells
 
 
-def _as_stored(name: str, sheet: Table, shapes: Iterable[Shaped]) -> Stored:
-    visible = _visible(sheet, shapes)
+def _as_stored(name: str, sheet: Table, shape: TableSettings) -> Stored:
+    visible = _visible(sheet, shape)
     values = ([cell or None for cell in _stored(*each)] for each in visible.values())
     return Stored(name, {name: is_numeric for name, (_, is_numeric) in visible.items()}, zip(*values, strict=True))
 

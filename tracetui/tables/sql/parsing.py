@@ -157,9 +157,13 @@ def table_names(tree: SqlNode | None) -> list[str]:
     return [name for key, name in names.items() if key not in own]
 
 
+def tables_named(sql: str) -> list[str]:
+    return table_names(parse_any(sql))
+
+
 def only_table(sql: str) -> str | None:
     """The name of the one table that the query reads, if a table can have that name."""
-    names = table_names(parse_any(sql))
+    names = tables_named(sql)
     return names[0] if len(names) == 1 and re.fullmatch(r"(?i)(?!sqlite_)[\w .-]+", names[0]) else None
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+TABLE_NAME = "data"
+"""What a lone sheet is called in SQL."""
+
 
 class Link(NamedTuple):
     """Columns of one table that hold the same things as columns of another. As a key, it leads to the parent."""

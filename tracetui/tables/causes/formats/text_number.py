@@ -151,9 +151,8 @@ def _words(column: Cells) -> list[str]:
 
 
 def _switch(column: Cells) -> Switches:
-    source = column.source
-    is_curable = source is not None and source.numbers is not None and not source.is_formatted
-    return {(column.name, "always_string"): False} if is_curable and not column.is_numeric else {}
+    is_curable = column.source and column.source.is_plain and not column.is_numeric
+    return {(column.name, "always_string"): False} if is_curable else {}
 
 
 def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, ...]) -> Fix:

@@ -6,9 +6,8 @@ from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import as_note, finding
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import located, shown, some_cells
+from tracetui.tables.causes.quoting import some_cells
 from tracetui.tables.replay.replayer import Replayed
-from tracetui.tables.suvvy_settings import PARTIAL_OFF_FOR_CODES
 from tracetui.text.likeness import Ignoring, has_word
 
 MANY_ROWS = 100
@@ -42,8 +41,7 @@ def _broad(match: Match) -> Iterator[Finding]:
     found = [(cell, key) for cell, key in zip(column.distinct, column.respelled(level), strict=True) if text in key]
     extra = [cell for cell, key in found[:_EXAMINED] if not has_word(key, text)]
     if extra and len(extra) < len(found[:_EXAMINED]):
-        message = phrase(
-            "sql-broad-match.found", written=shown(match.text), cells=some_cells(extra, 3), **located(column, extra)
-        )
-        advice = PARTIAL_OFF_FOR_CODES if match.obeys_settings and match.replay.platform.has_settings else None
+        message = phrase("sql-broad-match.found", cells=some_cells(extra, 3), **match.facts(extra))
+        is_set = match.obeys_settings and match.replay.platform.has_settings
+        advice = phrase("suvvy-table.partial-off-for-codes") if is_set else None
         yield finding(BROAD, message, advice=advice, column=column.name)

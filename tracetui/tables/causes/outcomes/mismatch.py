@@ -1,13 +1,13 @@
 """The replay and the recorded result disagree. The platform's engine is unknown, so the record is the evidence."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, product
 
 from sqlglot import exp
 
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
-from tracetui.tables import suvvy_settings
 from tracetui.tables.causes.fix import as_note, finding
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.quoting import names, shown_row
@@ -46,12 +46,22 @@ def _as_recorded(outcome: Replayed, recorded: Recorded) -> Sequence[Sequence[Has
 
 def reproducing(query: SqlQuery, replay: Replay, recorded: Recorded, known: Switches) -> Switches:
     """The settings with which the replay gives the recorded result, leaving alone those that are known."""
-    for switches in list(_readings(query, replay))[:_MOST_READINGS]:
-        if not switches.keys() & known.keys():
-            outcome = replay.switched(switches).run(query)
-            if agrees(outcome, recorded, query) or is_cut_short(outcome, recorded):
-                return switches
+    readings = (each for each in islice(_readings(query, replay), _MOST_READINGS) if known.keys().isdisjoint(each))
+    return _first_to_fit(readings, query, replay, recorded)
+
+
+def _first_to_fit(readings: Iterable[Switches], query: SqlQuery, replay: Replay, recorded: Recorded) -> Switches:
+    # If the start of the replay already fits the record, only a whole fit is better evidence.
+    exactly = is_cut_short(replay.run(query), recorded)
+    for switches in readings:
+        outcome = replay.switched(switches).run(query)
+        if agrees(outcome, recorded, query) or (not exactly and is_cut_short(outcome, recorded)):
+            return switches
     return {}
+
+
+def _each_and_all(columns: list[str]) -> list[list[str]]:
+    return [[name] for name in columns] + ([columns] if len(columns) > 1 else [])
 
 
 def _readings(query: SqlQuery, replay: Replay) -> Iterator[Switches]:
@@ -59,28 +69,18 @@ def _readings(query: SqlQuery, replay: Replay) -> Iterator[Switches]:
     own = [(node, cells.name) for node, column, _ in searches(query) if (cells := replay.cells(column))]
     exact = {name for node, name in own if isinstance(node, exp.EQ)}
     searched = list(dict.fromkeys(name for _, name in own if name in exact or replay.platform is Platform.SUVVY))
-    for group in [[name] for name in searched] + ([searched] if len(searched) > 1 else []):
-        is_on = any(replay.column_settings(name).partial or replay.column_settings(name).ignore_case for name in group)
+    for group in _each_and_all(searched):
+        is_on = any(replay.is_on(name, "partial") or replay.is_on(name, "ignore_case") for name in group)
         readings: list[list[Flag]] = [["ignore_case"], ["partial"], ["partial", "ignore_case"]]
         for flags in readings if replay.platform.has_settings and exact.intersection(group) else readings[:1]:
-            yield {
-                (name, flag): not (getattr(replay.column_settings(name), flag) if len(group) == 1 else is_on)
-                for name in group
-                for flag in flags
-            }
+            yield {key: not (replay.is_on(*key) if len(group) == 1 else is_on) for key in product(group, flags)}
 
 
 def as_text(query: SqlQuery, replay: Replay, recorded: Recorded) -> Switches:
     """The columns of numbers that the platform must have read as text to give the recorded result."""
     used = [each.name for each in replay.columns_in(query) if each.is_numeric and each.source][:4]
-    # If the start of the replay already fits the record, only a whole fit is better evidence.
-    exactly = is_cut_short(replay.run(query), recorded)
-    for group in [[name] for name in used] + ([used] if len(used) > 1 else []):
-        switches: Switches = {(name, "always_string"): True for name in group}
-        outcome = replay.switched(switches).run(query)
-        if agrees(outcome, recorded, query) or (not exactly and is_cut_short(outcome, recorded)):
-            return switches
-    return {}
+    readings: Iterable[Switches] = ({(name, "always_string"): True for name in group} for group in _each_and_all(used))
+    return _first_to_fit(readings, query, replay, recorded)
 
 
 def fixed(switches: Switches, now: Replayed) -> Finding:
@@ -129,12 +129,12 @@ def _suspects(query: SqlQuery, replay: Replay, recorded: Recorded) -> Iterator[P
         yield phrase("sql-mismatch.changed")
         return
     if not recorded.has_rows and (filtered := text_number.filtered_columns(query, replay, with_equality=True)):
-        yield suvvy_settings.always_string_suspect(names([column.name for column in filtered]))
-    yield suvvy_settings.STALE_COPY
+        yield phrase("suvvy-table.always-string-suspect", columns=names([column.name for column in filtered]))
+    yield phrase("suvvy-table.stale-copy")
     if replay.settings.pre_query and agrees(replay.without_pre_query().run(query), recorded, query):
         yield phrase("sql-mismatch.without-pre-query")
     if recorded.has_rows:
         return
-    yield suvvy_settings.PRE_QUERY_SUSPECT
+    yield phrase("suvvy-table.pre-query-suspect")
     if (sheet := replay.source.sheet) and sheet.header_row > 1:
-        yield suvvy_settings.header_suspect(sheet.header_row)
+        yield phrase("suvvy-table.header-suspect", row=sheet.header_row)

@@ -13,6 +13,10 @@ def refused(reason: Phrase) -> Finding:
     return finding(REFUSED, sentences(phrase("sql-refused.not-run"), reason))
 
 
+def unread(cause: Phrase) -> Finding:
+    return finding(UNREADABLE, phrase("table-unreadable.cause", cause=cause))
+
+
 def out_of_time(seconds: float) -> Finding:
     message = phrase("sql-refused.dialogue-time", seconds=seconds)
     return as_note(finding(REFUSED, message, advice=phrase("sql-refused.run-alone")))
