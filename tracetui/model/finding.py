@@ -51,6 +51,8 @@ class Finding:
     column: str | None = None
     value: str | None = None
     """The cell that was probably meant."""
+    mistyped: tuple[str, str] | None = None
+    """What was written and what was meant, until the dialogue has shown who made the typo."""
     repair: str | None = None
     """A query that was run on the table as the agent sees it, and returned rows."""
     cure: Phrase | None = None

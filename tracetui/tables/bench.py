@@ -168,7 +168,7 @@ def try_query(
     counted: tuple[Stage, ...] = ()
     if in_detail and not outcome.has_failed:
         replay = Replay(source, diagnosis.settings, platform, until=time.thread_time() + _STAGE_SECONDS)
-        counted = tuple(stages(tree, replay)) if (tree := replay.read(sql).tree) else ()
+        counted = tuple(stages(replay.read(sql).tree, replay))
     return Trial(
         sql=outcome.sql,
         columns=outcome.columns,

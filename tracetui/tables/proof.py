@@ -214,5 +214,5 @@ def _compares_text_as_number(query: SqlQuery, replay: Replay) -> bool:
 
 
 def _wanted(query: SqlQuery) -> str:
-    where = query.tree.args.get("where") if query.tree else None
+    where = query.tree.args.get("where")
     return one_line(where.this.sql(dialect="sqlite") if where else query.sql, 200)

@@ -18,6 +18,7 @@ Flag: TypeAlias = Literal["partial", "ignore_case", "always_string"]
 Switches: TypeAlias = Mapping[tuple[str, Flag], bool]
 """Whether a setting is on, by column and setting."""
 
+SEARCH_FLAGS: tuple[Flag, ...] = ("partial", "ignore_case")
 LABELS: dict[Flag, str] = {
     "partial": "Поиск по части строки",
     "ignore_case": "Не учитывать регистр",
@@ -57,10 +58,10 @@ def switch_advice(switches: Switches) -> Phrase:
     return sentences(*described(switches, "suvvy-table.turn-on", "suvvy-table.turn-off"))
 
 
-def cure(switches: Switches, column: str) -> Phrase:
-    """Short enough for a line of the overview."""
+def cure(switches: Switches) -> Phrase:
+    """For the switches of one column. Short enough for a line of the overview."""
     key = "suvvy-table.cure-on" if all(switches.values()) else "suvvy-table.cure-off"
-    return phrase(key, flags=[flag_name(flag) for _, flag in switches], column=column)
+    return phrase(key, flags=[flag_name(flag) for _, flag in switches], column=next(iter(switches))[0])
 
 
 def flag_name(flag: Flag) -> Phrase:

@@ -1,6 +1,7 @@
 import pytest
 
-from tracetui.tables.sql.same_query import is_write, same_query
+from tracetui.analysis.sql_text import is_write
+from tracetui.tables.sql.same_query import same_query
 
 
 @pytest.mark.parametrize(

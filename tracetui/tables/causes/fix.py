@@ -10,6 +10,7 @@ from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.matches import MAX_LISTED, Match
 from tracetui.tables.causes.quoting import located, shown
+from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Edit, SqlQuery
 from tracetui.tables.suvvy_settings import Switches
 
@@ -36,23 +37,15 @@ class Cost(IntEnum):
     GUESS = 45
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, slots=True)
 class Fix:
-    doc: RuleDoc
+    finding: Finding
     cost: int
-    edits: tuple[Edit, ...]
-    message: Phrase
-    advice: Phrase
-    column: str
-    value: str | None = None
-    evidence: tuple[Phrase, ...] = ()
+    edits: Sequence[Edit]
     switches: Switches = field(default_factory=dict)
     """The settings that would do the same without any change to the query."""
     is_repair: bool = True
     """False if the edits prove the cause but make no query worth offering."""
-    mistyped: tuple[str, str] | None = None
-    """For a typo: what was written and what was meant."""
-    written: str = ""
 
     def is_sure(self) -> bool:
         return self.cost <= Cost.SURE
@@ -75,24 +68,16 @@ def match_fix(
     cells: Sequence[str],
     cost: int,
     message: Phrase,
-    *,
+    *evidence: Phrase | None,
     advice: Phrase | None = None,
-    edits: tuple[Edit, ...] = (),
+    edits: Sequence[Edit] = (),
+    switches: Switches | None = None,
 ) -> Fix:
     """A fix that makes a match find these cells, of which the first is the likeliest. By default it names them."""
     edits = edits or match.pointed_at(cells)
     is_search = any(not isinstance(new, list) and new.find(exp.Like) for _, new in edits)
-    return Fix(
-        doc=doc,
-        cost=cost,
-        edits=edits,
-        message=message,
-        advice=advice or doc.text("advice"),
-        column=match.column.name,
-        value=cells[0],
-        written=match.text,
-        is_repair=is_search or len(cells) <= MAX_LISTED,
-    )
+    found = replace(finding(doc, message, *evidence, advice=advice, column=match.column.name), value=cells[0])
+    return Fix(found, cost, edits, switches or {}, is_repair=is_search or len(cells) <= MAX_LISTED)
 
 
 def missed(match: Match, cells: Sequence[str], why: Phrase, show: Callable[[str], str] = shown) -> Phrase:
@@ -105,18 +90,17 @@ def missed(match: Match, cells: Sequence[str], why: Phrase, show: Callable[[str]
 def finding(
     doc: RuleDoc, message: Phrase, *evidence: Phrase | None, advice: Phrase | None = None, column: str | None = None
 ) -> Finding:
-    return Finding(
-        rule=doc.name,
-        severity=doc.severity,
-        message=message,
-        advice=advice or doc.text("advice"),
-        evidence=tuple(filter(None, evidence)),
-        column=column,
-    )
+    advice, facts = advice or doc.text("advice"), tuple(filter(None, evidence))
+    return Finding(rule=doc.name, severity=doc.severity, message=message, advice=advice, evidence=facts, column=column)
 
 
-def with_evidence(found: Finding, *facts: Phrase) -> Finding:
-    return replace(found, evidence=(*found.evidence, *facts))
+def with_evidence(found: Finding, *facts: Phrase | None) -> Finding:
+    return replace(found, evidence=(*found.evidence, *filter(None, facts)))
+
+
+def with_repair(found: Finding, repaired: SqlQuery, replay: Replay, *facts: Phrase) -> Finding:
+    """The finding stays as it is unless that query returns rows."""
+    return replace(with_evidence(found, *facts), repair=repaired.sql) if replay.run(repaired).has_rows else found
 
 
 def as_note(found: Finding) -> Finding:

@@ -12,7 +12,7 @@ from tracetui.locale import Phrase
 from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import Edit, SqlNode, SqlQuery, column_node
+from tracetui.tables.sql.parsing import Edit, SqlNode, column_node, table_node
 from tracetui.tables.suvvy_settings import Platform, containing
 from tracetui.text.likeness import Ignoring, fragment, respell, respell_all
 
@@ -35,9 +35,8 @@ class Match:
     @cached_property
     def column(self) -> Cells:
         """Of a column that is too long to read, the cells near the value are fetched only if it finds nothing."""
-        return (
-            self.replay.cells_near(self.stored, self.text) if self.stored.is_partial and self.is_dead else self.stored
-        )
+        needs_more = self.stored.is_partial and self.is_dead
+        return self.replay.cells_near(self.stored, self.text) if needs_more else self.stored
 
     @property
     def is_like(self) -> bool:
@@ -57,11 +56,21 @@ class Match:
     def is_negated(self) -> bool:
         parent = self.condition.parent
         parent = parent.parent if isinstance(parent, exp.Paren) else parent
-        return (
-            isinstance(self.condition, exp.NEQ)
-            or bool(self.condition.args.get("negate"))
-            or isinstance(parent, exp.Not)
-        )
+        return self._negates_itself or isinstance(parent, exp.Not)
+
+    @property
+    def _negates_itself(self) -> bool:
+        return isinstance(self.condition, exp.NEQ) or bool(self.condition.args.get("negate"))
+
+    @property
+    def is_in_vain(self) -> bool:
+        """It asks for rows, and there are none."""
+        return self.is_dead and not self.is_negated
+
+    @property
+    def is_listed(self) -> bool:
+        """It is one value of an IN, which can name cells but cannot search them."""
+        return isinstance(self.condition, exp.In)
 
     @property
     def obeys_settings(self) -> bool:
@@ -101,14 +110,11 @@ class Match:
         """No row of the table meets it."""
         if self.stored.is_partial and self.pattern in self.stored.counts:
             return False
-        side = self.subject
-        while side.parent is not self.condition:
-            side = side.parent  # type: ignore[assignment]
-        subject = side.transform(lambda node: column_node(self.stored.name) if isinstance(node, exp.Column) else node)
+        subject = self._wrapped(column_node(self.stored.name))
         test: SqlNode = type(self.condition)(this=subject, expression=self.literal.copy())
         if isinstance(self.condition, exp.In | exp.NEQ):
             test = exp.In(this=subject, expressions=[self.literal.copy()])
-        return not self.replay.holds_anywhere(self.stored.table, test)
+        return self.replay.finds_nothing(exp.select("1").from_(table_node(self.stored.table)).where(test))
 
     @cached_property
     def near(self) -> dict[Ignoring, list[str]]:
@@ -124,19 +130,18 @@ class Match:
     def _loosest(self) -> list[str]:
         """Every cell that could match at any level. One pass over the column serves all."""
         longest = max((respell(part, Ignoring.PUNCTUATION) for part in self.parts), key=len)
-        keys = self.column.respelled(Ignoring.PUNCTUATION)
-        return [cell for cell, key in zip(self.column.distinct, keys, strict=True) if longest in key]
+        return list(self.column.holding(longest, Ignoring.PUNCTUATION))
 
     def _ladder(self, parts: tuple[str, ...]) -> dict[Ignoring, list[str]]:
         cells = self._loosest
         own_level = Ignoring.CASE if self.ignores_case else Ignoring.NOTHING
         if parts == self.parts:
-            seen = set() if self.is_dead else set(fitting(cells, parts, own_level))
+            seen = set() if self.is_dead else set(_fitting(cells, parts, own_level))
         else:
-            seen = set(fitting(cells, self.parts, Ignoring.LOOK_ALIKES))
+            seen = set(_fitting(cells, self.parts, Ignoring.LOOK_ALIKES))
         ladder = {}
         for level in Ignoring:
-            found = fitting(cells, parts, level) if level >= own_level and _is_telling(parts, level) else []
+            found = _fitting(cells, parts, level) if level >= own_level and _is_telling(parts, level) else []
             if fresh := [cell for cell in found if cell not in seen]:
                 fresh.sort(key=lambda cell: (len(cell), -self.column.counts[cell]))
                 ladder[level] = fresh + [cell for cell in found if cell in seen]
@@ -151,29 +156,28 @@ class Match:
         """Edits that make it look for exactly these cells, perhaps in another column."""
         subject = self._subject_in(column)
         values: list[SqlNode] = [_literal(cell, column or self.column) for cell in cells[:MAX_LISTED]]
-        if isinstance(self.condition, exp.In):
-            moved = [] if column is None else [(self.subject, subject)]
-            if self.subject.parent is not self.condition:
-                wrapper = self.condition.this
-                values = [
-                    wrapper.transform(lambda n, v=v: v.copy() if isinstance(n, exp.Column) else n) for v in values
-                ]
-            return (*moved, (self.literal, values))
-        if len(values) == 1:
-            return self.replaced_by(exp.EQ(this=subject, expression=values[0]))
-        return self.replaced_by(exp.In(this=subject, expressions=values))
+        if not self.is_listed:
+            return self.replaced_by(one_of(subject, values))
+        moved = [] if column is None else [(self.subject, subject)]
+        return (*moved, (self.literal, list(map(self._wrapped, values))))
+
+    def _wrapped(self, node: SqlNode) -> SqlNode:
+        """In the same LOWER, TRIM or the like as the column."""
+        side = next(side for side in self.condition.iter_expressions() if _unwrapped(side) is self.subject)
+        return side.transform(lambda each: node.copy() if isinstance(each, exp.Column) else each)
 
     def searching_for(self, texts: Sequence[str], column: Cells | None = None) -> tuple[Edit, ...]:
         """Edits that make it look for cells that hold all these texts. Not for a value of `IN`."""
         subject: SqlNode = self._subject_in(column)
-        if self.replay.platform is Platform.SUVVY and self._has_other_case(texts, column or self.column):
+        in_other_case = (t not in cell for t in texts for cell in (column or self.column).holding(t.lower()))
+        if self.replay.platform is Platform.SUVVY and any(in_other_case):
             subject, texts = exp.Lower(this=subject), [text.lower() for text in texts]
         condition = exp.and_(*(containing(subject, text) for text in texts), wrap=False)
         return self.replaced_by(exp.paren(condition) if len(texts) > 1 else condition)
 
     def respelled_as(self, cells: Sequence[str], text: str, level: Ignoring, is_inside: bool) -> tuple[Edit, ...]:
         """Edits that find the cells, by the text as they spell it if they agree on that."""
-        if is_inside and not isinstance(self.condition, exp.In):
+        if is_inside and not self.is_listed:
             spelling = fragment(cells[0], text, level)
             is_folded = spelling.isascii() or not self.replay.view.database.is_file
             if all(spelling.lower() in cell.lower() if is_folded else spelling in cell for cell in cells):
@@ -190,22 +194,17 @@ class Match:
     def _subject_in(self, column: Cells | None) -> exp.Column:
         return self.subject.copy() if column is None else self.sibling(column.name)
 
-    @staticmethod
-    def _has_other_case(texts: Sequence[str], column: Cells) -> bool:
-        cells = list(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
-        return any(text.lower() in key and text not in cell for text in texts for cell, key in cells)
-
     def replaced_by(self, condition: SqlNode) -> tuple[Edit, ...]:
         if isinstance(self.condition, exp.NEQ) and isinstance(condition, exp.EQ):
             condition = exp.NEQ(this=condition.this, expression=condition.expression)
-        elif isinstance(self.condition, exp.NEQ) or self.condition.args.get("negate"):
+        elif self._negates_itself:
             condition = exp.Not(this=condition)
         return ((self.condition, condition),)
 
 
-def matches_in(query: SqlQuery, replay: Replay) -> list[Match]:
+def matches_in(part: SqlNode, replay: Replay) -> list[Match]:
     matches = []
-    for node in query.nodes():
+    for node in part.dfs():
         for side, literal in _operands(node):
             subject = _unwrapped(side)
             if isinstance(subject, exp.Column) and isinstance(_unwrapped(literal), exp.Literal | exp.Boolean):
@@ -230,11 +229,11 @@ def _unwrapped(node: SqlNode) -> SqlNode:
 
 
 def _literal(cell: str, column: Cells) -> SqlNode:
-    return (
-        exp.Literal.number(cell)
-        if column.is_numeric and cell.replace(".", "", 1).isdecimal()
-        else exp.Literal.string(cell)
-    )
+    return exp.Literal(this=cell, is_string=not (column.is_numeric and cell.replace(".", "", 1).isdecimal()))
+
+
+def one_of(subject: SqlNode, values: Sequence[SqlNode]) -> SqlNode:
+    return subject.eq(values[0]) if len(values) == 1 else subject.isin(*values)
 
 
 def _is_telling(parts: tuple[str, ...], level: Ignoring) -> bool:
@@ -248,7 +247,7 @@ def _is_telling(parts: tuple[str, ...], level: Ignoring) -> bool:
     return bool(left) and (len(parts) == 1 or len(left) >= 3 or (len(left) == len(text) and level > Ignoring.SPACES))
 
 
-def fitting(cells: Sequence[str], parts: Sequence[str], level: Ignoring) -> list[str]:
+def _fitting(cells: Sequence[str], parts: Sequence[str], level: Ignoring) -> list[str]:
     wanted = [respell(part, level) for part in parts]
     keys = respell_all(cells, level)
     if len(wanted) == 1:

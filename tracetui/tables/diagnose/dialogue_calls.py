@@ -8,7 +8,7 @@ from functools import cache
 
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.analysis.turns import Turns, opens_turn
-from tracetui.locale import Phrase, phrase, sentences
+from tracetui.locale import phrase, sentences
 from tracetui.model import Config, Dialogue, Finding, Severity, ToolCall, fleeting, walk_with_parents
 from tracetui.model.files import InputError
 from tracetui.tables.causes.fix import finding, with_evidence
@@ -20,7 +20,7 @@ from tracetui.tables.load.source import open_source
 from tracetui.tables.replay.binding import Binder, TableBinding, configured
 from tracetui.tables.replay.recorded import recorded_of
 from tracetui.tables.sql.parsing import tables_named
-from tracetui.tables.suvvy_settings import LABELS, Platform, flag_name, platform_of
+from tracetui.tables.suvvy_settings import SEARCH_FLAGS, Platform, flag_name, platform_of
 
 _RECENT_MESSAGES = 30
 _SLOW_SECONDS = 1.0
@@ -86,11 +86,11 @@ class _Examiner:
                 yield from self._once([not_run.unread(error.args[0])])
             else:
                 for found in diagnosis.findings:
-                    yield _with_basis(_with_origin(found, diagnosis.typos, said), diagnosis, binding, platform)
+                    yield _with_basis(typo.with_origin(found, said), diagnosis, binding, platform)
                 yield from self._once(diagnosis.table_findings)
                 return
-        faults = self._witness(call.name).examine(sql, call.rewritten_sql, recorded_of(call), platform)
-        yield from (_with_origin(found, faults.typos, said) for found in faults.findings)
+        for found in self._witness(call.name).examine(sql, call.rewritten_sql, recorded_of(call), platform):
+            yield typo.with_origin(found, said)
 
     def _timed(self, call: ToolCall, sql: str, binding: TableBinding, platform: Platform) -> Diagnosis:
         # Reading the file is not the query's fault.
@@ -108,19 +108,12 @@ class _Examiner:
         return fresh
 
 
-def _with_origin(found: Finding, typos: dict[Phrase, tuple[str, str]], said: Sequence[str]) -> Finding:
-    if found.message not in typos:
-        return found
-    origin, advice = typo.origin(*typos[found.message], said)
-    return replace(found, message=sentences(found.message, origin), advice=advice or found.advice)
-
-
 def _with_basis(found: Finding, diagnosis: Diagnosis, binding: TableBinding, platform: Platform) -> Finding:
     """Say which table was used, and which settings are only assumed."""
     basis = phrase("table.replayed-on", file=binding.file.name, reason=binding.reason)
     column = diagnosis.settings.columns.get(found.column or "")
     if platform.has_settings and column and found.severity != Severity.NOTE and found.value is not None:
-        assumed = [flag_name(flag) for flag in LABELS if flag != "always_string" and getattr(column, flag) is None]
+        assumed = [flag_name(flag) for flag in SEARCH_FLAGS if getattr(column, flag) is None]
         if assumed:
             basis = sentences(basis, phrase("table.assumed-off", column=found.column, flags=assumed))
     return with_evidence(found, basis)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from tracetui.analysis.sql_text import is_write
-from tracetui.locale import Phrase, phrase
+from tracetui.locale import phrase
 from tracetui.model import Finding, Severity, TableSettings
 from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.clauses import pre_query, syntax
@@ -47,7 +47,6 @@ class Diagnosis:
     """Settings shown by the platform's rewrite notice."""
     inferred: Switches = field(default_factory=dict)
     """Settings without which the replay does not give the recorded result."""
-    typos: dict[Phrase, tuple[str, str]] = field(default_factory=dict)
 
 
 def diagnose(settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = "") -> Diagnosis:
@@ -72,8 +71,7 @@ def examine(
     source: Source, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = ""
 ) -> tuple[Diagnosis, Replayed]:
     exam = _Examination(Replay(source, settings, platform), sql, recorded, notice)
-    faults, outcome = exam.faults(), exam.outcome
-    findings = list(faults.findings)
+    findings, outcome = exam.faults().findings, exam.outcome
     sheets = [source.sheet] if source.sheet else [table.sheet for table in exam.replay.tables_in(exam.query)]
     about_table = hygiene.check(source, settings, sheets)
     if platform is Platform.SUVVY and source.sheet and (unfit := hygiene.unfit_for_suvvy(source.sheet)):
@@ -91,7 +89,6 @@ def examine(
         columns=tuple(column.name for column in exam.replay.columns_in(exam.query) if platform.has_settings),
         noticed=exam.noticed,
         inferred=exam.inferred,
-        typos=faults.typos,
     )
     return diagnosis, outcome
 
@@ -144,7 +141,7 @@ class _Examination:
 
     def _keep_spelt_numbers(self) -> None:
         """A query for `'27,000'` was written by an agent that saw the column as text."""
-        for match in matches_in(self.query, self.replay):
+        for match in matches_in(self.query.tree, self.replay):
             is_formatted = (source := match.stored.source) and source.numbers and not source.is_plain
             if is_formatted and re.search(r"\d[,\s]", match.text) and not are_plain([match.text]):
                 self.replay = self.replay.switched({(match.column.name, "always_string"): True})
@@ -193,7 +190,7 @@ class _Examination:
         if not outcome.has_rows:
             return faults
         count = self._recorded.count if mismatch.is_cut_short(outcome, self._recorded) else None
-        notes = [*breadth.check(outcome, matches_in(self.query, self.replay), count)]
+        notes = [*breadth.check(outcome, matches_in(self.query.tree, self.replay), count)]
         notes += [] if faults.findings else arbitrary_row.ties(self.query, self.replay)
         return replace(faults, findings=[*faults.findings, *notes])
 

@@ -1,7 +1,8 @@
 """What is wrong with a query, going by the replay alone."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from tracetui.locale import Phrase, phrase, sentences
@@ -33,6 +34,13 @@ _CAUSES = (
     nulls.sorted_first,
     division.corrections,
 )
+_BY_ERROR = {
+    "no such table": (unknown_table.DOC, unknown_table.corrections),
+    "ambiguous": (ambiguous.DOC, ambiguous.corrections),
+    "[^:]*aggregate": (aggregate.DOC, aggregate.corrections),
+    "": (unknown_column.DOC, unknown_column.corrections),
+}
+"""By how SQLite's complaint starts."""
 _MOST_CORRECTIONS = 10
 _MOST_NAMES = 5
 
@@ -43,8 +51,6 @@ class Faults:
     """The main cause first."""
     mended: Replayed | None = None
     """What the query gives with them all put right."""
-    typos: dict[Phrase, tuple[str, str]] = field(default_factory=dict)
-    """What was written and what was meant, by the finding's message."""
 
 
 def find_faults(query: SqlQuery, replay: Replay, tried: set[str] | None = None) -> Faults:
@@ -88,7 +94,7 @@ def _then(correction: Correction, replay: Replay, tried: set[str], is_guess: boo
     # What else seems wrong after a guess at a name may only show that the guess was wrong.
     further = rest.findings if repair or not is_guess else ()
     findings = [replace(each, repair=repair) for each in dict.fromkeys((correction.finding, *further))]
-    return Faults(findings, rest.mended or outcome, rest.typos)
+    return Faults(findings, rest.mended or outcome)
 
 
 def _in_values(query: SqlQuery, replay: Replay) -> Faults:
@@ -119,8 +125,6 @@ def always_string_filter(query: SqlQuery, replay: Replay, with_equality: bool) -
 
 def _has_unknown_columns(query: SqlQuery, replay: Replay) -> bool:
     """SQLite reads an unknown name in double quotes as text, and raises no error."""
-    if query.tree is None:
-        return False
     return any(node.this.args.get("quoted") for node in unknown_columns(query.tree, replay.view.columns))
 
 
@@ -138,20 +142,10 @@ def _in_broken(query: SqlQuery, replay: Replay, error: str, tried: set[str]) -> 
 
 def misnamed(query: SqlQuery, replay: Replay, error: str) -> Iterator[Correction]:
     """Why a query with sound syntax cannot be run. There is always an answer."""
-    if error.startswith("no such table"):
-        found, doc = unknown_table.correction(query, replay), unknown_table.DOC
-    elif error.startswith("ambiguous"):
-        found, doc = ambiguous.correction(query, replay), ambiguous.DOC
-    elif "aggregate" in error.partition(":")[0]:
-        found, doc = aggregate.correction(query, replay), aggregate.DOC
-    else:
-        names = unknown_column.corrections(query, replay)
-        if found := next(names, None):
-            yield found
-            yield from names
-            return
-        doc = unknown_column.DOC
-    yield found or Correction(finding(doc, phrase("sql-syntax.error", error=error)), None)
+    doc, cause = next((each for start, each in _BY_ERROR.items() if re.match(start, error)))
+    corrections = cause(query, replay)
+    yield next(corrections, None) or Correction(finding(doc, phrase("sql-syntax.error", error=error)), None)
+    yield from corrections
 
 
 def _behind_pre_query(query: SqlQuery, replay: Replay, fixes: list[Fix]) -> Faults | None:
@@ -167,7 +161,7 @@ def _behind_pre_query(query: SqlQuery, replay: Replay, fixes: list[Fix]) -> Faul
         return None
     faults = _reported(fixes, search, query, whole)
     first = pre_query.removed_rows(replay, search.outcome(fixes), has_other_faults=True)
-    return Faults([first, *(replace(each, repair=None, cure=None) for each in faults.findings)], typos=faults.typos)
+    return Faults([first, *(replace(each, repair=None, cure=None) for each in faults.findings)])
 
 
 def _reported(
@@ -183,17 +177,16 @@ def _reported(
     effect = _effect(before, after) if shows_effect and not before.is_empty else None
     findings = []
     for fix in fixes:
-        advice, cure = fix.advice, None
+        found = replace(with_evidence(fix.finding, effect), repair=repair)
         if fix.switches:
             is_enough = fix.switches == switches
             proof = _proof(cured, is_enough) if cured and cured.has_rows else None
-            cure = suvvy_settings.cure(switches, fix.column) if proof and is_enough else None
-            other_way = phrase("table.other-way", advice=advice)
+            cure = suvvy_settings.cure(switches) if proof and is_enough else None
+            other_way = phrase("table.other-way", advice=found.advice)
             advice = sentences(suvvy_settings.switch_advice(fix.switches), proof, other_way)
-        found = finding(fix.doc, fix.message, *fix.evidence, effect, advice=advice, column=fix.column)
-        findings.append(replace(found, value=fix.value, repair=repair, cure=cure))
-    typos = {fix.message: fix.mistyped for fix in fixes if fix.mistyped}
-    return Faults(list(dict.fromkeys(findings)), after, typos)
+            found = replace(found, advice=advice, cure=cure)
+        findings.append(found)
+    return Faults(list(dict.fromkeys(findings)), after)
 
 
 def _proof(cured: Replayed, is_enough: bool) -> Phrase:

@@ -3,9 +3,10 @@
 import heapq
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 from tracetui.tables.causes.fix import Cost, Fix
-from tracetui.tables.causes.formats import date_format, text_number, time_format
+from tracetui.tables.causes.formats import date_format, text_number
 from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wording, wrong_column
 from tracetui.tables.replay.recorded import is_blank_row
@@ -17,12 +18,14 @@ _FIXES = (
     whitespace.fixes,
     text_number.fixes,
     typo.fixes,
-    date_format.fixes,
-    time_format.fixes,
+    date_format.date_fixes,
+    date_format.time_fixes,
     partial.fixes,
 )
-_COLUMN_FIXES = (text_number.column_fixes, date_format.column_fixes, time_format.column_fixes)
+_COLUMN_FIXES = (text_number.column_fixes, date_format.dates_in_order, date_format.times_in_order)
 _GUESSES = (wording.guesses, typo.guesses, wrong_column.guesses, partial.guesses, absent.guesses)
+_Choices: TypeAlias = list[tuple[int, Fix | None]]
+"""What may be done about one thing, with its cost, cheapest first. None leaves it as it is."""
 _MOST_TRIALS = 60
 _FEWEST_TRIALS = 6
 _ROWS_TO_SCAN = 600_000
@@ -33,9 +36,10 @@ class RepairSearch:
     def __init__(self, query: SqlQuery, replay: Replay) -> None:
         self._query = query
         self._replay = replay
-        self.matches = matches_in(query, replay)
-        self.column_fixes = [fix for finder in _COLUMN_FIXES for fix in finder(query, replay)]
-        self._fixes = {match: _cheapest_first(_FIXES, match) for match in self.matches if self._replay.has_time}
+        uses = [(column, replay.uses_of(column, query)) for column in replay.columns_in(query)]
+        self._column_fixes = [fix for find in _COLUMN_FIXES for each in uses for fix in find(*each, replay.platform)]
+        matches = matches_in(query.tree, replay)
+        self._fixes = {match: _cheapest_first(_FIXES, match) for match in matches if replay.has_time}
 
     def applied(self, fixes: Sequence[Fix]) -> SqlQuery:
         return self._query.edit(edit for fix in fixes for edit in fix.edits)
@@ -45,9 +49,7 @@ class RepairSearch:
 
     def for_empty(self) -> list[Fix]:
         """Fixes with which rows come back, those that it cannot do without first. Empty if there are none."""
-        choices: list[list[tuple[int, Fix | None]]] = [
-            [(fix.cost, fix), (Cost.LEFT_ALONE, None)] for fix in self.column_fixes
-        ]
+        choices = [_or_left_alone([fix]) for fix in self._column_fixes]
         choices += [self._choices(match, fixes) for match, fixes in self._fixes.items()]
         rows = sum(table.row_count for table in self._replay.tables_in(self._query))
         trials = min(max(_ROWS_TO_SCAN // (rows + 1), _FEWEST_TRIALS), _MOST_TRIALS)
@@ -60,21 +62,21 @@ class RepairSearch:
 
     def certain(self) -> list[Fix]:
         """For a query that stays empty: the faults that it has all the same."""
-        dead = [fixes[0] for match, fixes in self._fixes.items() if fixes and match.is_dead and not match.is_negated]
-        return [fix for fix in dead if fix.is_sure()]
+        return [fixes[0] for match, fixes in self._fixes.items() if fixes and match.is_in_vain and fixes[0].is_sure()]
 
-    def likely(self) -> list[Fix]:
+    def likely(self) -> Iterator[tuple[Match, Fix]]:
         """For a few rows of a table that is not at hand: the near misses among them."""
-        dead = [match for match in self._fixes if match.is_dead and not match.is_negated]
-        found = (self._fixes[match] or _cheapest_first([typo.guesses], match) for match in dead)
-        return [fixes[0] for fixes in found if fixes and fixes[0].cost <= Cost.ONE_EDIT and not _is_next_code(fixes[0])]
+        for match in (each for each in self._fixes if each.is_in_vain):
+            fixes = self._fixes[match] or _cheapest_first([typo.guesses], match)
+            if fixes and fixes[0].cost <= Cost.ONE_EDIT and not _is_next_code(fixes[0]):
+                yield match, fixes[0]
 
     def for_rows(self) -> list[Fix]:
         """For a query that returned rows: the fixes that leave no doubt and that change the result."""
         original = self.outcome([])
-        fixes = list(self.column_fixes)
+        fixes = list(self._column_fixes)
         for match, found in self._fixes.items():
-            most: int = Cost.SURE if match.is_dead and not match.is_negated else Cost.DATE
+            most: int = Cost.SURE if match.is_in_vain else Cost.DATE
             if match.is_dead and is_blank_row(original.rows) and not found:
                 found, most = _cheapest_first([typo.guesses, absent.guesses], match), Cost.LOOSE_WORDS + 1
             elif match.is_dead and not found and self._replay.source.sheet is None:
@@ -84,17 +86,14 @@ class RepairSearch:
         outcome = self.outcome(fixes)
         return [] if outcome.has_failed or outcome.is_same(original) else self._needed(fixes)
 
-    def _choices(self, match: Match, fixes: list[Fix]) -> list[tuple[int, Fix | None]]:
-        """What may be done about one match, cheapest first. None leaves it as it is."""
-        if not match.is_dead or match.is_negated:
-            usable = [fix for fix in fixes if fix.cost <= (Cost.DATE if match.is_negated else Cost.WHOLE_WORDS + 1)]
-            if match.is_dead:
-                return [*((fix.cost, fix) for fix in usable), (Cost.LEFT_ALONE, None)]
-            return [(0, None), *((Cost.LEFT_ALONE + fix.cost, fix) for fix in usable)]
-        if self._replay.has_time and not (fixes and fixes[0].is_sure()):
-            fixes = fixes + _cheapest_first(_GUESSES, match)
-        options: list[tuple[int, Fix | None]] = [*((fix.cost, fix) for fix in fixes), (Cost.LEFT_ALONE, None)]
-        return sorted(options, key=lambda option: option[0])
+    def _choices(self, match: Match, fixes: list[Fix]) -> _Choices:
+        if match.is_in_vain:
+            needs_guess = self._replay.has_time and not (fixes and fixes[0].is_sure())
+            return _or_left_alone(fixes + _cheapest_first(_GUESSES, match) if needs_guess else fixes)
+        usable = [fix for fix in fixes if fix.cost <= (Cost.DATE if match.is_negated else Cost.WHOLE_WORDS + 1)]
+        if match.is_dead:
+            return _or_left_alone(usable)
+        return [(0, None), *((Cost.LEFT_ALONE + fix.cost, fix) for fix in usable)]
 
     def _needed(self, fixes: list[Fix]) -> list[Fix]:
         if len(fixes) == 1:
@@ -111,9 +110,13 @@ class RepairSearch:
         return sorted(fixes, key=lambda fix: not any(fix is other for other in vital))
 
 
+def _or_left_alone(fixes: list[Fix]) -> _Choices:
+    return sorted([*((fix.cost, fix) for fix in fixes), (Cost.LEFT_ALONE, None)], key=lambda choice: choice[0])
+
+
 def _is_next_code(fix: Fix) -> bool:
     """`591FV` is as likely in the table as `590FV`."""
-    ours, theirs = (text.lower() for text in fix.mistyped or ("", ""))
+    ours, theirs = (text.lower() for text in fix.finding.mistyped or ("", ""))
     return ours != theirs and re.sub(r"\d", "0", ours) == re.sub(r"\d", "0", theirs)
 
 
@@ -123,7 +126,7 @@ def _cheapest_first(finders: Sequence[Callable[[Match], Iterator[Fix]]], match: 
     return sorted((fix for finder in finders for fix in finder(match)), key=lambda fix: fix.cost)
 
 
-def _combinations(choices: list[list[tuple[int, Fix | None]]]) -> Iterator[list[Fix]]:
+def _combinations(choices: list[_Choices]) -> Iterator[list[Fix]]:
     """One choice from each list, in order of total cost."""
     start = (0,) * len(choices)
     pending, seen = [(0, start)], {start}

@@ -17,7 +17,6 @@ from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.names import unknown_column, unknown_table
 from tracetui.tables.causes.outcomes import breadth
 from tracetui.tables.causes.quoting import names, shown
-from tracetui.tables.diagnose.query_faults import Faults
 from tracetui.tables.diagnose.repair_search import RepairSearch
 from tracetui.tables.diagnose.shown_schema import faults_by_schema, schema_in
 from tracetui.tables.load.grid import Grid
@@ -28,7 +27,15 @@ from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.engine import Database, Stored
 from tracetui.tables.sql.parsing import RANGES, SqlQuery, only_table, parse_any
 from tracetui.tables.sql.schema import TABLE_NAME
-from tracetui.tables.suvvy_settings import Flag, Platform, described, searches, switch_advice, switches_in_notice
+from tracetui.tables.suvvy_settings import (
+    SEARCH_FLAGS,
+    Platform,
+    described,
+    is_switched_on,
+    searches,
+    switch_advice,
+    switches_in_notice,
+)
 
 _GRAMMAR = ("near ", "unrecognized token", "incomplete input")
 _NO_COLUMN = re.compile(r"""(?:no such column:|unknown column|column(?= \S+ does not exist)) ["'`]?([\w.]+)""", re.I)
@@ -59,29 +66,24 @@ class Witness:
     def _schema(self) -> Source | None:
         return schema_in(self._dialogue)
 
-    def examine(self, sql: str, notice: str, recorded: Recorded, platform: Platform) -> Faults:
-        faults = Faults(faults_by_schema(sql, self._schema, recorded) if self._schema else ())
-        if not faults.findings and (recorded.has_rows or recorded.kind == "text"):
-            return Faults(list(breadth.too_many(recorded.count)))
-        if not faults.findings:
-            faults = Faults(list(self._broken(sql, recorded)))
-        if not faults.findings and recorded.is_blank:
-            faults = self._near_values(sql, notice, platform) or Faults([*self._bare(sql, notice, recorded, platform)])
+    def examine(self, sql: str, notice: str, recorded: Recorded, platform: Platform) -> list[Finding]:
+        found = faults_by_schema(sql, self._schema, recorded) if self._schema else []
+        if not found and (recorded.has_rows or recorded.kind == "text"):
+            return list(breadth.too_many(recorded.count))
+        found = found or list(self._broken(sql, recorded))
+        if not found and recorded.is_blank:
+            found = list(self._near_values(sql, notice, platform)) or list(self._bare(sql, notice, recorded, platform))
         is_bare = re.fullmatch(r"[\w-]+", self._tool, re.ASCII)
-        how = phrase(
-            "table.unverified.attach", tool=self._tool if is_bare else json.dumps(self._tool, ensure_ascii=False)
-        )
-        caveat = phrase("table.unverified")
-        advised = (replace(f, advice=sentences(f.advice, how)) for f in faults.findings)
-        return replace(faults, findings=[with_evidence(found, caveat) for found in advised])
+        tool = self._tool if is_bare else json.dumps(self._tool, ensure_ascii=False)
+        how, caveat = phrase("table.unverified.attach", tool=tool), phrase("table.unverified")
+        return [with_evidence(replace(each, advice=sentences(each.advice, how)), caveat) for each in found]
 
     def _broken(self, sql: str, recorded: Recorded) -> Iterator[Finding]:
         columns = [column.name for column in self._glimpse.columns] if self._glimpse else []
         if missing := _NO_COLUMN.search(recorded.text):
             seen = phrase("table.unverified.columns", columns=names(columns)) if columns else None
-            yield finding(
-                unknown_column.DOC, phrase("sql-unknown-column.missing", name=missing[1]), seen, column=missing[1]
-            )
+            message = phrase("sql-unknown-column.missing", name=missing[1])
+            yield finding(unknown_column.DOC, message, seen, column=missing[1])
             return
         if missing := _NO_TABLE.search(recorded.text):
             yield finding(unknown_table.DOC, phrase("sql-unknown-table.missing", name=missing[1]))
@@ -93,35 +95,28 @@ class Witness:
             found = syntax.explain(error, syntax.mend(sql, _no_table(), columns))
             yield found if recorded.kind == "error" else replace(found, severity=Severity.WARNING)
 
-    def _near_values(self, sql: str, notice: str, platform: Platform) -> Faults | None:
+    def _near_values(self, sql: str, notice: str, platform: Platform) -> Iterator[Finding]:
         table_name = only_table(sql)
         if self._glimpse is None or table_name is None:
-            return None
+            return
         columns = {name: replace(column, header=None, hidden=False) for name, column in self._settings.columns.items()}
         source = Source(self._tool, ((table_name, self._glimpse),))
         replay = Replay(source, TableSettings(columns=columns), platform)
         query = replay.read(sql)
         replay = replay.switched(switches_in_notice(query, replay.read(notice), replay.settings.columns))
-        findings, typos = [], {}
-        for fix in RepairSearch(query, replay).likely():
-            seen = phrase(
-                "table.unverified.seen", written=shown(fix.written), cell=shown(fix.value or ""), column=fix.column
-            )
-            advice = switch_advice(fix.switches) if fix.switches and platform.has_settings else fix.advice
-            message = sentences(seen, fix.doc.text("summary"))
-            found = finding(fix.doc, message, advice=advice, column=fix.column)
-            findings.append(replace(found, severity=Severity.WARNING, value=fix.value))
-            if fix.mistyped:
-                typos[message] = fix.mistyped
-        return Faults(findings, typos=typos) if findings else None
+        for match, fix in RepairSearch(query, replay).likely():
+            found = fix.finding
+            seen = phrase("table.unverified.seen", **match.facts([found.value or ""]))
+            advice = switch_advice(fix.switches) if fix.switches and platform.has_settings else found.advice
+            message = sentences(seen, phrase(f"{found.rule}.summary"))
+            yield replace(found, severity=Severity.WARNING, message=message, advice=advice, evidence=())
 
     def _bare(self, sql: str, notice: str, recorded: Recorded, platform: Platform) -> Iterator[Finding]:
         query = SqlQuery.read(notice or sql, ())
         if recorded.count and not _counts_nothing(query, recorded):
             return
-        settings = self._settings.columns
         for name in (node.this.name for node in query.nodes() if isinstance(node, RANGES)):
-            if platform.has_settings and name in settings and settings[name].always_string:
+            if platform.has_settings and is_switched_on(self._settings, name, "always_string"):
                 message = phrase("sql-text-number.unverified", column=name)
                 advice = switch_advice({(name, "always_string"): False})
                 yield replace(finding(text_number.DOC, message, advice=advice, column=name), severity=Severity.WARNING)
@@ -129,13 +124,8 @@ class Witness:
         nothing = phrase("sql-empty.nothing")
         found = finding(empty.DOC, nothing)
         for search, column, text in searches(query) if platform.has_settings else ():
-            if not isinstance(search, exp.EQ):
-                continue
-            flags: list[Flag] = ["partial", "ignore_case"]
-            switches = {
-                (column.name, flag): True for flag in flags if not getattr(settings.get(column.name), flag, None)
-            }
-            if switches:
+            flags = [flag for flag in SEARCH_FLAGS if not is_switched_on(self._settings, column.name, flag)]
+            if isinstance(search, exp.EQ) and (switches := {(column.name, flag): True for flag in flags}):
                 asked = phrase("sql-empty.exact", column=column.name, value=shown(text))
                 advice = phrase("sql-empty.try-settings", settings=described(switches))
                 found = finding(empty.DOC, sentences(nothing, asked), advice=advice, column=column.name)

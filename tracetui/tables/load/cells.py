@@ -51,6 +51,10 @@ class Cells:
             self._respelled[level] = respell_all(self.distinct, level)
         return self._respelled[level]
 
+    def holding(self, text: str, level: Ignoring = Ignoring.CASE) -> dict[str, str]:
+        """The cells that hold the text when they are respelled, each with that spelling."""
+        return {cell: key for cell, key in zip(self.distinct, self.respelled(level), strict=True) if text in key}
+
     def row_of(self, cell: str) -> int:
         """The first row that holds it; 0 if the rows have no numbers."""
         return self._rows[self.values.index(cell)] if self._rows else 0

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from tracetui.tables.replay.replayer import Replay, rows_of, standalone
-from tracetui.tables.sql.parsing import SqlNode, conjuncts, to_sql
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import SqlNode, other_than, to_sql
+from tracetui.tables.sql.selects import filters_of, joins_in, rows_of, standalone
 
 
 class Stage(NamedTuple):
@@ -18,7 +19,7 @@ class Stage(NamedTuple):
 
 def joins_of(select: exp.Select, replay: Replay) -> Iterator[tuple[SqlNode, int | None]]:
     """The FROM and each JOIN, with the rows after it."""
-    joins = select.args.get("joins") or []
+    joins = joins_in(select)
     for count, clause in enumerate([select.args["from_"], *joins] if select.args.get("from_") else []):
         rows = rows_of(select, "where")
         rows.set("joins", [join.copy() for join in joins[:count]])
@@ -39,10 +40,9 @@ def stages(tree: SqlNode, replay: Replay) -> Iterator[Stage]:
 
 def _counted(select: exp.Select, replay: Replay) -> Iterator[tuple[str, int | None]]:
     yield from ((to_sql(clause).strip(), rows) for clause, rows in joins_of(select, replay))
-    joining = _joining(select, replay, len(select.args.get("joins") or ()))
+    joining = _joining(select, replay, len(joins_in(select)))
     rows = rows_of(select, "where").where(*(condition.copy() for condition in joining))
-    filters = [each for each in _conditions(select) if not any(each is other for other in joining)]
-    for index, condition in enumerate(filters):
+    for index, condition in enumerate(other_than(filters_of(select), joining)):
         rows = rows.where(condition.copy())
         yield f"{'AND' if index else 'WHERE'} {to_sql(condition)}", replay.count(rows)
     later = ["group", "having", "limit"]
@@ -52,14 +52,10 @@ def _counted(select: exp.Select, replay: Replay) -> Iterator[tuple[str, int | No
             yield to_sql(clause).strip(), replay.count(standalone(select, *dropped))
 
 
-def _conditions(select: exp.Select) -> list[SqlNode]:
-    return conjuncts(select.args["where"].this) if select.args.get("where") else []
-
-
 def _joining(select: exp.Select, replay: Replay, joins: int) -> list[SqlNode]:
     """The equalities in the WHERE between tables that are there after so many joins, where one has no ON."""
     scopes = replay.scopes(select)
     present = set(scopes.relations(select)[: joins + 1])
     loose = {each for each in present if each.join and not each.join.args.get("on", exp.true()).find(exp.Column)}
-    equalities = (each for each in _conditions(select) if isinstance(each, exp.EQ))
+    equalities = (each for each in filters_of(select) if isinstance(each, exp.EQ))
     return [each for each in equalities if len(used := scopes.used_by(each)) > 1 and used <= present and used & loose]

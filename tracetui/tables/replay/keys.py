@@ -77,10 +77,8 @@ class Keys:
         values = [value for value in cells.sample if len(value) < 100][:_TESTED_VALUES] if cells else []
         listed = ", ".join(exp.Literal.string(value).sql("sqlite") for value in values)
         column, table = quoted_name(parent.column), quoted_name(parent.table)
-        rows = self._view.database.run(
-            f"SELECT COUNT(DISTINCT {column}) FROM {table} WHERE {column} IN ({listed})"
-        ).rows
-        return int(rows[0][0] or 0) / len(values) if rows and values else 0
+        found = self._view.database.run(f"SELECT DISTINCT {column} FROM {table} WHERE {column} IN ({listed})")
+        return found.count / len(values) if values else 0
 
     @cached_property
     def _kinds(self) -> dict[Origin, set[Origin]]:

@@ -17,6 +17,7 @@ from tracetui.tables.replay.view import ViewTable, view_of
 from tracetui.tables.sql.engine import KEPT_ROWS, SqlResult
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, query_of, table_names
 from tracetui.tables.sql.scopes import Origin, Scopes
+from tracetui.tables.sql.selects import aggregates_of, rows_of, standalone
 from tracetui.tables.suvvy_settings import Flag, Platform, Switches, is_switched_on, rewrite, switched
 
 _SEARCH_SECONDS = 5.0
@@ -101,13 +102,15 @@ class Replay:
     def tables_in(self, query: SqlQuery) -> list[ViewTable]:
         return [table for name in table_names(query.tree) if (table := self.view.table(name))]
 
-    def cells(self, node: SqlNode) -> Cells | None:
-        """Of the stored column that a name in a query stands for."""
-        origin = self.scopes(node).origin(node)
-        return self.cells_at(origin) if origin else None
+    def origin(self, node: SqlNode) -> Origin | None:
+        """The stored column that a name in a query stands for."""
+        return self.scopes(node).origin(node)
 
-    def cells_at(self, origin: Origin) -> Cells | None:
-        return self.view.tables[origin.table].cells(origin.column)
+    def cells(self, node: SqlNode) -> Cells | None:
+        return self.cells_at(self.origin(node))
+
+    def cells_at(self, origin: Origin | None) -> Cells | None:
+        return self.view.tables[origin.table].cells(origin.column) if origin else None
 
     def cells_near(self, column: Cells, text: str) -> Cells:
         """The same, unless the column is too long to read: then with the cells that resemble the text."""
@@ -123,7 +126,7 @@ class Replay:
 
     def uses_of(self, column: Cells, query: SqlQuery) -> list[exp.Column]:
         origin = Origin(column.table, column.name)
-        return [n for n in query.nodes() if isinstance(n, exp.Column) and self.scopes(n).origin(n) == origin]
+        return [n for n in query.nodes() if isinstance(n, exp.Column) and self.origin(n) == origin]
 
     def run(self, query: SqlQuery) -> Replayed:
         if query.sql not in self._outcomes:
@@ -160,56 +163,14 @@ class Replay:
         rows = self.probe(exp.select("COUNT(*)").from_(exp.Subquery(this=tree.copy()), copy=False)).rows
         return int(rows[0][0] or 0) if rows else None
 
-    def holds_anywhere(self, table: str, condition: SqlNode) -> bool:
-        """Whether any row meets a condition on unqualified columns."""
-        result = self.probe(exp.select("1").from_(exp.table_(table, quoted=True)).where(condition.copy()).limit(1))
-        return bool(result.count or result.has_failed)
+    def finds_nothing(self, select: exp.Select) -> bool:
+        """False also if it cannot be run."""
+        return self.count(select.limit(1)) == 0
 
-    def _aggregates_nothing(self, tree: SqlNode | None) -> bool:
+    def _aggregates_nothing(self, tree: SqlNode) -> bool:
         if not isinstance(tree, exp.Select) or tree.args.get("group"):
             return False
         if not tree.args.get("from_"):
             parts = [node.this for node in tree.find_all(exp.Subquery) if node.parent_select is tree]
             return any(self.run(query_of(standalone(part))).is_empty for part in parts)
-        if not aggregates_of(tree):
-            return False
-        result = self.probe(rows_of(tree).limit(1))
-        return not (result.count or result.has_failed)
-
-
-def aggregates_of(select: exp.Select) -> list[exp.AggFunc]:
-    """Its own: not those of a subquery or a window, nor `MAX(a, b)`."""
-    found = (node for node in select.find_all(exp.AggFunc, bfs=False) if node.parent_select is select)
-    plain = (node for node in found if not isinstance(node.parent, exp.Window))
-    return [node for node in plain if not (isinstance(node, exp.Min | exp.Max) and node.expressions)]
-
-
-def group_keys(select: exp.Select) -> list[SqlNode]:
-    group = select.args.get("group")
-    return [spelt_out(key, select) for key in group.expressions] if group else []
-
-
-def spelt_out(key: SqlNode, select: exp.Select) -> SqlNode:
-    """A copy of what is grouped or ordered by, with the expression for an alias or a position."""
-    if key.is_int and 0 < int(key.name) <= len(select.selects):
-        return select.selects[int(key.name) - 1].unalias().copy()
-    is_name = isinstance(key, exp.Column) and not key.table
-    named = (each.this for each in select.selects if is_name and each.alias.lower() == key.name.lower())
-    return next(named, key).copy()
-
-
-def rows_of(select: exp.Select, *dropped: str) -> exp.Select:
-    """The rows that a SELECT starts from, before grouping, ordering and limits."""
-    copy = standalone(select, "group", "having", "order", "limit", "offset", "distinct", *dropped)
-    return copy.select("1", append=False, copy=False)
-
-
-def standalone(part: SqlNode, *dropped: str) -> exp.Select:
-    """A copy of a subquery, less the dropped clauses, that still knows the names defined by the whole query's WITH."""
-    copy = part.unnest().copy()
-    for clause in dropped:
-        copy.set(clause, None)
-    definitions = part.root().args.get("with_")
-    if definitions and not copy.args.get("with_"):
-        copy.set("with_", definitions.copy())
-    return copy  # type: ignore[return-value]  # a set operation has the methods that callers use
+        return bool(aggregates_of(tree)) and self.finds_nothing(rows_of(tree))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from sqlglot import exp
 
 from tracetui.analysis.sql_text import QUOTED
-from tracetui.tables.sql.parsing import SqlNode, SqlQuery, parse
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery, conjuncts, parse
 
 _MIRRORED: dict[type[SqlNode], type[SqlNode]] = {exp.LT: exp.GT, exp.LTE: exp.GTE}
 
@@ -32,7 +32,7 @@ def _shape(node: object) -> Hashable:
     if isinstance(node, exp.Identifier):
         return node.name.lower()
     if isinstance(node, exp.And | exp.Or):
-        return node.key, frozenset(map(_shape, _operands(node, type(node))))
+        return node.key, frozenset(map(_shape, conjuncts(node, type(node))))
     if isinstance(node, exp.EQ | exp.NEQ) and not isinstance(node.parent, exp.Update):
         return node.key, frozenset((_shape(node.this), _shape(node.expression)))
     if isinstance(node, exp.In) and node.expressions:
@@ -40,10 +40,3 @@ def _shape(node: object) -> Hashable:
     if type(node) in _MIRRORED:
         return _shape(_MIRRORED[type(node)](this=node.expression.copy(), expression=node.this.copy()))
     return node.key, frozenset((key, _shape(value)) for key, value in node.args.items() if value)
-
-
-def _operands(node: SqlNode, connector: type[SqlNode]) -> list[SqlNode]:
-    node = node.unnest()
-    if not isinstance(node, connector):
-        return [node]
-    return _operands(node.this, connector) + _operands(node.expression, connector)

@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple, TypeAlias
 
 from tracetui.analysis.sql_text import quoted_name
@@ -71,11 +71,12 @@ class Database:
     def __init__(self, db: sqlite3.Connection, is_file: bool) -> None:
         """The connection must cache no statements: a cached one would skip the authorizer."""
         self.is_file = is_file
+        self._seconds = MAX_FILE_SECONDS if is_file else MAX_SECONDS
         self._db = db
         self._lock = threading.Lock()
         self._deadline = math.inf
         db.create_function(FOLD, 1, _lower, deterministic=True)
-        db.create_function(LIKE_WITH_CASE, -1, _like_with_case, deterministic=True)
+        db.create_function(LIKE_WITH_CASE, -1, partial(_like, ignores_case=False), deterministic=True)
         db.create_function("printf", -1, _printf, deterministic=True)
         db.create_function("format", -1, _printf, deterministic=True)
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
@@ -113,10 +114,6 @@ class Database:
         db.create_function("like", 2, _like, deterministic=True)
         db.create_function("like", 3, _like, deterministic=True)
         return cls(db, is_file=False)
-
-    @property
-    def _seconds(self) -> float:
-        return MAX_FILE_SECONDS if self.is_file else MAX_SECONDS
 
     def __del__(self) -> None:
         self._db.close()
@@ -223,16 +220,11 @@ def _formatter() -> sqlite3.Connection:
     return db
 
 
-def _like(pattern: Cell, cell: Cell, escape: Cell = None) -> bool | None:
+def _like(pattern: Cell, cell: Cell, escape: Cell = None, ignores_case: bool = True) -> bool | None:
     if pattern is None or cell is None:
         return None
-    return _like_regex(pattern, escape, True).match(str(cell).lower()) is not None
-
-
-def _like_with_case(pattern: Cell, cell: Cell, escape: Cell = None) -> bool | None:
-    if pattern is None or cell is None:
-        return None
-    return _like_regex(pattern, escape, False).match(str(cell)) is not None
+    text = str(cell).lower() if ignores_case else str(cell)
+    return _like_regex(pattern, escape, ignores_case).match(text) is not None
 
 
 @lru_cache(maxsize=256, typed=True)

@@ -37,35 +37,36 @@ _NEGATION = re.compile(rf"{QUOTED.pattern}|\bNOT ({_OPERAND}) (IS|IN|LIKE|BETWEE
 @dataclass(frozen=True, slots=True)
 class SqlQuery:
     sql: str
-    tree: SqlNode | None
-    """None if it cannot be parsed. Shared, so never changed in place."""
+    tree: SqlNode
+    """One empty node if it cannot be parsed. Shared, so never changed in place."""
 
     @classmethod
     def read(cls, sql: str, columns: Collection[str]) -> "SqlQuery":
         """Parse it as SQLite does, to which a double-quoted word that names no column is a string."""
-        tree = parse(sql)
-        if tree is None:
-            return cls(sql, None)
+        tree = parse(sql) or exp.Command()
         strings = [node for node in unknown_columns(tree, columns) if _is_quoted_value(node, sql)]
         return cls(sql, edited(tree, [(node, exp.Literal.string(node.name)) for node in strings]) if strings else tree)
 
     def nodes(self) -> list[SqlNode]:
         """Every node, in reading order."""
-        return [] if self.tree is None else list(self.tree.dfs())
+        return list(self.tree.dfs())
 
     @property
     def is_ordered(self) -> bool:
-        return self.tree is not None and self.tree.args.get("order") is not None
+        return self.tree.args.get("order") is not None
 
     def edit(self, edits: Iterable[Edit]) -> "SqlQuery":
         edits = list(edits)
-        if self.tree is None or not edits:
-            return self
-        return query_of(edited(self.tree, edits))
+        return query_of(edited(self.tree, edits)) if edits else self
 
 
 def query_of(tree: SqlNode) -> SqlQuery:
     return SqlQuery(to_sql(tree), tree)
+
+
+def replaced(node: SqlNode, new: SqlNode) -> SqlQuery:
+    """The whole query, with `new` in the node's place."""
+    return query_of(edited(node.root(), [(node, new)]))
 
 
 @lru_cache(maxsize=256)
@@ -193,12 +194,26 @@ def _is_quoted_value(node: exp.Column, sql: str) -> bool:
     return node.arg_key != "this" and isinstance(parent, exp.Predicate | exp.Func)
 
 
-def conjuncts(condition: SqlNode) -> list[SqlNode]:
-    """The conditions that must all hold."""
+def conjuncts(condition: SqlNode, connector: type[SqlNode] = exp.And) -> list[SqlNode]:
+    """The conditions that must all hold, or the operands of another connector."""
     condition = condition.unnest()
-    if isinstance(condition, exp.And):
-        return [*conjuncts(condition.this), *conjuncts(condition.expression)]
+    if isinstance(condition, connector):
+        return [*conjuncts(condition.this, connector), *conjuncts(condition.expression, connector)]
     return [condition]
+
+
+def copied(nodes: Iterable[_Node]) -> list[_Node]:
+    """For building another query: a node can stand in one tree only."""
+    return [node.copy() for node in nodes]
+
+
+def other_than(nodes: Iterable[_Node], gone: Collection[SqlNode]) -> list[_Node]:
+    """By identity: `in` would also take out a node that merely reads the same."""
+    return [node for node in nodes if not any(node is other for other in gone)]
+
+
+def is_null(value: SqlNode) -> exp.Is:
+    return value.is_(exp.Null())
 
 
 def consumer_of(node: SqlNode) -> SqlNode | None:

@@ -1,9 +1,5 @@
 """Whether two queries say the same thing."""
 
-from tracetui.analysis.sql_text import is_write
-
-__all__ = ["is_write", "same_query"]
-
 
 def same_query(a: str, b: str) -> bool:
     """Spacing, the case of keywords and names, quoting and the order of AND, OR and IN operands do not count."""

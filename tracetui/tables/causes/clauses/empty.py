@@ -8,13 +8,14 @@ from sqlglot import exp
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.clauses import aggregate, conflict
-from tracetui.tables.causes.fix import as_note, finding
+from tracetui.tables.causes.fix import as_note, finding, with_repair
 from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.quoting import quoted, shown_value
 from tracetui.tables.causes.values import absent
 from tracetui.tables.replay.funnel import joins_of
-from tracetui.tables.replay.replayer import Replay, rows_of, standalone
-from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, conjuncts, query_of
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, is_null, query_of, replaced
+from tracetui.tables.sql.selects import filters_of, rows_of, standalone
 
 DOC = RuleDoc("sql-empty", Severity.WARNING, fixed_in="table")
 JOIN = RuleDoc("sql-join-empty", Severity.WARNING)
@@ -26,54 +27,52 @@ def explain(query: SqlQuery, replay: Replay) -> list[Finding]:
     if len(tables) == 1 and not tables[0].row_count:
         name = replay.source.name if replay.source.sheet else tables[0].name
         return [finding(DOC, phrase("sql-empty.no-rows", table=name), advice=phrase("sql-empty.fill-in"))]
-    found = _in_part(query, replay, query.tree) if query.tree else []
+    found = _in_part(replay, query.tree)
     message = phrase("sql-empty.none-left", count=tables[0].row_count) if len(tables) == 1 else None
     found = found or [finding(DOC, message or phrase("sql-empty.nothing"))]
     # A count of 0 is an answer, unless a value was looked for in vain or a repair gives another.
     is_count = 0 in next(iter(replay.run(query).rows), ())
     is_plain = all(each.rule in (DOC.name, JOIN.name) and not each.repair for each in found)
-    is_answer = is_count and is_plain and not any(match.is_dead for match in matches_in(query, replay))
+    is_answer = is_count and is_plain and not any(match.is_dead for match in matches_in(query.tree, replay))
     return list(map(as_note, found)) if is_answer else found
 
 
-def _in_part(query: SqlQuery, replay: Replay, part: SqlNode) -> list[Finding]:
+def _in_part(replay: Replay, part: SqlNode) -> list[Finding]:
     part = part.unnest()
     if isinstance(part, exp.SetOperation):
-        return _in_set_operation(query, replay, part)
+        return _in_set_operation(replay, part)
     if not isinstance(part, exp.Select):
         return []
-    if replay.count(rows_of(part, "where").limit(1)) == 0:
+    if replay.finds_nothing(rows_of(part, "where")):
         sources = [node.this for node in part.find_all(exp.Subquery, exp.CTE) if not node.find_ancestor(exp.Where)]
-        return _in_subqueries(query, replay, sources) or _in_join(query, replay, part)
-    if part.args.get("where") and (found := _in_where(query, replay, part)):
+        return _in_subqueries(replay, sources) or _in_join(replay, part)
+    if part.args.get("where") and (found := _in_where(replay, part)):
         return found
     return _in_later_clause(replay, part)
 
 
-def _in_join(query: SqlQuery, replay: Replay, select: exp.Select) -> list[Finding]:
+def _in_join(replay: Replay, select: exp.Select) -> list[Finding]:
     for (_, before), (join, after) in pairwise(joins_of(select, replay)):
         if before and after == 0:
             own = replay.count(rows_of(select, "where", "joins").from_(join.this.copy())) or 0
             found = finding(JOIN, phrase("sql-join-empty.found", join=quoted(join), count=before, own=own))
-            if dead := _dead_in(join, query, replay):
+            if dead := _dead_in(join, replay):
                 return [absent.explain(dead)]
             outer = exp.Join(this=join.this.copy(), on=join.args.get("on", exp.true()).copy(), side="LEFT")
             fact = phrase("sql-join-empty.left")
-            return [_with_repair(found, query.edit([(join, outer)]), replay, fact) if join.args.get("on") else found]
+            return [with_repair(found, replaced(join, outer), replay, fact) if join.args.get("on") else found]
     return []
 
 
-def _dead_in(part: SqlNode, query: SqlQuery, replay: Replay) -> list[Match]:
+def _dead_in(part: SqlNode, replay: Replay) -> list[Match]:
     """The values that it looks for in vain, in the first column that has such."""
-    inside = set(map(id, part.dfs()))
-    own = (each for each in matches_in(query, replay) if id(each.condition) in inside and not each.is_negated)
-    dead = [match for match in own if match.condition.parent_select is part.parent_select and match.is_dead]
+    dead = [m for m in matches_in(part, replay) if m.condition.parent_select is part.parent_select and m.is_in_vain]
     return [match for match in dead if match.stored is dead[0].stored]
 
 
-def _in_set_operation(query: SqlQuery, replay: Replay, operation: exp.SetOperation) -> list[Finding]:
+def _in_set_operation(replay: Replay, operation: exp.SetOperation) -> list[Finding]:
     sides = [operation.this] if isinstance(operation, exp.Except) else [operation.this, operation.expression]
-    if found := _in_subqueries(query, replay, sides):
+    if found := _in_subqueries(replay, sides):
         return found
     first, second = (replay.count(standalone(side)) or 0 for side in (operation.this, operation.expression))
     if isinstance(operation, exp.Intersect):
@@ -83,57 +82,44 @@ def _in_set_operation(query: SqlQuery, replay: Replay, operation: exp.SetOperati
     return []
 
 
-def _in_subqueries(query: SqlQuery, replay: Replay, parts: list[SqlNode]) -> list[Finding]:
+def _in_subqueries(replay: Replay, parts: list[SqlNode]) -> list[Finding]:
     for part in parts:
-        if replay.run(query_of(standalone(part))).is_empty and (found := _in_part(query, replay, part)):
+        if replay.run(query_of(standalone(part))).is_empty and (found := _in_part(replay, part)):
             return found
     return []
 
 
-def _in_where(query: SqlQuery, replay: Replay, select: exp.Select) -> list[Finding]:
-    conditions = conjuncts(select.args["where"].this)
+def _in_where(replay: Replay, select: exp.Select) -> list[Finding]:
+    conditions = filters_of(select)
     rows = rows_of(select, "where")
-    unmet = (each for each in conditions if replay.count(rows.where(each.copy()).limit(1)) == 0)
-    found = [each for condition in islice(unmet, 3) for each in _in_condition(query, replay, condition, rows)]
-    found = found or _in_conflict(query, replay, select, conditions)
-    if not found:
+    unmet = (each for each in conditions if replay.finds_nothing(rows.where(each.copy())))
+    found = [each for condition in islice(unmet, 3) for each in _in_condition(replay, condition, rows)]
+    first, *rest = dict.fromkeys(found) or [conflict.explain(select, replay)]
+    if first is None:
         return []
-    first, *rest = dict.fromkeys(found)
     for condition in conditions:
-        first = first if first.repair else _with_trap_avoided(first, query, replay, condition)
-    return [first, *rest]
+        first = first if first.repair else _with_empty_cells(first, replay, condition)
+    return [first, *filter(None, rest)]
 
 
-def _in_conflict(query: SqlQuery, replay: Replay, select: exp.Select, conditions: list[SqlNode]) -> list[Finding]:
-    flags = [exp.Case(ifs=[exp.If(this=c.copy(), true=exp.Literal.number(1))]) for c in conditions]
-    probe = rows_of(select, "where").select(*flags, "COUNT(*)", append=False)
-    rows = replay.probe(probe.group_by(*(str(index + 1) for index in range(len(flags))))).rows
-    counts = {tuple(map(bool, row[:-1])): int(row[-1] or 0) for row in rows}
-    return [] if not counts or any(map(all, counts)) else [conflict.explain(query, replay, select, counts)]
-
-
-def _with_trap_avoided(found: Finding, query: SqlQuery, replay: Replay, condition: SqlNode) -> Finding:
-    """Where SQL does not do what the condition plainly says."""
-    if not isinstance(condition, exp.NEQ) or not isinstance(condition.expression, exp.Literal):
+def _with_empty_cells(found: Finding, replay: Replay, condition: SqlNode) -> Finding:
+    """`<>` does not do what it plainly says: it drops them."""
+    side, value = condition.this, condition.args.get("expression")
+    if not (isinstance(condition, exp.NEQ) and isinstance(side, exp.Column) and isinstance(value, exp.Literal)):
         return found
-    side = condition.this
-    if not isinstance(side, exp.Column):
-        return found
-    meant = exp.paren(exp.or_(condition.copy(), exp.Is(this=side.copy(), expression=exp.Null())))
     fact = phrase("sql-empty.drops-empty", condition=quoted(condition), column=side.name)
-    advice = phrase("sql-empty.add-is-null")
-    repaired = _with_repair(found, query.edit([(condition, meant)]), replay, fact)
-    return replace(repaired, advice=advice) if repaired.repair else found
+    repaired = with_repair(found, replaced(condition, exp.paren(exp.or_(condition, is_null(side)))), replay, fact)
+    return replace(repaired, advice=phrase("sql-empty.add-is-null")) if repaired.repair else found
 
 
-def _in_condition(query: SqlQuery, replay: Replay, condition: SqlNode, rows: exp.Select) -> list[Finding]:
+def _in_condition(replay: Replay, condition: SqlNode, rows: exp.Select) -> list[Finding]:
     select = condition.parent_select
     subqueries = [node for node in condition.find_all(exp.Select) if node.parent_select is select]
-    if not isinstance(condition, exp.Not) and (found := _in_subqueries(query, replay, list(subqueries))):
+    if not isinstance(condition, exp.Not) and (found := _in_subqueries(replay, list(subqueries))):
         return found
-    if dead := _dead_in(condition, query, replay):
+    if dead := _dead_in(condition, replay):
         return [absent.explain(dead)]
-    if placeholder := absent.instead_of_null(condition, query, replay):
+    if placeholder := absent.instead_of_null(condition, replay):
         return [placeholder]
     if (row_count := replay.count(rows)) is None:
         return [finding(DOC, phrase("sql-empty.unmet", condition=quoted(condition)))]
@@ -144,10 +130,10 @@ def _in_condition(query: SqlQuery, replay: Replay, condition: SqlNode, rows: exp
         return [finding(JOIN, message, _yield_of(replay, subqueries[0]))]
     message = phrase("sql-empty.condition", condition=quoted(condition), count=row_count)
     if isinstance(condition, exp.EQ | exp.NEQ) and isinstance(condition.expression, exp.Null):
-        test = exp.Is(this=condition.this.copy(), expression=exp.Null())
-        repaired = query.edit([(condition, test if isinstance(condition, exp.EQ) else exp.Not(this=test))])
+        test = is_null(condition.this)
+        repaired = replaced(condition, test if isinstance(condition, exp.EQ) else exp.Not(this=test))
         message = sentences(message, phrase("sql-empty.null"))
-        return [_with_repair(finding(DOC, message, advice=phrase("sql-empty.use-is-null")), repaired, replay)]
+        return [with_repair(finding(DOC, message, advice=phrase("sql-empty.use-is-null")), repaired, replay)]
     subject = condition.find(exp.Column)
     cells = replay.cells(subject) if subject else None
     evidence = [_extent(replay, condition)] if isinstance(condition, (*RANGES, exp.EQ)) else []
@@ -202,9 +188,3 @@ def _in_later_clause(replay: Replay, select: exp.Select) -> list[Finding]:
     if len(values) == 1:
         return [finding(DOC, message, phrase("sql-empty.constant", measure=quoted(measure), value=values[0]))]
     return [finding(DOC, message, _range(measure, values[0], values[-1]))]
-
-
-def _with_repair(found: Finding, repaired: SqlQuery, replay: Replay, *facts: Phrase) -> Finding:
-    if not replay.run(repaired).has_rows:
-        return found
-    return replace(found, repair=repaired.sql, evidence=(*found.evidence, *facts))

@@ -24,7 +24,7 @@ def broken(replay: Replay) -> Finding | None:
         return finding(DOC, message, _quote(replay), advice=advise(phrase("sql-pre-query.simplify")))
     if not result.error:
         tree = replay.read(sql).tree
-        unknown = unknown_columns(tree, replay.without_pre_query().view.columns) if tree and not result.count else []
+        unknown = unknown_columns(tree, replay.without_pre_query().view.columns) if not result.count else []
         if not unknown:
             return None
         message = phrase("sql-pre-query.no-column", name=unknown[0].name)

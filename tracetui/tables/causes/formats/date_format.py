@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import sqlglot
 from sqlglot import exp
 
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import RuleDoc, Severity
-from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
+from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix, missed
 from tracetui.tables.causes.matches import MAX_LISTED, Match
 from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
-from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of, to_sql
+from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, consumer_of, to_sql
+from tracetui.tables.suvvy_settings import Platform
 from tracetui.text.dates import Date, month_comes_first, read_date
 
 DOC = RuleDoc("sql-date-format", Severity.ERROR, fixed_in="table")
@@ -22,12 +21,14 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_YEAR = re.compile(r"\d{4}-?%")
 _FIXED_WIDTH = re.compile(r"\d\d[./-]\d\d[./-]\d{4}")
 _YEAR_FIRST = re.compile(r"\d{4}[./-]\d\d[./-]\d\d")
+_STORED_TIME = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d")
+_WRITTEN_TIME = re.compile(r"(\d\d?)[:.-](\d\d)(?::00)?")
 _MOST_MAPPED = 200
 _LONGEST_YEARLESS = len("september 30")
 _DATE_FUNCTIONS = (exp.Date, exp.TsOrDsToTimestamp, exp.TsOrDsToDate, exp.Year, exp.Month)
 
 
-def fixes(match: Match) -> Iterator[Fix]:
+def date_fixes(match: Match) -> Iterator[Fix]:
     column = match.column
     if match.is_like and _ISO_YEAR.fullmatch(match.pattern) and match.is_dead and column.holds_dates:
         yield from _in_year(match, match.pattern[:4])
@@ -42,8 +43,7 @@ def fixes(match: Match) -> Iterator[Fix]:
     # A date that is spelt right, but followed by a time, is a matter for `partial`.
     cost = Cost.SURE if match.text.lower() in cells[0].lower() else Cost.DATE
     message = missed(match, cells, phrase("sql-date-format.why"))
-    fix = match_fix(DOC, match, cells, cost, message, advice=_describe(column, cells[0]))
-    yield replace(fix, evidence=_doubt(column))
+    yield match_fix(DOC, match, cells, cost, message, _doubt(column), advice=_describe(column, cells[0]))
 
 
 def _in_year(match: Match, year: str) -> Iterator[Fix]:
@@ -64,19 +64,8 @@ def _cells_on(wanted: Date, column: Cells) -> list[str]:
     return [cell for cell, date in dates if date and wanted.covers(date)]
 
 
-def _doubt(column: Cells) -> tuple[Phrase, ...]:
-    return (phrase("sql-date-format.doubt", column=column.name),) if column.is_month_first is None else ()
-
-
-def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
-    """Ranges, ordering and date functions, which all need YYYY-MM-DD."""
-    for column in replay.columns_in(query):
-        nodes = replay.uses_of(column, query)
-        uses = [node for node in nodes if _needs_order(node)]
-        if uses and column.holds_dates:
-            compared = [node for node in nodes if isinstance(consumer_of(node), RANGES)]
-            if fix := _ordering_fix(column, uses, compared):
-                yield fix
+def _doubt(column: Cells) -> Phrase | None:
+    return phrase("sql-date-format.doubt", column=column.name) if column.is_month_first is None else None
 
 
 def _needs_order(node: SqlNode) -> bool:
@@ -98,39 +87,77 @@ def _iso_template(column: Cells) -> str | None:
     return f"CASE \0 {' '.join(pairs)} END"
 
 
-def _ordering_fix(column: Cells, uses: list[exp.Column], compared: list[exp.Column]) -> Fix | None:
-    """`compared` are the uses that a subquery hands to a range."""
+def dates_in_order(column: Cells, nodes: list[exp.Column], _: Platform) -> Iterator[Fix]:
+    """Ranges, ordering and date functions, which all need YYYY-MM-DD."""
+    uses = list(filter(_needs_order, nodes))
+    if not uses or not column.holds_dates:
+        return
     ranges: list[SqlNode] = [node.parent for node in uses if isinstance(node.parent, RANGES)]
     bounds = [side for node in ranges for side in node.iter_expressions() if side.is_string]
     edits: list[Edit] = []
     # One bound that can be read only one way settles the others.
     slashed = [bound.name for bound in bounds if re.match(r"\d\d?[/-]", bound.name)]
     is_month_first = month_comes_first(slashed) if slashed else None
-    is_doubtful = bool(slashed) and is_month_first is None
     for bound in bounds:
         date = read_date(bound.name, bool(column.is_month_first if is_month_first is None else is_month_first))
         if date is None or not (date.year and date.day):
-            return None
+            return
         if not _ISO.match(bound.name):
             edits.append((bound, exp.Literal.string(date.iso)))
     example = next(cell for cell in column.sample if read_date(cell))
     template = "" if _ISO.match(example) else _iso_template(column)
     if template is None or not (template or edits):
-        return None
+        return
+    why, doubt, advice = phrase("sql-date-format.compared"), _doubt(column), None
+    if bounds:
+        why = phrase("sql-date-format.compared-with", bound=shown(bounds[0].name))
     if template:
-        edits += [(node, sqlglot.parse_one(template.replace("\0", to_sql(node)), "sqlite")) for node in uses + compared]
-    why = (
-        phrase("sql-date-format.compared-with", bound=shown(bounds[0].name))
-        if bounds
-        else phrase("sql-date-format.compared")
-    )
-    return Fix(
-        doc=DOC,
-        cost=Cost.DATE,
-        edits=tuple(edits),
-        message=sentences(phrase("sql-date-format.look-like", **located(column, [example])), why),
-        advice=DOC.text("advice") if template else phrase("sql-date-format.write-iso"),
-        column=column.name,
-        evidence=(phrase("sql-date-format.doubt-in-query"),) if is_doubtful and not template else _doubt(column),
-        is_repair=not template.startswith("CASE") or len(column.dates) <= MAX_LISTED,
-    )
+        edits += _put_into(template, uses + [node for node in nodes if isinstance(consumer_of(node), RANGES)])
+    else:
+        advice = phrase("sql-date-format.write-iso")
+        doubt = phrase("sql-date-format.doubt-in-query") if slashed and is_month_first is None else doubt
+    message = sentences(phrase("sql-date-format.look-like", **located(column, [example])), why)
+    is_repair = not template.startswith("CASE") or len(column.dates) <= MAX_LISTED
+    yield Fix(finding(DOC, message, doubt, advice=advice, column=column.name), Cost.DATE, edits, is_repair=is_repair)
+
+
+def _put_into(template: str, uses: list[exp.Column]) -> list[Edit]:
+    return [(use, sqlglot.parse_one(template.replace("\0", to_sql(use)), "sqlite")) for use in uses]
+
+
+def time_fixes(match: Match) -> Iterator[Fix]:
+    wanted, column = _padded(match.text), match.column
+    if wanted is None or not match.is_dead or not _holds_times(column):
+        return
+    if cells := [cell for cell in column.distinct if _padded(cell) == wanted]:
+        message = missed(match, cells, phrase("sql-date-format.time"))
+        advice = phrase("sql-date-format.describe-times", column=column.name, cell=shown(cells[0]))
+        yield match_fix(DOC, match, cells, Cost.DATE, message, advice=advice)
+
+
+def times_in_order(column: Cells, nodes: list[exp.Column], _: Platform) -> Iterator[Fix]:
+    """Ranges and ordering, which need HH:MM on both sides."""
+    uses = [node for node in nodes if isinstance(node.parent, (*RANGES, exp.Ordered))]
+    sides = [side for use in uses if use.parent for side in use.parent.iter_expressions() if side is not use]
+    if not (uses and _holds_times(column) and all(side.is_string and _padded(side.name) for side in sides)):
+        return
+    bounds = [side for side in sides if _padded(side.name) != side.name]
+    edits: list[Edit] = [(bound, exp.Literal.string(_padded(bound.name))) for bound in bounds]
+    if short := [cell for cell in column.distinct if _padded(cell) != cell]:
+        edits += _put_into("SUBSTR('0' || \0, -5)", uses)
+        message = phrase("sql-date-format.short-cell", **located(column, short))
+    elif bounds:
+        message = phrase("sql-date-format.short-bound", column=column.name, bound=shown(bounds[0].name))
+    else:
+        return
+    yield Fix(finding(DOC, message, advice=phrase("sql-date-format.write-times"), column=column.name), Cost.DATE, edits)
+
+
+def _padded(text: str) -> str | None:
+    """`9.30` and `09:30:00` as `09:30`."""
+    match = _WRITTEN_TIME.fullmatch(text)
+    return f"{match[1]:0>2}:{match[2]}" if match else None
+
+
+def _holds_times(column: Cells) -> bool:
+    return not column.is_numeric and bool(column.distinct) and all(map(_STORED_TIME.fullmatch, column.distinct))

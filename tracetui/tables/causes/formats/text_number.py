@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from sqlglot import exp
 
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import RuleDoc, Severity
-from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
+from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix, missed
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import located, shown
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import RANGES, Edit, SqlNode, SqlQuery, consumer_of
-from tracetui.tables.suvvy_settings import Switches
+from tracetui.tables.suvvy_settings import Platform, Switches
 from tracetui.text.numbers import are_plain, decoration, number_in, usual_digits
 
 DOC = RuleDoc("sql-text-number", Severity.ERROR, fixed_in="table")
@@ -36,8 +35,7 @@ def fixes(match: Match) -> Iterator[Fix]:
     if cells:
         cost = Cost.SURE if any(map(str.isalpha, cells[0])) or "(" in cells[0] else Cost.NUMBER
         message = missed(match, cells, phrase("sql-text-number.same-number"))
-        fix = match_fix(DOC, match, cells, cost, message, advice=_describe(column, cells[0]))
-        yield replace(fix, switches=_switch(column))
+        yield match_fix(DOC, match, cells, cost, message, advice=_describe(column, cells[0]), switches=_switch(column))
 
 
 def _as_percentage(match: Match, wanted: float) -> Iterator[Fix]:
@@ -56,23 +54,18 @@ def _describe(column: Cells, cell: str) -> Phrase:
     return phrase("sql-text-number.describe", column=column.name, cell=shown(cell))
 
 
-def column_fixes(query: SqlQuery, replay: Replay) -> Iterator[Fix]:
-    for column in replay.columns_in(query):
-        nodes = replay.uses_of(column, query)
-        uses = [node for node in nodes if _is_numeric_use(node)]
-        if column.is_numeric:
-            yield from _spelt_bounds(uses, column)
-        elif uses and column.holds_amounts:
-            uses += [node for node in nodes if _meets_subquery(node)]
-            edits = tuple(edit for node in uses for edit in _as_number(node, column))
-            yield _column_fix(column, replay, uses[0], edits)
+def column_fixes(column: Cells, nodes: list[exp.Column], platform: Platform) -> Iterator[Fix]:
+    uses = list(filter(_is_numeric_use, nodes))
+    if column.is_numeric:
+        yield from _spelt_bounds(uses, column)
+    elif uses and column.holds_amounts:
+        yield _column_fix(column, [*uses, *filter(_meets_subquery, nodes)], platform)
 
 
 def filter_fix(query: SqlQuery, replay: Replay, column: Cells) -> Fix:
     """For a column that has always_string on: read it as numbers wherever it is compared with one."""
     nodes = [node for node in replay.uses_of(column, query) if _is_numeric_use(node) or _is_filter(node, (exp.EQ,))]
-    fix = _column_fix(column, replay, nodes[0], tuple(edit for node in nodes for edit in _as_number(node, column)))
-    return replace(fix, message=phrase("sql-text-number.filter", column=column.name))
+    return _column_fix(column, nodes, replay.platform, phrase("sql-text-number.filter", column=column.name))
 
 
 def _is_filter(node: SqlNode, kinds: tuple[type[SqlNode], ...]) -> bool:
@@ -110,11 +103,8 @@ def _as_number(node: SqlNode, column: Cells) -> Iterator[Edit]:
         cleaned = exp.Anonymous(this="REPLACE", expressions=[cleaned, exp.Literal.string(old), exp.Literal.string(new)])
     has_words = bool(_words(column))
     if has_words:
-        has_digit = exp.Glob(
-            this=(cleaned if any(map(str.isdecimal, changes)) else node).copy(),
-            expression=exp.Literal.string("*[0-9]*"),
-        )
-        cleaned = exp.Case(ifs=[exp.If(this=has_digit, true=cleaned)])
+        tested = cleaned if any(map(str.isdecimal, changes)) else node
+        cleaned = exp.case().when(exp.Glob(this=tested.copy(), expression=exp.Literal.string("*[0-9]*")), cleaned)
     number = exp.cast(cleaned, "FLOAT")
     if isinstance(parent, exp.Cast):
         yield node, cleaned
@@ -136,14 +126,9 @@ def _spelt_bounds(uses: list[exp.Column], column: Cells) -> Iterator[Fix]:
     """The column holds numbers, but the query compares it with text such as `'2,000'`."""
     edits = [edit for use in uses for edit in _bounds_as_numbers(use, ".") if not are_plain([edit[0].name])]
     if edits:
-        yield Fix(
-            doc=DOC,
-            cost=Cost.NUMBER,
-            edits=tuple(edits),
-            message=phrase("sql-text-number.text-bound", column=column.name, bound=shown(edits[0][0].name)),
-            advice=phrase("sql-text-number.write-plainly"),
-            column=column.name,
-        )
+        message = phrase("sql-text-number.text-bound", column=column.name, bound=shown(edits[0][0].name))
+        found = finding(DOC, message, advice=phrase("sql-text-number.write-plainly"), column=column.name)
+        yield Fix(found, Cost.NUMBER, edits)
 
 
 def _words(column: Cells) -> list[str]:
@@ -155,7 +140,8 @@ def _switch(column: Cells) -> Switches:
     return {(column.name, "always_string"): False} if is_curable else {}
 
 
-def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, ...]) -> Fix:
+def _column_fix(column: Cells, uses: list[exp.Column], platform: Platform, message: Phrase | None = None) -> Fix:
+    use = uses[0]
     if isinstance(use.parent, (*_ARITHMETIC, exp.Cast)):
         effect = phrase("sql-text-number.added")
     else:
@@ -164,13 +150,11 @@ def _column_fix(column: Cells, replay: Replay, use: SqlNode, edits: tuple[Edit, 
     odd = _words(column) or [cell for cell in column.distinct if not re.fullmatch(r"-?[0-9]*\.?[0-9]*", cell)]
     odd = odd or [cell for cell in column.distinct if cell.startswith("0") and cell[1:2].isdecimal()]
     if switches or not odd:
-        is_set = replay.platform.has_settings and column.source is not None
+        is_set = platform.has_settings and column.source is not None
         reason = phrase("sql-text-number.always-string" if is_set else "sql-text-number.stored", column=column.name)
         advice = phrase("sql-text-number.cast")
     else:
         reason = phrase("sql-text-number.odd-cells", **located(column, odd))
         advice = phrase("sql-text-number.clean", column=column.name)
-    message = sentences(reason, effect)
-    return Fix(
-        doc=DOC, cost=Cost.NUMBER, edits=edits, message=message, advice=advice, column=column.name, switches=switches
-    )
+    found = finding(DOC, message or sentences(reason, effect), advice=advice, column=column.name)
+    return Fix(found, Cost.NUMBER, [edit for each in uses for edit in _as_number(each, column)], switches)

@@ -11,11 +11,12 @@ from sqlglot.optimizer.qualify import qualify
 from tracetui.locale import phrase
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Correction, finding
-from tracetui.tables.causes.joins.routes import conditions_of, fixed_by
+from tracetui.tables.causes.joins.routes import fixed_by
 from tracetui.tables.causes.quoting import quoted
-from tracetui.tables.replay.replayer import Replay, aggregates_of, group_keys, rows_of
-from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, query_of
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, is_null, other_than, query_of
 from tracetui.tables.sql.scopes import Relation, clause_of
+from tracetui.tables.sql.selects import aggregates_of, conditions_of, filters_of, group_keys, joins_in, rows_of
 
 INFLATED = RuleDoc("sql-fan-out", Severity.WARNING)
 MANY_SIDE = RuleDoc("sql-many-side", Severity.WARNING)
@@ -28,11 +29,8 @@ def inflated(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
         scopes = replay.scopes(select)
         for total in aggregates_of(select):
             owners = scopes.used_by(total)
-            if (
-                not isinstance(total, exp.Sum | exp.Avg | exp.Count)
-                or total.find(exp.Distinct, exp.Select)
-                or len(owners) != 1
-            ):
+            takes_repeats = isinstance(total, exp.Sum | exp.Avg | exp.Count) and not total.find(exp.Distinct)
+            if not takes_repeats or total.find(exp.Select) or len(owners) != 1:
                 continue
             [own] = owners
             fixed = fixed_by(replay, own) if own.table and own.select is select else set(scopes.relations(select))
@@ -43,7 +41,7 @@ def inflated(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
 
 def _flattened(query: SqlQuery, replay: Replay) -> Iterator[SqlQuery]:
     """With the tables of its plain CTEs and subqueries brought into the SELECT that adds them up."""
-    if query.tree is None or not (query.tree.find(exp.Join) and query.tree.find(exp.AggFunc)):
+    if not (query.tree.find(exp.Join) and query.tree.find(exp.AggFunc)):
         return
     scopes = replay.scopes(query.tree)
     if all(each.table for select in scopes.selects for each in scopes.relations(select)):
@@ -62,7 +60,7 @@ def _counts_own_rows(total: SqlNode, own: Relation, many: list[Relation], replay
     if not isinstance(total, exp.Count):
         return total.find(exp.Case, exp.Predicate, exp.If) is None
     is_parent = _is_parent(own, many, replay)
-    origin = replay.scopes(total).origin(total.this)
+    origin = replay.origin(total.this)
     if origin is None or (is_parent and not replay.keys.is_unique(origin)):
         return False
     if is_parent or not own.select.args.get("group"):
@@ -74,7 +72,7 @@ def _counts_own_rows(total: SqlNode, own: Relation, many: list[Relation], replay
 
 def _if_repeated(total: SqlNode, own: Relation, many: list[Relation], replay: Replay) -> Iterator[Correction]:
     select, row = own.select, _row(own, replay)
-    rows = rows_of(select).where(exp.Not(this=exp.Is(this=total.this.copy(), expression=exp.Null())))
+    rows = rows_of(select).where(exp.Not(this=is_null(total.this)))
     groups = rows.select("COUNT(*) AS n", append=False).group_by(*group_keys(select), row.copy())
     counted = replay.probe(exp.select("SUM(n)", "COUNT(*)").from_(groups.subquery())).rows
     if not counted or counted[0][0] in (None, counted[0][1]):
@@ -117,9 +115,8 @@ def _as_exists(draft: Draft, moved: list[Relation], replay: Replay) -> bool:
     """Take out of the join the relations that only filter, and ask that they exist. False if the query needs more."""
     select, scopes = moved[0].select, replay.scopes(moved[0].select)
     uses = (column for column in select.find_all(exp.Column) if scopes.owner(column) in moved)
-    if not _is_plain(select) or any(
-        c.parent_select is not select or clause_of(c) not in ("joins", "where") for c in uses
-    ):
+    only_filter = all(use.parent_select is select and clause_of(use) in ("joins", "where") for use in uses)
+    if not (only_filter and _is_plain(select)):
         return False
     inside = [each for each in conditions_of(select) if scopes.used_by(each) & set(moved)]
     outer = [each for each in moved if each.join and each.join.side]
@@ -140,7 +137,7 @@ def _without(draft: Draft, gone: list[Relation], added: list[SqlNode], replay: R
     joins = []
     for relation in others:
         own = [each for each in kept if each.find_ancestor(exp.Join) is relation.join]
-        kept = [each for each in kept if not any(each is other for other in own)]
+        kept = other_than(kept, own)
         side = relation.join.side if relation.join else None
         joins.append(exp.Join(this=relation.node.copy(), side=side, on=exp.and_(*own) if own else None))
     twin = draft.twin(select)
@@ -151,21 +148,20 @@ def _without(draft: Draft, gone: list[Relation], added: list[SqlNode], replay: R
 
 
 def _is_plain(select: exp.Select) -> bool:
-    joins = select.args["joins"]
-    return not any(join.method or join.args.get("using") or join.side not in ("", "LEFT") for join in joins)
+    return not any(join.method or join.args.get("using") or join.side not in ("", "LEFT") for join in joins_in(select))
 
 
 def excluded_on_many_side(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
     """`pet.type != 'cat'` keeps whoever has a cat and a dog."""
     for select in _joining_selects(query, replay):
-        scopes, where = replay.scopes(select), select.args.get("where")
+        scopes = replay.scopes(select)
         listed = {owner for each in select.selects for owner in scopes.used_by(each)}
-        if where is None or len(listed) != 1 or select.is_star or aggregates_of(select) or not _is_plain(select):
+        if len(listed) != 1 or select.is_star or aggregates_of(select) or not _is_plain(select):
             continue
         [own] = listed
         if own.table is None or own.select is not select or select.args.get("limit"):
             continue
-        for condition in conjuncts(where.this):
+        for condition in filters_of(select):
             unequal = _exclusion(condition)
             other = scopes.owner(unequal.this) if unequal else None
             if unequal and other and other.select is select and other not in fixed_by(replay, own):
@@ -177,8 +173,8 @@ def _exclusion(condition: SqlNode) -> exp.NEQ | None:
     parts = list(condition.flatten()) if isinstance(condition, exp.Or) else [condition]
     rest = [each for each in parts if not isinstance(each, exp.Is)]
     only = rest[0] if len(rest) == 1 else None
-    is_simple = isinstance(only, exp.NEQ) and isinstance(only.this, exp.Column)
-    return only if is_simple and isinstance(only, exp.NEQ) and isinstance(only.expression, exp.Literal) else None
+    is_simple = only and isinstance(only.this, exp.Column) and isinstance(only.expression, exp.Literal)
+    return only if is_simple and isinstance(only, exp.NEQ) else None
 
 
 def _if_both(own: Relation, condition: SqlNode, unequal: exp.NEQ, replay: Replay) -> Iterator[Correction]:
@@ -201,4 +197,4 @@ def _if_both(own: Relation, condition: SqlNode, unequal: exp.NEQ, replay: Replay
 
 
 def _joining_selects(query: SqlQuery, replay: Replay) -> list[exp.Select]:
-    return [each for each in replay.scopes(query.tree).selects if each.args.get("joins")] if query.tree else []
+    return [each for each in replay.scopes(query.tree).selects if each.args.get("joins")]

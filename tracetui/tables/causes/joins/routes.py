@@ -13,13 +13,13 @@ from tracetui.tables.sql.parsing import (
     SqlNode,
     SqlQuery,
     column_node,
-    conjuncts,
     identifier,
     name_key,
     table_node,
 )
 from tracetui.tables.sql.schema import Link
 from tracetui.tables.sql.scopes import Relation, Scopes, clause_of
+from tracetui.tables.sql.selects import conditions_of, joins_in
 
 Route: TypeAlias = tuple[Link, ...]
 
@@ -45,13 +45,6 @@ def pairings(query: SqlQuery) -> Iterator[Pairing]:
             other = inner.selects[0].unalias() if len(inner.selects) == 1 else None
         if isinstance(other, exp.Column) and not other.is_star and clause_of(node) in ("joins", "where"):
             yield Pairing(node, node.this, other)
-
-
-def conditions_of(select: exp.Select) -> list[SqlNode]:
-    """Of its joins and its WHERE."""
-    clauses = [join.args.get("on") for join in select.args.get("joins") or ()]
-    clauses += [where.this] if (where := select.args.get("where")) else []
-    return [each for clause in clauses if clause for each in conjuncts(clause) if each != exp.true()]
 
 
 def described(route: Route) -> Phrase:
@@ -85,7 +78,7 @@ def add_joins(draft: Draft, replay: Replay, start: Relation, route: Route, befor
         new = next(name for n in range(1, 99) if name_key(name := hop.to + str(n) * (n > 1)) not in taken)
         taken.add(name_key(new))
         join = exp.Join(this=table_node(hop.to, new), on=on(hop, alias, new), side=before.side if before else None)
-        joins = list(select.args.get("joins") or ())
+        joins = joins_in(select)
         joins.insert((draft.twin(before).index or 0) if before else len(joins), join)
         select.set("joins", joins)
         alias = new

@@ -12,9 +12,10 @@ from tracetui.tables.causes.joins import routes
 from tracetui.tables.causes.joins.routes import Pairing
 from tracetui.tables.causes.quoting import named, quoted
 from tracetui.tables.replay.keys import NEARLY_ALL
-from tracetui.tables.replay.replayer import Replay, rows_of
+from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Draft, SqlQuery, table_node
 from tracetui.tables.sql.scopes import Origin, Relation
+from tracetui.tables.sql.selects import conditions_of, joins_in, rows_of
 
 DOC = RuleDoc("sql-join-key", Severity.ERROR)
 MISSING = RuleDoc("sql-join-missing", Severity.ERROR)
@@ -30,11 +31,9 @@ def corrections(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
             continue
         if pairing.is_subquery and far.select is not pairing.far.parent_select:
             continue
-        if any(_joins_by_key(other, {near, far}, replay) for other in pairings) or not _are_unlike(
-            pairing, a, b, replay
-        ):
+        if any(_joins_by_key(other, {near, far}, replay) for other in pairings):
             continue
-        if found := routes.rerouted(replay, pairing, near, far):
+        if _are_unlike(pairing, a, b, replay) and (found := routes.rerouted(replay, pairing, near, far)):
             message = phrase("sql-join-key.found", near=named(a), far=named(b))
             evidence = routes.described(found[1]), _shared(a, b, replay)
             yield Correction(finding(DOC, message, *evidence, column=a.column), found[0], is_certain=True)
@@ -79,14 +78,14 @@ def _shared(a: Origin, b: Origin, replay: Replay) -> Phrase | None:
 
 
 def without_condition(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
-    if query.tree is None or re.search(r"\bcross\s+join\b", query.sql, re.IGNORECASE):
+    if re.search(r"\bcross\s+join\b", query.sql, re.IGNORECASE):
         return
     scopes = replay.scopes(query.tree)
     for select in scopes.selects:
         relations = scopes.relations(select)
-        if len(relations) < 2 or any(join.method or join.args.get("using") for join in select.args.get("joins") or ()):
+        if len(relations) < 2 or any(join.method or join.args.get("using") for join in joins_in(select)):
             continue
-        ties = [scopes.used_by(condition) for condition in routes.conditions_of(select)]
+        ties = [scopes.used_by(condition) for condition in conditions_of(select)]
         reached = {relations[0]}
         for _ in relations:
             reached.update(*(tie for tie in ties if tie & reached))

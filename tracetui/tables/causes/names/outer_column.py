@@ -7,8 +7,9 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins import routes
 from tracetui.tables.causes.names import unknown_column
-from tracetui.tables.replay.replayer import Replay, rows_of
+from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import SqlQuery
+from tracetui.tables.sql.selects import rows_of
 
 DOC = RuleDoc("sql-outer-column", Severity.ERROR)
 

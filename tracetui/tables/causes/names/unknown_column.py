@@ -32,8 +32,7 @@ _NAME_WORDS = words("USUAL_COLUMNS") - _KEY_WORDS
 class Meant(NamedTuple):
     query: SqlQuery
     why: Phrase
-    is_elsewhere: bool = False
-    """The name is right, but it is another table's."""
+    doc: RuleDoc = DOC
 
 
 class _Candidate(NamedTuple):
@@ -45,8 +44,6 @@ class _Candidate(NamedTuple):
 
 def corrections(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
     """One for each unknown name. Those in joins come first, since a mended join may bring the table of another."""
-    if query.tree is None:
-        return
     scopes, paired = replay.scopes(query.tree), {id(c) for each in routes.pairings(query) for c in each[1:]}
     uses: dict[tuple[str, str, int], list[exp.Column]] = {}
     for node in sorted(scopes.unknown(), key=lambda node: id(node) not in paired):
@@ -89,9 +86,7 @@ def _explain(uses: list[exp.Column], query: SqlQuery, replay: Replay) -> tuple[F
         message = phrase("sql-unknown-column.missing-in", name=name, tables=within)
     evidence = [_columns_of(table, replay) for table in dict.fromkeys(tables[:4])]
     if meant:
-        return finding(
-            OTHER_TABLE if meant.is_elsewhere else DOC, sentences(message, meant.why), *evidence
-        ), meant.query
+        return finding(meant.doc, sentences(message, meant.why), *evidence), meant.query
     sheet = replay.source.sheet
     if sheet is None or not sheet.other_sheets:
         return finding(DOC, message, *evidence), None
@@ -110,7 +105,7 @@ def _is_unquoted_text(use: exp.Column, replay: Replay) -> bool:
     if not isinstance(parent, exp.EQ | exp.NEQ | exp.In | exp.Like) or use.arg_key == "this" or use.table:
         return False
     column = replay.cells(parent.this)
-    return column is not None and any(use.name.lower() in key for key in column.respelled(Ignoring.CASE))
+    return column is not None and bool(column.holding(use.name.lower()))
 
 
 def by_keys(use: exp.Column, query: SqlQuery, replay: Replay) -> Meant | None:
@@ -134,7 +129,7 @@ def by_keys(use: exp.Column, query: SqlQuery, replay: Replay) -> Meant | None:
 def by_name(uses: list[exp.Column], query: SqlQuery, replay: Replay) -> Meant | None:
     """The column with the most similar name or with the value that is looked for, in the nearest table."""
     best = max(_candidates(uses, replay), key=lambda each: each.fit, default=None)
-    if best is None or best.fit < _LEAST_LIKENESS or query.tree is None:
+    if best is None or best.fit < _LEAST_LIKENESS:
         return None
     draft, scopes = Draft(query.tree), replay.scopes(uses[0])
     alias = routes.add_joins(draft, replay, best.start, best.route)
@@ -144,7 +139,7 @@ def by_name(uses: list[exp.Column], query: SqlQuery, replay: Replay) -> Meant | 
         draft.replace(use, column_node(best.origin.column, "" if is_alone else own))
     if best.route or name_key(best.origin.column) == name_key(uses[0].name):
         why = phrase("sql-other-table.there", column=best.origin.column, table=best.origin.table)
-        return Meant(draft.done(), sentences(why, routes.described(best.route) if best.route else None), True)
+        return Meant(draft.done(), sentences(why, routes.described(best.route) if best.route else None), OTHER_TABLE)
     why = phrase("sql-unknown-column.meant", column=best.origin.column if replay.source.sheet else named(best.origin))
     case = phrase("sql-unknown-column.case") if best.origin.column.lower() == uses[0].name.lower() else None
     return Meant(draft.done(), sentences(why, case))
@@ -169,9 +164,8 @@ def _candidates(uses: list[exp.Column], replay: Replay) -> Iterator[_Candidate]:
             fits = ((fuzz.ratio(use.name.lower(), key.decode()), key.decode()) for key in relation.columns)
             yield from (_Candidate(fit - 5, Origin(relation.alias, name), relation) for fit, name in fits)
     for table in replay.view.tables.values():
-        if all(table.name != each.table for each in relations) and (
-            way := routes.best_route(replay, relations, table.name)
-        ):
+        is_absent = all(table.name != each.table for each in relations)
+        if is_absent and (way := routes.best_route(replay, relations, table.name)):
             is_named = name_stems(use.table) == name_stems(table.name)
             places.append((table, *way, -10 if is_named else 12 + 3 * len(way[1])))
     for table, start, route, distance in places:

@@ -1,5 +1,7 @@
 """The query names a table that the database does not have."""
 
+from collections.abc import Iterator
+
 from rapidfuzz import fuzz
 from sqlglot import exp
 
@@ -19,16 +21,16 @@ DOC = RuleDoc("sql-unknown-table", Severity.ERROR)
 _LEAST_FIT = 50
 
 
-def correction(query: SqlQuery, replay: Replay) -> Correction | None:
-    if query.tree is None:
-        return None
+def corrections(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
     stored = {name.lower() for name in table_names(query.tree)}
     tables = [each for each in query.tree.find_all(exp.Table, bfs=False) if each.name.lower() in stored]
     unknown = [each for each in tables if not replay.view.table(each.name) and not each.name.startswith("sqlite_")]
-    if not unknown:
-        return None
-    written = unknown[0].name
-    uses = [each for each in unknown if each.name.lower() == written.lower()]
+    if unknown:
+        yield _correction([each for each in unknown if each.name.lower() == unknown[0].name.lower()], stored, replay)
+
+
+def _correction(uses: list[exp.Table], stored: set[str], replay: Replay) -> Correction:
+    written = uses[0].name
     if replay.source.sheet and len(stored) == 1 and replay.platform.has_settings:
         [name] = replay.view.tables
         message = sentences(
@@ -50,9 +52,7 @@ def _columns_asked_of(uses: list[exp.Table], replay: Replay) -> set[str]:
     scopes = replay.scopes(uses[0])
     own = {each for use in uses for each in scopes.relations(use.parent_select) if each.node is use}
     columns = (each for each in scopes.tree.find_all(exp.Column) if not each.is_star)
-    return {
-        each.name for each in columns if scopes.named(each) in own or (not each.table and scopes.owner(each) in own)
-    }
+    return {c.name for c in columns if scopes.named(c) in own or (not c.table and scopes.owner(c) in own)}
 
 
 def _fit(written: str, columns: set[str], table: ViewTable, taken: set[str], replay: Replay) -> float:

@@ -38,9 +38,9 @@ def check(outcome: Replayed, matches: list[Match], recorded_count: int | None) -
 def _broad(match: Match) -> Iterator[Finding]:
     column, level = match.column, Ignoring.CASE if match.ignores_case else Ignoring.NOTHING
     text = match.text.lower() if level else match.text
-    found = [(cell, key) for cell, key in zip(column.distinct, column.respelled(level), strict=True) if text in key]
-    extra = [cell for cell, key in found[:_EXAMINED] if not has_word(key, text)]
-    if extra and len(extra) < len(found[:_EXAMINED]):
+    found = list(column.holding(text, level).items())[:_EXAMINED]
+    extra = [cell for cell, key in found if not has_word(key, text)]
+    if 0 < len(extra) < len(found):
         message = phrase("sql-broad-match.found", cells=some_cells(extra, 3), **match.facts(extra))
         is_set = match.obeys_settings and match.replay.platform.has_settings
         advice = phrase("suvvy-table.partial-off-for-codes") if is_set else None

@@ -8,8 +8,9 @@ from tracetui.locale import phrase
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.quoting import quoted, shown_row
-from tracetui.tables.replay.replayer import Replay, aggregates_of, group_keys, rows_of, spelt_out, standalone
-from tracetui.tables.sql.parsing import Draft, SqlQuery
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery, replaced
+from tracetui.tables.sql.selects import aggregates_of, group_keys, rows_of, spelt_out, standalone
 
 BARE = RuleDoc("sql-bare-column", Severity.WARNING)
 FIRST_ROW = RuleDoc("sql-first-row", Severity.WARNING)
@@ -18,14 +19,15 @@ _MOST_TIED = 20
 
 
 def bare_columns(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
-    for select in replay.scopes(query.tree).selects if query.tree else ():
+    for select in replay.scopes(query.tree).selects:
         totals, keys = aggregates_of(select), group_keys(select)
         # Beside one MIN or MAX, SQLite takes the row that has it. With no aggregate, any row of a group may do.
         if not totals or len({each for each in totals if isinstance(each, exp.Min | exp.Max)}) == 1:
             continue
         scopes = replay.scopes(select)
         grouped = {key.name.lower() for key in keys}
-        by_key = {scopes.owner(key) for key in _grouped_columns(select) if _is_own_key(key, replay)}
+        written = select.args["group"].expressions if keys else ()
+        by_key = {scopes.owner(key) for key in written if _is_own_key(key, replay)}
         for column in (each.unalias() for each in select.selects):
             if not isinstance(column, exp.Column) or column.is_star or column.name.lower() in grouped:
                 continue
@@ -34,20 +36,14 @@ def bare_columns(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
             mixed = rows_of(select).select("COUNT(*)", append=False).group_by(*keys)
             mixed = mixed.having(exp.NEQ(this=exp.Min(this=column.copy()), expression=exp.Max(this=column.copy())))
             if count := replay.count(mixed):
-                draft = Draft(select.root())
-                draft.twin(select).group_by(column.copy(), copy=False)
+                repaired = replaced(select, select.group_by(column.copy()))
                 message = phrase("sql-bare-column.found", column=quoted(column), count=count)
                 message = message if keys else phrase("sql-bare-column.no-groups", column=quoted(column))
-                yield Correction(finding(BARE, message, column=column.name), draft.done())
+                yield Correction(finding(BARE, message, column=column.name), repaired)
 
 
-def _grouped_columns(select: exp.Select) -> list[exp.Column]:
-    group = select.args.get("group")
-    return [each for each in group.expressions if isinstance(each, exp.Column)] if group else []
-
-
-def _is_own_key(column: exp.Column, replay: Replay) -> bool:
-    origin = replay.scopes(column).origin(column)
+def _is_own_key(key: SqlNode, replay: Replay) -> bool:
+    origin = replay.origin(key)
     return origin is not None and replay.view.tables[origin.table].outline.key == (origin.column,)
 
 

@@ -11,9 +11,10 @@ from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.quoting import located, quoted, shown
 from tracetui.tables.load.cells import Cells
-from tracetui.tables.replay.replayer import Replay, aggregates_of, group_keys, rows_of
-from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, column_node
+from tracetui.tables.replay.replayer import Replay
+from tracetui.tables.sql.parsing import SqlNode, SqlQuery, column_node, is_null, replaced
 from tracetui.tables.sql.scopes import Relation
+from tracetui.tables.sql.selects import aggregates_of, group_keys, rows_of
 
 TOTAL = RuleDoc("sql-total-row", Severity.ERROR, fixed_in="table")
 ERROR_CELL = RuleDoc("sql-error-cell", Severity.ERROR, fixed_in="table")
@@ -21,7 +22,7 @@ _ERROR = re.compile(r"#(?:N/A|Н/Д|[A-ZА-Я/0]{3,}[!?])")
 
 
 def totals_taken_in(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
-    for select in replay.scopes(query.tree).selects if query.tree else ():
+    for select in replay.scopes(query.tree).selects:
         totals = [each for each in aggregates_of(select) if not isinstance(each, exp.Min)]
         for relation in replay.scopes(select).relations(select) if totals else ():
             table = replay.view.table(relation.table or "")
@@ -36,29 +37,23 @@ def totals_taken_in(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
             if taken and taken != replay.count(rows_of(select)):
                 if cells.empty_count:
                     is_total.set("this", exp.Coalesce(this=subject.copy(), expressions=[exp.Literal.string("")]))
-                draft = Draft(select.root())
-                draft.twin(select).where(exp.Not(this=is_total), copy=False)
+                repaired = replaced(select, select.where(exp.Not(this=is_total)))
                 message = phrase("sql-total-row.found", total=quoted(totals[0]), **located(cells, labels))
-                yield Correction(finding(TOTAL, message, column=cells.name), draft.done())
+                yield Correction(finding(TOTAL, message, column=cells.name), repaired)
 
 
 def errors_skipped(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
-    for select in replay.scopes(query.tree).selects if query.tree else ():
+    for select in replay.scopes(query.tree).selects:
         totals = (each for each in aggregates_of(select) if not isinstance(each, exp.Count))
         for total, column in ((each, used) for each in totals for used in each.find_all(exp.Column)):
             cells, owner = replay.cells(column), replay.scopes(column).owner(column)
             if cells is None or cells.source is None or owner is None:
                 continue
-            failed = [
-                each for each in _failed(cells, column, owner, replay) if replay.count(rows_of(select).where(each[2]))
-            ]
-            if failed:
-                row, text, _ = failed[0]
-                message = phrase(
-                    "sql-error-cell.found", total=quoted(total), cell=shown(text), row=row, column=cells.name
-                )
-                yield Correction(finding(ERROR_CELL, message, column=cells.name), None, is_certain=True)
-                return
+            for row, text, condition in _failed(cells, column, owner, replay):
+                if replay.count(rows_of(select).where(condition)):
+                    facts = {"total": quoted(total), "cell": shown(text), "row": row, "column": cells.name}
+                    found = finding(ERROR_CELL, phrase("sql-error-cell.found", **facts), column=cells.name)
+                    yield Correction(found, None)
 
 
 def _failed(cells: Cells, column: exp.Column, owner: Relation, replay: Replay) -> Iterator[tuple[int, str, SqlNode]]:
@@ -68,7 +63,7 @@ def _failed(cells: Cells, column: exp.Column, owner: Relation, replay: Replay) -
         yield cells.row_of(text), text, exp.EQ(this=column.copy(), expression=exp.Literal.string(text))
     table = replay.view.tables[cells.table]
     for row, text in cells.source.errors[:20] if cells.source and table.sheet else ():
-        condition: SqlNode = exp.Is(this=column.copy(), expression=exp.Null())
+        condition: SqlNode = is_null(column)
         if table.sheet and owner.table and not table.is_narrowed and row in table.sheet.row_numbers:
             place = exp.Literal.number(table.sheet.row_numbers.index(row) + 1)
             condition = exp.EQ(this=owner.column("rowid"), expression=place)

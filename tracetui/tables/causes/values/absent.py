@@ -11,9 +11,9 @@ from tracetui.locale import Phrase, phrase
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, finding, match_fix
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import located, shown, some_cells
+from tracetui.tables.causes.quoting import shown, some_cells
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import SqlNode, SqlQuery
+from tracetui.tables.sql.parsing import SqlNode, is_null, replaced
 from tracetui.text.likeness import Ignoring
 from tracetui.text.words import words
 
@@ -28,15 +28,10 @@ def guesses(match: Match) -> Iterator[Fix]:
     """The table says the same thing another way."""
     text, column = match.text.strip().lower(), match.column
     if text in _NOTHING and column.empty_count and isinstance(match.condition, exp.EQ):
-        yield Fix(
-            doc=DOC,
-            cost=Cost.ONE_EDIT - 1 if not text else Cost.LOOSE_WORDS,
-            edits=((match.condition, exp.Is(this=match.subject.copy(), expression=exp.Null())),),
-            message=phrase("sql-absent.null", column=column.name, written=shown(match.text), count=column.empty_count),
-            advice=phrase("sql-absent.use-is-null"),
-            column=column.name,
-        )
-    keys = dict(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
+        message = phrase("sql-absent.null", column=column.name, written=shown(match.text), count=column.empty_count)
+        found = finding(DOC, message, advice=phrase("sql-absent.use-is-null"), column=column.name)
+        yield Fix(found, Cost.LOOSE_WORDS if text else Cost.ONE_EDIT - 1, match.replaced_by(is_null(match.subject)))
+    keys = column.holding("")
     synonyms = next((each for each in _SYNONYMS if text in each and len(keys) <= 3), ())
     cells = [cell for cell, key in keys.items() if key in synonyms]
     if not cells and (text in _NOTHING or text == "0"):
@@ -44,13 +39,12 @@ def guesses(match: Match) -> Iterator[Fix]:
     if not cells and text.isalpha() and len(keys) <= _FEW * 4:
         cells = [cell for cell, key in keys.items() if _abbreviates(text, key) or _abbreviates(key, text)]
     if len(cells) == 1:
-        message = phrase("sql-absent.other-name", written=shown(match.text), **located(column, cells))
+        message = phrase("sql-absent.other-name", **match.facts(cells))
         advice = phrase("sql-absent.list-values", column=column.name)
-        fix = match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=advice)
-        yield replace(fix, evidence=(_contents(match),))
+        yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, _contents(match), advice=advice)
 
 
-def instead_of_null(condition: SqlNode, query: SqlQuery, replay: Replay) -> Finding | None:
+def instead_of_null(condition: SqlNode, replay: Replay) -> Finding | None:
     """`IS NULL` finds nothing in a column that marks a missing value with an empty text or a word."""
     is_test = isinstance(condition, exp.Is) and isinstance(condition.expression, exp.Null)
     column = replay.cells(condition.this) if is_test and not condition.args.get("negate") else None
@@ -58,7 +52,7 @@ def instead_of_null(condition: SqlNode, query: SqlQuery, replay: Replay) -> Find
         return None
     marks = [cell for cell in column.distinct if cell.strip().lower() in _NOTHING | _DASHES]
     for mark in marks[:3] + [""] * bool(column.empty_count):
-        repaired = query.edit([(condition, exp.EQ(this=condition.this.copy(), expression=exp.Literal.string(mark)))])
+        repaired = replaced(condition, condition.this.eq(exp.Literal.string(mark)))
         if replay.run(repaired).has_rows:
             message = phrase("sql-absent.not-null", column=column.name, cell=shown(mark))
             found = finding(DOC, message, advice=phrase("sql-absent.store-null"), column=column.name)
@@ -79,12 +73,8 @@ def explain(matches: list[Match]) -> Finding:
     match = matches[0]
     column = match.column.name
     values = [shown(each.text if each.looks_inside else each.pattern) for each in matches[:5]]
-    if match.looks_inside:
-        message = phrase("sql-absent.none-holds", column=column, values=values)
-    else:
-        message = phrase(
-            "sql-absent.none-matches" if match.parts[1:] else "sql-absent.none-is", column=column, values=values
-        )
+    key = "sql-absent.none-matches" if match.parts[1:] else "sql-absent.none-is"
+    message = phrase("sql-absent.none-holds" if match.looks_inside else key, column=column, values=values)
     return finding(DOC, message, _contents(match), column=column)
 
 

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
-from sqlglot import exp
-
-from tracetui.locale import Phrase, phrase, sentences
+from tracetui.locale import phrase, sentences
 from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix
 from tracetui.tables.causes.matches import Match
-from tracetui.tables.causes.quoting import located, shown, some_cells
+from tracetui.tables.causes.quoting import some_cells
 from tracetui.tables.causes.values import wording
 from tracetui.tables.suvvy_settings import Flag
 from tracetui.text.likeness import Ignoring, fragment, has_word, stem
@@ -40,10 +37,10 @@ def _inside(match: Match, level: Ignoring, cells: list[str]) -> Iterator[Fix]:
     if not whole and (len(match.text) < 3 or is_small_number or not match.is_dead):
         return
     # A search for '%1%' would find 10 and 21 as well.
-    is_listed = is_small_number or (bool(whole) and isinstance(match.condition, exp.In))
+    is_listed = is_small_number or (bool(whole) and match.is_listed)
     cells = whole + cells[_EXAMINED:] if is_listed else list(dict.fromkeys(whole[:1] + cells))
     is_pattern = match.is_like and len(match.parts) > 1
-    message = phrase("sql-partial.position" if is_pattern else "sql-partial.whole", **_facts(match, cells))
+    message = phrase("sql-partial.position" if is_pattern else "sql-partial.whole", **match.facts(cells))
     flags: list[Flag] = ["partial"]
     if level == Ignoring.CASE and not match.ignores_case:
         flags.append("ignore_case")
@@ -52,15 +49,10 @@ def _inside(match: Match, level: Ignoring, cells: list[str]) -> Iterator[Fix]:
         message = sentences(message, phrase("sql-partial.spaces-too"))
     cost = (Cost.WHOLE_WORDS if whole else Cost.PART_OF_WORD) + (level > Ignoring.NOTHING)
     is_settable = match.obeys_settings and level <= Ignoring.CASE and not is_small_number
-    yield replace(
-        match_fix(DOC, match, cells, cost, message, edits=match.respelled_as(cells, match.text, level, not is_listed)),
-        evidence=(phrase("sql-partial.also-in", cells=some_cells(cells[1:], 3)),) if len(cells) > 1 else (),
-        switches={(match.column.name, flag): True for flag in flags if is_settable},
-    )
-
-
-def _facts(match: Match, cells: list[str]) -> dict[str, Phrase | str]:
-    return located(match.column, cells) | {"written": shown(match.text)}
+    switches = {(match.column.name, flag): True for flag in flags if is_settable}
+    others = phrase("sql-partial.also-in", cells=some_cells(cells[1:], 3)) if len(cells) > 1 else None
+    edits = match.respelled_as(cells, match.text, level, not is_listed)
+    yield match_fix(DOC, match, cells, cost, message, others, edits=edits, switches=switches)
 
 
 def guesses(match: Match) -> Iterator[Fix]:
@@ -69,12 +61,12 @@ def guesses(match: Match) -> Iterator[Fix]:
     words = re.findall(r"\w+", text)
     if len(words) < 2 or column.is_numeric or not any(map(str.isalpha, text)) or "%" in text:
         return
-    keys = dict(zip(column.distinct, column.respelled(Ignoring.CASE), strict=True))
+    keys = column.holding("")
     longest = max(words, key=len)
     scrambled = [c for c, key in keys.items() if longest in key and all(has_word(key, word) for word in words)]
     if scrambled:
-        message = phrase("sql-partial.other-order", **_facts(match, scrambled))
-        edits = () if isinstance(match.condition, exp.In) else match.searching_for(words)
+        message = phrase("sql-partial.other-order", **match.facts(scrambled))
+        edits = () if match.is_listed else match.searching_for(words)
         yield match_fix(DOC, match, scrambled, Cost.LOOSE_WORDS, message, advice=_KEYWORD_ADVICE, edits=edits)
     else:
         yield from _shortened(match, words, keys)
@@ -82,7 +74,7 @@ def guesses(match: Match) -> Iterator[Fix]:
     shorter = shorter or _with_fewer_words(words, keys)
     shorter = [cell for cell in shorter if not _is_other_model(text, keys[cell])]
     for cell in sorted(shorter, key=len, reverse=True)[:2]:
-        message = phrase("sql-partial.says-more", **_facts(match, [cell]))
+        message = phrase("sql-partial.says-more", **match.facts([cell]))
         cost = Cost.LOOSE_WORDS + 1 if len(cell) * 2 > len(text) else Cost.GUESS
         yield match_fix(DOC, match, [cell], cost, message, advice=_KEYWORD_ADVICE)
 
@@ -99,9 +91,7 @@ def _is_other_model(text: str, cell: str) -> bool:
 def _with_fewer_words(words: list[str], keys: dict[str, str]) -> list[str]:
     """`Чайник Bosch` for `чайник электрический Bosch`. A number may not be left out: it tells models apart."""
     needed = {words[0], words[-1], *filter(lambda word: not word.isalpha(), words)}
-    likely = (
-        (cell, set(re.findall(r"\w+", key))) for cell, key in keys.items() if words[0] in key and words[-1] in key
-    )
+    likely = ((c, set(re.findall(r"\w+", key))) for c, key in keys.items() if words[0] in key and words[-1] in key)
     return [cell for cell, own in islice(likely, _EXAMINED) if needed <= own < set(words) and len(own) * 2 > len(words)]
 
 
@@ -109,16 +99,11 @@ def _shortened(match: Match, words: list[str], keys: dict[str, str]) -> Iterator
     """`чайник электрический` for `Чайник электр.`."""
     stems = [stem(word) for word in words]
     openings = [each[:_SHORTEST_STEM] for each in stems]
-    rarest = max(openings, key=len)
-    likely = (
-        cell
-        for cell, key in keys.items()
-        if "." in key and rarest in key and all(opening in key for opening in openings)
-    )
+    likely = (cell for cell, key in keys.items() if "." in key and all(opening in key for opening in openings))
     cells = [cell for cell in islice(likely, _EXAMINED) if all(_has_form(keys[cell], each) for each in stems)]
     if cells:
         cells.sort(key=len)
-        message = phrase("sql-partial.other-endings", **_facts(match, cells))
+        message = phrase("sql-partial.other-endings", **match.facts(cells))
         yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=wording.DOC.text("advice"))
 
 

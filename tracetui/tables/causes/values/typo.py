@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from tracetui.locale import Phrase, phrase
-from tracetui.model import RuleDoc, Severity
+from tracetui.locale import Phrase, phrase, sentences
+from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import shown
@@ -32,6 +33,13 @@ _MOST_RIVALS = 3
 _LONGEST = 200
 
 
+class _Near(NamedTuple):
+    distance: int
+    meant: str
+    """A cell, or some words of one."""
+    cells: list[str]
+
+
 def fixes(match: Match) -> Iterator[Fix]:
     """Spellings that differ only to a computer."""
     if match.column.is_numeric:
@@ -45,37 +53,29 @@ def fixes(match: Match) -> Iterator[Fix]:
             if (extra or (is_inside and level == Ignoring.PUNCTUATION)) and not has_word(cells[0], meant):
                 continue
             detail = _look_alike(match.text, meant) if level == Ignoring.LOOK_ALIKES else phrase("sql-typo.punctuation")
-            fix = _fix(match, cells, cost + extra, meant, is_inside, detail)
-            yield replace(fix, advice=phrase("sql-typo.spell-plainly"))
+            yield _fix(match, cells, cost + extra, meant, is_inside, detail, phrase("sql-typo.spell-plainly"))
 
 
 def guesses(match: Match) -> Iterator[Fix]:
     """Spellings a few keystrokes away."""
-    text = match.text
-    if len(text) > _LONGEST or "%" in text or read_date(text):
+    text, column = match.text, match.column
+    if len(text) > _LONGEST or "%" in text or read_date(text) or not (allowed := _allowed_edits(text)):
         return
-    allowed = _allowed_edits(text)
-    if not allowed:
-        return
-    for distance, meant, cells in _plausible(
-        _whole_cells(match, allowed), text, match.column.is_unique or match.column.is_numeric
-    ):
-        yield _edited(match, cells, distance, meant, is_inside=match.looks_inside)
-    if match.column.is_numeric:
+    for near in _plausible(_whole_cells(match, allowed), text, are_codes=column.is_unique or column.is_numeric):
+        yield _edited(match, near, is_inside=match.looks_inside)
+    if column.is_numeric:
         return
     yield from _in_other_layout(match)
-    for distance, meant, cells in _plausible(_words_of_cells(match, allowed), text, are_codes=False):
-        fix = _edited(match, cells, distance, meant, is_inside=True)
-        yield replace(fix, cost=fix.cost + (1 if match.looks_inside else 4))
+    for near in _plausible(_words_of_cells(match, allowed), text, are_codes=False):
+        yield _edited(match, near, is_inside=True, extra_cost=1 if match.looks_inside else 4)
 
 
 def _in_other_layout(match: Match) -> Iterator[Fix]:
     text, column = match.text.lower(), match.column
     if text.isascii() == "".join(column.sample).isascii() or not any(map(str.isalpha, text)):
         return
-    keys = column.respelled(Ignoring.CASE)
     retyped = text.translate(_OTHER_LAYOUT)
-    if cells := [cell for cell, key in zip(column.distinct, keys, strict=True) if retyped in key]:
+    if cells := list(column.holding(retyped)):
         meant = fragment(cells[0], retyped, Ignoring.CASE)
         yield _fix(match, cells, Cost.ONE_EDIT, meant, True, phrase("sql-typo.layout"))
 
@@ -90,15 +90,15 @@ def _allowed_edits(text: str) -> int:
     return (length >= 4) + (length >= 8) + (length >= 16)
 
 
-def _whole_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str]]]:
+def _whole_cells(match: Match, allowed: int) -> list[_Near]:
     column, level = match.column, Ignoring.PUNCTUATION
     near = process.extract(
         respell(match.text, level), column.respelled(level), scorer=OSA.distance, score_cutoff=allowed, limit=20
     )
-    return [(distance, column.distinct[index], [column.distinct[index]]) for _, distance, index in near if distance]
+    return [_Near(distance, column.distinct[at], [column.distinct[at]]) for _, distance, at in near if distance]
 
 
-def _words_of_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str]]]:
+def _words_of_cells(match: Match, allowed: int) -> list[_Near]:
     column, level = match.column, Ignoring.PUNCTUATION
     wanted, size = respell(match.text, level), len(re.findall(r"\w+", match.text))
     # With few edits, one of a few more pieces of the text must be intact. That is quick to look for.
@@ -116,15 +116,15 @@ def _words_of_cells(match: Match, allowed: int) -> list[tuple[int, str, list[str
             if part != cell and 0 < (distance := OSA.distance(wanted, respell(part, level))) <= allowed:
                 spellings[part] = distance
     nearest = sorted(spellings, key=spellings.__getitem__)[: _MOST_RIVALS + 1]
-    return [(spellings[part], part, [cell for cell in column.distinct if part in cell]) for part in nearest]
+    return [_Near(spellings[part], part, list(column.holding(part, Ignoring.NOTHING))) for part in nearest]
 
 
-def _plausible(near: list[tuple[int, str, list[str]]], text: str, are_codes: bool) -> list[tuple[int, str, list[str]]]:
+def _plausible(near: list[_Near], text: str, are_codes: bool) -> list[_Near]:
     """A code among many just as near is simply another code, and so is the same name with another number."""
-    near = [entry for entry in near if not _is_renumbered(text, entry[1], are_codes)]
-    near = [entry for entry in near if not _has_lost_point(text, entry[1]) and not _has_other_mark(text, entry[1])]
-    near = [entry for entry in near if not any(map(_is_other_word, text.lower().split(), entry[1].lower().split()))]
-    rivals = sum(distance == near[0][0] for distance, _, _ in near)
+    near = [each for each in near if not _is_renumbered(text, each.meant, are_codes)]
+    near = [each for each in near if not _has_lost_point(text, each.meant) and not _has_other_mark(text, each.meant)]
+    near = [each for each in near if not any(map(_is_other_word, text.lower().split(), each.meant.lower().split()))]
+    rivals = sum(each.distance == near[0].distance for each in near)
     return [] if rivals > _MOST_RIVALS and any(map(str.isdecimal, text)) else near[:_MOST_RIVALS]
 
 
@@ -171,28 +171,23 @@ def _model_marks(text: str) -> tuple[int, str]:
     return len(re.split(r"\d", text)[-1].split()), respell(letter[1], Ignoring.LOOK_ALIKES) if letter else ""
 
 
-def _edited(match: Match, cells: list[str], distance: int, meant: str, is_inside: bool) -> Fix:
-    cost = Cost.ONE_EDIT if distance == 1 else Cost.MORE_EDITS
-    if _is_other_form(match.text, meant):
+def _edited(match: Match, near: _Near, is_inside: bool, extra_cost: int = 0) -> Fix:
+    distance, meant, cells = near
+    cost = extra_cost + (Cost.ONE_EDIT if distance == 1 else Cost.MORE_EDITS)
+    if stem(match.text) == stem(meant) and " " not in match.text:  # «Москве» for «Москва» is nobody's slip.
         detail = phrase("sql-typo.other-form", meant=shown(meant))
-        return replace(
-            _fix(match, cells, cost, meant, is_inside, detail), advice=wording.DOC.text("advice"), mistyped=None
-        )
-    detail = phrase(
-        "sql-typo.apart" if meant == cells[0] else "sql-typo.apart-from", meant=shown(meant), count=distance
-    )
-    return _fix(match, cells, cost, meant, is_inside, detail)
+        fix = _fix(match, cells, cost, meant, is_inside, detail, wording.DOC.text("advice"))
+        return replace(fix, finding=replace(fix.finding, mistyped=None))
+    key = "sql-typo.apart" if meant == cells[0] else "sql-typo.apart-from"
+    return _fix(match, cells, cost, meant, is_inside, phrase(key, meant=shown(meant), count=distance))
 
 
-def _is_other_form(written: str, meant: str) -> bool:
-    """`Москве` and `Москва`."""
-    return stem(written) == stem(meant) and " " not in written
-
-
-def _fix(match: Match, cells: list[str], cost: int, meant: str, is_inside: bool, detail: Phrase) -> Fix:
+def _fix(
+    match: Match, cells: list[str], cost: int, meant: str, is_inside: bool, why: Phrase, advice: Phrase | None = None
+) -> Fix:
     edits = match.respelled_as(cells, meant, Ignoring.CASE, is_inside)
-    fix = match_fix(DOC, match, cells, cost, missed(match, cells, detail), edits=edits)
-    return replace(fix, mistyped=(match.text, meant))
+    fix = match_fix(DOC, match, cells, cost, missed(match, cells, why), advice=advice, edits=edits)
+    return replace(fix, finding=replace(fix.finding, mistyped=(match.text, meant)))
 
 
 def _look_alike(written: str, meant: str) -> Phrase:
@@ -210,13 +205,17 @@ def _character(character: str, rival: str) -> Phrase | str:
     return f"'{character}'" if alphabet == rival_alphabet else phrase(_ALPHABETS[alphabet], character=character)
 
 
-def origin(written: str, meant: str, said: Sequence[str]) -> tuple[Phrase, Phrase | None]:
-    """Who made the typo, going by what the customer said before the call, and advice if that calls for other advice."""
+def with_origin(found: Finding, said: Sequence[str]) -> Finding:
+    """Says who made the typo, if it is one, going by what the customer said before the call."""
+    if found.mistyped is None:
+        return found
+    (written, meant), text, advice = found.mistyped, "\n".join(said).lower(), found.advice
     if not said:
-        return phrase("sql-typo.by-unknown"), None
-    text = "\n".join(said).lower()
-    if has_word(text, written.lower().strip()):
-        return phrase("sql-typo.by-customer", written=shown(written)), None
-    if has_word(text, meant.lower()):
-        return phrase("sql-typo.by-agent", meant=shown(meant)), phrase("sql-typo.copy-exactly")
-    return phrase("sql-typo.not-by-customer", written=shown(written)), None
+        origin = phrase("sql-typo.by-unknown")
+    elif has_word(text, written.lower().strip()):
+        origin = phrase("sql-typo.by-customer", written=shown(written))
+    elif has_word(text, meant.lower()):
+        origin, advice = phrase("sql-typo.by-agent", meant=shown(meant)), phrase("sql-typo.copy-exactly")
+    else:
+        origin = phrase("sql-typo.not-by-customer", written=shown(written))
+    return replace(found, message=sentences(found.message, origin), advice=advice, mistyped=None)

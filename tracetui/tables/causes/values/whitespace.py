@@ -18,7 +18,7 @@ _MARKS = {
 
 
 def fixes(match: Match) -> Iterator[Fix]:
-    for level in (Ignoring.KIND_OF_SPACE, Ignoring.SPACES):
+    for level, cost in ((Ignoring.KIND_OF_SPACE, Cost.SPACES), (Ignoring.SPACES, Cost.SPACES + 1)):
         cells = match.near.get(level)
         # «маникюра» is in «маникюр аппаратный» only by chance.
         if cells and match.looks_inside and level == Ignoring.SPACES:
@@ -32,6 +32,4 @@ def fixes(match: Match) -> Iterator[Fix]:
         is_tidy = part == " ".join(part.replace("\u200b", "").split())
         advice = None if is_tidy else phrase("sql-whitespace.clean", column=match.column.name)
         edits = match.respelled_as(cells, match.text, level, match.looks_inside)
-        yield match_fix(
-            DOC, match, cells, Cost.SPACES + (level == Ignoring.SPACES), message, advice=advice, edits=edits
-        )
+        yield match_fix(DOC, match, cells, cost, message, advice=advice, edits=edits)

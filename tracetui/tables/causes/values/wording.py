@@ -19,7 +19,7 @@ from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.quoting import shown
 from tracetui.tables.causes.values.sounds import by_ear, is_latin, sounds_like, spoken
 from tracetui.tables.load.cells import Cells
-from tracetui.tables.sql.parsing import Edit, SqlQuery
+from tracetui.tables.sql.parsing import Edit
 from tracetui.text.dates import read_date
 from tracetui.text.likeness import LOOK_ALIKES, Ignoring, root
 from tracetui.text.words import words
@@ -66,9 +66,7 @@ def _anded_with(match: Match) -> list[Match]:
         whole = whole.parent
     if not isinstance(whole, exp.And) or not match.looks_inside:
         return []
-    parts = (
-        each for each in matches_in(SqlQuery("", whole), match.replay) if each.looks_inside and not each.is_negated
-    )
+    parts = (each for each in matches_in(whole, match.replay) if each.looks_inside and not each.is_negated)
     together = set(map(id, whole.flatten(unnest=False)))
     return [each for each in parts if id(each.condition) in together and each.subject == match.subject]
 
@@ -90,7 +88,7 @@ def _for_phrase(match: Match, text: str) -> Iterator[Fix]:
     if not cells:
         return
     worst = max(likeness for likeness, _ in wanted.values())
-    left_out = [word for word in extra if not _has(cells[0], word)]
+    left_out = [word for word in extra if word not in _words(cells[0])]
     why = [_why(word, likeness, like, cells[0]) for word, (likeness, like) in wanted.items() if likeness]
     why += [phrase("sql-wording.extra", words=list(map(shown, left_out)))] if left_out else []
     message = missed(match, cells, sentences(*why) if why else phrase("sql-wording.order"))
@@ -118,10 +116,6 @@ def _plain(text: str) -> str:
 def _is_telling(wanted: list[str]) -> bool:
     """A word, or several parts: the sides of a size, a model's letter and its number."""
     return any(word.isalpha() and len(word) > 2 for word in wanted) or (len(wanted) > 1 and len("".join(wanted)) > 2)
-
-
-def _has(cell: str, word: str) -> bool:
-    return word in _words(cell)
 
 
 @lru_cache(maxsize=8)
@@ -208,8 +202,7 @@ def _is_slip(written: str, word: str) -> bool:
 
 def _cells_with(wanted: dict[str, set[str]], column: Cells) -> list[str]:
     rarest = re.compile("|".join(map(re.escape, max(wanted.values(), key=lambda like: min(map(len, like))))))
-    keys = zip(column.distinct, column.respelled(Ignoring.CASE), strict=True)
-    likely = [cell for cell, key in keys if rarest.search(_plain(key))][:_MOST_CELLS]
+    likely = [cell for cell in column.distinct if rarest.search(_plain(cell))][:_MOST_CELLS]
     return sorted((cell for cell in likely if _holds(_words(cell), wanted)), key=len)
 
 
@@ -240,5 +233,5 @@ def _search(match: Match, cells: list[str], wanted: list[set[str]]) -> tuple[Edi
     keys = match.column.respelled(Ignoring.CASE)
     for text in texts:
         keys = [key for key in keys if text.lower() in key]
-    is_exact = all(texts) and len(keys) == len(cells) and not isinstance(match.condition, exp.In)
+    is_exact = all(texts) and len(keys) == len(cells) and not match.is_listed
     return match.searching_for(texts) if is_exact and (match.is_like or len(cells) > 1) else ()
