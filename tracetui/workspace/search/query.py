@@ -1,8 +1,9 @@
 """What a search asks for, and whether a dialogue answers it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from tracetui.analysis.summary.fields import STANDARD_FIELDS, is_named
 from tracetui.locale import Phrase, phrase
@@ -90,14 +91,21 @@ class Query:
 
     def quick_answer(self, summary: DialogueSummary) -> bool | None:
         """Whether the dialogue is found, or None if it must be read to tell."""
-        answers = [
-            *((conditions.quick_answer(term, summary), term.is_negated) for term in self.conditions),
-            *((step.quick_answer(summary), False) for step in self.wanted),
-            *((step.quick_answer(summary), True) for step in self.unwanted),
+        is_found: bool | None = True
+        for quick_answer, is_negated in self._quick_answers:
+            if (answer := quick_answer(summary)) is is_negated:
+                return False
+            if answer is None:
+                is_found = None
+        return is_found
+
+    @cached_property
+    def _quick_answers(self) -> list[tuple[Callable[[DialogueSummary], bool | None], bool]]:
+        return [
+            *((partial(conditions.quick_answer, term), term.is_negated) for term in self.conditions),
+            *((step.quick_answer, False) for step in self.wanted),
+            *((step.quick_answer, True) for step in self.unwanted),
         ]
-        if any(answer is is_negated for answer, is_negated in answers):
-            return False
-        return None if any(answer is None for answer, _ in answers) else True
 
     def finds(self, summary: DialogueSummary, dialogue: Dialogue) -> bool:
         findings = summary.all_findings

@@ -1,26 +1,26 @@
 """Searching every dialogue in the workers, newest first, with hits reported as they come."""
 
-import re
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
+from itertools import cycle
+from typing import Any
 
 from tracetui.locale import Phrase
 from tracetui.model.files import InputError
-from tracetui.text.likeness import folded
-from tracetui.workspace.index.cutting.pieces import read_bytes, read_place
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.search.query import Query
+from tracetui.workspace.search.sieve import clue_in, sift
 from tracetui.workspace.workers import Workers
 
 _FIRST_BATCH_BYTES = 2**18
-_BATCH_BYTES = 2**21
+_BATCH_BYTES = 2**22
 _BATCH_DIALOGUES = 200
-_JSON_START = re.compile(rb'\s*[\[{]\s*["{\[]')
 
 
 class Search:
@@ -31,6 +31,8 @@ class Search:
         self.is_done = False
         self.hint: Phrase | None = query.mistake
         self._workers = workers
+        self._turns = cycle(range(workers.count))
+        self._running: deque[tuple[Future[Any], Callable[[Any], None]]] = deque()
         self._on_change = on_change
         self._answers: dict[int, tuple[DialogueSummary, bool]] = {}
         self._found_before: set[tuple[str, int, int]] = set()
@@ -78,22 +80,31 @@ class Search:
                 self._on_change()
 
     def _search(self, snapshot: Snapshot) -> None:
-        running: list[tuple[list[DialogueSummary], Future[list[bool]]]] = []
-        for number, batch in enumerate(self._batches(snapshot)):
+        for batch in self._batches(snapshot):
+            self._start(partial(sift, clue_in(self.query.words), _places_of(batch)), partial(self._take_sifted, batch))
+            self._finish_down_to(self._workers.count)
             if self._is_cancelled:
                 return
-            work = partial(search_summaries, self.query, batch)
-            running.append((batch, self._workers.submit(number % self._workers.count, work)))
-            if len(running) > self._workers.count:
-                self._take(*running.pop(0))
-        for batch, future in running:
-            self._take(batch, future)
+        self._finish_down_to(0)
 
-    def _take(self, batch: list[DialogueSummary], future: Future[list[bool]]) -> None:
-        try:
-            answers = future.result()
-        except InputError:  # the worker died; these are searched again at the next change
-            return
+    def _start(self, work: Callable[[], Any], take: Callable[[Any], None]) -> None:
+        self._running.append((self._workers.submit(next(self._turns), work), take))
+
+    def _finish_down_to(self, count: int) -> None:
+        while len(self._running) > count and not self._is_cancelled:
+            future, take = self._running.popleft()
+            with suppress(InputError):  # the worker died; these are searched again at the next change
+                take(future.result())
+
+    def _take_sifted(self, batch: list[DialogueSummary], places: set[FilePlace]) -> None:
+        """Only these summaries go to a worker: sending them all would take longer than sifting does."""
+        candidates = _lying_in(places, batch)
+        undecided = set(map(id, candidates))
+        self._answers.update((id(summary), (summary, False)) for summary in batch if id(summary) not in undecided)
+        if candidates:
+            self._start(partial(_read_and_search, self.query, candidates), partial(self._take_answers, candidates))
+
+    def _take_answers(self, batch: list[DialogueSummary], answers: list[bool]) -> None:
         self._answers.update((id(summary), (summary, answer)) for summary, answer in zip(batch, answers, strict=True))
         if any(answers):
             self._on_change()
@@ -125,51 +136,27 @@ def found_among(query: Query, dialogues: Sequence[Listed]) -> list[Listed]:
     summaries = [listed.summary for listed in dialogues]
     if summaries and (hint := query.hint(summaries)):
         raise InputError(hint)
-    answers = list(map(query.quick_answer, summaries))
-    read = iter(
-        search_summaries(query, [each for each, answer in zip(summaries, answers, strict=True) if answer is None])
-    )
-    return [
-        listed for listed, answer in zip(dialogues, answers, strict=True) if (next(read) if answer is None else answer)
-    ]
+    answers = {id(summary): query.quick_answer(summary) for summary in summaries}
+    unknown = [summary for summary in summaries if answers[id(summary)] is None]
+    candidates = _lying_in(sift(clue_in(query.words), _places_of(unknown)), unknown)
+    answers.update(zip(map(id, candidates), _read_and_search(query, candidates), strict=True))
+    return [listed for listed in dialogues if answers[id(listed.summary)]]
 
 
-def search_summaries(query: Query, summaries: list[DialogueSummary]) -> list[bool]:
-    loader = Loader()
-    # Letters and digits are the part of a word that JSON stores as it is.
-    clue = max((run for word in query.words for run in re.findall(r"[^\W_]+", word)), key=len, default="")
-    may_hold: dict[FilePlace, bool] = {}
-    answers = []
+def _places_of(summaries: list[DialogueSummary]) -> set[FilePlace]:
+    return {place for summary in summaries for place in summary.places}
+
+
+def _lying_in(places: set[FilePlace], summaries: list[DialogueSummary]) -> list[DialogueSummary]:
+    return [summary for summary in summaries if not places.isdisjoint(summary.places)] if places else []
+
+
+def _read_and_search(query: Query, summaries: list[DialogueSummary]) -> list[bool]:
+    """One whose file has changed is not found: its new summary will be searched in turn."""
+    loader, answers = Loader(), []
     for summary in summaries:
         try:
-            may_hold.update((place, _may_hold(place, clue)) for place in summary.places if place not in may_hold)
-            is_candidate = any(may_hold[place] for place in summary.places)
-            answers.append(is_candidate and query.finds(summary, loader.load(summary, summary.id)))
-        except (InputError, OSError):  # the file has changed, and its new summaries will be searched in turn
+            answers.append(query.finds(summary, loader.load(summary, summary.id)))
+        except InputError:
             answers.append(False)
     return answers
-
-
-def _may_hold(place: FilePlace, clue: str) -> bool:
-    """False only if the bytes certainly lack the clue, which is many times quicker to tell than parsing them."""
-    if not clue:
-        return True
-    data = read_bytes(place.path, place.start, place.end)
-    if place.around:
-        return _wrapper_may_hold(place.around, clue) or _json_may_hold(data, clue)
-    return not _JSON_START.match(data) or b"\0" in data or _json_may_hold(data, clue)
-
-
-@lru_cache(maxsize=4)
-def _wrapper_may_hold(around: tuple[FilePlace, ...], clue: str) -> bool:
-    return any(_json_may_hold(read_place(place), clue) for place in around)
-
-
-def _json_may_hold(data: bytes, clue: str) -> bool:
-    if clue.isascii() and "ss" not in clue:  # ß folds to ss
-        return clue.encode() in data.lower()
-    try:
-        unescaped = re.sub(rb"\\\\+u", rb"\\u", data).decode("raw_unicode_escape") if b"\\u" in data else ""
-        return clue in folded(data.decode()) or clue in folded(unescaped)
-    except UnicodeDecodeError:
-        return True

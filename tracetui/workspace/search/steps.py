@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tracetui.analysis.finding_causes import cause_of, one_to_a_cause
 from tracetui.model import Dialogue, Finding, Handoff, LlmCall, Message, Step, ToolCall, Value, walk
@@ -28,6 +29,8 @@ class StepQuery:
 
     def quick_answer(self, summary: DialogueSummary) -> bool | None:
         """Whether the dialogue has a hit, or None if it must be read to tell."""
+        if self._is_plain:
+            return None
         uses = [use for use in summary.tools if names(self.tool, use.name)]
         if self._is_about_findings and not self._fitting(summary.all_findings):
             return None if self._takes_failures and any(use.failures for use in uses) else False
@@ -40,12 +43,15 @@ class StepQuery:
         first = dialogue.steps[0].id if dialogue.steps else ""
         faulty = {finding.step or first for finding in self._fitting(findings)}
         found = [step.id for step in walk(dialogue.steps) if self._fits(step, faulty) and self._has_words(_texts(step))]
-        is_plain = self == StepQuery(self.words)
-        if not found and first and is_plain and self._has_words((dialogue.id, *_leaves(dialogue.meta))):
+        if not found and first and self._is_plain and self._has_words((dialogue.id, *_leaves(dialogue.meta))):
             return [first]
         return found
 
-    @property
+    @cached_property
+    def _is_plain(self) -> bool:
+        return self == StepQuery(self.words)
+
+    @cached_property
     def _is_about_findings(self) -> bool:
         return bool(self.rule or self.column or self.cause) or any(map(self._means, ("error", "warning", "note")))
 

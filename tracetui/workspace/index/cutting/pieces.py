@@ -93,7 +93,7 @@ def file_encoding(path: str) -> str:
 
 
 def read_bytes(path: str, start: int, end: int) -> bytes:
-    with Path(path).open("rb") as file:
+    with open(path, "rb") as file:  # noqa: PTH123 - making a `Path` takes as long as reading a line
         return _read(file, start, end)
 
 
