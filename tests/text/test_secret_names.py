@@ -1,14 +1,6 @@
-import re
-
 import pytest
 
-from tracetui.text.masking import Masker, sentences
-
-
-def test_the_names_of_secrets_are_listed_in_lower_case():
-    """They are sought in lowered text, where a capital letter would never match."""
-    listed = re.sub(r"\\.|\(\?P", "", sentences._pattern("name").pattern)
-    assert listed == listed.casefold()
+from tracetui.text.masking import Masker
 
 
 @pytest.mark.parametrize(

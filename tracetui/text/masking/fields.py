@@ -23,6 +23,8 @@ _HARMLESS = r"\b(?:page|next|continuation|sync|first|per|[be]os|pad|stop) ?token
 _JSON_TYPES = ("string", "integer", "number", "boolean", "array", "object")
 _SCHEMA_SAMPLES = ("default", "const", "example", "examples")
 
+_AS_WRITTEN = "|".join(pattern for _, pattern in _NAMES).replace(" ", "[-_ ]*").replace(r"\b", "")
+ASSIGNMENT_SIGN = rf"""(?i)(?:{_AS_WRITTEN})[-_]*\\*["'`]?\s*[:=]"""
 _ASSIGNMENT = re.compile(r"""[:=](?<!::)(?<!==)=? ?(?=[^\s/:])""")
 _NAME_AT_END = re.compile(r"""(?:api )?[\w-]++(?=\\*["'`]? ?$)""", re.IGNORECASE)
 # A syntax error quotes a piece of the query.
@@ -46,6 +48,16 @@ def kind_of_field(name: str) -> Kind | None:
     return next((kind for kind, pattern in _NAMES if re.search(pattern, words)), None)
 
 
+@lru_cache(maxsize=4096)
+def _names_account(name: str) -> bool:
+    return bool(re.search(rf"\b{_NUMBERED}s?$", words_in(name)))
+
+
+@lru_cache(maxsize=4096)
+def may_name_secret(name: str) -> bool:
+    return name == "value" or bool(kind_of_field(name)) or _names_account(name)
+
+
 def kind_of_leaf(name: str, inherited: Kind | None, item: Value) -> Kind | None:
     """What a scalar is, going by its own name and by the field around it."""
     text = str(item)
@@ -55,7 +67,7 @@ def kind_of_leaf(name: str, inherited: Kind | None, item: Value) -> Kind | None:
         return "account" if len(digits_of(text)) > 4 and not PLACEHOLDER.search(text) else None
     # `account` and `card` may as well hold a name or an id.
     if not inherited and len(text) > 11 and re.fullmatch(r"(?:[A-Z]{2}\d\d[A-Z ]{0,5})?\d[\dA-Z -]{11,36}", text):
-        return "account" if re.search(rf"\b{_NUMBERED}s?$", words_in(name)) else None
+        return "account" if _names_account(name) else None
     return inherited
 
 

@@ -6,23 +6,27 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain
+from operator import attrgetter
 from typing import Self, TypeVar, cast
 
 from tracetui.locale import Phrase
 from tracetui.model import Dialogue, Message, Step, ToolCall, Value, walk
 from tracetui.text.masking.fields import (
+    ASSIGNMENT_SIGN,
     assigned_secrets,
     embedded_json,
     kind_of_field,
     kind_of_leaf,
     kind_under,
     leaves,
+    may_name_secret,
     words_in,
 )
 from tracetui.text.masking.known import KnownSecrets
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, placeholder_for
-from tracetui.text.masking.sentences import is_ordinary_word, replied_secrets, said_secrets
-from tracetui.text.masking.shapes import accounts_in, keys_in
+from tracetui.text.masking.sentences import is_ordinary_word, replied_secrets, said_secrets, said_sign
+from tracetui.text.masking.shapes import ACCOUNT_SIGN, KEY_SIGN, accounts_in, keys_in
+from tracetui.text.sieve import Sieve
 from tracetui.text.words import wording
 
 _Record = TypeVar("_Record")
@@ -45,11 +49,14 @@ _STRUCTURE = frozenset(
         "source",
     }
 )
+_NOT_SCANNED = ("result_text", "location")
 # Masking one secret can lay bare the edge of the next.
 _MOST_PASSES = 4
 _REFERENCE = wording("REFERENCE_NAME", r"\b{}s?\b")
 _ONE_WORD = re.compile(r"\w+|[\d.-]+")
-_VERIFIES = r"verif|otp|sms|2fa|mfa|auth|login"
+_VERIFIES = re.compile(r"verif|otp|sms|2fa|mfa|auth|login")
+_FINDERS = (keys_in, accounts_in, assigned_secrets, said_secrets)
+_SIEVE = Sieve(KEY_SIGN, ACCOUNT_SIGN, ASSIGNMENT_SIGN, said_sign())
 
 
 class Masker:
@@ -139,7 +146,27 @@ def _given_away(text: str) -> tuple[Found, ...]:
 
 @lru_cache(maxsize=512)  # dialogues share their prompts and their tools
 def _found_in(text: str) -> tuple[Found, ...]:
-    return (*keys_in(text), *accounts_in(text), *assigned_secrets(text), *said_secrets(text))
+    return tuple(found for at in sorted(_SIEVE(text)) for found in _FINDERS[at](text))
+
+
+def _may_hold_secrets(value: Value) -> bool:
+    """Several times quicker than looking at each field."""
+    if isinstance(value, str):
+        return value.startswith(("{", "[")) or bool(_found_in(value))
+    names: set[str] = set()
+    texts, pending = [""], [value]
+    for item in pending:
+        if isinstance(item, str):
+            texts.append(item)
+        elif isinstance(item, dict):
+            names.update(item)
+            pending += item.values()
+        elif isinstance(item, list | tuple):
+            pending += item
+        else:
+            texts.append(str(item))
+    text = "\0".join(texts)
+    return "\0{" in text or "\0[" in text or any(map(may_name_secret, map(str, names))) or bool(_SIEVE(text))
 
 
 def _replaced(text: str, found: Iterable[Found]) -> str:
@@ -172,22 +199,32 @@ def _content_names(kind: type) -> list[str]:
     return [field.name for field in fields(kind) if field.name not in _STRUCTURE and field.name != "raw"]
 
 
-def _values_in(record: Value) -> Iterator[Value]:
-    if isinstance(record, tuple):
-        for item in record:
-            yield from _values_in(item)
-    elif is_dataclass(record):
-        for name, part in _contents(record):
-            if name not in ("result_text", "location"):
-                yield from _values_in(part)
-    else:
-        yield record
+@cache
+def _scanned_parts(kind: type) -> "attrgetter[Value] | None":
+    """None for anything but the model's own records."""
+    names = [name for name in _content_names(kind) if name not in _NOT_SCANNED] if is_dataclass(kind) else []
+    return attrgetter(*names, names[0]) if names else None  # of one name it gives no tuple
+
+
+def _values_in(dialogue: Dialogue) -> Iterable[Value]:
+    """Each once, since each model call repeats the prompt and the history."""
+    values: dict[str | int, Value] = {}
+    pending: list[Value] = [dialogue]
+    for item in pending:
+        if isinstance(item, str):
+            values[item] = item
+        elif isinstance(item, tuple):
+            pending += item
+        elif parts := _scanned_parts(type(item)):
+            pending += filter(None, parts(item))
+        elif not isinstance(item, float):  # a time or a score
+            values[id(item)] = item
+    return values.values()
 
 
 def _secrets_of(dialogue: Dialogue) -> Iterator[tuple[str, Kind]]:
-    # Each model call repeats the prompt and the history.
-    values = {item if isinstance(item, str) else id(item): item for item in _values_in(dialogue)}
-    for name, kind, text in dict.fromkeys((name, kind, str(item)) for name, kind, item in leaves([*values.values()])):
+    values = [value for value in _values_in(dialogue) if _may_hold_secrets(value)]
+    for name, kind, text in dict.fromkeys((name, kind, str(item)) for name, kind, item in leaves(values)):
         if kind:
             # A bare `token` or `signature` may hold an ordinary word; an `api_key` does not.
             is_sure = kind == "key" and kind_of_field(name) and re.search(r"(?:key|secret|. token)s?$", words_in(name))
@@ -206,7 +243,7 @@ def _implied_secrets(steps: Iterable[Step]) -> Iterator[tuple[str, Kind]]:
             yield from ((reply[found.start : found.end], found.kind) for found in replied_secrets(question, reply))
         elif isinstance(step, Message) and step.role != "system":
             question = step.text
-        elif isinstance(step, ToolCall) and re.search(_VERIFIES, step.name.lower()):
+        elif isinstance(step, ToolCall) and _VERIFIES.search(step.name.lower()):
             yield from ((code, "code") for code in re.findall(r"^\d{4,8}$", str(step.arguments.get("code"))))
 
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 
 from tracetui.text.masking.secret import Found, digits_of
 from tracetui.text.masking.shapes import DIGIT_RUN
+from tracetui.text.sieve import Sieve
 from tracetui.text.words import either, numbered, words
 
 _LONGEST_REPLY = 300
 _LONGEST_PHRASE = 24
+_SHORTEST_ACCOUNT = 8
 _WORDS_IN_DOUBT = 4
 """How many words make a passphrase, short of a plain "my password is"."""
 _DIGITS = {word: str(number) for word, number in numbered("UNITS", 0).items() if number < 10}
@@ -19,6 +21,10 @@ _DIGITS = {word: str(number) for word, number in numbered("UNITS", 0).items() if
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
     """Each is compiled on first use, since most texts name no secret."""
+    return re.compile(_source(name), re.IGNORECASE)
+
+
+def _source(name: str) -> str:
     code, password, key = (
         names.replace(" ", "[ -]") for names in (either("CODE_NAME"), either("PASSWORD_NAME"), either("KEY_NAME"))
     )
@@ -38,11 +44,15 @@ def _pattern(name: str) -> re.Pattern[str]:
     word += r"""|(?P<secret>[^\s"'«“`\\*(\[{][^\s"'`\\]{1,63}[^\s"'`\\.,;:?)\]}*]))"""
     filler = rf"(?:(?:{either('REPLY_FILLER')}|{either('SECRET_IS')}|{small_word})\b[ ,.!:—-]{{1,3}}){{0,5}}"
     clause_end = rf"""(?=["']? ?(?:[.,;!?)\n]|$)| {either("AFTER_PASSWORD")}\b)"""
-    account = rf"(?P<card>{either('CARD_NAME')})|{either('ACCOUNT_NAME')}"
+    account = rf"(?P<account>(?P<card>{either('CARD_NAME')})|{either('ACCOUNT_NAME')})"
+    secret_name = (
+        rf"\b(?:(?P<code>(?:{either('CODE_DETERMINER')} )?(?:{code}))"
+        rf"|(?P<own>{either('CODE_DETERMINER')} {either('BARE_CODE')})|(?P<password>{password})|(?P<key>{key}))\b"
+    )
     sources = {
-        "name": rf"\b(?:(?P<code>(?:{either('CODE_DETERMINER')} )?(?:{code}))"
-        rf"|(?P<own>{either('CODE_DETERMINER')} {either('BARE_CODE')})|"
-        rf"(?P<password>{password})|(?P<key>{key})|(?P<account>{account}))\b",
+        "secret_name": secret_name,
+        "account": account,
+        "name": rf"{secret_name}|\b{account}\b",
         "code": rf"""(?:{aside}| {either("CARD_NAME")})??{lead_in}["'«(`#]?{digits}"""
         rf"(?:{lead_in}(?<= )(?P<second>\d{{4,8}}){end_of_number})?",
         "code_before": rf"\b(?P<secret>\d{{3,8}}){link}{{1,2}} ?(?:\w+ ){{0,2}}$",
@@ -52,6 +62,7 @@ def _pattern(name: str) -> re.Pattern[str]:
         "word_before": rf"(?<!\S){word} {either('SECRET_AS')} (?:\w+ ){{0,2}}$",
         "number": rf"(?: {either('NUMBER_NAME')}\b\.?)?{lead_in}[#№]? ?"
         rf"(?P<secret>(?:(?-i:[a-z]{{2}})(?=[\d ]{{15}}))?{DIGIT_RUN})(?![^\W_]|[.,]\d)",
+        "long_number": rf"\d(?:\W{{0,3}}\d){{{_SHORTEST_ACCOUNT - 1}}}",
         "card_code": either("CARD_CODE"),
         "lettered_code": rf"{link}{lead_in}(?-i:(?P<secret>(?=[A-Z]{{0,9}}\d)[A-Z\d]{{5,10}})){end_of_number}",
         "link": link,
@@ -68,22 +79,21 @@ def _pattern(name: str) -> re.Pattern[str]:
         "number_reply": rf"(?:^|[,;.] |\n){filler}(?P<secret>{DIGIT_RUN}){clause_end}",
         "word_reply": rf"{filler}{word}[.,]?(?: {either('REPLY_FILLER')}[.!]?)?$",
     }
-    return re.compile(sources[name], re.IGNORECASE)
+    return sources[name]
+
+
+def said_sign() -> str:
+    """What a text has if a secret is said in it."""
+    return rf"(?i){_source('secret_name')}|\b{_source('account')}\b{_source('number')}"
+
+
+def _names_in(text: str) -> Iterator[re.Match[str]]:
+    return _pattern("name").finditer(text)
 
 
 @cache
-def _lower_case_name(is_ascii: bool) -> re.Pattern[str]:
-    return re.compile(_pattern("name").pattern, re.ASCII if is_ascii else 0)
-
-
-@lru_cache(maxsize=128)  # a message is searched for itself, and again as the question before a reply
-def _names_in(text: str) -> tuple[re.Match[str], ...]:
-    """Ignoring case is several times slower than searching the text in lower case, which serves if offsets hold."""
-    lowered = text.casefold().replace("ı", "i")
-    if len(lowered) != len(text):
-        return tuple(_pattern("name").finditer(text))
-    names = _lower_case_name(lowered.isascii()).finditer(lowered)
-    return tuple(filter(None, (_pattern("name").match(text, name.start()) for name in names)))
+def _secret_name() -> Sieve:
+    return Sieve(f"(?i){_source('secret_name')}")
 
 
 def said_secrets(text: str) -> Iterator[Found]:
@@ -99,9 +109,9 @@ def said_secrets(text: str) -> Iterator[Found]:
 
 def replied_secrets(question: str, reply: str) -> Iterator[Found]:
     """The secrets in a reply that only the question names."""
-    if len(reply) > _LONGEST_REPLY:
+    if len(reply) > _LONGEST_REPLY or not (_secret_name()(question) or _pattern("long_number").search(reply)):
         return
-    question = _requests_in(question) if _names_in(question) else ""
+    question = _requests_in(question)
     for name in {name[0].lower(): name for name in _names_in(question)}.values():
         if name["code"] or name["own"] or name["password"]:
             codes = _pattern("code_reply").finditer(reply)
@@ -159,7 +169,7 @@ def _is_code(code: str, name: re.Match[str]) -> bool:
 
 def _is_account(number: str, name: re.Match[str]) -> bool:
     is_date = re.match(r"\d{4}-\d\d-\d\d(?!\d)", number)
-    return not is_date and len(digits_of(number)) >= (12 if name["card"] else 8)
+    return not is_date and len(digits_of(number)) >= (12 if name["card"] else _SHORTEST_ACCOUNT)
 
 
 def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:

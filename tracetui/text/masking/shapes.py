@@ -20,8 +20,7 @@ _KEYS = (
     r"/(?:hooks\.slack\.com/services|api/webhooks|(?:reset|verify|confirm|magic|invite|token)[\w-]{0,12})/"
     r"(?=[\w/-]{0,60}\d)([\w/-]{20,})",
 )
-_KEY = "|".join(_KEYS)
-_KEY_SIGN = r"-----B|k[-_]|gh._|github_|glpat|xox|hf_|AIza|ya29|A[KS]IA|eyJ|:AA|earer |Basic |[/=]|-[up]|[Pp]ass:"
+KEY_SIGN = "|".join(_KEYS)
 
 DIGIT_RUN = r"\d(?:[ \u00a0\u2009\u202f\u2013-]{0,3}\d)*+"
 """Digits in any grouping."""
@@ -29,20 +28,20 @@ _LONG_RUN = r"\d(?:[ \u00a0\u2009\u202f\u2013-]{0,3}\d){13,}+|\d{4}(?:\.\d{4}){3
 # A tenth of all numbers pass Luhn's test, so the first digits and the length must be a card network's too.
 _CARD = r"4\d{15}(?:\d{3})?|(?:5\d|2[2-7]|35|86|98)\d{14}|3[47]\d{13}|3[068]\d{12}|6\d{15,18}|220\d{16}"
 _IBAN = r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b"
-_IBAN_SIGN = r"[A-Z][A-Z]\d\d"
+ACCOUNT_SIGN = f"{_LONG_RUN}|{_IBAN}"
 _REFERENCE = rf"\b{either('REFERENCE_NAME')}(?:[ _]?(?:id|{either('NUMBER_NAME')}))?[ :=#№\"'\\]{{0,6}}"
 _PART_OF_AN_ID = rf"(?i)(?:[^\W_](?<!\\[nrt])[_-]?|\d\.|{_REFERENCE})\Z"
 
 
 def keys_in(text: str) -> Iterator[Found]:
-    for match in re.finditer(_KEY, text) if re.search(_KEY_SIGN, text) else ():
+    for match in re.finditer(KEY_SIGN, text):
         yield Found(*match.span(match.lastindex or 0), "key")
 
 
 def accounts_in(text: str) -> Iterator[Found]:
     for run in re.finditer(_LONG_RUN, text):
         yield from _cards_in(text, run)
-    for match in re.finditer(_IBAN, text) if re.search(_IBAN_SIGN, text) else ():
+    for match in re.finditer(_IBAN, text):
         # A short word in capitals, such as a currency, may follow the last group.
         for iban in (match[0], match[0].rpartition(" ")[0]):
             if _is_iban(iban.replace(" ", "")):
