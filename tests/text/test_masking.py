@@ -112,6 +112,22 @@ SAID = [
     "My password is [sunflower]. Log me in.",
     "My password is [sunflower] and it does not work",
     "my password is [correct horse battery staple]",
+    "my password is [open the door]",
+    "My password is [let me in], can you check?",
+    "My passphrase is [the quick brown fox jumps over the lazy dog].",
+    "my password is [I love my dog] but it is not accepted",
+    "my password is [don’t feed the green bears]",
+    "my password is [never gonna give you up]",
+    "my password is [old man and the sea]",
+    "my password is [salt and pepper on toast] for the portal",
+    "my password is [2 cats on a roof]",
+    "my password is [blue cat] and the login page fails",
+    "My password is [sunflower] for the portal",
+    "the password is [cat in the hat]",
+    "Password: [a horse with no name at dawn]",
+    "мой пароль: [в лесу родилась ёлочка]",
+    "Мой пароль [кот на крыше], логин anna",
+    "Кодовое слово — [мир и дружба]",
     "My password is [purple monkey]. Log me in.",
     "My passphrase is [Blue Horse 9] and it fails",
     "My password is [tiger lamp river] for the portal",
@@ -175,6 +191,15 @@ def test_cards_and_accounts_keep_their_last_four_digits(text, masked):
         "My password is working fine, thanks.",
         "My password is wrong every single time",
         "My password is causing login problems.",
+        "My password is not letting me log into the account portal",
+        "My password is the same as before.",
+        "My password is in the email you sent.",
+        "My password is not accepted by the bank terminal.",
+        "My password is wrong and I want a refund for the desk lamp",
+        "My password is no longer valid",
+        "Your new password is on its way.",
+        "The password is required to open the attached document.",
+        "Мой пароль не принимает сайт",
         "My password is really hard to remember.",
         "My password is eight characters long.",
         "My password is expired since last week",
@@ -235,6 +260,14 @@ def test_a_known_secret_is_masked_wherever_it_stands_as_a_word():
     assert masker.text(ordinary) == ordinary
 
 
+def test_an_amount_that_equals_a_code_stays():
+    masker = masker_of(call(cvv=737))
+    for text in ("It is $737.", "737 €", "737 рублей", "The total is 737.", '{"unit_price": 737', "цена: 737"):
+        assert masker.text(text) == text
+    assert masker.text("737 $50, 50 € 737, CVV 737 USD") == "<masked> $50, 50 € <masked>, CVV <masked> USD"
+    assert masker.value({"totalPrice": 737, "code": 737}) == {"totalPrice": 737, "code": "<masked>"}
+
+
 def test_a_secret_is_known_from_prompts_details_and_json_in_strings():
     nested = json.dumps({"body": json.dumps({"password": "солнышко"})})
     prompt = LlmCall(id="m", system_prompt="The door's access code is 7733.")
@@ -259,6 +292,9 @@ def test_a_known_secret_is_masked_where_it_is_cut_off():
         ("Назовите код из СМС.", "да, 918 273", "да, <masked>"),
         ("Please provide your account number.", "12345678", "<masked:5678>"),
         ("Назовите код из СМС.", "Код 918273", "Код <masked>"),
+        ("What is your password?", "Sure, it's open the door", "Sure, it's <masked>"),
+        ("What is your password?", "I don't remember it", "I don't remember it"),
+        ("What is your password?", "Can we look at my order first?", "Can we look at my order first?"),
         ("What is your password?", "forgotten", "forgotten"),
         ("What is your PIN?", "First transfer 5000 to Ann", "First transfer 5000 to Ann"),
         ("What is your zip code?", "10001", "10001"),

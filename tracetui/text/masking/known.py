@@ -9,6 +9,8 @@ from urllib.parse import quote
 from tracetui.text.masking.secret import Found, Kind
 from tracetui.text.masking.sentences import as_digits
 from tracetui.text.masking.shapes import DIGIT_RUN
+from tracetui.text.numbers import CURRENCY_SIGNS
+from tracetui.text.words import wording
 
 SHORTEST = 3
 # Shorter secrets, and words, occur by chance inside other words and numbers.
@@ -16,6 +18,8 @@ _UNMISTAKABLE = 12
 _LONGEST_CUT = 400
 _GOES_ON_BEFORE = re.compile(r"(?:[^\W_](?<!\\[nrt])(?<!%[\dA-F]{2})|\d\.(?=\d))")
 _GOES_ON_AFTER = re.compile(r"[^\W_]|(?<=\d)\.\d")
+_BEFORE_AMOUNT = rf"""(?:(?<!\d)(?<!\d )[{CURRENCY_SIGNS}] ?|(?<![^\W_]){{}}[\\"'*]*[:=]?[ \\"'*]{{0,4}})$"""
+_AFTER_AMOUNT = rf" ?(?:[{CURRENCY_SIGNS}%]|{{}})(?! ?\d)"
 _ELLIPSIS = re.compile(r"…|\.\.\.")
 
 
@@ -36,10 +40,10 @@ class KnownSecrets:
         for start in range(len(text)):
             for length in self._lengths.get(text[start : start + SHORTEST], ()):
                 secret, end = text[start : start + length], min(start + length, len(text))
-                if (kind := self._kinds.get(secret)) and (_is_unmistakable(secret) or _is_whole(text, start, end)):
+                if (kind := self._kinds.get(secret)) and (_is_unmistakable(secret) or _is_bare(text, start, end)):
                     yield Found(start, end, kind)
         for run in re.finditer(DIGIT_RUN, text):
-            if (kind := self._kinds.get(as_digits(run[0]))) and _is_whole(text, *run.span()):
+            if (kind := self._kinds.get(as_digits(run[0]))) and _is_bare(text, *run.span()):
                 yield Found(*run.span(), kind)
         yield from (Found(start, end, "key") for start, end in _cut_off(text, self._forwards))
         for start, end in _cut_off(text[::-1], self._backwards):
@@ -59,8 +63,21 @@ def _is_unmistakable(secret: str) -> bool:
     return len(secret) >= _UNMISTAKABLE and not secret.isalpha()
 
 
-def _is_whole(text: str, start: int, end: int) -> bool:
-    return _starts_word(text, start) and not _GOES_ON_AFTER.match(text, end)
+def _is_bare(text: str, start: int, end: int) -> bool:
+    is_whole = _starts_word(text, start) and not _GOES_ON_AFTER.match(text, end)
+    return is_whole and not _is_amount(text, start, end)
+
+
+def _is_amount(text: str, start: int, end: int) -> bool:
+    """A price may equal a short code. To mask it would spoil the finding, and give the code away."""
+    return may_be_amount(text[start:end]) and bool(
+        wording("AMOUNT_LABEL", _BEFORE_AMOUNT).search(text, max(0, start - 30), start)
+        or wording("CURRENCY", _AFTER_AMOUNT).match(text, end)
+    )
+
+
+def may_be_amount(text: str) -> bool:
+    return bool(re.fullmatch(r"[1-9]\d{2,5}", text))
 
 
 def _starts_word(text: str, start: int) -> bool:

@@ -22,12 +22,13 @@ from tracetui.text.masking.fields import (
     may_name_secret,
     words_in,
 )
-from tracetui.text.masking.known import KnownSecrets
+from tracetui.text.masking.known import KnownSecrets, may_be_amount
+from tracetui.text.masking.passphrases import is_ordinary_word
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, placeholder_for
-from tracetui.text.masking.sentences import is_ordinary_word, replied_secrets, said_secrets, said_sign
+from tracetui.text.masking.sentences import replied_secrets, said_secrets, said_sign
 from tracetui.text.masking.shapes import ACCOUNT_SIGN, KEY_SIGN, accounts_in, keys_in
 from tracetui.text.sieve import Sieve
-from tracetui.text.words import wording
+from tracetui.text.words import either, wording
 
 _Record = TypeVar("_Record")
 
@@ -100,6 +101,10 @@ class Masker:
         text = str(item)
         if kind:
             return placeholder_for(text, kind)
+        if may_be_amount(text) and wording("AMOUNT_LABEL", rf"\b{{}}\b(?! {either('BARE_CODE')})").search(
+            words_in(name)
+        ):
+            return item
         if _is_reference(name, text):
             return item if (masked := _replaced(text, self._known.find(text))) == text else masked
         return item if (masked := self.text(text)) == text else masked
@@ -215,7 +220,7 @@ def _values_in(dialogue: Dialogue) -> Iterable[Value]:
             values[item] = item
         elif isinstance(item, tuple):
             pending += item
-        elif parts := _scanned_parts(type(item)):
+        elif parts := _scanned_parts(item.__class__):
             pending += filter(None, parts(item))
         elif not isinstance(item, float):  # a time or a score
             values[id(item)] = item

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
 
+from tracetui.text.masking.passphrases import is_ordinary_word, passphrase_at
 from tracetui.text.masking.secret import Found, digits_of
 from tracetui.text.masking.shapes import DIGIT_RUN
 from tracetui.text.sieve import Sieve
-from tracetui.text.words import either, numbered, words
+from tracetui.text.words import either, numbered
 
 _LONGEST_REPLY = 300
-_LONGEST_PHRASE = 24
 _SHORTEST_ACCOUNT = 8
-_WORDS_IN_DOUBT = 4
-"""How many words make a passphrase, short of a plain "my password is"."""
 _DIGITS = {word: str(number) for word, number in numbered("UNITS", 0).items() if number < 10}
 
 
@@ -65,14 +63,12 @@ def _source(name: str) -> str:
         "long_number": rf"\d(?:\W{{0,3}}\d){{{_SHORTEST_ACCOUNT - 1}}}",
         "card_code": either("CARD_CODE"),
         "lettered_code": rf"{link}{lead_in}(?-i:(?P<secret>(?=[A-Z]{{0,9}}\d)[A-Z\d]{{5,10}})){end_of_number}",
+        "filler": filler,
         "link": link,
         "lead_in": lead_in,
-        "phrase_word": r"(?:(?<=\w) )?(\w+(?:-\w+)*+)(?!['’@]|[.:/]\S)",
-        "talk": f"{either('PASSWORD_TALK')}|{either('AFTER_PASSWORD')}",
         "change": rf"\b{either('CHANGE_PASSWORD')} (?:\w+ ){{0,2}}{password} {either('BECOMES')} $",
         "clause_end": clause_end,
         "own": rf"(?:^|[.,!?] ){either('OWN_PASSWORD')} $",
-        "state": either("PASSWORD_STATE"),
         "request": rf"\b{either('SECRET_REQUEST')}\b|^(?:[\w-]+,? ){{0,3}}[\w-]+\?",
         "pronoun": rf"\b{either('SECRET_PRONOUN')}\b",
         "code_reply": rf"(?:^|[,;.] |\n){filler}{digits}{clause_end}",
@@ -117,7 +113,8 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
             codes = _pattern("code_reply").finditer(reply)
             yield from (Found(*code.span("secret"), "code") for code in codes if _is_code(code["secret"], name))
         if name["password"]:
-            yield from _phrase_at(reply, 0, _WORDS_IN_DOUBT)
+            filler = _pattern("filler").match(reply)
+            yield from passphrase_at(reply, filler.end() if filler else 0, is_announced=False)
         if name["password"] or name["key"]:
             if (word := _pattern("word_reply").match(reply)) and _is_secret_word(word, name, may_be_plain=True):
                 yield Found(*word.span(word.lastgroup or 0), "password")
@@ -126,11 +123,6 @@ def replied_secrets(question: str, reply: str) -> Iterator[Found]:
         ):
             numbers = _pattern("number_reply").finditer(reply)
             yield from (Found(*one.span("secret"), "account") for one in numbers if _is_account(one["secret"], name))
-
-
-def is_ordinary_word(word: str) -> bool:
-    """Whether it tells of a password ("expired", "required") rather than being one."""
-    return bool(_pattern("state").fullmatch(word)) and not re.search(r"\d", word)
 
 
 def as_digits(code: str) -> str:
@@ -201,28 +193,11 @@ def _word_after(text: str, name: re.Match[str]) -> Iterator[Found]:
 
 def _phrase_after(text: str, name: re.Match[str]) -> Iterator[Found]:
     if lead_in := _pattern("lead_in").match(text, name.end()):
-        is_own = _pattern("own").search(text[max(0, name.start() - 8) : name.start()])
-        is_linked = _pattern("link").search(lead_in[0])
+        is_own = bool(_pattern("own").search(text[max(0, name.start() - 8) : name.start()]))
+        is_linked = bool(_pattern("link").search(lead_in[0]))
         # Russian needs no "is".
         if is_linked or (is_own and not name[0].isascii()):
-            yield from _phrase_at(text, lead_in.end(), 2 if is_own and is_linked else _WORDS_IN_DOUBT)
-
-
-def _phrase_at(text: str, start: int, fewest: int) -> Iterator[Found]:
-    """A passphrase is a row of words with none of those that hold a sentence together."""
-    row: list[str] = []
-    end = start
-    while len(row) < _LONGEST_PHRASE and (match := _pattern("phrase_word").match(text, end)):
-        word = match[1].lower()
-        if word in words("GRAMMAR_WORDS") or word in words("NEGATIONS") or _pattern("talk").fullmatch(word):
-            break
-        row.append(word)
-        end = match.end()
-    plain = [word for word in row if not is_ordinary_word(word) and not word.endswith("ing")]
-    # "Correct horse battery staple" opens like a remark, so it takes three other words to tell.
-    is_clear = len(plain) >= 3 or (plain == row and _pattern("clause_end").match(text, end))
-    if len(row) >= fewest and is_clear and row[0].isalpha():
-        yield Found(start, end, "password")
+            yield from passphrase_at(text, lead_in.end(), is_announced=is_own and is_linked)
 
 
 def _is_secret_word(match: re.Match[str], name: re.Match[str], *, may_be_plain: bool) -> bool:

@@ -192,6 +192,7 @@ CARD_CODE = r"cv[vc]|security|3|three"
 CARD_NAME = r"card|visa|mastercard|amex|pan"
 ACCOUNT_NAME = r"account|acct|iban"
 NUMBER_NAME = r"number|num|no"
+AMOUNT_LABEL = r"(?:price|amount|total|sum|cost|fee|fare|balance)s?(?: (?:is|of|was))?"
 # Long numbers that are no cards.
 REFERENCE_NAME = r"order|tracking|invoice|ticket|item|product|sku|barcode|imei|transaction|trace|span"
 # What may stand between a name and its secret, or around a secret in a reply.
@@ -207,12 +208,20 @@ BECOMES = r"to"
 OWN_PASSWORD = r"my"
 AFTER_PASSWORD = r"and|but|so|please|can|could|if|thanks"
 SECRET_REQUEST = r"what(?:'s| is)|enter|provide|confirm|tell|give|share|read|type|say|send me|need|(?:have|get) your"
-# Besides grammar words, these show that several words are a sentence about a password.
+AFTER_PASSPHRASE = (
+    r"(?:and|but|so) (?:it|i|my|now)|(?:can|could) you|please|thanks|for (?:the|my|this|your)|because|which"
+)
+# Besides grammar words, these stand in a passphrase as readily as in a remark.
+LITTLE_WORDS = """all more less out up down off there here about over under into than as been after before when until
+    but if he she they his her their them him mine"""
+# These show that several words are a remark about a password.
 PASSWORD_TALK = (
     r"\w{4,}ly|very|too|quite|pretty|rather|way|still|already|always|again|also|only|now|today|yesterday|tomorrow|soon"
-    r"|every\w*|some\w+|any\w+|since|after|before|when\w*|because|until|though|about|over|under|than|as|be(?:en|ing)"
-    r"|all|more|less|out|up|there|here|characters?|letters|digits|symbols|sensitive|errors?|problems?|issues?|trouble"
+    r"|every\w*|some\w+|any\w+|since|whenever|though|being|longer|ago|times?|days|weeks?|months?|characters?|letters"
+    r"|digits|symbols|sensitive|errors?|problems?|issues?|trouble|log|log-?in|sign|accounts?|portal|(?:web)?site|apps?"
+    r"|system|pages?|e-?mail|inbox|message|link|user(?:name)?|remember|forgot|know|work|type|enter|need|support"
 )
+ONGOING = r"\w{3,}ing"
 # What is said of a password, or in reply to a request for one, without being it.
 PASSWORD_STATE = (
     r"\w{3,}ed|(?:un)?(?:avail|accept)able|(?:in)?visible|wrong|right|(?:in)?correct|(?:in)?valid|forgotten|lost"
