@@ -116,3 +116,13 @@ def test_lines_with_a_speaker_and_a_text(tmp_path):
     lines = [{"speaker": "customer", "text": "Hi"}, {"speaker": "bot", "text": "Hello"}]
     [dialogue] = records("show", write_lines(tmp_path / "log.jsonl", *lines))
     assert [(step["role"], step["text"]) for step in dialogue["steps"]] == [("user", "Hi"), ("agent", "Hello")]
+
+
+@pytest.mark.parametrize("as_lines", [True, False])
+def test_whole_dialogues_among_lone_messages_stay_apart(tmp_path, as_lines):
+    def exchange(question):
+        return [{"role": "user", "content": question}, {"role": "assistant", "content": "Yes"}]
+
+    records = [{"messages": exchange("One")}, {"messages": exchange("Two")}, *exchange("Three")]
+    dialogues = open_all(write_lines(tmp_path / "log.jsonl", *(records if as_lines else [records])))
+    assert [said(each) for each in dialogues] == [[("user", q), ("agent", "Yes")] for q in ("One", "Two", "Three")]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.readers.documents import open_one, write_lines
+from tests.readers.documents import open_one, read_all, write_lines
 from tests.readers.spans.builders import (
     EPOCH,
     QUESTION,
@@ -23,6 +23,7 @@ from tests.readers.spans.builders import (
     shown,
     span,
     tool,
+    weather_run,
 )
 
 
@@ -122,3 +123,29 @@ def test_a_run_that_two_tools_recorded_has_each_call_once(tmp_path):
     save(tmp_path, flat(agent("graph", at, at + 9, asked, ran, replied, session="t1")))
     write_lines(tmp_path / "runs.jsonl", *RUNS)
     assert outlines(tmp_path) == [WEATHER, WEATHER]
+
+
+def two_turns(restyle=lambda row: row, late=0.0):
+    thanks = [QUESTION, REQUEST, RESULT, REPLY, said("user", "Thanks")]
+    second = agent("forecaster", 10 + late, 12, chat(11, thanks, said("assistant", "Welcome.")), session="chat-1")
+    return [restyle(row) for row in flat(weather_run(late, session="chat-1"), second)]
+
+
+def test_two_tracers_in_one_kind_of_file_and_one_session_each_give_the_whole_dialogue(tmp_path):
+    def restyle(row):
+        return {**row, "name": f"my.{row['name']}", "attributes": {**row["attributes"], "my.version": 2}}
+
+    whole = [*WEATHER, "user: Thanks", "agent: Welcome."]
+    assert outlines(save(tmp_path, [*two_turns(), *two_turns(restyle, late=0.01)])) == [whole, whole]
+
+
+def test_a_check_that_runs_beside_the_agent_is_no_second_tracer(tmp_path):
+    check = chat(1.1, [QUESTION], said("assistant", "Safe"), name="screen", attributes={"session.id": "chat-1"})
+    assert len(outlines(save(tmp_path, [*two_turns(), *flat(check)]))) == 1
+
+
+def test_a_langsmith_span_does_not_hold_the_runs_below_it():
+    root, *below = RUNS
+    spans = read_all({**root, "child_runs": below})
+    assert len(spans) == len(RUNS)
+    assert "child_runs" not in str(spans)

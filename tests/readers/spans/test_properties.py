@@ -87,7 +87,7 @@ def test_steps_keep_their_ids_as_spans_arrive(spans):
 @pytest.mark.parametrize("spans", RUNS)
 def test_the_best_piece_of_a_trace_gives_the_key_of_the_whole(spans):
     for trace_id, thread in threads(spans).items():
-        assert min(threads([span])[trace_id] for span in spans if span.trace_id == trace_id) == thread
+        assert min(threads([span])[trace_id] for span in spans if span.trace_id == trace_id).key == thread.key
 
 
 @settings(QUICK, max_examples=150)

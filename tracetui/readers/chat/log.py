@@ -61,7 +61,14 @@ def read_log(record: dict[str, Value], format: str, *, failures_flagged: bool = 
 def _by_conversation(log: _Log) -> list[_Log]:
     if log.record:
         return [log]
-    return [_Log({"id": name} if name else {}, {}, items, None) for name, items in conversations_in(log.items)]
+    # A list may mix whole dialogues with the lone messages of others.
+    whole, lone = [], []
+    for item in log.items:
+        if not is_message(item) and (own := _find_log(item)) and own.record and own.items:
+            whole.append(own)
+        else:
+            lone.append(item)
+    return whole + [_Log({"id": name} if name else {}, {}, items, None) for name, items in conversations_in(lone)]
 
 
 def _find_log(value: Value) -> _Log | None:

@@ -164,3 +164,6 @@ def _gaps(nodes: list[SpanNode], steps: tuple[Step, ...]) -> Iterator[str]:
         node.orphan is node and node.meaning.kind in ("llm", "tool") and not node.meaning.is_aside for node in nodes
     ):
         yield str(phrase("spans.no-parents"))
+    blind = [call.start for call in model_calls if call.start and not call.start % 1 and not call.history]
+    if len(set(blind)) < len(blind):
+        yield str(phrase("spans.no-order"))

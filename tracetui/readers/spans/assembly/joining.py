@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterable
+from functools import partial
 from itertools import filterfalse, pairwise
 
 from tracetui.model import ChatMessage
@@ -44,19 +45,42 @@ def conversations(traces: Iterable[Trace]) -> list[list[Trace]]:
 
 
 def _recordings(group: list[Trace]) -> list[list[Trace]]:
-    """Two tools that recorded the same question at the same time each hold the whole conversation."""
-    by_tool: dict[str, list[Trace]] = {}
+    """Two tracers that recorded one run each hold the whole conversation. A trace goes with the one it is most like."""
+    tracers: list[frozenset[str]] = []
+
+    def nearest(own: frozenset[str]) -> frozenset[str]:
+        return max(tracers, key=partial(_likeness, own), default=frozenset())
+
+    for one, other in pairwise(trace for trace in group if trace.has_model_calls):
+        if _are_twins(one, other) and (known := nearest(_habits(one))) == nearest(_habits(other)):
+            twins = sorted((_habits(one), _habits(other)), key=partial(_likeness, known))
+            tracers += twins[:1] if known else twins
+    if not tracers:
+        return [group]
+    recordings: dict[frozenset[str], list[Trace]] = {}
     for trace in group:
-        by_tool.setdefault(_tool(trace), []).append(trace)
-    has_twins = any(
-        _tool(one) != _tool(other) and other.start < one.end and _asked(one.prompt) == _asked(other.prompt)
-        for one, other in pairwise(trace for trace in group if trace.has_model_calls)
-    )
-    return list(by_tool.values()) if has_twins else [group]
+        recordings.setdefault(nearest(_habits(trace)), []).append(trace)
+    return list(recordings.values())
 
 
-def _tool(trace: Trace) -> str:
-    return trace.roots[0].span.container
+def _are_twins(one: Trace, other: Trace) -> bool:
+    """A check that runs beside the agent is given the same question too, but answers differently."""
+    if (other.start >= one.end and other.start > one.start) or _asked(one.prompt) != _asked(other.prompt):
+        return False
+    if one.roots[0].span.container != other.roots[0].span.container:
+        return True
+    has_same_reply = not set(map(reply_key, one.replies)).isdisjoint(map(reply_key, other.replies))
+    return has_same_reply and _habits(one) != _habits(other)
+
+
+def _habits(trace: Trace) -> frozenset[str]:
+    """The names that its tracer gives to things."""
+    spans = (node.span for node in descend(trace.roots))
+    return frozenset(name for span in spans for name in (span.container, span.name, *span.attributes))
+
+
+def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / len(one | other)
 
 
 def _is_housekeeping(trace: Trace) -> bool:
@@ -107,7 +131,7 @@ def _continued(trace: Trace, endings: dict[Hashable, list[tuple[list[Trace], Tra
 
 def _is_same_run(outer: Trace, inner: Trace) -> bool:
     """Where the context was lost, a run's wrapper and its model call are traces of their own."""
-    is_inside = outer.start and inner.start < outer.end and inner.end <= outer.end + _SLACK
+    is_inside = outer.start and inner.start <= outer.end and inner.end <= outer.end + _SLACK
     is_same_question = bool(outer.prompt) and _asked(outer.prompt) == _asked(inner.prompt)
     return bool(is_inside) and is_same_question and not outer.session and inner.has_model_calls > outer.has_model_calls
 
@@ -118,4 +142,4 @@ def _asked(prompt: list[ChatMessage]) -> int:
 
 def _place(trace: Trace) -> tuple[float, ...]:
     """Of two turns that began at the same time, the later has the longer history."""
-    return trace.start, sum(message.role == "user" for message in trace.prompt), -trace.end
+    return trace.start, sum(message.role == "user" for message in trace.prompt), -trace.end, trace.has_model_calls

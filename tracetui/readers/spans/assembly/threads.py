@@ -1,7 +1,9 @@
 """Which conversation a trace may belong to, judged from any part of it."""
 
 import re
+from collections.abc import Iterator
 from math import inf
+from operator import itemgetter
 
 from tracetui.readers.span import HEADER_ID, Span, Thread
 from tracetui.readers.spans.assembly.statements import question_in
@@ -21,6 +23,7 @@ _SESSION_KEYS = (
     "langsmith.metadata.session_id",
     "execution.id",
 )
+_MOST_LEVELS = 20
 _PLACEHOLDER = re.compile(
     r"[\W0_]*|none|null|nil|undefined|unknown|n/?a|(?:default|test|demo|my|your)?[-_ ]?(?:session)?[-_ ]?(?:id)?",
     re.IGNORECASE,
@@ -34,7 +37,8 @@ def session_of(span: Span) -> str:
 
 def outermost_session(spans: list[Span]) -> Thread | None:
     """A sub-agent has a session of its own, but starts later than its caller."""
-    return min((Thread((0, *_depth(span)), session) for span in spans if (session := session_of(span))), default=None)
+    sessions = (Thread((0, *place), session) for place, span in _placed(spans) if (session := session_of(span)))
+    return min(sessions, default=None)
 
 
 def thread_of(spans: list[Span]) -> Thread:
@@ -42,12 +46,12 @@ def thread_of(spans: list[Span]) -> Thread:
     if session := outermost_session(spans):
         return Thread(session.rank, f"session {session.key}")
     stated = None
-    for span in sorted(spans, key=_depth):
+    for place, span in sorted(_placed(spans), key=itemgetter(0)):
         meaning = meaning_of(span)
         if opening := next((message.text for message in meaning.prompt if message.role == "user"), ""):
-            return Thread((1, *_depth(span)), _opening_key(opening))
+            return Thread((1, *place), _opening_key(opening))
         if not stated and meaning.kind in ("", "wrapper", "agent") and (question := question_in(meaning.input)):
-            stated = Thread((2, *_depth(span)), _opening_key(question.opening))
+            stated = Thread((2, *place), _opening_key(question.opening))
     return stated or Thread((3,), f"trace {spans[0].trace_id}")
 
 
@@ -55,5 +59,11 @@ def _opening_key(text: str) -> str:
     return f"opening {digest(squeezed(text))}"
 
 
-def _depth(span: Span) -> tuple[float, float]:
-    return (0, 0) if span.id == HEADER_ID else (span.start or inf, -(span.end or 0))
+def _placed(spans: list[Span]) -> Iterator[tuple[tuple[float, ...], Span]]:
+    """By a coarse clock a sub-agent begins together with its caller, but it lies deeper."""
+    parents = {span.id: span.parent_id for span in spans}
+    for span in spans:
+        level, above = 0, span.parent_id
+        while above and level < _MOST_LEVELS:
+            level, above = level + 1, parents.get(above)
+        yield (0, 0) if span.id == HEADER_ID else (span.start or inf, level, -(span.end or 0)), span

@@ -38,8 +38,7 @@ def read_trace(spans: list[Span], messages: KnownMessages) -> Trace:
     add_implied(descend(roots))
     fold(roots)
     nodes = descend(roots)
-    requests = sorted((node for node in nodes if node.meaning.kind == "llm"), key=lambda node: node.start)
-    calls = [node.meaning for node in untied(requests)]
+    calls = [node.meaning for node in _model_calls(nodes)]
     wrappers = [node.meaning for node in nodes if node.meaning.kind in ("", "wrapper", "agent")]
     questions = (question.messages for meaning in wrappers if (question := question_in(meaning.input)))
     replies = [message for call in calls for message in call.response]
@@ -57,3 +56,13 @@ def read_trace(spans: list[Span], messages: KnownMessages) -> Trace:
         replies=replies,
         has_model_calls=bool(calls),
     )
+
+
+def _model_calls(nodes: list[SpanNode]) -> list[SpanNode]:
+    """In order, but those inside calls last: by a coarse clock, a sub-agent begins together with its caller."""
+    inner: set[SpanNode | None] = set()
+    for node in nodes:
+        if node.parent in inner or node.meaning.kind in ("tool", "guardrail"):
+            inner.add(node)
+    requests = sorted((node for node in nodes if node.meaning.kind == "llm"), key=lambda node: node.start)
+    return sorted(untied(requests), key=inner.__contains__)

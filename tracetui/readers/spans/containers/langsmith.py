@@ -27,6 +27,7 @@ def _read_run(row: Row) -> Iterator[Span]:
 
 
 def _span(run: Row, outer: Span | None) -> Span:
+    run = {key: value for key, value in run.items() if key != "child_runs"}
     own_id = text_of(run, "id", "run_id")
     metadata = first_of(run.get("extra"), "metadata") or run.get("metadata")
     start, end = parse_time(run.get("start_time")), parse_time(run.get("end_time"))
@@ -48,7 +49,7 @@ def _span(run: Row, outer: Span | None) -> Span:
         },
         failure=text_of(run, "error") or None,
         container="langsmith",
-        raw={key: value for key, value in run.items() if key != "child_runs"},
+        raw=run,
     )
 
 

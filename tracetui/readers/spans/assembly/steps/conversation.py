@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from tracetui.model import ChatMessage, Message, Role, Step
 from tracetui.readers.chat import pseudo_tools
+from tracetui.readers.spans.assembly.shaping.ties import is_retold
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion
 from tracetui.readers.spans.assembly.steps.calls import CallBatch, Ledger, LedgerCall
@@ -18,9 +19,7 @@ from tracetui.text.likeness import gist, squeezed
 TimelineEntry: TypeAlias = Step | LedgerCall | SpanNode
 """A node stands for a step that has a level below it, which is read last."""
 
-# ADK replays another agent's work this way.
-_REPLAYED = "For context:"
-_TASK_LABEL = re.compile(r"\s*(?:New task|Task|StatedQuestion):\s*")
+_TASK_LABEL = re.compile(r"\s*(?:New task|Task|Question):\s*")
 _SENTENCE_WORDS = 3
 _LOOK_BACK = 64
 
@@ -291,7 +290,7 @@ def _has_words(message: ChatMessage) -> bool:
 
 
 def _is_from_user(message: ChatMessage) -> bool:
-    return message.role == "user" and _has_words(message) and not message.text.startswith(_REPLAYED)
+    return message.role == "user" and _has_words(message) and not is_retold(message)
 
 
 def _end_of(call: LedgerCall) -> float:
