@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 
 from tracetui.text.dates import days_in, times_in
 from tracetui.text.words import wording
-from tracetui.text.zones import ZONE, zone_named
+from tracetui.text.zones import ZONE, zones_in
 
 _TODAY_IS = wording("TODAY_IS", r"\b{}([^\n]{0,60})")
-_AMBIGUOUS = {"CST": (-6, 8), "IST": (5.5, 1, 2), "BST": (1, 6)}
 
 
 def moment_of(prompts: Iterable[str], stamp: float | None) -> datetime | None:
@@ -43,14 +42,8 @@ def dates_in(text: str) -> set[date]:
 
 @lru_cache(maxsize=64)  # dialogues share their prompts
 def _statements(prompt: str) -> list[tuple[set[date], time | None, list[tzinfo]]]:
-    return [(dates_in(text), _clock_in(ZONE.sub(" ", text)), _zones_in(text)) for text in _TODAY_IS.findall(prompt)]
-
-
-def _zones_in(text: str) -> list[tzinfo]:
-    if zone := next(filter(None, map(zone_named, ZONE.findall(text))), None):
-        return [zone]
-    offsets = next((_AMBIGUOUS[word] for word in re.findall("[A-Z]+", text) if word in _AMBIGUOUS), (0,))
-    return [timezone(timedelta(hours=hours)) for hours in offsets]
+    texts = _TODAY_IS.findall(prompt)
+    return [(dates_in(text), _clock_in(ZONE.sub(" ", text)), zones_in(text) or [UTC]) for text in texts]
 
 
 def _clock_in(text: str) -> time | None:

@@ -36,6 +36,13 @@ WEEKDAY = r"понедельник|вторник|среда|четверг|пя
 ORDINAL_ENDING = r"-?(?:о?го|о?му|о?е)"
 DATE_FILLER = r"года?|г"
 AND_OR = r"и|или"
+ZONE_IN_WORDS = r"\b(?:по времени|по|время|пояс:?) ([а-яё-]+)|\b([а-яё]+) врем"
+ZONES = """москва/московское=Europe/Moscow калининград/калининградское=Europe/Kaliningrad самара/самарское=Europe/Samara
+    екатеринбург/екатеринбургское=Asia/Yekaterinburg омск/омское=Asia/Omsk новосибирск/новосибирское=Asia/Novosibirsk
+    красноярск/красноярское=Asia/Krasnoyarsk иркутск/иркутское=Asia/Irkutsk якутск/якутское=Asia/Yakutsk
+    владивосток/владивостокское=Asia/Vladivostok магадан/магаданское=Asia/Magadan камчатка/камчатское=Asia/Kamchatka
+    минск/минское=Europe/Minsk киев/киевское=Europe/Kyiv алматы/астана=Asia/Almaty ташкент/ташкентское=Asia/Tashkent
+    гринвич=UTC"""
 
 WORD_ENDING = r"(?<=[а-яё]{3})(?:[аеиоуыьюяй]{1,2}|[ая]ми?|[ая]х|[ое]го|[ое]му?|[иы]ми?|[иы]х)"
 
