@@ -36,9 +36,10 @@ DATE_FILLER = r"of|the"
 AND_OR = r"and|or"
 # Its group holds a city of the time zone database, or a name from the next list.
 ZONE_IN_WORDS = r"\b((?:[a-z]+ ){1,3})time\b"
-ZONES = """eastern=America/New_York eastern_standard=EST eastern_daylight=EDT central=America/Chicago central_standard=-6
-    central_daylight=CDT mountain=America/Denver mountain_standard=MST mountain_daylight=MDT pacific=America/Los_Angeles
-    pacific_standard=PST pacific_daylight=PDT greenwich_mean/universal=UTC uk/british=Europe/London british_summer=+1
+ZONES = """eastern=America/New_York eastern_standard=EST eastern_daylight=EDT central=America/Chicago
+    central_standard=-6 central_daylight=CDT mountain=America/Denver mountain_standard=MST mountain_daylight=MDT
+    pacific=America/Los_Angeles pacific_standard=PST pacific_daylight=PDT
+    greenwich_mean/universal=UTC uk/british=Europe/London british_summer=+1
     central_european=Europe/Berlin central_european_standard=CET central_european_summer=CEST
     eastern_european=Europe/Athens eastern_european_standard=EET eastern_european_summer=EEST moscow_standard=MSK
     india/indian/india_standard/indian_standard=Asia/Kolkata israel/israel_standard=Asia/Jerusalem gulf_standard=+4
