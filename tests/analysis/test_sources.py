@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.rules.support import called, dialogue, said, step
 from tracetui.analysis.sources import Sources, origins_of
-from tracetui.analysis.turns import prompt_at
+from tracetui.analysis.turns import Turns, prompt_at
 from tracetui.model import ChatMessage, Config, Handoff, LlmCall
 from tracetui.text.figures import figures_in
 from tracetui.text.identifiers import locate_identifiers
@@ -105,12 +105,13 @@ def test_the_prompt_in_force():
     model = step(LlmCall, system_prompt="Be brief.\nFor bills, call invoices.\nPrices are in the price list.")
     whole = dialogue(asked, model, call, step(Handoff, target="billing"), after)
     config = Config(prompts={"Таблицы": "Ищи счета."})
-    prompt = prompt_at(whole, config, call.id)
+    turns = Turns(whole, config)
+    prompt = prompt_at(turns, call.id)
     assert prompt.step == model.id
-    assert prompt == prompt_at(whole, config) == prompt_at(whole, config, asked.id)
+    assert prompt == prompt_at(turns) == prompt_at(turns, asked.id)
     assert [prompt.lines_about(tool) for tool in ("invoices", "get_price_table", "weather")] == [[2], [3], []]
-    assert prompt_at(whole, config, inner.id).text == "Ищи счета."
-    assert prompt_at(whole, config, after.id) is None
+    assert prompt_at(turns, inner.id).text == "Ищи счета."
+    assert prompt_at(turns, after.id) is None
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

@@ -152,9 +152,8 @@ def is_answer(step: Step) -> TypeGuard[Message]:
     return isinstance(step, Message) and step.role == "agent" and bool(step.text)
 
 
-def prompt_at(dialogue: Dialogue, config: Config, step: str = "") -> Prompt | None:
+def prompt_at(turns: Turns, step: str = "") -> Prompt | None:
     """The prompt in force at a step, from the trace or else the config. With no step, the main agent's first."""
-    turns = Turns(dialogue, config)
     if step in turns.places:
         place = turns.places[step]
         # A user's message comes before the model call that records the prompt for it.

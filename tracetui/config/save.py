@@ -20,7 +20,7 @@ from tracetui.config.load import CONFIG_NAME, MAX_CONFIG_BYTES
 from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, TableSettings, Value
 from tracetui.model.decoding import decode_file
-from tracetui.model.files import InputError, os_cause, write_atomically
+from tracetui.model.files import InputError, os_cause, save_file, write_atomically
 from tracetui.text.likeness import key_of
 
 _Section: TypeAlias = MutableMapping[str, Value]
@@ -84,12 +84,9 @@ def save_prompt(config: Config, agent: str, text: str) -> Path:
     file = next(file for file in files if not os.path.lexists(file))
     if len(data := text.encode(errors="replace")) > MAX_CONFIG_BYTES:
         raise InputError(phrase("config.long-prompt", size=MAX_CONFIG_BYTES // 10**6))
+    save_file(file, data)
     try:
-        file.parent.mkdir(exist_ok=True)
-        write_atomically(file, data)
         return name_prompt(config, agent, file)
-    except OSError as error:
-        raise InputError(phrase("config.not-saved", path=str(file), cause=os_cause(error))) from None
     except InputError:
         file.unlink()
         raise

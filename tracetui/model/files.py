@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from tracetui.locale import Phrase, worded
+from tracetui.locale import Phrase, phrase, worded
 
 # This module is among the first to load. The cache must know whether the code on disk is still the code that runs.
 LOADED_NS = time.time_ns()
@@ -48,6 +48,15 @@ def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
         _replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def save_file(path: Path, data: bytes) -> None:
+    """With its folder. Raises `InputError`, which names it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, data)
+    except OSError as error:
+        raise InputError(phrase("cli.cannot-write", path=str(path), cause=os_cause(error))) from None
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -1,5 +1,7 @@
 """A step in a few words, for the tree and for printed outlines."""
 
+from collections.abc import Callable
+
 from tracetui.locale import phrase, worded
 from tracetui.model.chat import Attachment
 from tracetui.model.steps import AgentRun, Event, Guardrail, Handoff, LlmCall, Message, Speech, Step, ToolCall
@@ -21,6 +23,24 @@ def is_machinery(step: Step) -> bool:
 
 def is_prompt(step: Step | None) -> bool:
     return isinstance(step, Message) and step.role == "system"
+
+
+def is_told(step: Step) -> bool:
+    """Whether it belongs in an account of the conversation."""
+    return not (is_machinery(step) or is_prompt(step))
+
+
+def whole_text(message: Message) -> str:
+    return "\n".join(filter(None, (message.text.strip(), *map(attachment_label, message.attachments))))
+
+
+def outcome_of(call: ToolCall, shown: Callable[[Value], str]) -> tuple[str, str]:
+    """A sign, and its result or error as `shown` words it, or else why there is neither."""
+    if call.status == "error":
+        return "✖", shown(call.error if call.result is None else call.result)
+    if call.status == "unanswered" or not call.result_recorded:
+        return "→", worded("ui.call.no-result" if call.result_recorded else "show.result-not-recorded")
+    return "→", shown(call.result)
 
 
 def label_of(step: Step) -> str:

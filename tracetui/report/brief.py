@@ -8,7 +8,7 @@ from tracetui.analysis.prompt_subject import lines_on
 from tracetui.analysis.turns import Place, Turns
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, Finding, Message, Step, ToolCall, one_line, walk_with_parents
-from tracetui.model.outline import headline, is_machinery, is_prompt, label_of
+from tracetui.model.outline import is_told, label_of, outcome_of
 from tracetui.report.censor import Censor
 from tracetui.report.markdown_text import fenced
 from tracetui.workspace.index.snapshot import Listed
@@ -47,7 +47,7 @@ def dialogue_brief(listed: Listed, dialogue: Dialogue) -> Brief:
     if summary.verdict:
         verdicts += [phrase(f"brief.case-{summary.verdict.outcome}", case=summary.verdict.case)]
         verdicts += [each.text for each in differences]
-    hidden = sum(map(_is_told, (step for step, _ in walk_with_parents(dialogue.steps)))) - len(steps)
+    hidden = sum(map(is_told, (step for step, _ in walk_with_parents(dialogue.steps)))) - len(steps)
     transcript = [f"[{name}] {text}" for name, text in steps.items()]
     sections = {
         "transcript": fenced("\n".join(transcript + [str(phrase("brief.cut", count=hidden))] * (hidden > 0))),
@@ -77,13 +77,9 @@ def _findings(findings: Iterable[Finding], censor: Censor) -> str:
     )
 
 
-def _is_told(step: Step) -> bool:
-    return not (is_machinery(step) or is_prompt(step))
-
-
 def _steps(dialogue: Dialogue, censor: Censor, at_fault: set[str]) -> dict[str, str]:
     """A long dialogue keeps its start, its end and what lies around each fault."""
-    told = [(step, parents) for step, parents in walk_with_parents(dialogue.steps) if _is_told(step)]
+    told = [(step, parents) for step, parents in walk_with_parents(dialogue.steps) if is_told(step)]
     centres = [0, len(told) - 1, *(at for at, (step, _) in enumerate(told) if step.id in at_fault)]
     nearest = sorted(range(len(told)), key=lambda at: min(abs(at - centre) for centre in centres))
     kept = sorted(nearest[: _TRANSCRIPT_BUDGET // _SHORTEST_STEP])
@@ -97,15 +93,9 @@ def _steps(dialogue: Dialogue, censor: Censor, at_fault: set[str]) -> dict[str, 
 
 def _step(step: Step, censor: Censor, width: int) -> str:
     """It is masked whole and then cut, since half a secret would not be known for one."""
-    said = step.text if isinstance(step, Message) and step.text else headline(censor.record(step), 10**6)
-    text = f"{label_of(step)}: {one_line(censor.text(said), width)}"
-    if not isinstance(step, ToolCall):
-        return text
-    if step.status == "error":
-        return f"{text} ✖ {one_line(censor.value(step.error if step.result is None else step.result), width)}"
-    if step.status == "unanswered" or not step.result_recorded:
-        return f"{text} {phrase('brief.no-result' if step.result_recorded else 'brief.unrecorded')}"
-    return f"{text} → {one_line(censor.value(step.result), width)}"
+    said = censor.text(step.text) if isinstance(step, Message) and step.text else censor.headline(step, width)
+    outcome = outcome_of(step, lambda value: one_line(censor.value(value), width)) if isinstance(step, ToolCall) else ()
+    return " ".join((f"{label_of(step)}: {one_line(said, width)}", *outcome))
 
 
 def _prompt_lines(turns: Turns, at_fault: list[tuple[str, str]], censor: Censor) -> dict[int, str]:

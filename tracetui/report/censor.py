@@ -48,7 +48,7 @@ class Censor:
     def headline(self, step: Step, width: int) -> str:
         bare = replace(step, steps=())
         bare = replace(bare, result=None, result_text="") if isinstance(bare, ToolCall) else bare
-        return one_line(self.text(headline(self.record(bare), 10 * width)), width)
+        return one_line(self.text(headline(self.record(bare), 10**6)), width)
 
     def record(self, record: _Record) -> _Record:
         """Without its secrets. What is shown of it must still go through `text`."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import worded
 from tracetui.model import Dialogue, Finding, Step, ToolCall, Value, walk_with_parents
-from tracetui.model.outline import is_machinery, is_prompt, step_label
+from tracetui.model.outline import is_told, outcome_of, step_label
 from tracetui.report.censor import Censor
 from tracetui.report.document.chats import remark_of
 from tracetui.report.document.markdown import remedy
@@ -62,22 +62,16 @@ def _call(call: ToolCall, censor: Censor) -> Iterator[str]:
     if others := {name: value for name, value in call.arguments.items() if sql is None or value != sql}:
         yield shown(others)
     elif sql is None:
-        yield shown(call.malformed) if call.malformed else _absent(call.arguments_recorded)
+        absent = worded("excerpt.none" if call.arguments_recorded else "excerpt.not-recorded")
+        yield shown(call.malformed) if call.malformed else absent
     if call.rewritten_sql:
         yield from (worded("excerpt.rewritten"), shown(call.rewritten_sql, "sql"))
     yield f"## {worded('report.result')}"
-    if call.result is None and not call.error:
-        yield _absent(call.result_recorded)
-    else:
-        yield shown(call.error if call.result is None else call.result)
-
-
-def _absent(is_recorded: bool) -> str:
-    return worded("excerpt.none" if is_recorded else "excerpt.not-recorded")
+    yield outcome_of(call, shown)[1]
 
 
 def _context(steps: Sequence[Step], path: Sequence[Step], censor: Censor, indent: str = "") -> Iterator[str]:
-    told = [step for step in steps if step is path[0] or not (is_machinery(step) or is_prompt(step))]
+    told = [step for step in steps if step is path[0] or is_told(step)]
     here = next(index for index, step in enumerate(told) if step is path[0])
     for step in told[max(0, here - _STEPS_BEFORE) : here + _STEPS_AFTER + 1]:
         mark = ">" if step is path[-1] else " "

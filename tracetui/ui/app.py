@@ -40,17 +40,14 @@ class Explorer(App[None], inherit_bindings=False):
     COMMAND_PALETTE_BINDING = "question_mark"
     BINDINGS: ClassVar[list[BindingType]] = bindings("Everywhere")
 
-    def __init__(
-        self, workspace: LiveWorkspace, *, theme: str = "dark", address: str = "", table: Path | None = None
-    ) -> None:
+    def __init__(self, workspace: LiveWorkspace, *, theme: str = "dark", table: Path | None = None) -> None:
         super().__init__(ansi_color="NO_COLOR" in os.environ)
         theme = _USUAL_THEMES.get(theme, theme)
         if theme not in self.available_themes:
-            raise InputError(
-                phrase("ui.no-theme", theme=theme, themes=", ".join([*_USUAL_THEMES, *self.available_themes]))
-            )
+            known = ", ".join([*_USUAL_THEMES, *self.available_themes])
+            raise InputError(phrase("ui.no-theme", theme=theme, themes=known))
         self.theme = theme
-        self.session = Session(workspace, address, on_status=self._refresh_status)
+        self.session = Session(workspace, on_status=self._refresh_status)
         self.explorer = ExplorerScreen(self.session)
         self._has_snapshot = False
         self._table = table
@@ -84,6 +81,14 @@ class Explorer(App[None], inherit_bindings=False):
             while (box := self.focused) and box.check_consume_key("a", "a") and box.message_queue_size:
                 await asyncio.sleep(0)
         await super().on_event(event)
+
+    async def run_action(self, *action: Any, **namespaces: Any) -> bool:
+        """An action that cannot be done raises `InputError`, and the status line gives the cause."""
+        try:
+            return await super().run_action(*action, **namespaces)
+        except (InputError, OSError) as error:
+            self.session.say(str(error), "error")
+            return True
 
     def _after_first_frame(self) -> None:
         # Collecting was off for the start, whose objects all live on and need never be looked through.

@@ -64,7 +64,7 @@ def check_prompts(
 
 def check_prompt_at(dialogue: Dialogue, config: Config, step: str, called: Iterable[str]) -> CheckedPrompt | None:
     """The prompt in force at a step, for the screen, which cannot wait for the whole folder to be read again."""
-    prompts = [(prompt, dialogue.source, config)] if (prompt := prompt_at(dialogue, config, step)) else []
+    prompts = [(prompt, dialogue.source, config)] if (prompt := prompt_at(Turns(dialogue, config), step)) else []
     return next(check_prompts(prompts, [(dialogue, config)], called), None)
 
 

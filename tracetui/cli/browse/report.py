@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from tracetui.cli.messages import tell
-from tracetui.cli.options import config_option, paths_argument, where_option
+from tracetui.cli.options import config_option, confirm_replacing, force_option, paths_argument, where_option
 from tracetui.cli.reading import read_paths, report_left_out
-from tracetui.cli.saving import confirm_replacing, force_option, save
 from tracetui.locale import phrase
+from tracetui.model.files import save_file
 from tracetui.report.document import check_destination, report_for
 from tracetui.workspace.batch import in_path_order
 from tracetui.workspace.search.query import Query
@@ -36,6 +36,6 @@ def command(paths: tuple[Path, ...], output: Path, where: str, force: bool, conf
         click.get_current_context().exit(2)
     found = found_among(Query.parse(where), in_path_order(snapshot))
     confirm_replacing(output, force)
-    save(output, report_for(output, snapshot, found, where.strip()))
+    save_file(output, report_for(output, snapshot, found, where.strip()))
     tell(phrase("report.written", path=str(output), count=len(found)))
     click.get_current_context().exit(2 if is_incomplete else 0)

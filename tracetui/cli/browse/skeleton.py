@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from tracetui.cli.saving import confirm_replacing, force_option, save
+from tracetui.cli.options import confirm_replacing, force_option
 from tracetui.locale import phrase
 from tracetui.model.decoding import decode
-from tracetui.model.files import InputError, os_cause
+from tracetui.model.files import InputError, os_cause, save_file
 from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES
 from tracetui.readers.suvvy.html import FORMAT
 from tracetui.readers.suvvy.html.skeleton import skeleton_of
@@ -29,7 +29,7 @@ def command(page: Path, output: Path | None, force: bool) -> None:
     if output.exists() and output.samefile(page):
         raise InputError(phrase("skeleton.output-is-page", path=str(output)))
     confirm_replacing(output, force)
-    save(output, skeleton.encode())
+    save_file(output, skeleton.encode())
 
 
 def _markup_in(page: Path) -> str:

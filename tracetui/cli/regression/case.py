@@ -7,11 +7,10 @@ from pathlib import Path
 import click
 
 from tracetui.cli.messages import report_problems, tell, warn
-from tracetui.cli.options import config_option
-from tracetui.cli.saving import confirm_replacing, force_option, save
+from tracetui.cli.options import config_option, confirm_replacing, force_option
 from tracetui.locale import phrase, worded
 from tracetui.model import Config
-from tracetui.model.files import InputError
+from tracetui.model.files import InputError, save_file
 from tracetui.regression.casefile.eval_set import eval_set_text
 from tracetui.regression.casefile.parse import id_from_name, is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
@@ -126,6 +125,6 @@ def _write(path: Path, text: str, force: bool) -> bool:
         for line in difference.split("\n"):
             say(styled(line, _DIFF_COLOURS.get(line[:1])))
         confirm_replacing(path, force)
-    save(path, text.encode(errors="backslashreplace"))
+    save_file(path, text.encode(errors="backslashreplace"))
     tell(phrase("derive.written", path=str(path)))
     return True

@@ -9,11 +9,10 @@ from pathlib import Path
 import click
 
 from tracetui.cli.messages import progress_bar, report_problems, tell
-from tracetui.cli.options import config_option, json_option
-from tracetui.cli.saving import confirm_replacing, force_option, save
+from tracetui.cli.options import config_option, confirm_replacing, force_option, json_option
 from tracetui.locale import phrase, worded
 from tracetui.model import Config
-from tracetui.model.files import InputError
+from tracetui.model.files import InputError, save_file
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.compare.baseline import baseline_text, change, read_baseline
 from tracetui.regression.judge.results import Results
@@ -119,7 +118,7 @@ def command(
     )
     (print_records if as_json else print_report)(results, changes)
     if junit:
-        save(junit, junit_bytes(results))
+        save_file(junit, junit_bytes(results))
     if save_to:
         _save_baseline(save_to, results)
     click.get_current_context().exit(2 if results.has_unreadable else int(not results.passed))
@@ -156,7 +155,7 @@ def _check_outputs(baseline: Path | None, junit: Path | None, force: bool) -> No
 def _save_baseline(path: Path, results: Results) -> None:
     is_whole = bool(results.verdicts) and not (results.owed() or results.was_cut_short)
     if is_whole:
-        save(path, baseline_text(results.tallies()).encode())
+        save_file(path, baseline_text(results.tallies()).encode())
     tell(worded("baseline.saved", path=str(path)) if is_whole else worded("baseline.not-saved", path=str(path)))
 
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tracetui.analysis.finding_causes import is_shared_fault
-from tracetui.analysis.outcomes import error_of
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, Message, Severity, Step, ToolCall, one_line, walk_with_parents
-from tracetui.model.outline import attachment_label, is_machinery, is_prompt
+from tracetui.model.outline import is_told, outcome_of, whole_text
 from tracetui.report.censor import Censor
 from tracetui.report.listing import facts_of, worst_of
 from tracetui.workspace.index.snapshot import Listed
@@ -99,7 +98,7 @@ def _rows(listed: Listed, dialogue: Dialogue, censor: Censor) -> Iterator[Row]:
         if mark.step and mark.kind in ("note", "tag"):
             notes[mark.step].append(mark.text if mark.kind == "note" else f"#{mark.text}")
     marked = {*findings, *notes}
-    steps = [pair for pair in walk_with_parents(dialogue.steps) if pair[0].id in marked or not _is_hidden(pair[0])]
+    steps = [pair for pair in walk_with_parents(dialogue.steps) if pair[0].id in marked or is_told(pair[0])]
     done = 0
     for index in [*_kept([step.id in marked for step, _ in steps]), len(steps)]:
         if index > done:
@@ -107,14 +106,10 @@ def _rows(listed: Listed, dialogue: Dialogue, censor: Censor) -> Iterator[Row]:
         done = index + 1
         for step, parents in steps[index:done]:
             row = _row(step, censor, is_in_call=any(isinstance(parent, ToolCall) for parent in parents))
-            row.anchor, row.depth = anchor_of(listed, step.id), sum(not _is_hidden(parent) for parent in parents)
+            row.anchor, row.depth = anchor_of(listed, step.id), sum(map(is_told, parents))
             row.remarks = [remark_of(finding, censor) for finding in findings[step.id]]
             row.notes = [*map(censor.text, notes[step.id])]
             yield row
-
-
-def _is_hidden(step: Step) -> bool:
-    return is_machinery(step) or is_prompt(step)
 
 
 def _kept(is_marked: list[bool]) -> list[int]:
@@ -126,23 +121,19 @@ def _kept(is_marked: list[bool]) -> list[int]:
 
 
 def _row(step: Step, censor: Censor, *, is_in_call: bool) -> Row:
-    if _is_hidden(step):
+    if not is_told(step):
         return Row("")
     if isinstance(step, Message):
-        text = "\n".join(filter(None, (step.text.strip(), *map(attachment_label, step.attachments))))
         role = {"user": "caller", "agent": "sub-agent"}.get(step.role, step.role) if is_in_call else step.role
-        return Row(role, censor.excerpt(text, _LONGEST_TEXT), speaker=str(phrase(f"report.role.{role}")))
+        return Row(role, censor.excerpt(whole_text(step), _LONGEST_TEXT), speaker=str(phrase(f"report.role.{role}")))
     if not isinstance(step, ToolCall):
         return Row("event", censor.headline(step, 3 * _LINE_WIDTH))
-    has_failed = step.status == "error"
-    result = censor.excerpt(error_of(step) if step.result is None else step.result)
-    if not has_failed and (step.status == "unanswered" or not step.result_recorded):
-        result = str(phrase("show.no-result" if step.result_recorded else "show.result-not-recorded"))
+    sign, result = outcome_of(step, censor.excerpt)
     return Row(
         "call",
         censor.headline(step, _LINE_WIDTH),
-        outcome=one_line(f"{'✖' if has_failed else '→'} {result}", _LINE_WIDTH),
-        has_failed=has_failed,
+        outcome=one_line(f"{sign} {result}", _LINE_WIDTH),
+        has_failed=step.status == "error",
         arguments=censor.excerpt(step.malformed or step.arguments or ""),
         result=result,
     )

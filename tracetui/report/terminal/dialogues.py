@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, LlmCall, Message, Step, ToolCall, as_text, one_line
-from tracetui.model.outline import attachment_label, headline, is_machinery, step_label
+from tracetui.model.outline import headline, is_machinery, outcome_of, step_label, whole_text
 from tracetui.report.terminal import print_indented, say, styled
 from tracetui.report.terminal.findings import print_finding
 from tracetui.workspace.search.ids import short_step_id
@@ -40,7 +40,8 @@ def print_steps(steps: Sequence[Step], indent: str, full: bool, findings: Sequen
             print_indented("\n".join(rest), inner)
         print_steps(step.steps, inner + styled("│ ", dim=True), full, findings)
         if isinstance(step, ToolCall):
-            print_indented(_outcome(step, full), inner, "red" if step.status == "error" else None, dim=True)
+            sign, outcome = outcome_of(step, as_text if full else lambda value: one_line(as_text(value), _SHORT_WIDTH))
+            print_indented(f"{sign} {outcome}", inner, "red" if step.status == "error" else None, dim=True)
         _print_findings_at(step.id, findings, inner)
 
 
@@ -52,18 +53,8 @@ def _print_findings_at(step: str, findings: Sequence[Finding], indent: str) -> N
 
 def _text_of(step: Step, full: bool) -> str:
     if isinstance(step, Message) and (full or step.role != "system"):
-        return "\n".join(filter(None, (step.text.strip(), *map(attachment_label, step.attachments))))
-    if (
-        isinstance(step, LlmCall)
-        and full
-        and (reasoning := "\n".join(reply.reasoning for reply in step.response).strip())
-    ):
+        return whole_text(step)
+    replies = step.response if isinstance(step, LlmCall) and full else ()
+    if reasoning := "\n".join(reply.reasoning for reply in replies).strip():
         return f"{headline(step, _SHORT_WIDTH)}\n{reasoning}"
     return headline(step, 100_000 if full else _SHORT_WIDTH)
-
-
-def _outcome(call: ToolCall, full: bool) -> str:
-    if call.status != "error" and (call.status == "unanswered" or not call.result_recorded):
-        return f"→ {phrase('show.no-result' if call.result_recorded else 'show.result-not-recorded')}"
-    text = as_text(call.error if call.result is None and call.error else call.result)
-    return f"{'✖' if call.status == 'error' else '→'} {text if full else one_line(text, _SHORT_WIDTH)}"

@@ -6,7 +6,7 @@ from pathlib import Path
 from tracetui.locale import phrase, sentences, worded
 from tracetui.model import Finding
 from tracetui.ui.drawing.code import sql_lines
-from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line, paragraph, with_keys
+from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line, paragraph, titled, with_keys
 from tracetui.ui.drawing.values import INDENT
 from tracetui.workspace.index.snapshot import Listed, not_understood
 from tracetui.workspace.problem import Problem
@@ -50,7 +50,7 @@ def _as_sentence(problem: Problem) -> str:
 
 
 def problem_lines(problem: Problem) -> Iterator[Line]:
-    yield line((problem.path, "bold"))
+    yield titled(problem.path)
     yield BLANK
     ink = {"broken": "error", "incomplete": "warning", "skipped": ""}[problem.state]
     yield from paragraph(_as_sentence(problem), ink)
@@ -59,7 +59,7 @@ def problem_lines(problem: Problem) -> Iterator[Line]:
 
 
 def welcome_lines(roots: Sequence[Path], address: str) -> Iterator[Line]:
-    yield line((worded("ui.welcome.title"), "bold"))
+    yield titled(worded("ui.welcome.title"))
     yield BLANK
     yield line(worded("ui.welcome.where", folders=[str(root.absolute()) for root in roots]))
     for kind in worded("ui.welcome.kinds").split("\n"):

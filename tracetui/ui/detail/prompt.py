@@ -15,12 +15,12 @@ from tracetui.ui.state.step_nodes import StepNode
 
 def prompt_for(opened: OpenDialogue, node: StepNode) -> tuple[Prompt | None, str, list[int]]:
     """With the tool that the step is about, and the lines to mark."""
-    step, config = node.step, opened.listed.setup.config
+    step, turns = node.step, Turns(opened.dialogue, opened.listed.setup.config)
     own_tool = step.name if isinstance(step, ToolCall) else ""
     tool = next((finding.tool for finding in (*node.findings, *node.inner_findings) if finding.tool), own_tool)
     tool = own_tool if own_tool and not node.findings else tool
-    prompt = prompt_at(opened.dialogue, config, step.id)
-    return prompt, tool, lines_on(prompt, Turns(opened.dialogue, config).places[step.id], tool) if prompt else []
+    prompt = prompt_at(turns, step.id)
+    return prompt, tool, lines_on(prompt, turns.places[step.id], tool) if prompt else []
 
 
 def prompt_lines(

@@ -31,6 +31,11 @@ def line(*parts: str | Part, indent: int = 0) -> Line:
     return Line([(part, "") if isinstance(part, str) else part for part in parts], indent)
 
 
+def titled(title: str, *right: Part) -> Line:
+    """A heading, with small print at the right edge."""
+    return Line([(title, "bold")], right=right)
+
+
 def with_keys(sentence: str, ink: str = "muted") -> list[Part]:
     """A sentence of ours, in which the keys to press stand between backticks."""
     return [(text, "accent bold" if index % 2 else ink) for index, text in enumerate(sentence.split("`")) if text]

@@ -14,7 +14,7 @@ _NAME_ROOM = 16
 
 class ColumnSwitches(CursorPane):
     def __init__(self, settings: TableSettings, on_change: Callable[[], object]) -> None:
-        super().__init__(id="switches")
+        super().__init__("switches")
         self.settings = self._initial = settings
         self._names = list(settings.columns)
         self._flag = 0

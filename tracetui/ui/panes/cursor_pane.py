@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from textual import events
 
-from tracetui.ui.drawing.lines import Line
+from tracetui.ui.drawing.lines import BLANK, Line
 from tracetui.ui.panes.pane import Pane
 
 _CONTEXT_ROWS = 2
@@ -17,8 +17,8 @@ async def _nothing() -> None:
 class CursorPane(Pane):
     """It calls back rather than posting messages, so that the next key already sees the effect of this one."""
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
+        super().__init__(id, heading)
         self.cursor = 0
         self.on_moved: Callable[[], object] = lambda: None
         self.on_chosen: Callable[[], Awaitable[object]] = _nothing
@@ -68,7 +68,7 @@ class CursorPane(Pane):
                 self.place_cursor(index)
                 self.on_moved()
             if event.chain == 2 and was_under_cursor:
-                await self.action_choose()
+                await self.run_action("choose")
             else:
                 self.clicked(line, offset.x - 1)
 
@@ -82,8 +82,8 @@ class CursorPane(Pane):
 class Choices(CursorPane):
     """A cursor over lines that are all made in advance."""
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
+        super().__init__(id, heading)
         self._lines: Sequence[Line] = ()
 
     @property

@@ -1,7 +1,7 @@
 """The detail pane: the step under the cursor, with its cause first."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Literal
@@ -18,7 +18,7 @@ from tracetui.ui.detail.replay import replay_lines
 from tracetui.ui.detail.review import dismissed_lines, mark_lines
 from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lines
 from tracetui.ui.detail.wait import wait_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line
+from tracetui.ui.drawing.lines import BLANK, Line, titled
 from tracetui.ui.panes.text_pane import Content, TextPane
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
@@ -33,17 +33,17 @@ _REPLAY_DELAY_SECONDS = 0.03
 
 class DetailPane(TextPane):
     def __init__(self, session: Session) -> None:
-        super().__init__(id="detail")
+        super().__init__("detail")
         self.mode: Mode = "step"
         self._session = session
         self._subject: object = None
         self._prompt_faults: tuple[object, list[Finding]] = (None, [])
         self._replay: tuple[ToolCall | None, Setup | None, list[Line]] = (None, None, [])
 
-    def show_page(self, title: str, content: Content) -> None:
-        self._subject = None
-        self.set_heading(line((title, "bold")))
-        self.show(content)
+    def show_page(self, title: str, lines: Iterable[Line]) -> None:
+        self._subject, page = None, list(lines)
+        self.set_heading(titled(title))
+        self.show(lambda _: page)
 
     def show_node(
         self, opened: OpenDialogue, root: Step | None, nodes: StepNodes, node: StepNode | None, *, is_reload: bool
@@ -53,11 +53,11 @@ class DetailPane(TextPane):
         self.wraps = self._session.wraps
         content: Content
         if node is None or self.mode == "info":
-            heading, content = line((worded("ui.details"), "bold")), partial(_info, opened, root, nodes)
+            heading, content = titled(worded("ui.details")), partial(_info, opened, root, nodes)
         elif self.mode == "raw":
-            heading, content = line((worded("ui.raw.title"), "bold")), lambda _: raw_lines(node.step)
+            heading, content = titled(worded("ui.raw.title")), lambda _: raw_lines(node.step)
         elif self.mode == "prompt":
-            heading, content = line((worded("ui.prompt"), "bold")), lambda _: self._prompt_lines(opened, node)
+            heading, content = titled(worded("ui.prompt")), lambda _: self._prompt_lines(opened, node)
         else:
             heading, content = heading_of(node.step), partial(self._node_lines, opened, nodes, node)
         self.set_heading(heading)
@@ -147,7 +147,8 @@ class DetailPane(TextPane):
 
 
 def _info(opened: OpenDialogue, root: Step | None, nodes: StepNodes, width: int) -> Iterator[Line]:
-    from tracetui.analysis.turns import prompt_at
+    from tracetui.analysis.turns import Turns, prompt_at
 
-    prompt = prompt_at(opened.dialogue, opened.listed.setup.config, nodes.last_own_step.id) if nodes.all else None
+    turns = Turns(opened.dialogue, opened.listed.setup.config)
+    prompt = prompt_at(turns, nodes.last_own_step.id) if nodes.all else None
     return info_lines(opened, root, prompt.text if prompt else "", width)

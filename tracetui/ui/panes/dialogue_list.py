@@ -22,7 +22,7 @@ class DialogueList(TallRows):
     IS_LIST = True
 
     def __init__(self) -> None:
-        super().__init__(id="list")
+        super().__init__("list")
         self.items: list[Item] = []
         self.order = Order()
         self._marked: DialogueSummary | None = None

@@ -26,9 +26,9 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = bindings("Move")
     ALLOW_SELECT = False
 
-    def __init__(self, *, id: str | None = None) -> None:
+    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
         super().__init__(id=id)
-        self.heading = BLANK
+        self.heading = heading
         self.top = self.left = 0
         self.hits: re.Pattern[str] | None = None
         self._drawn: list[Strip] = []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracetui.locale import phrase, sentences, worded
 from tracetui.tables.proof import Best, Outcome, Proof
 from tracetui.tables.suvvy_settings import described
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, with_keys
+from tracetui.ui.drawing.lines import BLANK, Line, line, titled, with_keys
 from tracetui.ui.panes.text_pane import TextPane
 
 _MARKS = {
@@ -19,18 +19,14 @@ _MARKS = {
 
 class ProofPane(TextPane):
     def __init__(self) -> None:
-        super().__init__(id="proof")
-        self.heading = line((worded("proof.title"), "bold"))
-        self.show(lambda _: [line((worded("proof.counting"), "muted"))])
+        super().__init__("proof", titled(worded("proof.title")))
+        self.show_text(worded("proof.counting"), "muted")
 
     def show_proof(self, proof: Proof, best: Best, left_out: int, is_early: bool) -> None:
         """`is_early`: the folder was still being read."""
         count = worded("proof.so-far" if is_early else "proof.queries", count=proof.failed + proof.worked)
-        self.set_heading(Line([(worded("proof.title"), "bold")], right=[(count, "muted")]))
+        self.set_heading(titled(worded("proof.title"), (count, "muted")))
         self.show(lambda _: _lines(proof, best, left_out))
-
-    def show_error(self, message: str) -> None:
-        self.show(lambda _: paragraph(message, "error"))
 
 
 def best_lines(gain: str, best: Best) -> Iterator[Line]:

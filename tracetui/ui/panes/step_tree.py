@@ -24,7 +24,7 @@ _DEEPEST_LEVEL = 4
 
 class StepTree(TallRows):
     def __init__(self, session: Session) -> None:
-        super().__init__(id="tree")
+        super().__init__("tree")
         self.shows = session.shows
         self._pictures = Pictures(session, self.run_worker, self._lay_out_again)
         self._marks: Mapping[str, list[Mark]] = {}

@@ -22,8 +22,8 @@ class TallRows(CursorPane):
     IS_LIST: ClassVar[bool] = False
     """Its rows are short: the cursor covers a whole one, and the view follows it row by row."""
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
+        super().__init__(id, heading)
         self._skipped = 0
         self._blocks: dict[int, Sequence[Line]] = {}
         self._spots: list[_Spot] = []

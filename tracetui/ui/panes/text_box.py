@@ -1,4 +1,4 @@
-"""A one-line text box."""
+"""Boxes to type in."""
 
 from collections.abc import Callable
 from inspect import isawaitable
@@ -6,16 +6,32 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.keys import KEY_NAME_REPLACEMENTS
-from textual.widgets import Input
+from textual.widgets import Input, TextArea
 
+from tracetui.model import printable
 from tracetui.ui.drawing.lines import flat
 
 
+async def act(action: Callable[[], object]) -> None:
+    if isawaitable(result := action()):
+        await result
+
+
 class TextBox(Input):
+    """One line. Its text is selected, to be typed over, unless it `is_draft`."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "finish", priority=True)]
 
-    def __init__(self, text: str, placeholder: str, on_finish: Callable[[], object], *, id: str | None = None) -> None:
-        super().__init__(flat(text), placeholder=placeholder, compact=True, id=id)
+    def __init__(
+        self,
+        text: str,
+        placeholder: str,
+        on_finish: Callable[[], object],
+        *,
+        is_draft: bool = False,
+        id: str | None = None,
+    ) -> None:
+        super().__init__(flat(text), placeholder=placeholder, compact=True, select_on_focus=not is_draft, id=id)
         self.cursor_blink = False
         self._on_finish = on_finish
 
@@ -24,5 +40,10 @@ class TextBox(Input):
         return key in KEY_NAME_REPLACEMENTS.values() or super().check_consume_key(key, character)
 
     async def action_finish(self) -> None:
-        if isawaitable(result := self._on_finish()):
-            await result
+        await act(self._on_finish)
+
+
+def text_area(id: str, placeholder: str, text: str = "") -> TextArea:
+    area = TextArea(printable(text), id=id, compact=True, highlight_cursor_line=False, placeholder=placeholder)
+    area.cursor_blink = False
+    return area

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 from tracetui.locale import worded
-from tracetui.ui.drawing.lines import Line, line, width_of, wrapped
+from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, width_of, wrapped
 from tracetui.ui.panes.pane import Pane
 
 Content = Callable[[int], Iterable[Line]]
@@ -17,8 +17,8 @@ _SIDEWAYS_COLUMNS = 12
 
 
 class TextPane(Pane):
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
+        super().__init__(id, heading)
         self.wraps = True
         self._content: Content = lambda _: ()
         self._lines: list[Line] = []
@@ -39,6 +39,9 @@ class TextPane(Pane):
         if not keep_place:
             self.top = self.left = 0
         self.lay_out()
+
+    def show_text(self, text: str, ink: str) -> None:
+        self.show(lambda _: paragraph(text, ink))
 
     def lay_out(self) -> None:
         self._lines, self._rest = [], None

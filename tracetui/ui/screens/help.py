@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from tracetui.locale import phrase, worded
-from tracetui.ui.drawing.lines import Line, line
+from tracetui.ui.drawing.lines import Line, line, titled
 from tracetui.ui.drawing.values import INDENT, section
 from tracetui.ui.keys import KEYS
 from tracetui.ui.panes.text_pane import TextPane
@@ -28,10 +28,9 @@ _FILTERS = {
 class HelpScreen(Window):
     def __init__(self, session: Session, groups: Sequence[str]) -> None:
         super().__init__(session)
-        self._text = TextPane()
-        self._text.heading = Line([(worded("ui.help.title"), "bold")], right=[(worded("ui.help.layout"), "")])
-        self._text.show(lambda _: _help_lines(groups))
-        self.panes = [self._text]
+        text = TextPane(heading=titled(worded("ui.help.title"), (worded("ui.help.layout"), "")))
+        text.show(lambda _: _help_lines(groups))
+        self.panes = [text]
 
 
 def _help_lines(groups: Sequence[str]) -> Iterator[Line]:

@@ -2,29 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from inspect import isawaitable
 
 from tracetui.locale import worded
-from tracetui.ui.drawing.lines import Line, line
+from tracetui.ui.drawing.lines import Line, line, titled
 from tracetui.ui.panes.cursor_pane import Choices
-from tracetui.ui.panes.text_box import TextBox
-from tracetui.ui.screens.base import Window
+from tracetui.ui.panes.text_box import TextBox, act
+from tracetui.ui.screens.base import BaseScreen, Window
 from tracetui.ui.state.session import Session
 
 Option = tuple[Line, Callable[[], object]]
-
-
-async def act_on(option: Option) -> None:
-    if isawaitable(result := option[1]()):
-        await result
 
 
 class Picker(Window):
     def __init__(self, session: Session, title: str, options: Sequence[Option], cursor: int = 0) -> None:
         super().__init__(session)
         self._options = self._shown = options
-        self._choices = Choices()
-        self._choices.heading = Line([(title, "bold")], right=[(worded("ui.picker.hint"), "")])
+        self._choices = Choices(heading=titled(title, (worded("ui.picker.hint"), "")))
         self._choices.styles.height = max(2, min(len(options) + 1, 16, self.app.size.height - 5))
         self._choices.show([text for text, _ in options])
         self._choices.cursor = cursor
@@ -34,7 +27,21 @@ class Picker(Window):
     async def _pick(self) -> None:
         if self._shown and self.is_active:
             self.action_close()
-            await act_on(self._shown[self._choices.cursor])
+            await act(self._shown[self._choices.cursor][1])
+
+
+async def choose(screen: BaseScreen, title: str, options: Sequence[Option], cursor: int = 0) -> None:
+    await screen.app.push_screen(Picker(screen.session, title, options, cursor))
+
+
+async def offer(screen: BaseScreen, title: str, options: Sequence[Option], if_none: str) -> None:
+    """A lone option is taken without asking."""
+    if len(options) > 1:
+        await choose(screen, title, options)
+    elif options:
+        await act(options[0][1])
+    else:
+        screen.session.say(if_none)
 
 
 class PaletteScreen(Picker):

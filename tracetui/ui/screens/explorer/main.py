@@ -23,7 +23,7 @@ from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.explorer.dialogue import Sought, Wanted, has_findings
 from tracetui.ui.screens.explorer.setup_actions import SetupActions
 from tracetui.ui.screens.explorer.sub_agent import SubAgentScreen
-from tracetui.ui.screens.picker import Picker
+from tracetui.ui.screens.picker import choose
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.reviewing import add_marks, save_marks
 from tracetui.ui.state.session import Session
@@ -114,10 +114,8 @@ class ExplorerScreen(SetupActions):
             if isinstance(items[index], Listed):
                 self.want_detail(False)
                 self.browser.move_to(index)
-                number = sum(isinstance(item, Listed) for item in items[: index + 1])
-                self.session.say(
-                    worded("ui.list.place", number=number, total=sum(isinstance(item, Listed) for item in items))
-                )
+                is_dialogue = [isinstance(item, Listed) for item in items]
+                self.session.say(worded("ui.list.place", number=sum(is_dialogue[: index + 1]), total=sum(is_dialogue)))
                 return
         self.session.say(worded("ui.list.last" if direction > 0 else "ui.list.first"))
 
@@ -170,7 +168,7 @@ class ExplorerScreen(SetupActions):
             )
 
         options = [(row(by), partial(sort, by)) for by in SORTS]
-        await self.app.push_screen(Picker(self.session, worded("ui.sort.title"), options, SORTS.index(now.by)))
+        await choose(self, worded("ui.sort.title"), options, SORTS.index(now.by))
 
     def _next_unreviewed(self) -> Listed | None:
         """Down the list, and then from its top."""
@@ -285,15 +283,13 @@ class ExplorerScreen(SetupActions):
         self.show_step(is_reload=is_reload)
 
     def _show_without_dialogue(self, problem: Problem | None) -> None:
-        session = self.session
         if problem:
-            self.detail.show_page(worded(f"ui.file.{problem.state}.title"), lambda _: problem_lines(problem))
-        elif session.snapshot.progress is None:
-            self.detail.show_page(
-                worded("ui.welcome.heading"), lambda _: welcome_lines(session.workspace.roots, session.address)
-            )
+            self.detail.show_page(worded(f"ui.file.{problem.state}.title"), problem_lines(problem))
+        elif self.session.snapshot.progress is None:
+            roots, address = self.session.workspace.roots, self.session.address
+            self.detail.show_page(worded("ui.welcome.heading"), welcome_lines(roots, address))
         else:
-            self.detail.show_page(worded("ui.reading"), lambda _: ())
+            self.detail.show_page(worded("ui.reading"), ())
 
 
 def _is_faulty(listed: Listed) -> bool:

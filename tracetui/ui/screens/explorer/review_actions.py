@@ -8,6 +8,7 @@ from tracetui.model import Finding
 from tracetui.model.review import dismissal_of
 from tracetui.ui.drawing.lines import Line
 from tracetui.ui.screens.explorer.step_actions import StepActions
+from tracetui.ui.screens.picker import offer
 from tracetui.ui.state.reviewing import add_marks
 
 
@@ -26,13 +27,9 @@ class ReviewActions(StepActions):
         listed = opened.listed
 
         async def toggle(finding: Finding) -> None:
-            mark = dismissal_of(finding)
-            if listed.summary.review.dismisses(finding):
-                done = phrase("ui.review.restored", title=finding.title)
-                await add_marks(self.session, listed, [mark.undone], done)
-            else:
-                done = phrase("ui.review.dismissed-now", title=finding.title)
-                await add_marks(self.session, listed, [mark], done)
+            mark, is_dismissed = dismissal_of(finding), listed.summary.review.dismisses(finding)
+            done = phrase("ui.review.restored" if is_dismissed else "ui.review.dismissed-now", title=finding.title)
+            await add_marks(self.session, listed, [mark.undone if is_dismissed else mark], done)
 
         def row(finding: Finding) -> Line:
             ink = "muted strike" if finding in listed.summary.dismissed else finding.severity
@@ -41,8 +38,5 @@ class ReviewActions(StepActions):
         # A case's differences are shown among the findings, but only the case can change them.
         own = [each for each in node.findings if each in listed.summary.findings] + opened.dismissed_at(node.step.id)
         findings = own or [each for each in node.inner_findings if each in listed.summary.findings]
-        await self.offer(
-            worded("ui.review.which"),
-            [(row(each), partial(toggle, each)) for each in findings],
-            worded("ui.review.no-finding"),
-        )
+        options = [(row(each), partial(toggle, each)) for each in findings]
+        await offer(self, worded("ui.review.which"), options, worded("ui.review.no-finding"))

@@ -4,14 +4,15 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tracetui.analysis.sql_text import runs_query, sql_of
 from tracetui.locale import worded
 from tracetui.model import Severity, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import capitalised, line
 from tracetui.ui.screens.base import BaseScreen
 from tracetui.ui.screens.explorer.review_actions import ReviewActions
-from tracetui.ui.screens.picker import Option, Picker
-from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.screens.picker import Option, choose
+from tracetui.ui.state.step_nodes import StepNode
 
 if TYPE_CHECKING:
     from tracetui.ui.screens.setup.scene import Scene
@@ -38,10 +39,16 @@ class SetupActions(ReviewActions):
         else:
             wish = (line(worded("setup.case.wrong")), partial(self.action_set_up, "wish"))
             options: list[Option] = [wish, (line(worded("setup.case.right")), keep)]
-            await self.app.push_screen(Picker(self.session, worded("setup.case.title"), options))
+            await choose(self, worded("setup.case.title"), options)
 
-    def open_workbench(self, call: ToolCall, opened: OpenDialogue) -> None:
+    def action_workbench(self) -> None:
         """Where the call has no table that can be read, the user is asked for one."""
+        opened, node = self.session.opened, self.steps.node
+        if not opened or not node:
+            return
+        if not (call := _query_at(node, self.steps.nodes.all)):
+            self.session.say(worded("ui.workbench.no-query"))
+            return
         from tracetui.ui.screens.setup.tables import table_picker
         from tracetui.ui.screens.tables.workbench import workbench_for
 
@@ -67,3 +74,10 @@ class SetupActions(ReviewActions):
         session = self.session
         session.follows = False
         return Scene(self, session, session.config, session.opened, self.steps.node)
+
+
+def _query_at(node: StepNode, nodes: list[StepNode]) -> ToolCall | None:
+    """From a turn or a sub-agent's call, the query that matters is the faulty one inside it."""
+    inside = nodes[node.index : node.end]
+    steps = (each.step for each in (node, *(each for each in inside if each.findings), *inside, *nodes))
+    return next((s for s in steps if isinstance(s, ToolCall) and sql_of(s) is not None and runs_query(s)), None)

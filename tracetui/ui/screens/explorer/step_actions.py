@@ -8,14 +8,14 @@ from pathlib import Path
 import click
 from textual import work
 
-from tracetui.analysis.sql_text import runs_query, sql_of
+from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
 from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.explorer.dialogue import DialogueScreen
-from tracetui.ui.screens.picker import Option, Picker, act_on
+from tracetui.ui.screens.picker import offer
 from tracetui.ui.state import clipboard
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.step_nodes import StepNode
@@ -23,23 +23,6 @@ from tracetui.ui.state.step_nodes import StepNode
 
 class StepActions(DialogueScreen):
     _last_copy: tuple[Step | None, int] = (None, 0)
-
-    def action_workbench(self) -> None:
-        opened, node = self.session.opened, self.steps.node
-        if not opened or not node:
-            return
-        # From a turn or a sub-agent's call, the query that matters is the faulty one inside it.
-        nodes = self.steps.nodes.all
-        inside = [each for each in nodes[node.index : node.end] if _has_query(each)]
-        candidates = [*(each for each in inside if each.findings), *inside] or list(filter(_has_query, nodes))
-        call = node.step if _has_query(node) else candidates[0].step if candidates else None
-        if not isinstance(call, ToolCall):
-            self.session.say(worded("ui.workbench.no-query"))
-            return
-        self.open_workbench(call, opened)
-
-    def open_workbench(self, call: ToolCall, opened: OpenDialogue) -> None:
-        raise NotImplementedError
 
     async def action_origin(self) -> None:
         opened, node = self.session.opened, self.steps.node
@@ -56,13 +39,11 @@ class StepActions(DialogueScreen):
             self.session.say(str(origin.describe()), "accent" if origin.source else "warning")
 
         def row(origin: Origin) -> Line:
-            source = (
-                (f" {origin.source.label}", "muted") if origin.source else (" " + worded("ui.origin.none"), "warning")
-            )
-            return Line([(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")], right=[source])
+            label, ink = (origin.source.label, "muted") if origin.source else (worded("ui.origin.none"), "warning")
+            return Line([(f"{origin.argument} ", "key"), (as_text(origin.value)[:200], "")], right=[(f" {label}", ink)])
 
         options = [(row(origin), partial(jump, origin)) for origin in origins]
-        await self.offer(worded("ui.origin.title"), options, worded("ui.origin.no-values"))
+        await offer(self, worded("ui.origin.title"), options, worded("ui.origin.no-values"))
 
     async def action_open_outside(self) -> None:
         if not (opened := self.session.opened):
@@ -70,7 +51,7 @@ class StepActions(DialogueScreen):
         own: Sequence[Attachment] = getattr(self.steps.node.step, "attachments", ()) if self.steps.node else ()
         attachments = own or opened.dialogue.attachments
         options = [(line(attachment_label(each)), partial(self._launch, each, opened)) for each in attachments]
-        await self.offer(worded("ui.outside.title"), options, worded("ui.outside.nothing"))
+        await offer(self, worded("ui.outside.title"), options, worded("ui.outside.nothing"))
 
     def action_copy_value(self) -> None:
         if not (node := self.steps.node):
@@ -95,20 +76,15 @@ class StepActions(DialogueScreen):
         if not findings and node.inner_findings:
             step_id = min(node.inner_findings, key=lambda finding: finding.severity.rank).step
             findings = opened.findings[step_id]
-        clipboard.copy(
-            self.app, self.session, markdown_report(opened.dialogue, step_id, findings), phrase("ui.copy.report")
-        )
+        report = markdown_report(opened.dialogue, step_id, findings)
+        clipboard.copy(self.app, self.session, report, phrase("ui.copy.report"))
 
     async def action_copy_brief(self) -> None:
         from tracetui.ui.screens.review.assistant import brief_on
 
         if opened := self.session.opened:
-            try:
-                brief = await brief_on(self.session, opened, self._prompt_step)
-            except InputError as error:
-                self.session.say(str(error), "warning")
-            else:
-                clipboard.copy(self.app, self.session, str(brief), phrase("ui.copy.brief"))
+            brief = await brief_on(self.session, opened, self._prompt_step)
+            clipboard.copy(self.app, self.session, str(brief), phrase("ui.copy.brief"))
 
     def action_ask(self) -> None:
         from tracetui.ui.screens.review.assistant import ask_screen
@@ -122,14 +98,6 @@ class StepActions(DialogueScreen):
 
     def action_save_copied(self) -> None:
         clipboard.save_copied(self.session)
-
-    async def offer(self, title: str, options: Sequence[Option], if_none: str) -> None:
-        if len(options) > 1:
-            await self.app.push_screen(Picker(self.session, title, options))
-        elif options:
-            await act_on(options[0])
-        else:
-            self.session.say(if_none)
 
     @work
     async def _launch(self, attachment: Attachment, opened: OpenDialogue) -> None:
@@ -146,15 +114,8 @@ class StepActions(DialogueScreen):
         if await asyncio.to_thread(click.launch, target) == 0:
             self.session.say(worded("ui.outside.done", label=label), "good")
         else:
-            is_address = target.startswith("http")
-            self.session.say(
-                worded("ui.outside.no-viewer" if is_address else "ui.outside.saved", label=label, path=target),
-                "warning",
-            )
-
-
-def _has_query(node: StepNode) -> bool:
-    return isinstance(node.step, ToolCall) and sql_of(node.step) is not None and runs_query(node.step)
+            key = "ui.outside.no-viewer" if target.startswith("http") else "ui.outside.saved"
+            self.session.say(worded(key, label=label, path=target), "warning")
 
 
 def _values_of(node: StepNode) -> list[tuple[Phrase, object]]:

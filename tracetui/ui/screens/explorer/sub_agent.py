@@ -56,8 +56,8 @@ class SubAgentScreen(SetupActions):
         await self.app.push_screen(SubAgentScreen(self.session, step, self))
 
     def jump_to(self, step_id: str) -> None:
-        if node := self.steps.nodes.by_id.get(step_id):
-            self.go_to_node(node)
+        if step_id in self.steps.nodes.by_id:
+            super().jump_to(step_id)
         else:
             self.app.pop_screen()
             self._caller.jump_to(step_id)

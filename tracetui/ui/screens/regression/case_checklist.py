@@ -7,10 +7,10 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from tracetui.locale import phrase, worded
-from tracetui.model.files import InputError, write_atomically
+from tracetui.model.files import save_file
 from tracetui.regression.casefile.parse import is_case_file
 from tracetui.regression.derive.draft import Draft, changes, draft_case
-from tracetui.ui.drawing.lines import Line, line, paragraph
+from tracetui.ui.drawing.lines import Line, line, paragraph, titled
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_box import TextBox
@@ -31,31 +31,22 @@ class ChecklistScreen(Window):
         self._draft, self._items = draft, draft.items()
         self._unticked: set[str] = set()
         self._shown_replacement: tuple[Path, str] | None = None
-        self._checklist = Choices(id="checklist")
-        self._checklist.heading = Line([(worded("ui.checklist.title"), "bold")])
+        self._checklist = Choices("checklist", titled(worded("ui.checklist.title")))
         self._checklist.on_chosen = self.action_tick
-        self._notes = TextPane(id="notes")
+        self._notes = TextPane("notes", titled(worded("ui.checklist.before")))
         self._file = TextBox(f"cases/{draft.file_name}", "NAME.case.yaml", self.action_save)
         self.panes = [self._checklist, self._file, self._notes]
 
     def compose_body(self) -> ComposeResult:
+        folder = ("  " + worded("ui.checklist.folder", folder=str(self._folder)), "muted")
+        hint = (worded("ui.checklist.rename"), "muted")
         yield self._checklist
-        yield Caption(
-            Line(
-                [
-                    (worded("ui.checklist.save-as"), "bold"),
-                    ("  " + worded("ui.checklist.folder", folder=str(self._folder)), "muted"),
-                ],
-                right=[(worded("ui.checklist.rename"), "muted")],
-            ),
-            "bar",
-        )
+        yield Caption(Line([(worded("ui.checklist.save-as"), "bold"), folder], right=[hint]), "bar")
         yield self._file
         yield self._notes
 
     def on_mount(self) -> None:
         self._show_checklist()
-        self._notes.set_heading(line((worded("ui.checklist.before"), "bold")))
         self._notes.show(lambda _: self._warning_lines())
 
     async def action_tick(self) -> None:
@@ -70,17 +61,10 @@ class ChecklistScreen(Window):
             self.session.say(worded("ui.checklist.no-name"), "warning")
             return
         text = self._draft.text(path, self._unticked)
-        try:
-            if path.exists() and self._shown_replacement != (path, text) and (difference := changes(path, text)):
-                self._ask_to_replace(path, text, difference)
-                return
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, text.encode())
-        except (OSError, InputError) as error:
-            self.session.say(
-                worded("ui.checklist.not-saved", path=str(path), cause=str(getattr(error, "strerror", error))), "error"
-            )
+        if path.exists() and self._shown_replacement != (path, text) and (difference := changes(path, text)):
+            self._ask_to_replace(path, text, difference)
             return
+        save_file(path, text.encode())
         self.action_close()
         self.session.workspace.look_again()
         self.session.say(worded("ui.checklist.saved", path=str(path)), "good")

@@ -12,7 +12,7 @@ from tracetui.locale import worded
 from tracetui.model import Dialogue, Step, ToolCall
 from tracetui.regression.compare.align import Row, align, first_divergence
 from tracetui.ui.detail.steps import call_lines, step_lines
-from tracetui.ui.drawing.lines import Line, Part, line, padded
+from tracetui.ui.drawing.lines import Line, Part, line, padded, titled
 from tracetui.ui.panes.cursor_pane import CursorPane
 from tracetui.ui.panes.step_row import step_parts
 from tracetui.ui.panes.text_pane import TextPane
@@ -24,7 +24,7 @@ _MARKS = {"same": ("│", "faint"), "changed": ("≠", "warning"), "left": ("<",
 
 class _AlignedRows(CursorPane):
     def __init__(self, rows: Sequence[Row]) -> None:
-        super().__init__(id="aligned")
+        super().__init__("aligned")
         self.rows = rows
 
     @property
@@ -49,16 +49,11 @@ class ComparisonScreen(Window):
         self._aligned.cursor = first_divergence(rows) or 0
         self._aligned.on_moved = self._show_row
         differing = sum(row.state != "same" for row in rows)
-        count = (
-            worded("ui.comparison.differ", differing=differing, count=len(rows))
-            if differing
-            else worded("ui.comparison.same")
-        )
-        self._aligned.heading = Line([(worded("ui.comparison.title"), "bold")], right=[(count, "")])
-        self._left, self._right = TextPane(id="left"), TextPane(id="right")
+        key = "ui.comparison.differ" if differing else "ui.comparison.same"
+        count = worded(key, differing=differing, count=len(rows))
+        self._aligned.heading = titled(worded("ui.comparison.title"), (count, ""))
+        self._left, self._right = TextPane("left", _heading(left)), TextPane("right", _heading(right))
         self.panes = [self._aligned, self._left, self._right]
-        for side, dialogue in ((self._left, left), (self._right, right)):
-            side.heading = line((PurePath(dialogue.source).name, "bold"), (f"  {dialogue.title}", "muted"))
 
     def compose_body(self) -> ComposeResult:
         yield self._aligned
@@ -84,6 +79,10 @@ class ComparisonScreen(Window):
 
 async def comparison_of(session: Session, left: Dialogue, right: Dialogue) -> ComparisonScreen:
     return ComparisonScreen(session, left, right, await asyncio.to_thread(align, left, right))
+
+
+def _heading(dialogue: Dialogue) -> Line:
+    return line((PurePath(dialogue.source).name, "bold"), (f"  {dialogue.title}", "muted"))
 
 
 def _cell(step: Step | None, depth: int, width: int, ink: str) -> Part:

@@ -6,7 +6,7 @@ from functools import partial
 from tracetui.locale import worded
 from tracetui.regression.compare.sets import Comparison, Row
 from tracetui.report.comparison import change_of, conclusion_of, name_of, outcome_of, prompt_title
-from tracetui.ui.drawing.lines import BLANK, Line, line, padded
+from tracetui.ui.drawing.lines import BLANK, Line, line, padded, titled
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
@@ -18,16 +18,16 @@ _MARKS = {"worse": "✖", "better": "✔", "higher": "↑", "lower": "↓", "uns
 
 
 class RunSetsScreen(Window):
-    DEFAULT_CSS = "RunSetsScreen #contrasts { height: 3fr; } RunSetsScreen #about { height: 2fr; }"
-
     def __init__(self, session: Session, comparison: Comparison) -> None:
         super().__init__(session)
         self._comparison = comparison
         self._entries: list[Row | str] = [*comparison.rows, *comparison.prompts]
         """A string is an agent whose prompt changed."""
-        self._rows, self._about = Choices(id="contrasts"), TextPane(id="about")
-        self._rows.heading = line((str(conclusion_of(comparison)), "error bold" if comparison.is_worse else "bold"))
-        self._about.heading = line((" → ".join(comparison.names), "bold"))
+        conclusion = line((str(conclusion_of(comparison)), "error bold" if comparison.is_worse else "bold"))
+        self._rows, self._about = (
+            Choices("contrasts", conclusion),
+            TextPane("about", titled(" → ".join(comparison.names))),
+        )
         self._rows.on_moved, self._rows.on_chosen = self._show_entry, self._align_runs
         self.panes = [self._rows, self._about]
 
@@ -49,7 +49,7 @@ class RunSetsScreen(Window):
             yield from (line((str(note), "muted")) for note in self._comparison.notes)
         yield line((worded("compare.enter"), "muted"))
         for name, runs in zip(self._comparison.names, entry.concerned, strict=True):
-            yield from (BLANK, line((name, "bold"))) if runs else ()
+            yield from (BLANK, titled(name)) if runs else ()
             yield from (line(run.dialogue.source, (f"  {run.dialogue.id}", "muted"), indent=2) for run in runs)
 
     async def _align_runs(self) -> None:

@@ -15,11 +15,11 @@ from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.report.brief import Brief, dialogue_brief, prompt_brief
 from tracetui.report.censor import Censor
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, with_keys
+from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph, titled, with_keys
 from tracetui.ui.drawing.values import INDENT
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
-from tracetui.ui.screens.picker import Picker
+from tracetui.ui.screens.picker import choose
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 from tracetui.workspace.prompts import called_in, check_prompt_at, newest_first
@@ -29,10 +29,8 @@ async def brief_on(session: Session, opened: OpenDialogue, prompt_step: str | No
     """On the prompt in force at a step, if one is given. Raises InputError."""
     if prompt_step is None:
         return await asyncio.to_thread(dialogue_brief, opened.listed, opened.dialogue)
-    work = partial(
-        check_prompt_at, opened.dialogue, opened.listed.setup.config, prompt_step, called_in(session.snapshot)
-    )
-    if not (checked := await session.compute(work)):
+    config, called = opened.listed.setup.config, called_in(session.snapshot)
+    if not (checked := await session.compute(partial(check_prompt_at, opened.dialogue, config, prompt_step, called))):
         raise InputError(phrase("brief.no-prompt-here"))
     return await asyncio.to_thread(prompt_brief, checked, Censor(opened.dialogue))
 
@@ -50,15 +48,14 @@ class AskScreen(Window):
         self._endpoint, self._brief, self._config = endpoint, brief, config
         self._is_sent = False
         self._drafts: list[Draft] = []
-        self._text = TextPane()
-        self._text.heading = line((worded("ui.ask.title"), "bold"))
+        self._text = TextPane(heading=titled(worded("ui.ask.title")))
         self._show_brief(worded("ui.ask.confirm", host=endpoint.host, model=endpoint.model))
         self.panes = [self._text]
 
     async def action_go_on(self) -> None:
         if self._drafts:
             options = [(line(draft.policy.says), partial(self._save, draft)) for draft in self._drafts]
-            await self.app.push_screen(Picker(self.session, worded("ui.ask.choose"), options))
+            await choose(self, worded("ui.ask.choose"), options)
         elif not self._is_sent:
             self._is_sent = True
             self._show_brief(worded("ui.ask.waiting", host=self._endpoint.host))
@@ -89,13 +86,9 @@ class AskScreen(Window):
             self._text.show(lambda _: _answer_lines(found))
 
     def _save(self, draft: Draft) -> None:
-        try:
-            path = add_section(self._config, "policies", draft.section)
-        except InputError as error:
-            self.session.say(str(error), "error")
-        else:
-            self._drafts.remove(draft)
-            self.session.say(worded("ui.ask.saved", path=str(path)), "good")
+        path = add_section(self._config, "policies", draft.section)
+        self._drafts.remove(draft)
+        self.session.say(worded("ui.ask.saved", path=str(path)), "good")
 
 
 def _answer_lines(answer: Consultation) -> Iterator[Line]:

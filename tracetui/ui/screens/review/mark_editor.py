@@ -40,8 +40,7 @@ class MarkEditor(Window):
         self._is_on_step = False
         self._heading = Caption(ground="bar")
         self._tags = Counter(tag for each in session.snapshot.current for tag in each.summary.review.tags)
-        self._box = TextBox(self._text_before, worded(f"ui.editor.{kind}.placeholder"), self.action_save)
-        self._box.select_on_focus = False
+        self._box = TextBox(self._text_before, worded(f"ui.editor.{kind}.placeholder"), self.action_save, is_draft=True)
         if kind == "tag":
             self._box.suggester = _KnownTags([tag for tag, _ in self._tags.most_common()])
         self.panes = [self._box]

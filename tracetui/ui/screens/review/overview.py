@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tracetui.analysis.finding_causes import cause_label, is_shared_fault
 from tracetui.locale import worded
 from tracetui.ui.detail.findings import finding_lines
-from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line
+from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line, titled
 from tracetui.ui.drawing.values import INDENT
 from tracetui.ui.panes.cursor_pane import Choices
 from tracetui.ui.panes.text_pane import TextPane
@@ -59,10 +59,10 @@ class OverviewScreen(Window):
         super().__init__(session)
         self._search, self._on_search = search, on_search
         self._problems: list[TopProblem] = []
-        self._list, self._example, self._figures = _Rows(id="problems"), TextPane(id="example"), _Rows(id="figures")
+        self._list, self._example = _Rows("problems"), TextPane("example")
+        self._figures = _Rows("figures", titled(worded("overview.figures")))
         self._list.on_chosen = self._figures.on_chosen = self._choose
         self._list.on_moved = self._show_example
-        self._figures.heading = line((worded("overview.figures"), "bold"))
         self.panes = [self._list, self._figures, self._example]
 
     def compose_body(self) -> ComposeResult:
@@ -96,7 +96,7 @@ class OverviewScreen(Window):
         )
         headline = worded("overview.searching") if is_searching else str(overview.headline)
         self._problems = overview.problems
-        self._list.set_heading(Line([(title, "bold")], right=[(f"  {headline}", "")]))
+        self._list.set_heading(titled(title, (f"  {headline}", "")))
         most = max((problem.times for problem in overview.problems), default=0)
         nothing = _Row(line((worded("overview.nothing"), "warning" if overview.unchecked else "good")))
         self._list.show_rows([_problem_row(problem, most) for problem in overview.problems] or [nothing])
@@ -186,4 +186,4 @@ def _tally_rows(title: str, tallies: Sequence[Tally]) -> Iterator[_Row]:
 
 def _heading(title: str, columns: str) -> Iterator[_Row]:
     yield _Row(BLANK)
-    yield _Row(Line([(title, "bold")], right=[(columns, "muted")]))
+    yield _Row(titled(title, (columns, "muted")))

@@ -7,7 +7,7 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from tracetui.locale import worded
-from tracetui.model.files import InputError, os_cause, write_atomically
+from tracetui.model.files import InputError, os_cause, save_file
 from tracetui.ui.drawing.lines import line
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.text_box import TextBox
@@ -62,9 +62,7 @@ class ReportScreen(Window):
                 await asyncio.sleep(_POLL_SECONDS)
             found = sorted(covered_by(self._search, session.snapshot), key=lambda listed: listed.summary.position)
             search = self._search.query.text if self._search else ""
-            report = await asyncio.to_thread(report_for, path, session.snapshot, found, search)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, report)
+            save_file(path, await asyncio.to_thread(report_for, path, session.snapshot, found, search))
         except (InputError, OSError) as error:
             cause = os_cause(error) if isinstance(error, OSError) else str(error)
             session.say(worded("report.not-written", cause=cause), "error")

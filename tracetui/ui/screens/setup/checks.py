@@ -9,7 +9,6 @@ from tracetui.config.listing import Entry, entries_in
 from tracetui.config.save import config_path, put_settings, remove_setting
 from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Finding, ToolCall, ToolKind
-from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.picker import Option
 from tracetui.ui.screens.setup.form import Field, FormScreen
@@ -17,12 +16,13 @@ from tracetui.ui.screens.setup.scene import Scene
 
 
 async def mute(scene: Scene, finding: Finding) -> None:
-    def option(text: str, *keys: str) -> Option:
-        write = partial(put_settings, scene.config, (*keys, "rules"), {finding.rule: "off"})
-        return line(text), partial(scene.save_or_say, write, phrase("setup.mute.done", title=finding.title))
+    def switch_off(*keys: str) -> None:
+        path = put_settings(scene.config, (*keys, "rules"), {finding.rule: "off"})
+        scene.saved(path, phrase("setup.mute.done", title=finding.title))
 
-    own = [option(worded("setup.mute.for-tool", tool=finding.tool), "tools", finding.tool)] if finding.tool else []
-    await scene.choose(worded("setup.mute", title=finding.title), [*own, option(worded("setup.mute.everywhere"))])
+    for_tool = (line(worded("setup.mute.for-tool", tool=finding.tool)), partial(switch_off, "tools", finding.tool))
+    options = [*[for_tool] * bool(finding.tool), (line(worded("setup.mute.everywhere")), partial(switch_off))]
+    await scene.choose(worded("setup.mute", title=finding.title), options)
 
 
 async def name_required(scene: Scene, call: ToolCall) -> None:
@@ -30,9 +30,8 @@ async def name_required(scene: Scene, call: ToolCall) -> None:
         return text.replace(",", " ").replace(";", " ").split()
 
     def effect(text: str) -> Phrase:
-        return phrase(
-            "saved.required" if names_in(text) else "saved.none-required", tool=call.name, names=names_in(text)
-        )
+        names = names_in(text)
+        return phrase("saved.required" if names else "saved.none-required", tool=call.name, names=names)
 
     def preview(text: str) -> Iterator[Line]:
         yield line(str(effect(text)))
@@ -40,9 +39,7 @@ async def name_required(scene: Scene, call: ToolCall) -> None:
             yield line((worded("setup.required.passed", names=list(call.arguments)), "muted"))
 
     def save(text: str) -> None:
-        scene.save(
-            partial(put_settings, scene.config, ("tools", call.name), {"required": names_in(text)}), effect(text)
-        )
+        scene.saved(put_settings(scene.config, ("tools", call.name), {"required": names_in(text)}), effect(text))
 
     known = scene.config.tools[call.name].required if call.name in scene.config.tools else None
     names = [name for name, value in call.arguments.items() if not is_blank(value)] if known is None else known
@@ -51,32 +48,30 @@ async def name_required(scene: Scene, call: ToolCall) -> None:
 
 
 def name_kind(scene: Scene) -> None:
-    async def ask(tool: str) -> None:
-        def option(kind: str) -> Option:
-            text = phrase(f"saved.kind.{kind}", tool=tool)
-            write = partial(put_settings, scene.config, ("tools", tool), {"kind": kind})
-            return line(str(text)), partial(scene.save_or_say, write, text)
+    def save(tool: str, kind: str) -> None:
+        scene.saved(
+            put_settings(scene.config, ("tools", tool), {"kind": kind}), phrase(f"saved.kind.{kind}", tool=tool)
+        )
 
-        await scene.choose(worded("setup.kind.title", tool=tool), list(map(option, get_args(ToolKind))))
+    async def ask(tool: str) -> None:
+        options = [(line(worded(f"saved.kind.{k}", tool=tool)), partial(save, tool, k)) for k in get_args(ToolKind)]
+        await scene.choose(worded("setup.kind.title", tool=tool), options)
 
     scene.choose_tool(worded("setup.kind.which"), ask, scene.rehearsal())
 
 
 async def review_settings(scene: Scene) -> None:
     async def confirm(entry: Entry) -> None:
-        write = partial(remove_setting, scene.config, entry.keys, entry.value)
-        remove = partial(scene.save_or_say, write, phrase("setup.list.removed", setting=entry.text))
+        def remove() -> None:
+            path = remove_setting(scene.config, entry.keys, entry.value)
+            scene.saved(path, phrase("setup.list.removed", setting=entry.text))
+
         back = partial(review_settings, scene)
         options: list[Option] = [(line(worded("setup.list.remove")), remove), (line(worded("setup.list.keep")), back)]
         await scene.choose(worded("setup.list.confirm"), options)
         scene.session.say(str(entry.text))
 
-    try:
-        entries = entries_in(config_path(scene.config))
-    except InputError as error:
-        scene.session.say(str(error), "error")
-        return
-    if entries:
+    if entries := entries_in(config_path(scene.config)):
         await scene.choose(worded("setup.list.title"), [(line(str(x.text)), partial(confirm, x)) for x in entries])
     else:
         scene.session.say(worded("setup.list.empty"))

@@ -14,7 +14,7 @@ from tracetui.config.policies import read_policies
 from tracetui.config.save import add_section
 from tracetui.locale import phrase, worded
 from tracetui.model import ExpectedCall, Value, one_line
-from tracetui.model.files import InputError, os_cause, write_atomically
+from tracetui.model.files import InputError, save_file
 from tracetui.model.policy import Policy
 from tracetui.regression.casefile.case import SUFFIXES, Case
 from tracetui.regression.casefile.write import case_text
@@ -44,9 +44,7 @@ def expect_call(scene: Scene) -> None:
 
     def save(tool: str, text: str) -> None:
         section = {"words": list(wanted(tool, text).words), "tool": tool}
-        scene.save(
-            partial(add_section, scene.config, "expected_calls", section), phrase("setup.expect.done", tool=tool)
-        )
+        scene.saved(add_section(scene.config, "expected_calls", section), phrase("setup.expect.done", tool=tool))
 
     async def form(tool: str) -> FormScreen:
         words = await asyncio.to_thread(lambda: telling_words(question, rehearsal.questions_before(tool)))
@@ -88,13 +86,12 @@ def add_policy(scene: Scene) -> None:
 
         def save(*texts: str) -> None:
             section, policy = read(*texts)
-            scene.save(partial(add_section, scene.config, "policies", section), described(policy))
+            scene.saved(add_section(scene.config, "policies", section), described(policy))
 
         fields = [Field(worded("setup.policy.times"), "1")] if start.get("at_most") else []
         fields.append(Field(worded("setup.policy.says"), "", worded("setup.optional")))
-        await scene.show(
-            FormScreen(scene.session, worded("setup.policy.title", tool=start["tool"]), fields, preview, save)
-        )
+        title = worded("setup.policy.title", tool=start["tool"])
+        await scene.show(FormScreen(scene.session, title, fields, preview, save))
 
     scene.choose_tool(worded("setup.policy.which"), ask_demand, rehearsal)
 
@@ -138,9 +135,5 @@ def _write_case(case: Case, folder: Path) -> Path:
     names = (case.id if number == 1 else f"{case.id}-{number}" for number in count(1))
     name = next(name for name in names if not os.path.lexists(folder / (name + SUFFIXES[0])))
     path = folder / (name + SUFFIXES[0])
-    try:
-        folder.mkdir(exist_ok=True)
-        write_atomically(path, case_text(replace(case, id=name)).encode())
-    except OSError as error:
-        raise InputError(phrase("ui.checklist.not-saved", path=str(path), cause=os_cause(error))) from None
+    save_file(path, case_text(replace(case, id=name)).encode())
     return path

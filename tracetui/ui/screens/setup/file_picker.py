@@ -11,9 +11,10 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from tracetui.locale import worded
-from tracetui.model.files import InputError, os_cause
-from tracetui.ui.drawing.lines import Line, line
-from tracetui.ui.screens.picker import Option, PaletteScreen, act_on
+from tracetui.model.files import os_cause
+from tracetui.ui.drawing.lines import Line, line, titled
+from tracetui.ui.panes.text_box import act
+from tracetui.ui.screens.picker import Option, PaletteScreen
 from tracetui.ui.state.session import Session
 
 _Then = Callable[[], object]
@@ -48,7 +49,7 @@ class FilePicker(PaletteScreen):
     async def _pick(self) -> None:
         self.on_input_changed()
         if self._shown and self.is_active:
-            await act_on(self._shown[self._choices.cursor])
+            await act(self._shown[self._choices.cursor][1])
 
     def _enter(self, folder: Path) -> None:
         try:
@@ -65,7 +66,7 @@ class FilePicker(PaletteScreen):
             *[up] * (folder != folder.parent),
             *self._others,
         ]
-        self._choices.set_heading(Line([(self._title, "bold")], right=[(f" {folder.name or folder}{os.sep}", "")]))
+        self._choices.set_heading(titled(self._title, (f" {folder.name or folder}{os.sep}", "")))
         self._box.value = ""
         self.on_input_changed()
         if not files and paths:
@@ -78,16 +79,11 @@ class FilePicker(PaletteScreen):
         return Line([(name, "")], right=[(when, "muted")]), partial(self._choose, path)
 
     async def _choose(self, file: Path) -> None:
-        try:
-            then = await self._take(file)
-        except InputError as error:
-            self.session.say(str(error), "error")
-        else:
-            await self._leave(then)
+        await self._leave(await self._take(file))
 
     async def _leave(self, then: _Then) -> None:
         self.action_close()
-        await act_on((Line(), then))
+        await act(then)
 
 
 def _modified(path: Path) -> float:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from tracetui.locale import worded
 from tracetui.model.files import InputError
-from tracetui.ui.drawing.lines import Line, line, paragraph, with_keys
+from tracetui.ui.drawing.lines import Line, line, paragraph, titled, with_keys
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.text_box import TextBox
 from tracetui.ui.panes.text_pane import TextPane
@@ -37,16 +37,12 @@ class FormScreen(Window):
     ) -> None:
         super().__init__(session)
         self._title, self._fields, self._preview, self._save = title, fields, preview, save
-        self._boxes = [TextBox(field.text, field.placeholder, self._go_on) for field in fields]
-        for box in self._boxes:
-            box.select_on_focus = False
-            box.cursor_position = len(box.value)
-        self._effect = TextPane(id="effect")
-        self._effect.heading = Line([(worded("setup.effect"), "bold")], right=with_keys(worded("setup.form.hint")))
+        self._boxes = [TextBox(field.text, field.placeholder, self._go_on, is_draft=True) for field in fields]
+        self._effect = TextPane("effect", titled(worded("setup.effect"), *with_keys(worded("setup.form.hint"))))
         self.panes = [*self._boxes, self._effect]
 
     def compose_body(self) -> ComposeResult:
-        yield Caption(line((self._title, "bold")), "bar")
+        yield Caption(titled(self._title), "bar")
         for field, box in zip(self._fields, self._boxes, strict=True):
             yield Caption(line((field.label, "muted")))
             yield box
@@ -60,12 +56,8 @@ class FormScreen(Window):
 
     def action_save(self) -> None:
         if self.is_active:
-            try:
-                self._save(*self._texts)
-            except InputError as error:
-                self.session.say(str(error), "error")
-            else:
-                self.action_close()
+            self._save(*self._texts)
+            self.action_close()
 
     @property
     def _texts(self) -> list[str]:

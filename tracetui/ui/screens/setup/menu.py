@@ -9,7 +9,7 @@ from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import ToolCall
 from tracetui.rules.calls import argument_missing
 from tracetui.ui.drawing.lines import Line
-from tracetui.ui.screens.picker import Option, act_on
+from tracetui.ui.screens.picker import Option, offer
 from tracetui.ui.screens.setup.checks import mute, name_kind, name_required, review_settings
 from tracetui.ui.screens.setup.demands import add_policy, expect_call, wish_case
 from tracetui.ui.screens.setup.prompts import choose_prompt, paste_prompt
@@ -26,15 +26,10 @@ class _Offer(NamedTuple):
 
 async def set_up(scene: Scene, topic: str = "", first: tuple[str, ...] = ()) -> None:
     """The whole menu with the `first` topics on top, or one topic of it."""
-    offers = sorted(_offers(scene), key=lambda offer: offer.topic not in first)
+    offers = sorted(_offers(scene), key=lambda each: each.topic not in first)
     options: list[Option] = [(Line([(str(x.text), "")]), x.act) for x in offers if topic in ("", x.topic)]
-    if len(options) > 1:
-        await scene.choose(worded("setup.title"), options)
-    elif options:
-        await act_on(options[0])
-    else:
-        key = f"setup.none.{topic.removeprefix('paste-')}" if scene.opened else "setup.none.dialogue"
-        scene.session.say(worded(key), "warning")
+    if_none = f"setup.none.{topic.removeprefix('paste-')}" if scene.opened else "setup.none.dialogue"
+    await offer(scene.screen, worded("setup.title"), options, worded(if_none))
 
 
 def _offers(scene: Scene) -> Iterator[_Offer]:

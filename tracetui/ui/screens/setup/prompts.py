@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.widgets import TextArea
 
 from tracetui.config.listing import agent_name
 from tracetui.config.load import DOCUMENTS, read_prompt
 from tracetui.config.save import name_prompt, save_prompt
 from tracetui.locale import Phrase, phrase, worded
 from tracetui.model.files import InputError
-from tracetui.ui.drawing.lines import Line, line, with_keys
+from tracetui.ui.drawing.lines import line, titled, with_keys
 from tracetui.ui.panes.caption import Caption
+from tracetui.ui.panes.text_box import text_area
 from tracetui.ui.screens.base import Window
 from tracetui.ui.screens.setup.file_picker import FilePicker
 from tracetui.ui.screens.setup.scene import Scene
@@ -28,7 +28,7 @@ async def choose_prompt(scene: Scene, agent: str) -> None:
         text = read_prompt(file)
         if not text.strip() or "\0" in text:
             raise InputError(phrase("setup.prompt.no-text", file=file.name))
-        return partial(scene.save_or_say, partial(name_prompt, scene.config, agent, file), _done(agent, text))
+        return lambda: scene.saved(name_prompt(scene.config, agent, file), _done(agent, text))
 
     title = worded("setup.prompt.title", agent=agent_name(agent))
     paste = (line((worded("setup.prompt.paste-instead"), "accent")), partial(paste_prompt, scene, agent))
@@ -45,25 +45,19 @@ class PasteScreen(Window):
     def __init__(self, scene: Scene, agent: str) -> None:
         super().__init__(scene.session)
         self._scene, self._agent = scene, agent
-        self._text = TextArea(id="pasted", compact=True, placeholder=worded("setup.paste.placeholder"))
-        self._text.cursor_blink = False
+        self._text = text_area("pasted", worded("setup.paste.placeholder"))
         self.panes = [self._text]
 
     def compose_body(self) -> ComposeResult:
         title = worded("setup.prompt.title", agent=agent_name(self._agent))
-        yield Caption(Line([(title, "bold")], right=with_keys(worded("setup.form.hint"))), "bar")
+        yield Caption(titled(title, *with_keys(worded("setup.form.hint"))), "bar")
         yield self._text
 
     def action_save(self) -> None:
-        text = self._text.text
-        try:
-            if not text.strip():
-                raise InputError(phrase("setup.paste.placeholder"))
-            self._scene.save(partial(save_prompt, self._scene.config, self._agent, text), _done(self._agent, text))
-        except InputError as error:
-            self.session.say(str(error), "error")
-        else:
-            self.action_close()
+        if not (text := self._text.text).strip():
+            raise InputError(phrase("setup.paste.placeholder"))
+        self._scene.saved(save_prompt(self._scene.config, self._agent, text), _done(self._agent, text))
+        self.action_close()
 
 
 def _done(agent: str, text: str) -> Phrase:

@@ -10,11 +10,10 @@ from tracetui.analysis.turns import Turns, user_turns
 from tracetui.config.save import config_path
 from tracetui.locale import Phrase, phrase, sentences, worded
 from tracetui.model import Config, Finding, ToolCall
-from tracetui.model.files import InputError
 from tracetui.text.requests import is_small_talk, is_yes
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.base import BaseScreen
-from tracetui.ui.screens.picker import NamePicker, Option, Picker
+from tracetui.ui.screens.picker import NamePicker, Option, choose
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode
@@ -82,7 +81,7 @@ class Scene:
         await self.screen.app.push_screen(window)
 
     async def choose(self, title: str, options: Sequence[Option]) -> None:
-        await self.show(Picker(self.session, title, options))
+        await choose(self.screen, title, options)
 
     def choose_tool(
         self, title: str, then: Callable[[str], object], rehearsal: Rehearsal, others: Sequence[Option] = ()
@@ -94,20 +93,13 @@ class Scene:
 
         self.screen.open_window(picker())
 
-    def save(self, write: Callable[[], Path], done: Phrase) -> None:
-        """Raises InputError."""
-        path, session = write(), self.session
+    def saved(self, path: Path, done: Phrase) -> None:
+        session = self.session
         session.workspace.look_again()
         session.say(str(sentences(done, phrase("setup.saved", file=path.name))), "good")
         # The next key must find the setting in force.
         if before := session.opened:
             session.hold_keys(lambda: session.opened is not before, _RELOAD_SECONDS)
-
-    def save_or_say(self, write: Callable[[], Path], done: Phrase) -> None:
-        try:
-            self.save(write, done)
-        except InputError as error:
-            self.session.say(str(error), "error")
 
 
 def tried_lines(tried: Sequence[Tried], rehearsal: Rehearsal, kind: str) -> Iterator[Line]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from tracetui.config.save import put_settings
 from tracetui.locale import phrase, worded
 from tracetui.model import TableSettings
-from tracetui.model.files import InputError
 from tracetui.tables.browsing import sheet_of, sheets_in
 from tracetui.ui.drawing.lines import line
 from tracetui.ui.screens.setup.file_picker import FilePicker
@@ -24,17 +23,11 @@ async def choose_table(scene: Scene, tool: str) -> None:
 def table_picker(scene: Scene, tool: str, then: Callable[[TableSettings], object]) -> FilePicker:
     async def attach(file: Path, name: str | None) -> None:
         settings = replace(scene.config.tables.get(tool) or TableSettings(), file=file, sheet=name)
-        try:
-            sheet = await scene.session.compute(partial(sheet_of, settings))
-            key = "setup.table.database" if sheet.is_database else "setup.table.done"
-            done = phrase(
-                key, tool=tool, file=file.name, count=len(sheet.names) if sheet.is_database else sheet.row_count
-            )
-            scene.save(partial(put_settings, scene.config, ("tables", tool), {"file": file, "sheet": name}), done)
-        except InputError as error:
-            scene.session.say(str(error), "error")
-        else:
-            then(settings)
+        sheet = await scene.session.compute(partial(sheet_of, settings))
+        key = "setup.table.database" if sheet.is_database else "setup.table.done"
+        done = phrase(key, tool=tool, file=file.name, count=len(sheet.names) if sheet.is_database else sheet.row_count)
+        scene.saved(put_settings(scene.config, ("tables", tool), {"file": file, "sheet": name}), done)
+        then(settings)
 
     async def take(file: Path) -> Callable[[], object]:
         names = await scene.session.compute(partial(sheets_in, file))

@@ -10,7 +10,6 @@ from pathlib import Path
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
-from textual.widgets import TextArea
 
 from tracetui.config.load import load_config
 from tracetui.config.save import config_path, save_table_settings
@@ -21,14 +20,15 @@ from tracetui.tables.browsing import MOST_WORDS, Hit, Sheet, owner_of, sheet_of,
 from tracetui.tables.proof import Best, best_settings
 from tracetui.tables.suvvy_settings import described, switched
 from tracetui.ui.detail.findings import finding_lines
-from tracetui.ui.drawing.lines import Line, line, paragraph
+from tracetui.ui.drawing.lines import Line, line, paragraph, titled
 from tracetui.ui.drawing.values import INDENT, table_lines
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
 from tracetui.ui.panes.proof_pane import best_lines
+from tracetui.ui.panes.text_box import text_area
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
-from tracetui.ui.screens.picker import NamePicker, Picker
+from tracetui.ui.screens.picker import NamePicker, choose
 from tracetui.ui.state.session import Session
 from tracetui.workspace.rehearsal import Rehearsal
 from tracetui.workspace.scan import stamp_of
@@ -49,18 +49,16 @@ class TableScreen(Window):
         self._sheet: Sheet | None = None
         self._best: Best | None = None
         self._stamp = stamp_of(file)
-        self._rows, self._health, self._found = TextPane(id="rows"), TextPane(id="health"), TextPane(id="found")
-        self._words = TextArea(id="words", compact=True, placeholder=worded("table.words.placeholder"))
-        self._words.cursor_blink = self._words.highlight_cursor_line = False
+        self._rows = TextPane("rows", titled(file.name))
+        self._rows.show_text(worded("ui.reading"), "muted")
+        self._health = TextPane("health", titled(worded("table.health")))
+        self._found = TextPane("found", titled(worded("table.found")))
+        self._words = text_area("words", worded("table.words.placeholder"))
         self._switches = ColumnSwitches(self._saved, self.on_text_area_changed)
-        self._rows.heading = line((file.name, "bold"))
-        self._rows.show(lambda _: [line((worded("ui.reading"), "muted"))])
-        self._health.heading = line((worded("table.health"), "bold"))
-        self._found.heading = line((worded("table.found"), "bold"))
         self.panes = [self._rows, self._health, self._words, self._switches, self._found]
 
     def compose_body(self) -> ComposeResult:
-        title = Caption(line((worded("table.words"), "bold")), "bar")
+        title = Caption(titled(worded("table.words")), "bar")
         asking = Container(title, self._words, self._switches, id="asking")
         asking.styles.min_width = min(self._switches.wanted_width, self.app.size.width)
         yield Container(self._rows, self._health, id="look")
@@ -111,9 +109,7 @@ class TableScreen(Window):
 
         if len(self._names) > 1:
             options = [(line(name), partial(show, name)) for name in self._names]
-            await self.app.push_screen(
-                Picker(self.session, worded("setup.table.which-sheet", file=self._file.name), options)
-            )
+            await choose(self, worded("setup.table.which-sheet", file=self._file.name), options)
         else:
             self.session.say(worded("table.one-sheet"))
 
@@ -130,15 +126,11 @@ class TableScreen(Window):
 
     def _save_for(self, tool: str) -> None:
         changes, path = self._switches.changes, config_path(self._config)
-        try:
-            # The file may have been edited since, and what was typed there must not be lost.
-            known = load_config(path)[0].tables.get(tool) if path.exists() else None
-            settings = replace(known or TableSettings(), file=self._file, sheet=self._switches.settings.sheet)
-            settings = switched(settings, changes)
-            save_table_settings(self._config, tool, settings)
-        except InputError as error:
-            self.session.say(str(error), "error")
-            return
+        # The file may have been edited since, and what was typed there must not be lost.
+        known = load_config(path)[0].tables.get(tool) if path.exists() else None
+        settings = replace(known or TableSettings(), file=self._file, sheet=self._switches.settings.sheet)
+        settings = switched(settings, changes)
+        save_table_settings(self._config, tool, settings)
         self._tool, self._saved = tool, settings
         self.session.workspace.look_again()
         key = "ui.workbench.saved" if changes else "workbench.saved"
@@ -162,8 +154,8 @@ class TableScreen(Window):
                 settings = TableSettings(file=self._file, sheet=self._chosen)  # the saved ones are another sheet's
             sheet = self._sheet = await compute(partial(sheet_of, settings, self._chosen or ""))
         except InputError as error:
-            message, self._sheet = str(error), None
-            self._rows.show(lambda _: paragraph(message, "error"))
+            self._sheet = None
+            self._rows.show_text(str(error), "error")
             self._health.show(lambda _: ())
             return
         self._names = sheet.names if sheet.is_database else self._names
@@ -177,7 +169,7 @@ class TableScreen(Window):
         self._rows.set_heading(Line(title, right=[about]))
         self._rows.show(lambda _: _row_lines(sheet), keep_place=True)
         count = (worded("table.remarks", count=len(sheet.health)), "warning") if sheet.health else ("", "")
-        self._health.set_heading(Line([(worded("table.health"), "bold")], right=[count]))
+        self._health.set_heading(titled(worded("table.health"), count))
         self._health.show(lambda _: list(finding_lines(sheet.health))[1:] or [_healthy(sheet)])
         self._switches.rebase(sheet.settings)
         self.keep_up(self._try_words)
@@ -194,8 +186,7 @@ class TableScreen(Window):
                 self._best = await self.session.compute(partial(best_settings, settings, [hit.asked for hit in hits]))
                 self._show_hits(hits, len(words))
         except InputError as error:
-            message = str(error)
-            self._found.show(lambda _: paragraph(message, "error"))
+            self._found.show_text(str(error), "error")
 
     def _show_hits(self, hits: Sequence[Hit], typed: int) -> None:
         found = sum(hit.row_count > 0 for hit in hits)

@@ -7,8 +7,8 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widgets import TextArea
 
+from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.config.load import load_config
 from tracetui.config.save import config_path, save_table_settings
 from tracetui.locale import worded
@@ -20,11 +20,12 @@ from tracetui.tables.suvvy_settings import described, switched
 from tracetui.ui.detail.database import outline_lines, stage_lines
 from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.code import sql_lines
-from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
+from tracetui.ui.drawing.lines import BLANK, Line, line, titled
 from tracetui.ui.drawing.values import INDENT, section, table_lines
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
 from tracetui.ui.panes.proof_pane import ProofPane
+from tracetui.ui.panes.text_box import text_area
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.state.open_dialogue import OpenDialogue
@@ -52,43 +53,33 @@ class WorkbenchScreen(Window):
         self._call, self._calls, self._bench = call, opened.calls_of(call.name), bench
         self._setup, self._format = opened.listed.setup, opened.dialogue.format
         self._config = config
-        self._editor = _editor(bench.sql, "query", "SELECT * FROM data")
-        self._pre_query = _editor(bench.settings.pre_query, "pre-query", worded("ui.none"))
+        self._editor = text_area("query", "SELECT * FROM data", bench.sql)
+        self._pre_query = text_area("pre-query", worded("ui.none"), bench.settings.pre_query)
         self._switches = ColumnSwitches(bench.settings, self._try)
-        self._outcome = TextPane(id="outcome")
-        self._tables = TextPane(id="switches")
+        self._outcome = TextPane("outcome")
+        self._tables = TextPane("switches")
         # The switches and the pre-query are settings of a lone sheet. A database shows its tables in their place.
-        self._side = self._tables if bench.tables else self._switches
+        self._is_database = bool(bench.tables)
+        self._side = self._tables if self._is_database else self._switches
         self._proof = ProofPane()
-        self.panes = [
-            self._editor,
-            self._side,
-            self._outcome,
-            *([] if bench.tables else [self._proof, self._pre_query]),
-        ]
+        self.panes = [self._editor, self._side, self._outcome]
+        self.panes += [] if self._is_database else [self._proof, self._pre_query]
         self._trial: Trial | None = None
         self._evidence: _Evidence | None = None
         self._folder_state = self._state_now()
 
     def compose_body(self) -> ComposeResult:
         file = self._bench.settings.file
-        yield Caption(
-            Line(
-                [(worded("ui.workbench.query"), "bold"), (f"  {self._bench.tool}", "call")],
-                right=[(file.name if file else "", "")],
-            ),
-            "bar",
-        )
+        title = [(worded("ui.workbench.query"), "bold"), (f"  {self._bench.tool}", "call")]
+        yield Caption(Line(title, right=[(file.name if file else "", "")]), "bar")
         yield self._editor
-        side = Container(self._side, *([] if self._side is self._tables else [self._proof]), id="side")
+        side = Container(self._side, *([] if self._is_database else [self._proof]), id="side")
         side.styles.min_width = min(self._switches.wanted_width, self.app.size.width)
         yield Container(side, self._outcome, id="bench")
-        if self._side is self._tables:
-            return
-        yield Caption(
-            line((worded("ui.workbench.pre-query"), "bold"), ("  " + worded("ui.workbench.runs-first"), "muted")), "bar"
-        )
-        yield self._pre_query
+        if not self._is_database:
+            hint = ("  " + worded("ui.workbench.runs-first"), "muted")
+            yield Caption(line((worded("ui.workbench.pre-query"), "bold"), hint), "bar")
+            yield self._pre_query
 
     def on_mount(self) -> None:
         self._editor.move_cursor(self._editor.document.end)
@@ -107,7 +98,7 @@ class WorkbenchScreen(Window):
             self.keep_up(self._gather)
 
     def action_best(self) -> None:
-        if self._side is self._tables:
+        if self._is_database:
             self.session.say(worded("proof.database"))
         else:
             self.session.opening = self.run_worker(self._take_best())
@@ -133,22 +124,18 @@ class WorkbenchScreen(Window):
 
     async def action_save(self) -> None:
         changes = ", ".join(map(str, described(self._switches.changes))) or worded("ui.workbench.unchanged")
-        try:
-            # The file may have been edited this very moment, and what was typed there must not be lost.
-            config = self._config
-            if (path := config_path(config)).exists():
-                config = replace(config, tables=load_config(path)[0].tables)
-            await self._load_bench(config)
-            path = save_table_settings(config, self._bench.tool, self._settings())
-        except InputError as error:
-            self.session.say(str(error), "error")
-            return
+        # The file may have been edited this very moment, and what was typed there must not be lost.
+        config = self._config
+        if (path := config_path(config)).exists():
+            config = replace(config, tables=load_config(path)[0].tables)
+        await self._load_bench(config)
+        save_table_settings(config, self._bench.tool, self._settings())
         self.session.workspace.look_again()
         key = "ui.workbench.saved" if self._bench.platform.has_settings else "workbench.saved"
         self.session.say(worded(key, path=str(path), changes=changes), "good")
 
     def _settings(self) -> TableSettings:
-        if self._side is self._tables:
+        if self._is_database:
             return self._bench.settings
         return replace(self._switches.settings, pre_query=self._pre_query.text.strip())
 
@@ -162,9 +149,6 @@ class WorkbenchScreen(Window):
     async def _load_bench(self, config: Config) -> None:
         before = self._bench
         self._bench = await self.session.compute(partial(bench_for_call, self._call, config, self._calls, self._format))
-        if self._side is self._tables:
-            self._try()
-            return
         self._switches.rebase(self._bench.settings)
         if self._pre_query.text == printable(before.settings.pre_query) != self._bench.settings.pre_query:
             self._pre_query.text = printable(self._bench.settings.pre_query)
@@ -182,7 +166,7 @@ class WorkbenchScreen(Window):
 
     async def _gather(self) -> None:
         bench, config, self._folder_state = self._bench, self._config, self._state_now()
-        if self._side is self._tables or not bench.settings.file:
+        if self._is_database or not bench.settings.file:
             return
         rehearsal = Rehearsal(self.session.snapshot, config, bench.tool)
         calls = await asyncio.to_thread(rehearsal.calls)
@@ -190,7 +174,7 @@ class WorkbenchScreen(Window):
             sample = await self.session.compute(partial(asked_of, bench.settings.file, calls, config))
             best = await self.session.compute(partial(best_settings, bench.settings, sample.queries))
         except InputError as error:
-            self._proof.show_error(str(error))
+            self._proof.show_text(str(error), "error")
         else:
             self._evidence = _Evidence(sample.queries, best, sample.left_out + rehearsal.left_out)
             self.keep_up(self._prove)
@@ -203,7 +187,7 @@ class WorkbenchScreen(Window):
         try:
             proof = await self.session.compute(partial(prove, settings, evidence.queries))
         except InputError as error:
-            self._proof.show_error(str(error))
+            self._proof.show_text(str(error), "error")
         else:
             self._proof.show_proof(proof, evidence.best, evidence.left_out, not self._folder_state)
 
@@ -216,42 +200,34 @@ class WorkbenchScreen(Window):
             self._show_error(str(error))
             return
         self._trial = trial if (settings, sql) == (self._settings(), self._editor.text) else None
-        if self._side is self._tables:
+        if self._is_database:
             self._show_tables(trial)
         elif trial.findings and self.focused is not self._switches:
             self._switches.point_at(trial.findings[0].column)
         count = (worded("ui.rows", count=trial.row_count), "good" if trial.row_count else "warning")
-        self._outcome.set_heading(Line([(worded("ui.result"), "bold")], right=[count]))
+        self._outcome.set_heading(titled(worded("ui.result"), count))
         self._outcome.show(partial(_trial_lines, trial, sql))
 
     def _show_tables(self, trial: Trial) -> None:
         tables = self._bench.tables
         count = (worded("workbench.table-count", count=len(tables)), "muted")
-        self._tables.set_heading(Line([(worded("workbench.tables"), "bold")], right=[count]))
+        self._tables.set_heading(titled(worded("workbench.tables"), count))
         self._tables.show(lambda _: outline_lines(tables, trial.tables), keep_place=True)
 
     def _show_error(self, message: str) -> None:
-        self._outcome.set_heading(line((worded("ui.result"), "bold")))
-        self._outcome.show(lambda _: paragraph(message, "error"))
+        self._outcome.set_heading(titled(worded("ui.result")))
+        self._outcome.show_text(message, "error")
 
 
 async def workbench_for(session: Session, call: ToolCall, opened: OpenDialogue, config: Config) -> WorkbenchScreen:
     """Raises `InputError` if the call has no table."""
     session.follows = False
-    bench = await session.compute(
-        partial(bench_for_call, call, config, opened.calls_of(call.name), opened.dialogue.format)
-    )
-    return WorkbenchScreen(session, call, opened, config, bench)
-
-
-def _editor(text: str, id: str, placeholder: str) -> TextArea:
-    editor = TextArea(printable(text), id=id, compact=True, highlight_cursor_line=False, placeholder=placeholder)
-    editor.cursor_blink = False
-    return editor
+    work = partial(bench_for_call, call, config, opened.calls_of(call.name), opened.dialogue.format)
+    return WorkbenchScreen(session, call, opened, config, await session.compute(work))
 
 
 def _trial_lines(trial: Trial, written: str, _width: int) -> Iterator[Line]:
-    about_query = [finding for finding in trial.findings if not finding.rule.startswith("table-")]
+    about_query = [finding for finding in trial.findings if not is_shared_fault(finding)]
     lines = [*finding_lines(about_query)]
     lines += stage_lines(trial.stages)
     if trial.sql.strip() != written.strip():
