@@ -14,8 +14,8 @@ _INTRODUCTION = """\
 `tracetui rules NAME` explains one.
 
 An error (✖) or a warning (⚠) changed the outcome and makes `tracetui check` exit with 1. A note (•) is only worth
-knowing. The table gives each rule's usual severity; its text says when a finding gets another. One fault is reported
-once: a failed call, an empty result or a sub-agent's "no data" gives way to the finding that names its cause.
+knowing. The table gives each rule's usual severity; its text says when a finding gets another. Each fault is reported
+once: the finding that names a cause replaces the failed call, empty result or sub-agent's "no data".
 
 Rules decide from the trace's structure first: who supplied a value, and what happened next. Where the wording matters,
 they read English and Russian, and keep quiet in any other language. Advice about a prompt gives the sentence to paste.
