@@ -61,8 +61,10 @@ class LangfuseServer(HTTPServer):
         if path == "v2/observations":
             parse_obj_as(ObservationsV2Response, page := self.page(query))
         elif path == "v3/scores":
-            key = "traceId" if "traceId" in query else "sessionId"
-            found = [score for score in self.scores if score.get(key) in query[key].split(",")]
+            since = datetime.fromisoformat(query.get("fromTimestamp", "2020-01-01T00:00:00Z"))
+            found = [score for score in self.scores if datetime.fromisoformat(score["timestamp"]) >= since]
+            for key in query.keys() & {"traceId", "sessionId"}:
+                found = [score for score in found if score.get(key) in query[key].split(",")]
             parse_obj_as(GetScoresV3Response, page := {"data": list(map(_score_as_4, found)), "meta": {"limit": 100}})
         else:
             return 404, {}, {"message": "Not found"}

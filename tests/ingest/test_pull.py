@@ -231,8 +231,16 @@ def test_follow_picks_up_new_delayed_and_growing_traces_across_an_outage(server,
     said = follow(monkeypatch, tmp_path, lambda: server.add("new", "root", 1), outage, recovery)
     assert ids(tmp_path) == ["call/root", "call/turn", "delayed/root", "new/root"]
     assert "answered 502" in said and said.endswith("Stopped.\n")
-    listings = [query for query in server.requests if not {"traceId", "filter"} & query.keys()]
+    listings = [query for query in server.requests if not {"traceId", "filter", "fromTimestamp"} & query.keys()]
     assert datetime.fromisoformat(listings[-1]["fromStartTime"]) > datetime.now(UTC) - timedelta(minutes=20)
+
+
+@pytest.mark.usefixtures("either_version")
+def test_follow_sees_a_late_score_of_a_trace_that_has_long_ended(server, tmp_path, monkeypatch):
+    server.add("old", "root", 120, sessionId="chat-1", input="Where is it?", output="On its way.")
+    events = [lambda: server.score("helpful", 1, traceId="old"), lambda: server.score("tone", 0, sessionId="chat-1")]
+    follow(monkeypatch, tmp_path, *events)
+    assert records("show", tmp_path)[0]["meta"]["scores"] == {"helpful": 1, "tone": 0}
 
 
 def test_following_a_session_waits_for_it_and_sees_steps_that_do_not_name_it(server, tmp_path, monkeypatch):

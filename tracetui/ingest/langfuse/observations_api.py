@@ -46,12 +46,19 @@ class ObservationsPuller(Puller):
                     self._save(trace, StoredTrace(rows))
                 yield
 
-    def _scores(self, sessions: dict[str, str]) -> Iterator[Row]:
-        for key, ids in (("traceId", sorted(sessions)), ("sessionId", sorted(set(sessions.values()) - {""}))):
-            for group in in_groups(ids):
-                query = {key: ",".join(group), "fields": "subject,details"}
-                for score in chain.from_iterable(self._client.pages_by_cursor("v3/scores", 100, **query)):
-                    yield score | {key: text_of(score.get("subject"), "traceId", "id")}
+    def _scores(self, traces: set[str], sessions: set[str]) -> Iterator[Row]:
+        for key, ids in (("traceId", traces), ("sessionId", sessions)):
+            for group in in_groups(sorted(ids)):
+                yield from self._listed_scores(**{key: ",".join(group)})
+
+    def _scores_since(self, time: datetime) -> Iterator[Row]:
+        return self._listed_scores(fromTimestamp=time)
+
+    def _listed_scores(self, **query: Value) -> Iterator[Row]:
+        for page in self._client.pages_by_cursor("v3/scores", 100, fields="subject,details", **query):
+            for score in page:
+                key = "sessionId" if text_of(subject := score.get("subject"), "kind") == "session" else "traceId"
+                yield score | {key: text_of(subject, "traceId", "id")}
 
     def _selected(self) -> Iterator[list[Row]]:
         """Pages of observations without their content, newest first."""

@@ -6,9 +6,11 @@ lacks. So the files are the only record of progress, and an interrupted pull res
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
+from typing import NamedTuple
 
 from tracetui.ingest.langfuse.client import Client, NotFoundError, Row
 from tracetui.ingest.langfuse.settings import Selection
@@ -32,6 +34,14 @@ class PullTally:
     updated: set[str] = field(default_factory=set)
 
 
+class KnownTrace(NamedTuple):
+    """What scores need to know of a trace, which spares reading its file again."""
+
+    session: str
+    first_activity: float
+    scores: list[Row]
+
+
 class Puller(ABC):
     """What the pulls from both generations of the server share."""
 
@@ -43,14 +53,15 @@ class Puller(ABC):
         self._store = store
         self._selection = selection
         self._since = selection.since
-        self._sessions: dict[str, str] = {}
-        """Of the traces met in this pass."""
+        self._known: dict[str, KnownTrace] = {}
+        """The traces met in any pass."""
+        self._last_pass = datetime.now(UTC)
         self._has_scores = True
 
     def pull(self, on_progress: Callable[[], object] = lambda: None) -> None:
         """One pass. If it covers the whole project, the next one lists only the latest part."""
         began = datetime.now(UTC)
-        self.tally, self._sessions = PullTally(), {}
+        self.tally = PullTally()
         waiting = dict(self.growing)
         try:
             for _ in self._catch_up(waiting):
@@ -61,7 +72,12 @@ class Puller(ABC):
         finally:
             self._store.write_growing(self.growing)
         if self._has_scores:
-            self._update_scores()
+            try:
+                self._update_scores(self.tally.listed | self._newly_scored())
+            except NotFoundError:
+                self._has_scores = False
+                self._client.on_notice(phrase("pull.no-scores"))
+        self._last_pass = began
         if self._since and not self._selection.sessions and not self._selection.traces:
             self._since = max(self._since, began - INGESTION_DELAY)
 
@@ -70,23 +86,35 @@ class Puller(ABC):
         """Download the selected and the waiting traces that are missing or stale, and yield after each step."""
 
     @abstractmethod
-    def _scores(self, sessions: dict[str, str]) -> Iterator[Row]:
-        """Those of these traces and their sessions, each with a `traceId` or else a `sessionId`."""
+    def _scores(self, traces: set[str], sessions: set[str]) -> Iterator[Row]:
+        """Those of these traces and sessions, each with a `traceId` or else a `sessionId`."""
 
-    def _update_scores(self) -> None:
+    @abstractmethod
+    def _scores_since(self, time: datetime) -> Iterator[Row]:
+        """The same, of the whole project."""
+
+    def _newly_scored(self) -> set[str]:
+        """Of the traces that only earlier passes have listed."""
+        if not (earlier := self._known.keys() - self.tally.listed):
+            return set()
+        recent = _by_subject(self._scores_since(self._last_pass - INGESTION_DELAY))
+        return {
+            trace
+            for trace in earlier
+            if {score["id"] for score in self._own(trace, recent)}
+            - {score["id"] for score in self._known[trace].scores}
+        }
+
+    def _update_scores(self, traces: set[str]) -> None:
         """Scores are given after a trace has ended, and do not show in its steps."""
-        by_subject: dict[tuple[str, str], list[Row]] = {}
-        try:
-            for score in self._scores(self._sessions):
-                kind = "traceId" if "traceId" in score else "sessionId"
-                by_subject.setdefault((kind, score.get(kind, "")), []).append(score)
-        except NotFoundError:
-            self._has_scores = False
-            self._client.on_notice(phrase("pull.no-scores"))
-            return
-        for trace, session in self._sessions.items():
-            shared = by_subject.get(("sessionId", session), []) if session else []
-            self._save(trace, StoredTrace(scores=[*by_subject.get(("traceId", trace), []), *shared]))
+        by_subject = _by_subject(self._scores(traces, {self._known[trace].session for trace in traces} - {""}))
+        for trace in traces:
+            if (scores := self._own(trace, by_subject)) != self._known[trace].scores:
+                self._save(trace, StoredTrace(scores=scores))
+
+    def _own(self, trace: str, by_subject: dict[tuple[str, str], list[Row]]) -> list[Row]:
+        subjects = (("traceId", trace), ("sessionId", self._known[trace].session))
+        return sorted((score for subject in subjects for score in by_subject.get(subject, ())), key=itemgetter("id"))
 
     def _save(self, trace: str, fetched: StoredTrace) -> None:
         before, after = self._store.merge(trace, fetched)
@@ -96,8 +124,17 @@ class Puller(ABC):
 
     def _note(self, trace: str, stored: StoredTrace) -> None:
         self.tally.listed.add(trace)
-        self._sessions[trace] = stored.session
+        self._known[trace] = KnownTrace(stored.session, stored.first_activity, stored.scores or [])
         if stored.is_unfinished and stored.last_activity > time.time() - PATIENCE.total_seconds():
             self.growing[trace] = stored.first_activity
         else:
             self.growing.pop(trace, None)
+
+
+def _by_subject(scores: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
+    """Each score once, even from a server that predates a parameter and ignores it."""
+    by_subject: dict[tuple[str, str], list[Row]] = {}
+    for score in {score["id"]: score for score in scores}.values():
+        if subject := score.get(kind := "traceId" if "traceId" in score else "sessionId"):
+            by_subject.setdefault((kind, subject), []).append(score)
+    return by_subject

@@ -26,16 +26,18 @@ class TracesPuller(Puller):
             self._download(trace)
             yield
 
-    def _scores(self, sessions: dict[str, str]) -> Iterator[Row]:
+    def _scores(self, traces: set[str], sessions: set[str]) -> Iterator[Row]:
         """The list takes one trace or one session, so for a whole project it is asked by time."""
-        queries: list[Row] = [{"traceId": trace} for trace in sessions]
-        queries += [{"sessionId": session} for session in sorted(set(sessions.values()) - {""})]
-        if sessions and not self._selection.traces and not self._selection.sessions:
-            began = min(self._store.read(trace).first_activity for trace in sessions)
-            queries = [{"fromTimestamp": datetime.fromtimestamp(began, UTC) - INGESTION_DELAY}]
-        pages = (page for query in queries for page in self._client.pages_by_number("v2/scores", **query))
-        # Each score once, even from a server that predates a parameter and ignores it.
-        return iter({score["id"]: score for page in pages for score in page}.values())
+        if traces and not self._selection.traces and not self._selection.sessions:
+            began = min(self._known[trace].first_activity for trace in traces)
+            yield from self._scores_since(datetime.fromtimestamp(began, UTC) - INGESTION_DELAY)
+            return
+        for key, ids in (("traceId", traces), ("sessionId", sessions)):
+            for each in sorted(ids):
+                yield from chain.from_iterable(self._client.pages_by_number("v2/scores", **{key: each}))
+
+    def _scores_since(self, time: datetime) -> Iterator[Row]:
+        return chain.from_iterable(self._client.pages_by_number("v2/scores", fromTimestamp=time))
 
     def _selected(self) -> Iterator[Row]:
         """Traces without their content, newest first."""
