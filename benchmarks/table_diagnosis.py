@@ -17,7 +17,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from tracetui.model import TableSettings
-from tracetui.tables.diagnose.doctor import diagnose
+from tracetui.tables.diagnose.diagnosis import diagnose
 from tracetui.tables.load.source import open_source
 from tracetui.tables.replay.recorded import Recorded
 from tracetui.tables.replay.replayer import Replay

@@ -4,14 +4,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tracetui.analysis.sql_text import is_write, runs_query, sql_of
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Config, Finding, TableSettings, ToolCall
 from tracetui.model.files import InputError
+from tracetui.tables.diagnose.diagnosis import Diagnosis, examine
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
-from tracetui.tables.diagnose.doctor import Diagnosis, examine
 from tracetui.tables.load.source import Source, fitted, open_source
 from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.funnel import Stage, stages
@@ -25,8 +25,7 @@ from tracetui.tables.suvvy_settings import LABELS, Flag, Platform, platform_of, 
 _STAGE_SECONDS = 2.0
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Setting:
+class Setting(NamedTuple):
     column: str
     flag: Flag
     is_on: bool
@@ -113,12 +112,9 @@ def describe_call(
 
 def _setting(diagnosis: Diagnosis, column: str, flag: Flag) -> Setting:
     value = getattr(diagnosis.settings.columns.get(column), flag, None)
-    setting = Setting(column=column, flag=flag, is_on=bool(value), origin="config")
-    if (column, flag) in diagnosis.noticed:
-        return replace(setting, origin="notice")
-    if (column, flag) in diagnosis.inferred:
-        return replace(setting, origin="result")
-    return replace(setting, origin="assumed") if value is None else setting
+    if (column, flag) in diagnosis.shown:
+        return Setting(column, flag, bool(value), "notice" if (column, flag) in diagnosis.noticed else "result")
+    return Setting(column, flag, bool(value), "assumed" if value is None else "config")
 
 
 def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (), trace_format: str = "") -> Bench:
@@ -134,7 +130,7 @@ def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (
     source = _source(binding.settings, sql, diagnosis.table_name)
     settings = fitted(binding.settings, source)
     return Bench(
-        settings=switched_where_unset(settings, {**diagnosis.noticed, **diagnosis.inferred}),
+        settings=switched_where_unset(settings, diagnosis.shown),
         table_name=diagnosis.table_name,
         tool=call.name,
         sql=sql,

@@ -14,7 +14,7 @@ from tracetui.model import Config, Finding, Severity, TableSettings
 from tracetui.model.files import InputError
 from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.fix import as_note
-from tracetui.tables.diagnose.doctor import diagnose
+from tracetui.tables.diagnose.diagnosis import diagnose
 from tracetui.tables.load.source import fitted, open_source
 from tracetui.tables.load.sqlite_file import is_sqlite
 from tracetui.tables.load.table import load_table, version_of

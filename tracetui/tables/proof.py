@@ -15,8 +15,8 @@ from tracetui.model.files import InputError
 from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.outcomes import mismatch
 from tracetui.tables.causes.values import absent, typo
+from tracetui.tables.diagnose.diagnosis import Diagnosis
 from tracetui.tables.diagnose.dialogue_calls import diagnose_call
-from tracetui.tables.diagnose.doctor import Diagnosis
 from tracetui.tables.load.source import Source, open_source
 from tracetui.tables.replay.binding import Binder
 from tracetui.tables.replay.recorded import COMPARED_ROWS, Recorded, recorded_of
@@ -142,7 +142,7 @@ def asked_from(source: Source, sql: str, recorded: Recorded, diagnosis: Diagnosi
         platform=platform,
         before=recorded.with_columns(outcome.columns) if is_fixed_since else replayed,
         has_failed=has_failed,
-        shown={**diagnosis.noticed, **diagnosis.inferred},
+        shown=diagnosis.shown,
         is_fixable=is_fixed_since or not outcome.has_rows or _compares_text_as_number(replay.read(sql), replay),
         is_absent=bool(rules & {absent.DOC.name, typo.DOC.name}) and not any(f.cure for f in diagnosis.findings),
     )

@@ -9,7 +9,7 @@ from sqlglot import exp
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.matches import MAX_LISTED, Match
-from tracetui.tables.causes.quoting import located, shown
+from tracetui.tables.causes.quoting import shown
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Edit, SqlQuery
 from tracetui.tables.suvvy_settings import Switches
@@ -82,9 +82,8 @@ def match_fix(
 
 def missed(match: Match, cells: Sequence[str], why: Phrase, show: Callable[[str], str] = shown) -> Phrase:
     """The usual message: which cell the value missed, and then why."""
-    where = located(match.column, cells if match.is_dead else cells[:1]) | {"cell": show(cells[0])}
-    which = phrase("table.missed" if match.is_dead else "table.missed-some", written=show(match.text), **where)
-    return sentences(which, why)
+    facts = match.facts(cells if match.is_dead else cells[:1]) | {"cell": show(cells[0]), "written": show(match.text)}
+    return sentences(phrase("table.missed" if match.is_dead else "table.missed-some", **facts), why)
 
 
 def finding(

@@ -57,9 +57,8 @@ def _headers(table: Table) -> Iterator[Finding]:
     # A header that is a year, or a date above numbers, is a name. One like the cells below it is data.
     like_data = [column for column in table.columns if _is_like_its_cells(column)]
     if like_data and len(like_data) * 2 >= sum(c.numbers is not None and any(c.cells) for c in table.columns):
-        message = phrase(
-            "table-header.missing", table=table.name, row=table.header_row, cell=shown(like_data[0].header)
-        )
+        cell = shown(like_data[0].header)
+        message = phrase("table-header.missing", table=table.name, row=table.header_row, cell=cell)
         yield finding(HEADER, message, advice=phrase("table-header.add"))
         return
     outside: list[str] = []
@@ -88,11 +87,10 @@ def _second_header(table: Table) -> Iterator[Finding]:
     if len(table.row_numbers) < 3:
         return
     numeric = [column for column in table.columns if any(column.cells[1:20]) and _are_numbers(column.cells[1:20])]
-    if numeric and not any(column.cells[0] and _are_numbers(column.cells[:1]) for column in numeric):
-        words = [column.cells[0] for column in numeric if column.cells[0]]
-        if words:
-            message = phrase("table-header.second", row=table.row_numbers[0], table=table.name, cell=shown(words[0]))
-            yield finding(HEADER, message, advice=phrase("table-header.keep-one"))
+    tops = [column.cells[0] for column in numeric if column.cells[0]]
+    if tops and not any(_are_numbers([cell]) for cell in tops):
+        message = phrase("table-header.second", row=table.row_numbers[0], table=table.name, cell=shown(tops[0]))
+        yield finding(HEADER, message, advice=phrase("table-header.keep-one"))
 
 
 @lru_cache(maxsize=16)
@@ -109,10 +107,8 @@ def _totals(table: Table) -> Iterator[Finding]:
     for column in (each for each in table.columns if each.name == name):
         rows = [row for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell in labels]
         facts = {"row": rows[0], "table": table.name, "cell": shown(labels[0])}
-        if rows[1:]:
-            yield finding(TOTAL, phrase("table-total-row.several", count=len(rows) - 1, **facts))
-        else:
-            yield finding(TOTAL, phrase("table-total-row.one", **facts))
+        key = "table-total-row.several" if rows[1:] else "table-total-row.one"
+        yield finding(TOTAL, phrase(key, count=len(rows) - 1, **facts))
 
 
 def unfit_for_suvvy(table: Table) -> Finding | None:
@@ -133,18 +129,16 @@ def _rows(table: Table) -> Iterator[Finding]:
     header = tuple(column.header for column in table.columns)
     distinct = set(rows)
     if header in distinct and len(header) > 1:
-        row = table.row_numbers[rows.index(header)]
-        yield finding(SCATTERED, phrase("table-scattered-cells.header", row=row, table=table.name))
+        number = table.row_numbers[rows.index(header)]
+        yield finding(SCATTERED, phrase("table-scattered-cells.header", row=number, table=table.name))
     if len(distinct) == len(rows) or len(header) == 1:
         return
     first: dict[tuple[str, ...], int] = {}
-    copy, original = next(
-        (n, first[row]) for n, row in zip(table.row_numbers, rows, strict=True) if first.setdefault(row, n) != n
-    )
-    count = len(rows) - len(distinct)
-    yield finding(
-        DUPLICATES, phrase("table-duplicate-rows.found", table=table.name, count=count, copy=copy, original=original)
-    )
+    for number, row in zip(table.row_numbers, rows, strict=True):
+        if first.setdefault(row, number) != number:
+            facts = {"count": len(rows) - len(distinct), "copy": number, "original": first[row]}
+            yield finding(DUPLICATES, phrase("table-duplicate-rows.found", table=table.name, **facts))
+            return
 
 
 def _numbers(table: Table, column: Column) -> Iterator[Finding]:
@@ -159,6 +153,5 @@ def _numbers(table: Table, column: Column) -> Iterator[Finding]:
     words = {cell for cell in set(column.cells) if _WORD.search(cell) and not _TOTAL.fullmatch(cell)}
     cells = zip(table.row_numbers, column.cells, strict=True)
     if places := [phrase("table-mixed-column.cell", cell=shown(cell), row=row) for row, cell in cells if cell in words]:
-        yield finding(
-            WORDS, phrase("table-mixed-column.found", column=column.name, cells=listed(places, 3)), column=column.name
-        )
+        message = phrase("table-mixed-column.found", column=column.name, cells=listed(places, 3))
+        yield finding(WORDS, message, column=column.name)

@@ -7,7 +7,7 @@ from tracetui.locale import Phrase, phrase
 from tracetui.model import one_line
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.sql.parsing import SqlNode, to_sql
-from tracetui.tables.sql.scopes import Origin
+from tracetui.tables.sql.scopes import StoredColumn
 
 _WIDTH = 70
 _ODD_SPACES = re.compile(r"^ +| +$| {2,}|[^\S ]|[\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -50,7 +50,7 @@ def names(columns: Sequence[str], most: int = 12) -> list[Phrase | str]:
     return listed(["`" + name.replace("\n", "↵") + "`" for name in columns], most)
 
 
-def named(origin: Origin) -> str:
+def named(origin: StoredColumn) -> str:
     return f"{origin.table}.{origin.column}"
 
 

@@ -7,14 +7,14 @@ from tracetui.tables.causes.joins import one_to_many, wrong_key
 from tracetui.tables.causes.names import ambiguous, outer_column, unknown_column, unknown_table
 from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
 from tracetui.tables.causes.traps import arbitrary_row, division, nulls, sheet_rows
-from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wording, wrong_column
+from tracetui.tables.causes.values import absent, customer_words, letter_case, partial, typo, whitespace, wrong_column
 
 DOCS = (
     letter_case.DOC,
     partial.DOC,
     whitespace.DOC,
     typo.DOC,
-    wording.DOC,
+    customer_words.DOC,
     date_format.DOC,
     text_number.DOC,
     wrong_column.DOC,

@@ -14,7 +14,7 @@ from tracetui.model.files import InputError
 from tracetui.tables.causes.fix import finding, with_evidence
 from tracetui.tables.causes.outcomes import not_run
 from tracetui.tables.causes.values import typo
-from tracetui.tables.diagnose.doctor import Diagnosis, diagnose
+from tracetui.tables.diagnose.diagnosis import Diagnosis, diagnose
 from tracetui.tables.diagnose.unverified import Witness
 from tracetui.tables.load.source import open_source
 from tracetui.tables.replay.binding import Binder, TableBinding, configured

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from tracetui.tables.causes.fix import Cost, Fix
 from tracetui.tables.causes.formats import date_format, text_number
 from tracetui.tables.causes.matches import Match, matches_in
-from tracetui.tables.causes.values import absent, letter_case, partial, typo, whitespace, wording, wrong_column
+from tracetui.tables.causes.values import absent, customer_words, letter_case, partial, typo, whitespace, wrong_column
 from tracetui.tables.replay.recorded import is_blank_row
 from tracetui.tables.replay.replayer import Replay, Replayed
 from tracetui.tables.sql.parsing import SqlQuery
@@ -23,7 +23,7 @@ _FIXES = (
     partial.fixes,
 )
 _COLUMN_FIXES = (text_number.column_fixes, date_format.dates_in_order, date_format.times_in_order)
-_GUESSES = (wording.guesses, typo.guesses, wrong_column.guesses, partial.guesses, absent.guesses)
+_GUESSES = (customer_words.guesses, typo.guesses, wrong_column.guesses, partial.guesses, absent.guesses)
 _Choices: TypeAlias = list[tuple[int, Fix | None]]
 """What may be done about one thing, with its cost, cheapest first. None leaves it as it is."""
 _MOST_TRIALS = 60

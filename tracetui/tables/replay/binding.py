@@ -18,7 +18,7 @@ from tracetui.model.files import InputError
 from tracetui.tables.load.source import copies, newest, original_name
 from tracetui.tables.load.sqlite_file import ENDINGS, open_sqlite
 from tracetui.tables.load.table import TableVersion, column_names, load_table, other_sheets, texts_in, version_of
-from tracetui.tables.replay.keys import name_stems
+from tracetui.tables.replay.foreign_keys import name_stems
 from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.sql.parsing import SqlQuery, parse, parse_any, tables_named, unknown_columns
 from tracetui.tables.sql.schema import TABLE_NAME

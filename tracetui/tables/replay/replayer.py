@@ -11,12 +11,12 @@ from tracetui.model import TableSettings, fleeting
 from tracetui.model.files import InputError
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.load.source import Source, fitted
-from tracetui.tables.replay.keys import Keys, keys_of
+from tracetui.tables.replay.foreign_keys import Keys, keys_of
 from tracetui.tables.replay.recorded import is_blank_row, same_rows
 from tracetui.tables.replay.view import ViewTable, view_of
 from tracetui.tables.sql.engine import KEPT_ROWS, SqlResult
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, query_of, table_names
-from tracetui.tables.sql.scopes import Origin, Scopes
+from tracetui.tables.sql.scopes import Scopes, StoredColumn
 from tracetui.tables.sql.selects import aggregates_of, rows_of, standalone
 from tracetui.tables.suvvy_settings import Flag, Platform, Switches, is_switched_on, rewrite, switched
 
@@ -102,14 +102,14 @@ class Replay:
     def tables_in(self, query: SqlQuery) -> list[ViewTable]:
         return [table for name in table_names(query.tree) if (table := self.view.table(name))]
 
-    def origin(self, node: SqlNode) -> Origin | None:
+    def origin(self, node: SqlNode) -> StoredColumn | None:
         """The stored column that a name in a query stands for."""
         return self.scopes(node).origin(node)
 
     def cells(self, node: SqlNode) -> Cells | None:
         return self.cells_at(self.origin(node))
 
-    def cells_at(self, origin: Origin | None) -> Cells | None:
+    def cells_at(self, origin: StoredColumn | None) -> Cells | None:
         return self.view.tables[origin.table].cells(origin.column) if origin else None
 
     def cells_near(self, column: Cells, text: str) -> Cells:
@@ -125,7 +125,7 @@ class Replay:
         return list(dict.fromkeys(filter(None, map(self.cells, used))))
 
     def uses_of(self, column: Cells, query: SqlQuery) -> list[exp.Column]:
-        origin = Origin(column.table, column.name)
+        origin = StoredColumn(column.table, column.name)
         return [n for n in query.nodes() if isinstance(n, exp.Column) and self.origin(n) == origin]
 
     def run(self, query: SqlQuery) -> Replayed:

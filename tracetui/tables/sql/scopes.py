@@ -12,7 +12,7 @@ from sqlglot.optimizer.scope import Scope, traverse_scope
 from tracetui.tables.sql.parsing import ROW_IDS, SqlNode, column_node, name_key
 
 
-class Origin(NamedTuple):
+class StoredColumn(NamedTuple):
     """A column of a stored table."""
 
     table: str
@@ -28,7 +28,7 @@ class Relation:
     select: exp.Select
     table: str | None
     """The stored table, as the database spells it."""
-    columns: Mapping[bytes, Origin | None]
+    columns: Mapping[bytes, StoredColumn | None]
     """By `name_key`. None for a column that the query computes."""
     is_open: bool = False
     """Its columns are not known."""
@@ -94,7 +94,7 @@ class Scopes:
         visible = (relation for select in self._visible_from(column) for relation in self.relations(select))
         return next((relation for relation in visible if _same(relation.alias, column.table)), None)
 
-    def origin(self, node: SqlNode) -> Origin | None:
+    def origin(self, node: SqlNode) -> StoredColumn | None:
         owner = self.owner(node) if isinstance(node, exp.Column) else None
         return owner.columns.get(name_key(node.name)) if owner else None
 
@@ -129,14 +129,16 @@ class Scopes:
             inner = next((source.expression for source in defined if isinstance(source, Scope)), None)
             if inner is None and (stored := self._tables.get(name_key(node.name))):
                 name, columns = stored
-                return Relation(alias, node, select, name, {name_key(each): Origin(name, each) for each in columns})
+                return Relation(
+                    alias, node, select, name, {name_key(each): StoredColumn(name, each) for each in columns}
+                )
         definition = inner.find_ancestor(exp.CTE, exp.Subquery) if inner else None
         if definition and definition.alias_column_names:
             return Relation(alias, node, select, None, dict.fromkeys(map(name_key, definition.alias_column_names)))
         outputs = dict(self._outputs(inner))
         return Relation(alias, node, select, None, outputs, is_open=b"*" in outputs)
 
-    def _outputs(self, query: SqlNode | None) -> Iterator[tuple[bytes, Origin | None]]:
+    def _outputs(self, query: SqlNode | None) -> Iterator[tuple[bytes, StoredColumn | None]]:
         """`*` stands for columns that are not known."""
         if isinstance(query, exp.SetOperation):
             yield from ((key, None) for key, _ in self._outputs(query.this.unnest()))

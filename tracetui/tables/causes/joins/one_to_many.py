@@ -14,7 +14,7 @@ from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins.routes import fixed_by
 from tracetui.tables.causes.quoting import quoted
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, is_null, other_than, query_of
+from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, copied, is_null, other_than, query_of
 from tracetui.tables.sql.scopes import Relation, clause_of
 from tracetui.tables.sql.selects import aggregates_of, conditions_of, filters_of, group_keys, joins_in, rows_of
 
@@ -122,7 +122,7 @@ def _as_exists(draft: Draft, moved: list[Relation], replay: Replay) -> bool:
     outer = [each for each in moved if each.join and each.join.side]
     if outer and (len(outer) < len(moved) or any(clause_of(each) == "where" for each in inside)):
         return False
-    inner = exp.select("1").from_(moved[0].node.copy()).where(*(each.copy() for each in inside))
+    inner = exp.select("1").from_(moved[0].node.copy()).where(*copied(inside))
     inner.set("joins", [exp.Join(this=each.node.copy()) for each in moved[1:]])
     return _without(draft, moved, [] if outer else [exp.Exists(this=inner)], replay)
 

@@ -11,10 +11,10 @@ from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins import routes
 from tracetui.tables.causes.joins.routes import Pairing
 from tracetui.tables.causes.quoting import named, quoted
-from tracetui.tables.replay.keys import NEARLY_ALL
+from tracetui.tables.replay.foreign_keys import NEARLY_ALL
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Draft, SqlQuery, table_node
-from tracetui.tables.sql.scopes import Origin, Relation
+from tracetui.tables.sql.scopes import Relation, StoredColumn
 from tracetui.tables.sql.selects import conditions_of, joins_in, rows_of
 
 DOC = RuleDoc("sql-join-key", Severity.ERROR)
@@ -47,7 +47,7 @@ def _joins_by_key(pairing: Pairing, relations: set[Relation], replay: Replay) ->
     return is_same and a is not None and b is not None and replay.keys.are_linked(a, b)
 
 
-def _are_unlike(pairing: Pairing, a: Origin, b: Origin, replay: Replay) -> bool:
+def _are_unlike(pairing: Pairing, a: StoredColumn, b: StoredColumn, replay: Replay) -> bool:
     """Keys of different things, whose numbers coincide by chance. Other columns may be an undeclared link."""
     keys = replay.keys
     if keys.is_key(a) and keys.is_key(b):
@@ -63,12 +63,12 @@ def _are_unlike(pairing: Pairing, a: Origin, b: Origin, replay: Replay) -> bool:
     return (keys.is_key(key) or not is_exclusion) and _in_common(a, b, replay) == 0
 
 
-def _in_common(a: Origin, b: Origin, replay: Replay) -> int | None:
+def _in_common(a: StoredColumn, b: StoredColumn, replay: Replay) -> int | None:
     own, other = (exp.select(exp.column(each.column, quoted=True)).from_(table_node(each.table)) for each in (a, b))
     return replay.count(own.where(exp.In(this=own.selects[0].copy(), query=other.subquery())))
 
 
-def _shared(a: Origin, b: Origin, replay: Replay) -> Phrase | None:
+def _shared(a: StoredColumn, b: StoredColumn, replay: Replay) -> Phrase | None:
     if any(replay.view.tables[each.table].is_large for each in (a, b)):
         return None  # The time is better spent on the repair, whose rows are evidence too.
     count, paired = replay.view.tables[a.table].row_count, _in_common(a, b, replay)

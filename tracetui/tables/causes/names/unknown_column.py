@@ -13,11 +13,11 @@ from tracetui.tables.causes.clauses import pre_query, syntax
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins import routes
 from tracetui.tables.causes.quoting import named, names, shown
-from tracetui.tables.replay.keys import name_stems
+from tracetui.tables.replay.foreign_keys import name_stems
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.replay.view import ViewTable
 from tracetui.tables.sql.parsing import Draft, SqlQuery, column_node, name_key
-from tracetui.tables.sql.scopes import Origin, Relation
+from tracetui.tables.sql.scopes import Relation, StoredColumn
 from tracetui.text.likeness import Ignoring, respell
 from tracetui.text.words import words
 
@@ -37,7 +37,7 @@ class Meant(NamedTuple):
 
 class _Candidate(NamedTuple):
     fit: float
-    origin: Origin
+    origin: StoredColumn
     start: Relation
     route: routes.Route = ()
 
@@ -162,7 +162,7 @@ def _candidates(uses: list[exp.Column], replay: Replay) -> Iterator[_Candidate]:
             places.append((replay.view.tables[relation.table], relation, (), 8 * (wanted not in (None, relation))))
         else:
             fits = ((fuzz.ratio(use.name.lower(), key.decode()), key.decode()) for key in relation.columns)
-            yield from (_Candidate(fit - 5, Origin(relation.alias, name), relation) for fit, name in fits)
+            yield from (_Candidate(fit - 5, StoredColumn(relation.alias, name), relation) for fit, name in fits)
     for table in replay.view.tables.values():
         is_absent = all(table.name != each.table for each in relations)
         if is_absent and (way := routes.best_route(replay, relations, table.name)):
@@ -174,7 +174,7 @@ def _candidates(uses: list[exp.Column], replay: Replay) -> Iterator[_Candidate]:
             cells = table.cells(name) if values and replay.has_time else None
             if cells and values[0] in cells.respelled(Ignoring.CASE):
                 fit = min(fit + _LEAST_LIKENESS + distance, 125 + fit / 10)
-            yield _Candidate(fit - distance, Origin(table.name, name), start, route)
+            yield _Candidate(fit - distance, StoredColumn(table.name, name), start, route)
 
 
 def likeness(written: str, name: str, table: ViewTable, written_table: str = "") -> float:

@@ -11,7 +11,7 @@ from tracetui.tables.causes.clauses import syntax
 from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.names.unknown_column import likeness
 from tracetui.tables.causes.quoting import names
-from tracetui.tables.replay.keys import name_stems
+from tracetui.tables.replay.foreign_keys import name_stems
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.replay.view import ViewTable
 from tracetui.tables.sql.parsing import Draft, SqlQuery, identifier, name_key, table_names

@@ -9,7 +9,7 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import some_cells
-from tracetui.tables.causes.values import wording
+from tracetui.tables.causes.values import customer_words
 from tracetui.tables.suvvy_settings import Flag
 from tracetui.text.likeness import Ignoring, fragment, has_word, stem
 from tracetui.text.words import words as word_list
@@ -104,7 +104,7 @@ def _shortened(match: Match, words: list[str], keys: dict[str, str]) -> Iterator
     if cells:
         cells.sort(key=len)
         message = phrase("sql-partial.other-endings", **match.facts(cells))
-        yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=wording.DOC.text("advice"))
+        yield match_fix(DOC, match, cells, Cost.LOOSE_WORDS + 1, message, advice=customer_words.DOC.text("advice"))
 
 
 def _has_form(cell: str, wanted: str) -> bool:

@@ -15,7 +15,7 @@ from tracetui.model import Finding, RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import shown
-from tracetui.tables.causes.values import wording
+from tracetui.tables.causes.values import customer_words
 from tracetui.tables.causes.values.sounds import by_ear, is_latin
 from tracetui.text.dates import read_date
 from tracetui.text.likeness import Ignoring, fragment, has_word, respell, stem
@@ -176,7 +176,7 @@ def _edited(match: Match, near: _Near, is_inside: bool, extra_cost: int = 0) -> 
     cost = extra_cost + (Cost.ONE_EDIT if distance == 1 else Cost.MORE_EDITS)
     if stem(match.text) == stem(meant) and " " not in match.text:  # «Москве» for «Москва» is nobody's slip.
         detail = phrase("sql-typo.other-form", meant=shown(meant))
-        fix = _fix(match, cells, cost, meant, is_inside, detail, wording.DOC.text("advice"))
+        fix = _fix(match, cells, cost, meant, is_inside, detail, customer_words.DOC.text("advice"))
         return replace(fix, finding=replace(fix.finding, mistyped=None))
     key = "sql-typo.apart" if meant == cells[0] else "sql-typo.apart-from"
     return _fix(match, cells, cost, meant, is_inside, phrase(key, meant=shown(meant), count=distance))

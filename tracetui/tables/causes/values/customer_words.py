@@ -92,10 +92,8 @@ def _for_phrase(match: Match, text: str) -> Iterator[Fix]:
     why = [_why(word, likeness, like, cells[0]) for word, (likeness, like) in wanted.items() if likeness]
     why += [phrase("sql-wording.extra", words=list(map(shown, left_out)))] if left_out else []
     message = missed(match, cells, sentences(*why) if why else phrase("sql-wording.order"))
-    if worst == _Likeness.SOUND:
-        advice = phrase("sql-wording.add-synonyms", column=match.column.name, written=shown(text))
-    else:
-        advice = DOC.text("advice")
+    add_synonyms = phrase("sql-wording.add-synonyms", column=match.column.name, written=shown(text))
+    advice = add_synonyms if worst == _Likeness.SOUND else None
     cost = {_Likeness.SOUND: Cost.OTHER_COLUMN + 1, _Likeness.SLIP: Cost.MORE_EDITS + 1}.get(worst, Cost.ONE_EDIT + 1)
     if not why:
         cost = Cost.LOOSE_WORDS + 1
@@ -179,15 +177,15 @@ def _heard(word: str, foreign: list[str]) -> set[str]:
     if len(word) <= 2:
         twins = {each for each in foreign if each.translate(LOOK_ALIKES) == word.translate(LOOK_ALIKES)}
         return twins or {each for each in foreign if len(each) <= len(word) and spoken(each) == spoken(word)}
-    likely = process.extract(word, foreign, scorer=fuzz.ratio, processor=by_ear, limit=_MOST_HEARD)
-    if len(foreign) <= 10 * _MOST_HEARD:
-        likely = [(each, 0, 0) for each in foreign]
+    if len(foreign) > 10 * _MOST_HEARD:
+        nearest = process.extract(word, foreign, scorer=fuzz.ratio, processor=by_ear, limit=_MOST_HEARD)
+        foreign = [each for each, _, _ in nearest]
     if is_latin(word):
-        return {each for each, _, _ in likely if sounds_like(word, each)}
-    exact = {each for each, _, _ in likely if sounds_like(each, word)}
+        return {each for each in foreign if sounds_like(word, each)}
+    exact = {each for each in foreign if sounds_like(each, word)}
     # A brand is declined like any noun: «айфона», «тойоты».
     bare = re.sub("(?<=...)(?:[аеиуыюя]|[ое][вмй]|[ая]ми?|[ая]х)$", "", word)
-    return exact or {each for each, _, _ in likely if any(sounds_like(each, bare + end) for end in ("", "а"))}
+    return exact or {each for each in foreign if any(sounds_like(each, bare + end) for end in ("", "а"))}
 
 
 def _is_slip(written: str, word: str) -> bool:

@@ -45,8 +45,8 @@ class Diagnosis:
     """The ones that the query's conditions and ordering use."""
     noticed: Switches = field(default_factory=dict)
     """Settings shown by the platform's rewrite notice."""
-    inferred: Switches = field(default_factory=dict)
-    """Settings without which the replay does not give the recorded result."""
+    shown: Switches = field(default_factory=dict)
+    """Those, and the ones without which the replay does not give the recorded result."""
 
 
 def diagnose(settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = "") -> Diagnosis:
@@ -88,7 +88,7 @@ def examine(
         row_count=None if outcome.has_failed else outcome.count,
         columns=tuple(column.name for column in exam.replay.columns_in(exam.query) if platform.has_settings),
         noticed=exam.noticed,
-        inferred=exam.inferred,
+        shown={**exam.noticed, **exam.inferred},
     )
     return diagnosis, outcome
 

@@ -8,7 +8,7 @@ from sqlglot import exp
 from tracetui.analysis.sql_text import quoted_name
 from tracetui.tables.replay.view import View, ViewTable
 from tracetui.tables.sql.schema import Link
-from tracetui.tables.sql.scopes import Origin
+from tracetui.tables.sql.scopes import StoredColumn
 from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import folded, stem
 from tracetui.text.words import words
@@ -44,15 +44,15 @@ class Keys:
         referred = (link.to_columns for link in self.links if link.to == table and not link.is_declared)
         return self._view.tables[table].outline.key or next(referred, ())
 
-    def is_unique(self, origin: Origin) -> bool:
+    def is_unique(self, origin: StoredColumn) -> bool:
         """Whether a value names one row by design, and not by the chance of today's rows."""
         is_referred = any((link.to, link.to_columns) == (origin.table, (origin.column,)) for link in self.links)
         return is_referred or self.key_of(origin.table) == (origin.column,)
 
-    def is_key(self, origin: Origin) -> bool:
+    def is_key(self, origin: StoredColumn) -> bool:
         return origin in self._kinds or self.key_of(origin.table) == (origin.column,)
 
-    def are_linked(self, a: Origin, b: Origin) -> bool:
+    def are_linked(self, a: StoredColumn, b: StoredColumn) -> bool:
         """Whether they name the same things: one refers to the other, or both to a third."""
         return a == b or b in self._kinds.get(a, ())
 
@@ -71,7 +71,7 @@ class Keys:
     def hops(self, table: str) -> list[Link]:
         return [hop for link in self.links for hop in (link, link.backwards()) if hop.table == table]
 
-    def share_found(self, child: Origin, parent: Origin) -> float:
+    def share_found(self, child: StoredColumn, parent: StoredColumn) -> float:
         """How many of a sample of one column's values the other has."""
         cells = self._view.tables[child.table].cells(child.column)
         values = [value for value in cells.sample if len(value) < 100][:_TESTED_VALUES] if cells else []
@@ -81,11 +81,11 @@ class Keys:
         return found.count / len(values) if values else 0
 
     @cached_property
-    def _kinds(self) -> dict[Origin, set[Origin]]:
-        kinds: dict[Origin, set[Origin]] = {}
+    def _kinds(self) -> dict[StoredColumn, set[StoredColumn]]:
+        kinds: dict[StoredColumn, set[StoredColumn]] = {}
         for link in self.links:
             for own, other in zip(link.columns, link.to_columns, strict=True):
-                ends = Origin(link.table, own), Origin(link.to, other)
+                ends = StoredColumn(link.table, own), StoredColumn(link.to, other)
                 kind = {*ends, *kinds.get(ends[0], ()), *kinds.get(ends[1], ())}
                 kinds.update(dict.fromkeys(kind, kind))
         return kinds
@@ -111,7 +111,7 @@ class Keys:
             cells = parent.cells(column)
             is_unique = parent.outline.key == (column,) or (cells is not None and cells.is_unique)
             is_unseen = not parent.row_count and not table.row_count and parent.outline.key == (column,)
-            ends = Origin(table.name, name), Origin(parent.name, column)
+            ends = StoredColumn(table.name, name), StoredColumn(parent.name, column)
             if is_unseen or (is_unique and self.share_found(*ends) >= NEARLY_ALL):
                 yield Link(table.name, (name,), parent.name, (column,), is_declared=False)
 
