@@ -7,7 +7,7 @@ import random
 import pytest
 
 from tests.support import agent, call, run, user
-from tracetui.readers import long_lists
+from tracetui.readers.long_lists import scanning
 from tracetui.workspace.batch import load_each
 from tracetui.workspace.index import jobs
 from tracetui.workspace.index.cutting import list_pieces, pieces
@@ -24,7 +24,7 @@ def small_pieces(monkeypatch):
         monkeypatch.setattr(module, "PIECE_BYTES", 2000)
     monkeypatch.setattr(list_pieces, "FIRST_PIECE_BYTES", 500)
     monkeypatch.setattr(list_pieces, "_GLIMPSE_BYTES", (1000, 5000))
-    monkeypatch.setattr(long_lists, "WINDOW_BYTES", 600)
+    monkeypatch.setattr(scanning, "WINDOW_BYTES", 600)
 
 
 def chat(dice, number):

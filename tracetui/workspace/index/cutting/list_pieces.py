@@ -15,9 +15,9 @@ from tracetui.model.decoding import DAMAGED, UTF_8, decode, encoding_of
 from tracetui.model.files import InputError
 from tracetui.readers.files import Fault, Reading
 from tracetui.readers.format import MAX_DOCUMENT_BYTES
-from tracetui.readers.long_lists import LongList, find_long_list, list_open_at_end, list_open_at_start
+from tracetui.readers.long_lists.scanning import LongList, find_long_list, list_open_at_end, list_open_at_start
+from tracetui.readers.long_lists.wrapper import Wrapper
 from tracetui.readers.values import ITEMS_TO_SAMPLE
-from tracetui.readers.wrapper import Wrapper
 from tracetui.workspace.index.cutting.pieces import (
     FIRST_PIECE_BYTES,
     PIECE_BYTES,

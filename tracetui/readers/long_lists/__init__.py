@@ -1,0 +1,1 @@
+"""A JSON list that is too long to hold in memory: where its records are, and how to read a few of them."""
