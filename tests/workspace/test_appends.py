@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests.readers.coding.samples import CLAUDE, CLAUDE_SUB_AGENT
@@ -5,7 +7,7 @@ from tests.readers.documents import write_lines
 from tests.support import user
 from tracetui.workspace.index.index import Index
 from tracetui.workspace.index.state import file_state
-from tracetui.workspace.scan import scan
+from tracetui.workspace.scan import Stamp, scan
 
 
 def summaries(index, folder):
@@ -30,6 +32,18 @@ def test_an_edit_of_the_same_length_is_seen_beside_an_append(tmp_path, monkeypat
     monkeypatch.setattr(file_state.time, "monotonic", lambda: float("inf"))
     titles = {summary.title for summary in summaries(index, tmp_path)}
     assert ("Replaced now" in titles, len(titles)) == (True, 401)
+
+
+def test_two_edits_within_a_slow_clocks_tick_are_both_seen(tmp_path, monkeypatch):
+    second = time.time_ns() // 10**9 * 10**9
+    monkeypatch.setattr(Stamp, "of", classmethod(lambda cls, status: cls(second, status.st_size, 1, second)))
+    monkeypatch.setattr(time, "time_ns", lambda: second)
+    index = Index()
+    for title in ("One", "Two"):
+        write_lines(tmp_path / "log.jsonl", {"messages": user(title)})
+        summaries(index, tmp_path)
+    monkeypatch.setattr(time, "monotonic", lambda: float("inf"))
+    assert [summary.title for summary in summaries(index, tmp_path)] == ["Two"]
 
 
 def test_a_sub_agents_file_joins_its_session_as_it_comes_and_goes(tmp_path):

@@ -145,6 +145,28 @@ def test_only_what_changed_is_read_again(tmp_path, examined):
     assert read_again(examined, "check", ".") == ["b.json"]
 
 
+@pytest.mark.parametrize("edited", ["a.json", "log.jsonl", "list.json", "shops.csv"])
+def test_an_edit_that_leaves_the_stamp_as_it_was_is_seen(tmp_path, monkeypatch, examined, edited):
+    """As on Windows, where a stamp has the time of creation."""
+    stamp = classmethod(lambda cls, status: cls(status.st_mtime_ns, status.st_size, status.st_ino, 1))
+    monkeypatch.setattr(scan.Stamp, "of", stamp)
+    monkeypatch.setattr(scan, "KEEPS_TIME_OF_CHANGE", False)
+    monkeypatch.setattr(pieces, "FIRST_PIECE_BYTES", 500)
+    monkeypatch.setattr(jobs, "PIECE_BYTES", 500)
+    texts = [chat_text(*querying("SELECT * FROM data WHERE city = 'paris'"), id=number) for number in range(30)]
+    files = {"a.json": texts[0], "log.jsonl": "\n".join(texts), "list.json": f"[{', '.join(texts)}]"}
+    for name, text in (files | {"shops.csv": "name,city\nOne,Paris\n"}).items():
+        (tmp_path / name).write_text(text)
+    before = settled("check", ".", "--json")
+    assert read_again(examined, "check", ".", "--json") == []
+    path = tmp_path / edited
+    status = path.stat()
+    path.write_text(path.read_text().replace("aris", "arma", 2))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert read_again(examined, "check", ".", "--json") == ([edited] if edited in files else sorted(files))
+    assert settled("check", ".", "--json") != before
+
+
 def test_a_file_that_could_change_within_the_same_tick_is_not_kept(tmp_path, monkeypatch, examined):
     chat(tmp_path / "a.json", *FAILED)
     with monkeypatch.context() as patch:

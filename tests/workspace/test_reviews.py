@@ -147,6 +147,30 @@ def test_another_run_in_the_same_place_is_not_reviewed(tmp_path):
         assert verdicts(tmp_path) == [""]
 
 
+def shown(data):
+    picture = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{data}"}}
+    return [{"role": "user", "content": [{"type": "text", "text": "What is this?"}, picture]}]
+
+
+def test_a_rerun_with_the_same_words_about_another_picture_is_not_reviewed(tmp_path):
+    chat(tmp_path / "a.json", shown("AAAA"), agent("A cat."))
+    mark(tmp_path, "a.json")
+    chat(tmp_path / "a.json", shown("AAAA"), agent("A cat."), exported="again")
+    assert verdicts(tmp_path) == ["bad"]
+    chat(tmp_path / "a.json", shown("BBBB"), agent("A cat."))
+    assert verdicts(tmp_path) == [""]
+
+
+def test_a_review_that_several_dialogues_fit_is_reported(tmp_path):
+    first = chat(tmp_path / "a.json", OPENING)
+    mark(tmp_path, "a.json")
+    first.unlink()
+    chat(tmp_path / "b.json", OPENING, MORE)
+    chat(tmp_path / "c.json", OPENING, OTHER)
+    assert verdicts(tmp_path) == ["", ""]
+    assert "a.json: its review is not shown" in run("list", tmp_path).stderr
+
+
 def test_it_is_seen_from_the_folder_above_and_below(tmp_path):
     chat(tmp_path / "may" / "a.json", OPENING)
     mark(tmp_path / "may", "a.json")

@@ -23,6 +23,7 @@ _CASE_ENDINGS = (".case.yaml", ".case.yml")
 _DOWNLOAD_ENDINGS = (".crdownload", ".part", ".download")
 _NEVER_TRACE_ENDINGS = (".baseline.json", ".tar.gz")
 _TOOLING_FOLDERS = {"node_modules", "__pycache__", "site-packages", "__MACOSX"}
+KEEPS_TIME_OF_CHANGE = os.name != "nt"
 TICK_NS = 50 * 10**6
 _COARSE_TICK_NS = 3 * 10**9  # FAT counts in twos of seconds
 _SAVED_PAGE_FOLDER = re.compile(r"(.+)[_.]files")
@@ -47,6 +48,16 @@ class Stamp(NamedTuple):
     def of(cls, status: os.stat_result) -> "Stamp":
         # A named tuple's own constructor is Python code, which a huge folder's first frame would wait for.
         return tuple.__new__(cls, (status.st_mtime_ns, status.st_size, status.st_ino, status.st_ctime_ns))
+
+    @property
+    def is_coarse(self) -> bool:
+        """Whether it is from a file system with a slow clock, such as FAT, which keeps no time of change either."""
+        return not self.changed_ns % 10**7
+
+    @property
+    def shows_every_edit(self) -> bool:
+        """Otherwise an edit can keep the size, set the time of modification back, and leave the same stamp."""
+        return KEEPS_TIME_OF_CHANGE and not self.is_coarse
 
     def is_settled(self, now_ns: int) -> bool:
         """Whether the file system's clock has ticked since, so that another edit would give another stamp."""

@@ -11,7 +11,7 @@ from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.scan import Listing, Stamp, scan, stamp_of
 
-Stamps = tuple[Stamp | None, ...]
+Stamps = tuple[tuple[Path, Stamp | None], ...]
 Stage = Callable[[DialogueSummary, Dialogue, "Setup"], DialogueSummary]
 """Adds to a summary. It runs in a worker, so it must be a module's own function."""
 
@@ -95,4 +95,4 @@ def _with_tables(config: Config, listing: Listing) -> Config:
 
 
 def stamps_of(files: list[Path]) -> Stamps:
-    return tuple(map(stamp_of, files))
+    return tuple((file, stamp_of(file)) for file in files)

@@ -27,6 +27,8 @@ class Listed(NamedTuple):
     """The file that holds a later export of it."""
     is_stale: bool = False
     """Its file is now half-written or broken; this is the last good view."""
+    short_path: str = ""
+    """Only if other files have its file's name: its path from the folder that they share."""
 
     @property
     def id(self) -> str:

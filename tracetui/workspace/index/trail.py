@@ -2,10 +2,10 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tracetui.model import Dialogue, Event, Handoff, LlmCall, Message, ToolCall, Value
+from tracetui.model import Dialogue, Event, Handoff, LlmCall, Message, Step, ToolCall, Value
 
 _NAMES_A_RUN = re.compile(
     r"(?i:(?:^|[\W_])(?:u?u?id|guid|task|trial|run|request|episode|attempt|seed|variant|model"
@@ -24,6 +24,8 @@ class Trail(NamedTuple):
     """Those that tell one run from another that went the same way."""
     witnesses: tuple[str, ...]
     """Signs that, if shared, show two dialogues without an id to be one."""
+    rest: int
+    """A checksum of what `said` and `results` leave out: attachments, calls' errors and sub-agents' work."""
 
     def continues(self, earlier: "Trail") -> bool:
         return self.said.startswith(earlier.said) and self.results.startswith(earlier.results)
@@ -49,7 +51,21 @@ def trail_of(dialogue: Dialogue) -> Trail:
                 # In a log of requests, a response that comes back in a later request is the same conversation.
                 is_request |= bool(step.history and step.response)
     witnesses = (call_id if _RANDOM_ID.search(call_id) else "", LOGGED_REQUEST if is_request else "")
-    return Trail(_checksums(said), _checksums(results), tuple(_details(dialogue.meta)), tuple(filter(None, witnesses)))
+    details, rest = tuple(_details(dialogue.meta)), zlib.crc32(_checksums([*_rest(dialogue.steps)]))
+    return Trail(_checksums(said), _checksums(results), details, tuple(filter(None, witnesses)), rest)
+
+
+def _rest(steps: Iterable[Step], *, is_inside: bool = False) -> Iterator[str]:
+    for step in steps:
+        if isinstance(step, Message):
+            yield from [step.text] if is_inside else ()
+            # A link is signed anew for each export.
+            yield from (each.location if each.location.startswith("data:") else each.name for each in step.attachments)
+        elif isinstance(step, ToolCall):
+            yield from [f"{step.name}{step.arguments}", step.result_text or str(step.result)] if is_inside else ()
+            yield from [step.error] if step.status == "error" else ()
+        if step.steps and not (isinstance(step, ToolCall) and step.status == "unanswered"):  # or it may yet grow
+            yield from _rest(step.steps, is_inside=True)
 
 
 def _details(meta: dict[str, Value], prefix: str = "") -> Iterator[str]:

@@ -28,6 +28,7 @@ class Fingerprint(NamedTuple):
     said: str = ""
     answered: int = 0
     results: str = ""
+    rest: str = ""
     trace: str = ""
     identity: str = ""
     id: str = ""
@@ -40,6 +41,13 @@ class Fingerprint(NamedTuple):
     """The files of the other dialogues that would then have passed for it."""
     has_twin: bool = False
     """One of those was the same word for word."""
+
+
+class Placing(NamedTuple):
+    found: dict[int, list[str]]
+    """The reviews of each dialogue, by its index. Two people may each have begun one."""
+    undecided: dict[str, list[int]]
+    """For a review that several dialogues fit equally well, those."""
 
 
 class _Fit(NamedTuple):
@@ -75,26 +83,27 @@ def has_grown(known: Fingerprint, summary: DialogueSummary) -> bool:
     return len(summary.trail.said) > known.steps * _STEP and known.source != _source(summary)
 
 
-def find_again(reviews: Mapping[str, Sequence[Fingerprint]], dialogues: Sequence[Listed]) -> dict[int, list[str]]:
-    """The reviews of each dialogue, by its index. Two people may each have begun one."""
+def find_again(reviews: Mapping[str, Sequence[Fingerprint]], dialogues: Sequence[Listed]) -> Placing:
     fits = _fits(reviews, dialogues)
     listed_files = set(map(os.path.abspath, {each.summary.path for each in dialogues}))
     found: dict[int, list[str]] = {}
+    undecided = {}
     # Those that stayed where they were choose first.
-    for review in sorted(fits, key=lambda review: (any(fit.is_in_place for fit in fits[review]), max(fits[review])))[
-        ::-1
-    ]:
+    in_turn = sorted(fits, key=lambda review: (any(fit.is_in_place for fit in fits[review]), max(fits[review])))
+    for review in reversed(in_turn):
         certain = {fit.dialogue for fit in fits[review] if fit.is_same_run}
         likely = [fit for fit in fits[review] if _may_have_moved(fit, dialogues[fit.dialogue], found, listed_files)]
         best = max(likely, key=lambda fit: (fit.rank, fit.dialogue), default=None)
         # Of several that go on from the same words, nothing says which is the one.
         if best and (best.is_whole or best.is_in_place or len({fit.dialogue for fit in likely}) == 1):
             certain.add(best.dialogue)
+        elif best and not certain:
+            undecided[review] = sorted({fit.dialogue for fit in likely})
         later = {dialogues[index].replaced_by for index in certain}
         certain |= {fit.dialogue for fit in fits[review] if dialogues[fit.dialogue].summary.path in later}
         for index in certain:
             found.setdefault(index, []).append(review)
-    return found
+    return Placing(found, undecided)
 
 
 def _fits(reviews: Mapping[str, Sequence[Fingerprint]], dialogues: Sequence[Listed]) -> dict[str, list[_Fit]]:
@@ -145,6 +154,9 @@ def _continues(known: Fingerprint, now: Fingerprint, summary: DialogueSummary) -
     names = [(known.identity, now.identity), (known.call, now.call), (known.id, now.id)]
     # Where a platform names the dialogue, its details may be edited, and its times are in the exporter's zone.
     names += [] if known.identity else [(known.started, now.started)]
+    # With nothing to name it by, a run that says the same and no more must be the same in all else too.
+    if (known.steps, known.answered) == (now.steps, now.answered) and not any(before for before, _ in names):
+        names.append((known.rest, now.rest))
     return (
         known.steps > 0
         and known.said == _digest(summary.trail.said[: known.steps * _STEP])
@@ -177,6 +189,7 @@ def _as_it_is(listed: Listed) -> Fingerprint:
         said=_digest(trail.said),
         answered=len(trail.results) // _STEP,
         results=_digest(trail.results),
+        rest=f"{trail.rest:08x}",
         trace=_digest(summary.traces[0] if summary.traces else ""),
         identity=_digest(summary.identity),
         id=_digest(summary.id),

@@ -14,7 +14,7 @@ from tracetui.model.review import Mark, Review, standing
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.review.identity import Fingerprint, find_again, fingerprint, has_grown
+from tracetui.workspace.review.identity import Fingerprint, Placing, find_again, fingerprint, has_grown
 from tracetui.workspace.review.journal import (
     FILE_NAME,
     Entry,
@@ -53,7 +53,7 @@ class Reviews:
         known: dict[str, list[Fingerprint]] = {
             review: list({entry.dialogue for entry in entries}) for review, entries in histories.items()
         }
-        found = find_again(known, snapshot.dialogues) if known else {}
+        found, undecided = find_again(known, snapshot.dialogues) if known else Placing({}, {})
         dialogues, before, self._reviewed, self._reviews_at = list(snapshot.dialogues), self._reviewed, {}, {}
         for index, reviews in found.items():
             summary = dialogues[index].summary
@@ -64,7 +64,10 @@ class Reviews:
             reviewed = reviewed if reviewed.review == review else summary.with_review(review)
             self._reviewed[id(summary)], self._reviews_at[_place(summary)] = (summary, reviewed), reviews
             dialogues[index] = dialogues[index]._replace(summary=reviewed)
-        problems = (problem for _, _, problems in self._read.values() for problem in problems)
+        problems = [problem for _, _, problems in self._read.values() for problem in problems]
+        for name, indexes in undecided.items():
+            cause = phrase("review.undecided", dialogues=[dialogues[index].id for index in indexes])
+            problems.append(Problem(max(histories[name]).dialogue.file, cause, "skipped"))
         return replace(snapshot, dialogues=tuple(dialogues), problems=(*snapshot.problems, *problems))
 
     def attach_again(self) -> Snapshot:

@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Step, walk
@@ -13,18 +14,19 @@ _LENGTH = 8
 
 
 def short_id(listed: Listed) -> str:
-    """The same whichever folder around its file is opened, and however the file grows."""
-    path = os.path.abspath(listed.summary.path)  # noqa: PTH100 - a link is a dialogue's file in its own right
-    return _digest(f"{path}\n{listed.summary.id}\n{listed.number or 1}")
+    """The same wherever its folder lies, and however its file grows."""
+    return _id_by_path(listed, listed.short_path or Path(listed.summary.path).name)
 
 
 def short_step_id(step_id: str) -> str:
     return step_id if len(step_id) <= _LENGTH else _digest(step_id)
 
 
-def dialogue_named(dialogues: Iterable[Listed], name: str) -> Listed:
+def dialogue_named(dialogues: Sequence[Listed], name: str) -> Listed:
     """An earlier version is found only if no current dialogue has the id. Raises `InputError`."""
-    named = [listed for listed in dialogues if name == listed.id or name.strip().lower() == short_id(listed)]
+    short = name.strip().lower()
+    named = [listed for listed in dialogues if name == listed.id or short == short_id(listed)]
+    named = named or [listed for listed in dialogues if short in _ids_among_other_files(listed)]
     found = [listed for listed in named if not listed.replaced_by] or named
     if not found:
         raise InputError(phrase("id.no-dialogue", name=name))
@@ -40,6 +42,16 @@ def step_named(dialogue: Dialogue, name: str) -> Step:
         if name in (step.id, short_step_id(step.id)):
             return step
     raise InputError(phrase("id.no-step", dialogue=dialogue.id, step=name))
+
+
+def _ids_among_other_files(listed: Listed) -> Iterator[str]:
+    """How much of its path a short id is made from depends on which namesakes of its file were open."""
+    parts = os.path.abspath(listed.summary.path).split(os.sep)  # noqa: PTH100, PTH206 - links are not followed
+    return (_id_by_path(listed, "/".join(parts[start:])) for start in range(len(parts)))
+
+
+def _id_by_path(listed: Listed, path: str) -> str:
+    return _digest(f"{path.replace(os.sep, '/')}\n{listed.summary.id}\n{listed.number or 1}")
 
 
 def _digest(text: str) -> str:

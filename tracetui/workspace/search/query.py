@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import get_args
 
 from tracetui.analysis.summary.fields import STANDARD_FIELDS, is_named
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, Finding
+from tracetui.regression.judge.verdict import Aspect
 from tracetui.text.likeness import nearest_name
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.search import conditions
 from tracetui.workspace.search.steps import StepQuery
-from tracetui.workspace.search.terms import CHOICES, FILTERS, NEXT_STEP, STEP_FILTERS, Term, terms_in
+from tracetui.workspace.search.terms import CHOICES, FILTERS, NEXT_STEP, STEP_FILTERS, Term, names, terms_in
 
 _OPERATOR = re.compile(r""""[^"]*"?|«[^»]*»?|“[^”]*”?|(?<!\S)(OR|AND|NOT|ИЛИ)(?=\s+-?\w+:)""")
 
@@ -79,6 +81,8 @@ class Query:
 
     def hint(self, summaries: Iterable[DialogueSummary]) -> Phrase | None:
         """What is wrong with it, such as a name that is neither a filter nor a field of any of these dialogues."""
+        if hint := next(filter(None, map(_unknown_rule, (*self.wanted, *self.unwanted))), None):
+            return hint
         known = {*FILTERS, *STANDARD_FIELDS, *conditions.SUMMARY_FIELDS}
         others = [term for term in self.conditions if term.name not in known]
         paths = set[str]().union(*{summary.fields for summary in summaries}) if others else set()
@@ -118,6 +122,19 @@ class Query:
     def hits(self, dialogue: Dialogue, findings: Sequence[Finding]) -> set[str]:
         """The ids of the steps that match."""
         return {hit for step in self.wanted for hit in step.hits(dialogue, findings)}
+
+
+def _unknown_rule(step: StepQuery) -> Phrase | None:
+    if not step.rule:
+        return None
+    from tracetui.rules import rule_docs
+
+    rules = [*(doc.name for doc in rule_docs()), *(f"case-{aspect}" for aspect in get_args(Aspect))]
+    if any(names(step.rule, rule) for rule in rules):
+        return None
+    if nearest := nearest_name(name := step.rule.removeprefix("="), rules):
+        return phrase("search.misspelt-rule", name=name, nearest=nearest)
+    return phrase("search.unknown-rule", name=name)
 
 
 def _mistake_in(term: Term) -> Phrase | None:

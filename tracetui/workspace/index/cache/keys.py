@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from hashlib import blake2b
+from hashlib import blake2b, file_digest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,14 +39,21 @@ def program_version() -> bytes | None:
 def key_of(setup: Setup, roots: Sequence[Path], program: bytes) -> Key | None:
     """None if a file behind the setup is so fresh that it could change again without its stamp showing it."""
     config, now = setup.config, time.time_ns()
-    stamps = (*setup.stamps, *stamps_of(_table_files(setup)))
-    if not all(stamp.is_settled(now) for stamp in stamps if stamp):
+    stamps = dict(setup.stamps + stamps_of(_table_files(setup)))
+    if not all(stamp.is_settled(now) for stamp in stamps.values() if stamp):
         return None
+    contents = [_content_of(file) for file, stamp in stamps.items() if stamp and not stamp.shows_every_edit]
     stages = [(stage.__module__, stage.__qualname__) for stage in setup.stages]
     # Summaries spell paths as they were given, and the same spelling is another file from another folder.
     opened = [(root, root.absolute()) for root in roots]
     subject = digest(opened, config.folder, config.path, stages, language())
-    return Key(subject, digest(program, config, setup.cases, stamps))
+    return Key(subject, digest(program, config, setup.cases, stamps, contents))
+
+
+def _content_of(file: Path) -> bytes:
+    with suppress(OSError), file.open("rb") as opened:
+        return file_digest(opened, "sha256").digest()
+    return b""
 
 
 def _table_files(setup: Setup) -> list[Path]:

@@ -10,10 +10,12 @@ from typing import Any
 
 from tracetui.locale import language
 from tracetui.model import Config
+from tracetui.model.files import InputError
 from tracetui.workspace.index.cache.keys import Key, digest, key_of, program_version
 from tracetui.workspace.index.cache.pickling import pickled, unpickled
 from tracetui.workspace.index.cache.store import Store, cache_file
-from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.cutting.pieces import read_place
+from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.jobs import AssemblyTask
 from tracetui.workspace.index.setup import Setup
 from tracetui.workspace.index.state.file_state import FileState
@@ -69,6 +71,8 @@ class Cache:
                 return None
             file.awaited = ()
             file.latest = file.shown = {portion.piece: portion for portion in portions}
+        if not (stamp.shows_every_edit or _has_same_bytes(file)):
+            return None
         file.setup, shelf.in_use[path] = setup, file
         return file
 
@@ -138,6 +142,15 @@ def _is_lasting(file: FileState) -> bool:
         and file.is_stamp_sure
         and not any(each.has_failed or any(one.is_fleeting for one in each.summaries) for each in file.latest.values())
     )
+
+
+def _has_same_bytes(file: FileState) -> bool:
+    """Whether all of the file was read, and is still what it was."""
+    places = {FilePlace(file.path, piece.start, piece.end, each.checksum) for piece, each in file.latest.items()}
+    places.update(place for piece in file.latest if piece.records for place in piece.records.around)
+    with suppress(InputError, OSError):
+        return sum(place.size for place in places) == file.stamp.size == sum(map(len, map(read_place, places)))
+    return False
 
 
 def _still_holds(entry: Any, shelf: _Shelf) -> bool:

@@ -61,7 +61,10 @@ class FileState:
         before, self.opened_stamp = self.opened_stamp, self.stamp
         has_grown = before and before.inode == self.stamp.inode and before.size < self.stamp.size
         if not self.bookmark or self.keep_whole or not (has_grown or before == self.stamp):
-            self.compare_at, self.is_stamp_sure = 0, self.stamp.is_settled(time.time_ns())
+            self.is_stamp_sure = self.stamp.is_settled(time.time_ns())
+            # Within a slow clock's tick there is time for another edit, which would leave the same stamp.
+            is_in_doubt = self.stamp.is_coarse and not self.is_stamp_sure
+            self.compare_at = time.monotonic() + _RETRY_SECONDS if is_in_doubt else 0
             return None
         self.is_stamp_sure = False
         if self.stamp.size > _COMPARED_AT_ONCE and not self._is_comparison_due:
