@@ -28,8 +28,10 @@ def single_values(call: ToolCall | Handoff) -> Iterator[Argument]:
     for name, value in call.arguments.items():
         if sql is not None and value == sql:
             yield from _literals(name, sql)
-        else:
+        elif isinstance(value, dict | list):
             yield from _leaves(name, name, value)
+        else:
+            yield Argument(name, name, value)
 
 
 def subject_of(call: ToolCall) -> str:

@@ -11,7 +11,8 @@ from tracetui.text.statements import without_courtesies
 from tracetui.text.words import sayings, says
 
 _KINDS = ("CANCELLING", "BOOKING", "CHANGING", "REFUNDING", "SENDING", "BLOCKING", "PAYING")
-_WHOLE_WORD = r"\b{}\b"
+# The look-ahead spares trying a long list at the end of each word.
+_WHOLE_WORD = r"\b(?=\w\w){}\b"
 _LEAD = 60
 _LIST_ITEM = re.compile(r"[-•]|\d+[.)]")
 

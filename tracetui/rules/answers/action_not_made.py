@@ -34,7 +34,7 @@ def check(context: Context) -> Iterator[Finding]:
     own_verbs = _own_verbs(context)
     can_act = not context.offered or bool(own_verbs) or any(map(context.may_act_by_name, context.offered))
     for place in context.replies:
-        if not place.turn.request:
+        if not place.turn.request or _is_covered(context, place):
             continue
         has_acted = place.turn in context.acting_turns
         for claim in _further_claims(context, place) if has_acted else _claims(context, place, own_verbs):
@@ -43,6 +43,16 @@ def check(context: Context) -> Iterator[Finding]:
                 reported.add(claim.kinds)
                 yield _report(context, place, claim)
                 break
+
+
+def _is_covered(context: Context, place: Place[Message]) -> bool:
+    """Whether an earlier call can have done whatever the reply may claim, so that it need not be read."""
+    acts = filter(context.may_act, context.results_before(place))
+    return any(_may_have_done_anything(context, call) for call in acts) and not says("FURTHER", place.turn.asked)
+
+
+def _may_have_done_anything(context: Context, call: ToolCall) -> bool:
+    return "CHANGING" in context.deeds(call.name) and not was_turned_down(call)
 
 
 def _own_verbs(context: Context) -> set[str]:

@@ -33,7 +33,8 @@ MANY_NUMBERS = 25
 # Up to here, a number in prose is as likely to be a count, a day or a length of time as a price.
 LARGEST_MEASURE = 200
 
-_MAY_HOLD_CLAIMS = re.compile(r"[0-9@]")
+# A digit that does not number an item of a list, or an address.
+_MAY_HOLD_CLAIMS = re.compile(r"[0-9@](?!(?<![^\n].)\. )")
 # Code, a link, the rest of a half-hidden address, a key in JSON.
 _NOT_CLAIMS = re.compile(r'```.*?(?:```|$)|https?://\S+|(?<=[*•]{3})[\w.]*@\S+|"[^"\s]+":', re.DOTALL)
 _EXAMPLE = wording("EXAMPLE", r"{}[^.!?\n]*$")
@@ -47,7 +48,7 @@ def check(context: Context) -> Iterator[Finding]:
     for place in context.all(Message):
         if place.step.role == "agent" and _MAY_HOLD_CLAIMS.search(place.step.text):
             text = place.step.text[:LONGEST_ANSWER]
-            if any(sign in text for sign in ("`", "://", "@", '":')):
+            if "`" in text or "://" in text or "@" in text or '":' in text:
                 text = _NOT_CLAIMS.sub(" ", text)
             codes = list(locate_identifiers(text))
             yield from _check_codes(context, place, text, codes, seen)
@@ -80,7 +81,8 @@ def _check_figures(context: Context, place: Place[Message], text: str, seen: set
             is_known = _is_known(context, place.step.id, figure)
             if not is_known and not _is_example(text, figure.start) and not _is_ending(text, figure.start):
                 unknown.append(figure)
-    if not unknown:
+    # Most answers show their working, and then no source need be read for its numbers.
+    if not unknown or not _underived(unknown, text, [], _counts_in(text), is_foreign=False):
         return
     sources = [source for source in context.sources.before(place.step.id) if source.kind != "details"]
     prompts = [source for source in sources if source.kind == "prompt"][-2:]
@@ -150,8 +152,9 @@ def _underived(
     """A figure that was worked out may go into the next: a subtotal, then a total."""
     pending = {figure.value: figure for figure in unknown}
     are_prices = all(figure.has_currency for figure in unknown)
-    stated = [number for number in (amounts_in if are_prices else quantities_in)(text) if number not in pending]
+    stated = [number for number in _stated(text, are_prices) if number not in pending]
     at_hand = [number for group in list(filter(None, groups))[:SOURCES_AT_HAND] for number in group[:1000]]
+    at_hand = list(dict.fromkeys(at_hand))
     speaks_of_shares = says("SHARED", text)
     before = 0
     while before != len(pending):
@@ -167,6 +170,11 @@ def _underived(
             if follows or is_share or follows_as_run(figure, groups):
                 stated.append(pending.pop(figure.value).value)
     return list(pending.values())
+
+
+@lru_cache(maxsize=1)
+def _stated(text: str, are_prices: bool) -> list[float]:
+    return amounts_in(text) if are_prices else quantities_in(text)
 
 
 def _report_figures(answer: Message, text: str, figures: list[Figure], is_sure: bool, caveat: Phrase | None) -> Finding:

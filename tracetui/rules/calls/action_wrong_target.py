@@ -142,7 +142,7 @@ def _pointing_parts(text: str) -> list[str]:
 
 
 def _holding(rows: list[Row], value: str) -> list[Row]:
-    return [row for row in rows if any(str(cell) == value for _, cell in row.cells)]
+    return [row for row in rows if value in [str(cell) for _, cell in row.cells]]
 
 
 def _named(rows: list[Row], text: str, passed: str) -> list[Row]:

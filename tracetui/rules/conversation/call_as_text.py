@@ -42,7 +42,7 @@ def _printed_call(text: str, tools: set[str]) -> str:
     bare = text.strip("` \n").removeprefix("json").lstrip()
     if bare.startswith(("{", "[", "<")) and (match := _AS_JSON.search(bare, 0, 200) or _MARKED.match(bare)):
         return match[1]
-    if not any(tool in text for tool in tools):
+    if not any(map(text.__contains__, tools)):
         return ""
     names = (match[1] for pattern in (_AS_JSON, _AS_FIELD, _MARKED, _AS_CODE) for match in pattern.finditer(text))
     return next((name for name in names if name in tools), "")
