@@ -2,11 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tracetui.model import Dialogue
-from tracetui.model.files import InputError
 from tracetui.workspace.index.index import Index
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.setup import Stage
@@ -51,27 +50,13 @@ def in_path_order(snapshot: Snapshot) -> list[Listed]:
     return sorted(snapshot.current, key=lambda listed: listed.summary.position)
 
 
-def load_each(snapshot: Snapshot) -> Iterator[tuple[Listed, Dialogue] | Problem]:
-    loader = Loader()
-    for listed in in_path_order(snapshot):
-        try:
-            yield listed, loader.load(listed.summary, listed.id)
-        except InputError as error:
-            yield Problem.from_error(listed.summary.path, error)
-
-
 def read_dialogues(
     paths: Sequence[Path | Listing], *, needs_content: bool = True
 ) -> tuple[list[Dialogue], list[Problem]]:
     """Every dialogue, in path order, and what was left out. The config plays no part."""
     snapshot = read_all(paths)
-    dialogues, problems = [], snapshot.left_out(needs_content=needs_content)
-    for loaded in load_each(snapshot):
-        if isinstance(loaded, Problem):
-            problems.append(loaded)
-        else:
-            dialogues.append(loaded[1])
-    return dialogues, problems
+    problems = snapshot.left_out(needs_content=needs_content)
+    return [dialogue for _, dialogue in Loader().load_each(in_path_order(snapshot), problems.append)], problems
 
 
 def _read_in_parallel(index: Index, on_progress: Callable[[float], None]) -> None:

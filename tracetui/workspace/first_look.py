@@ -2,12 +2,10 @@
 
 import pickle
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from tracetui.model.files import InputError
 from tracetui.workspace.scan import scan
 
 if TYPE_CHECKING:
@@ -38,7 +36,6 @@ def first_look(roots: Sequence[Path], named_config: Path | None) -> FirstLook:
     index = new_index(named_config)
     index.preview([scan(root, _FILES) for root in roots])
     look = FirstLook(replace(index.snapshot(), progress=0), {}, pickle.dumps(index))
-    for listed in look.snapshot.current[:1]:
-        with suppress(InputError):  # the screen tries again, and reports it
-            look.newest[listed.summary.places, listed.summary.ordinal] = Loader().load(listed.summary)
+    for listed, dialogue in Loader().load_each(look.snapshot.current[:1]):
+        look.newest[listed.summary.places, listed.summary.ordinal] = dialogue
     return look

@@ -1,13 +1,11 @@
 """The prompts of a folder, each checked against all its dialogues."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from tracetui.analysis.prompts import Prompt
 from tracetui.analysis.turns import Turns, prompt_at
 from tracetui.model import Config, Dialogue
-from tracetui.model.files import InputError
 from tracetui.rules.prompt_text import check_prompt
 from tracetui.rules.prompt_text.lines import Remark
 from tracetui.rules.prompt_text.surroundings import Surroundings
@@ -26,10 +24,8 @@ class CheckedPrompt:
 
 
 def newest_first(snapshot: Snapshot) -> Iterator[tuple[Dialogue, Config]]:
-    loader = Loader()
-    for listed in sorted(snapshot.current, key=lambda listed: -(listed.summary.started or 0)):
-        with suppress(InputError):  # its file has changed since it was listed
-            yield loader.load(listed.summary, listed.id), listed.setup.config
+    for listed, dialogue in Loader().load_each(sorted(snapshot.current, key=lambda each: -(each.summary.started or 0))):
+        yield dialogue, listed.setup.config
 
 
 def prompts_in(dialogues: Iterable[tuple[Dialogue, Config]]) -> list[tuple[Prompt, str, Config]]:

@@ -1,7 +1,6 @@
 """The folder's dialogues, read again so that a setting can be tried on them before it is saved."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from tracetui.analysis.summary.at_a_glance import subject_of
 from tracetui.analysis.summary.cast import cast_of
 from tracetui.analysis.turns import user_turns
 from tracetui.model import Config, Dialogue, ExpectedCall, Severity, ToolCall, walk
-from tracetui.model.files import InputError
 from tracetui.model.policy import Policy
 from tracetui.rules.context import Context
 from tracetui.rules.missing_calls import asking, skipped_calls
@@ -41,11 +39,7 @@ class Rehearsal:
 
     @cached_property
     def dialogues(self) -> list[Dialogue]:
-        loader, dialogues = Loader(), []
-        for listed in self._listed[:MOST_DIALOGUES]:
-            with suppress(InputError):  # its file has changed since it was listed
-                dialogues.append(loader.load(listed.summary, listed.id))
-        return dialogues
+        return [dialogue for _, dialogue in Loader().load_each(self._listed[:MOST_DIALOGUES])]
 
     def tools(self) -> list[str]:
         offered = (name for dialogue in self.dialogues for name in cast_of(dialogue).tools)

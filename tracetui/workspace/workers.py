@@ -37,7 +37,7 @@ class _Worker:
 
     def submit(self, work: Callable[[], Result]) -> Future[Result]:
         if self._process is None:
-            self._start()
+            self.start()
         return self._jobs.submit(self._run, work)
 
     def renew(self) -> None:
@@ -56,10 +56,7 @@ class _Worker:
                 self._process.kill()
         self._jobs.shutdown()
 
-    def fork(self) -> None:
-        self._start("fork")
-
-    def _start(self, method: Literal["spawn", "fork"] = "spawn") -> None:
+    def start(self, method: Literal["spawn", "fork"] = "spawn") -> None:
         with self._lock, _without_interrupts():
             if self._is_closed:
                 raise RuntimeError("the workers have been closed")
@@ -72,7 +69,7 @@ class _Worker:
                 theirs.close()
 
     def _run(self, work: Callable[[], Any]) -> Any:
-        self._start()
+        self.start()
         try:
             self._pipe.send((work, self.niceness, language()))
             result, error, warnings = self._pipe.recv()
@@ -98,7 +95,7 @@ class Workers:
     def fork_first(self) -> None:
         """A copy of this process need not import again what this one has. Only Linux copies safely, and one thread."""
         if sys.platform == "linux" and threading.active_count() == 1:
-            self._workers[0].fork()
+            self._workers[0].start("fork")
 
     def renew(self, worker: int) -> None:
         """After a very large job: a process keeps much of the memory that it has freed."""

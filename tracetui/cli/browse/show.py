@@ -11,7 +11,7 @@ from tracetui.locale import phrase
 from tracetui.model import Dialogue, walk
 from tracetui.report.json_lines import dialogue_record, finding_record, print_json, step_record
 from tracetui.report.terminal.dialogues import print_dialogue, print_steps
-from tracetui.workspace.batch import load_each
+from tracetui.workspace.batch import in_path_order
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.problem import Problem
@@ -41,16 +41,13 @@ def command(
         raise click.UsageError(str(phrase("show.step-needs-dialogue")))
     snapshot = read_paths(paths, config, (diagnose,) if findings else ())
     is_incomplete = name is not None and report_left_out(snapshot, needs_content=False)
-    one = None if name is None else dialogue_named(snapshot.dialogues, name)
-    vanished = []
-    for loaded in [(one, Loader().load(one.summary, one.id))] if one else load_each(snapshot):
-        if isinstance(loaded, Problem):
-            vanished.append(loaded)
-        else:
-            _print(*loaded, step, full=full, findings=findings, as_json=as_json)
+    wanted = in_path_order(snapshot) if name is None else [dialogue_named(snapshot.dialogues, name)]
+    vanished: list[Problem] = []
+    for listed, dialogue in Loader().load_each(wanted, vanished.append):
+        _print(listed, dialogue, step, full=full, findings=findings, as_json=as_json)
     if name is None:
-        is_incomplete = report_left_out(snapshot, needs_content=False) | report_problems(vanished)
-    click.get_current_context().exit(2 if is_incomplete else 0)
+        is_incomplete = report_left_out(snapshot, needs_content=False)
+    click.get_current_context().exit(2 if report_problems(vanished) or is_incomplete else 0)
 
 
 def _print(listed: Listed, dialogue: Dialogue, step: str | None, *, full: bool, findings: bool, as_json: bool) -> None:

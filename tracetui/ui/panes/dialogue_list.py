@@ -8,9 +8,9 @@ from tracetui.ui.drawing.lines import Line
 from tracetui.ui.panes.dialogue_row import dialogue_row, file_name_of, name_of, problem_row
 from tracetui.ui.panes.tall_rows import TallRows
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
+from tracetui.workspace.index.order.sorting import Order
 from tracetui.workspace.index.order.versions import kinship
 from tracetui.workspace.index.snapshot import Listed, Snapshot
-from tracetui.workspace.index.sorting import Order
 from tracetui.workspace.problem import Problem
 
 Item = Listed | Problem

@@ -12,9 +12,9 @@ from tracetui.ui.state.open_dialogue import OpenDialogue, open_dialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import TreePlace
 from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.index.order.sorting import Order
 from tracetui.workspace.index.order.versions import Position
 from tracetui.workspace.index.snapshot import Listed
-from tracetui.workspace.index.sorting import Order
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.query import Query
 from tracetui.workspace.search.search import Search

@@ -1,9 +1,9 @@
 """Reading a listed dialogue back from disk. The readers are imported late: the first frame needs none."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from json import JSONDecoder
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracetui.model import Dialogue
 from tracetui.model.decoding import decode
@@ -14,6 +14,10 @@ from tracetui.readers.span import Span
 from tracetui.readers.values import DECODER
 from tracetui.workspace.index.cutting.pieces import is_log, read_place
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
+from tracetui.workspace.problem import Problem
+
+if TYPE_CHECKING:
+    from tracetui.workspace.index.snapshot import Listed
 
 ReadAhead = dict[tuple[tuple[FilePlace, ...], int], Dialogue]
 """What another process has read, by its places and ordinal."""
@@ -51,6 +55,16 @@ class Loader:
             from tracetui.readers.files import cause_of
 
             raise InputError(f"{summary.path}: {cause_of(error)}") from error
+
+    def load_each(
+        self, dialogues: Iterable["Listed"], on_problem: Callable[[Problem], object] = lambda _: None
+    ) -> Iterator[tuple["Listed", Dialogue]]:
+        """Without those whose file has changed since they were listed."""
+        for listed in dialogues:
+            try:
+                yield listed, self.load(listed.summary, listed.id)
+            except InputError as error:
+                on_problem(Problem.from_error(listed.summary.path, error))
 
     def assemble(self, places: Sequence[FilePlace], traces: Iterable[str]) -> list[Dialogue]:
         from tracetui.readers.spans import assemble

@@ -14,7 +14,7 @@ from tracetui.model.review import Mark, Review, standing
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.snapshot import Listed, Snapshot
 from tracetui.workspace.problem import Problem
-from tracetui.workspace.review.identity import Fingerprint, Placing, find_again, fingerprint, has_grown
+from tracetui.workspace.review.identity import find_again, fingerprint, has_grown
 from tracetui.workspace.review.journal import (
     FILE_NAME,
     Entry,
@@ -50,10 +50,8 @@ class Reviews:
         histories: dict[str, list[Entry]] = {}
         for entry in self._entries():
             histories.setdefault(entry.review, []).append(entry)
-        known: dict[str, list[Fingerprint]] = {
-            review: list({entry.dialogue for entry in entries}) for review, entries in histories.items()
-        }
-        found, undecided = find_again(known, snapshot.dialogues) if known else Placing({}, {})
+        known = {review: list({entry.dialogue for entry in entries}) for review, entries in histories.items()}
+        found, undecided = find_again(known, snapshot.dialogues) if known else ({}, {})
         dialogues, before, self._reviewed, self._reviews_at = list(snapshot.dialogues), self._reviewed, {}, {}
         for index, reviews in found.items():
             summary = dialogues[index].summary

@@ -28,8 +28,8 @@ from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.reviewing import add_marks, save_marks
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNodes, TreePlace
+from tracetui.workspace.index.order.sorting import SORTS, Order
 from tracetui.workspace.index.snapshot import Listed
-from tracetui.workspace.index.sorting import SORTS, Order
 from tracetui.workspace.problem import Problem
 from tracetui.workspace.search.query import Query
 

@@ -29,10 +29,6 @@ class ReadQueue:
         return bool(self._order)
 
     @property
-    def first(self) -> Due:
-        return self._order[0]
-
-    @property
     def is_busy(self) -> bool:
         return bool(self._order or self._taken)
 
@@ -61,11 +57,10 @@ class ReadQueue:
         batch: list[Due] = []
         total = 0
         while self._order and len(batch) < _FILES_PER_JOB:
-            size = self._sizes[self.first]
-            if batch and (batch[0].alone or self.first.alone or total + size > PIECE_BYTES // 2):
+            due = self._order[0]
+            if batch and (batch[0].alone or due.alone or total + self._sizes[due] > PIECE_BYTES // 2):
                 break
-            total += size
-            del self._sizes[self.first]
+            total += self._sizes.pop(due)
             batch.append(self._order.popleft())
         self.bytes_waiting -= total
         self._taken.append((batch, total))
