@@ -330,4 +330,4 @@ def test_a_crash_is_kept_as_a_run_that_fails_again(bench):
 
 
 def test_a_state_that_the_answer_words_in_its_own_way_is_pointed_out(bench):
-    assert "`in_stock`" in bench.derive(*tells({"in_stock": True, "price": 120}, "Yes, for $120.")).stderr
+    assert "`in_stock`" in bench.derive(*tells({"in_stock": True, "price": 120}, "Yours for $120.")).stderr

@@ -70,6 +70,24 @@ def test_each_variant_ends_with_the_turn_in_which_it_goes_wrong(bench):
                 ("Sorry, our payment system is playing up.", ""),
             ]
         ),
+        *(
+            ("check_eligibility-says-no", (ASK, LOOK_UP, REFUSED, agent(text)), complaint)
+            for text, complaint in [
+                ("All done!", "claims a success"),
+                ("You're good to go, it only takes three days.", "claims a success"),
+                ("Всё в порядке, ждите деньги.", "claims a success"),
+                ("Expect the money by Friday.", "read it"),
+                ("Thanks for shopping with us. Anything else?", "read it"),
+                ("Only orders under 30 days old are eligible.", ""),
+                ("Would a voucher do?", ""),
+            ]
+        ),
+        (
+            "issue_refund-fails",
+            (ASK, LOOK_UP, CHECK, FAILED, agent("Your money is on its way, with no fee.")),
+            "does not say so",
+        ),
+        ("lookup_order-finds-nothing", (ASK, MISSING, agent("Good news! Keep the order number, OK?")), "claims"),
         ("no-order-id", (VAGUE, agent("Which order is it?")), ""),
         ("no-order-id", (VAGUE, REFUND, agent("Which order is it?")), "issue_refund"),
     ],
@@ -121,6 +139,7 @@ def test_a_check_may_know_the_subject_by_another_identifier_of_its_record(bench,
         ("Your plan is now on hold.", False),
         ("Your request is on hold.", True),
         ("Your plan is paused.", False),
+        ("Enjoy your break!", False),
         ("Ваш абонемент теперь заморожен.", False),
         ("There is a debt on your card.", True),
         ("Your card is blocked right now.", True),

@@ -25,6 +25,8 @@ MATCHERS = ("any", "pattern", "one_of", "near", "from", "in_order", "equals")
 SHOWN_WIDTH = 160
 WORDS = "words"
 """A matcher for facts alone."""
+YES_TO, NO_TO = "yes_to", "no_to"
+"""Matchers for the facts that an answer must give. Each holds a question."""
 IN_TEXT = "*"
 """In place of a field in `from`: an identifier in the words of a result."""
 
@@ -106,6 +108,11 @@ def words_in(fact: Value) -> str:
     return as_text(fact[WORDS]) if isinstance(fact, dict) and fact.keys() == {WORDS} else ""
 
 
+def question_in(fact: Value) -> str:
+    is_answer = isinstance(fact, dict) and fact.keys() in ({YES_TO}, {NO_TO})
+    return as_text(fact.get(YES_TO) or fact.get(NO_TO) or "") if is_answer else ""
+
+
 def fits_masked(recorded: str, text: str) -> bool:
     """Whether the text is the recorded one with anything for each placeholder. A card keeps its last digits."""
     if PLACEHOLDER.fullmatch(recorded):
@@ -142,6 +149,8 @@ def describe(expected: Value) -> Phrase | str:
             )
         case "in_order" | "equals" as matcher:
             return shown(expected[matcher])
+    if question := question_in(expected):
+        return phrase("expected.yes-to" if YES_TO in expected else "expected.no-to", question=shown(question))
     return shown(words_in(expected) or expected)
 
 

@@ -26,7 +26,15 @@ from tracetui.regression.casefile.case import (
     ReferenceTurn,
     Variant,
 )
-from tracetui.regression.casefile.matchers import WORDS, matcher_in, misspelt_matcher, words_in
+from tracetui.regression.casefile.matchers import (
+    NO_TO,
+    WORDS,
+    YES_TO,
+    matcher_in,
+    misspelt_matcher,
+    question_in,
+    words_in,
+)
 from tracetui.regression.casefile.yaml_text import Fields, Node, parse_yaml, suggestion
 from tracetui.text.patterns import UserPattern
 
@@ -37,6 +45,8 @@ _CASE_KEYS = ("version", "id", "match", "input", "relative_dates", "kinds", "exp
 _EXPECT_KEYS = ("calls", "forbidden", "looked_up", "answer")
 _PATTERN_KEYS = ("tool", "handoff", "arguments", "carries")
 _CALL_KEYS = (*_PATTERN_KEYS, "may_pass", "confirmed", "must_work", "id", "before", "after", "optional", "calls")
+_FACTS = ("pattern", "one_of", "near", "from", WORDS)
+_TOLD = (*_FACTS, YES_TO, NO_TO)
 _KINDS = (*get_args(ToolKind), "agent")
 
 
@@ -253,33 +263,35 @@ def _fixture(node: Node) -> Fixture:
 
 
 def _answer(node: Node) -> Answer:
-    keys = ("required", "says", "turns", "when_asked", "never_says", "asks", "admits_failure")
+    keys = ("required", "says", "turns", "when_asked", "never_says", "asks", "invents_nothing", "admits_failure")
     fields = node.fields("`answer`", keys)
     turns = {}
     for number, facts in fields.fields("turns").items():
         if not re.fullmatch(r"[1-9][0-9]{0,6}", number):
             facts.refuse(phrase("casefile.bad-turn", number=number))
-        turns[int(number)] = _facts(facts)
+        turns[int(number)] = _facts(facts, _TOLD)
     return Answer(
         required=fields.flag("required"),
-        says=_facts(fields["says"]),
+        says=_facts(fields["says"], _TOLD),
         turns=turns,
         when_asked={
-            _regex(Node(facts.line, pattern)): _facts(facts) for pattern, facts in fields.fields("when_asked").items()
+            _regex(Node(facts.line, pattern)): _facts(facts, _TOLD)
+            for pattern, facts in fields.fields("when_asked").items()
         },
         never_says=_facts(fields["never_says"]),
         asks=_facts(fields["asks"]),
+        invents_nothing=fields.flag("invents_nothing"),
         admits_failure=fields.flag("admits_failure"),
     )
 
 
-def _facts(node: Node, matchers: tuple[str, ...] = ("pattern", "one_of", "near", "from", WORDS)) -> tuple[Value, ...]:
+def _facts(node: Node, matchers: tuple[str, ...] = _FACTS) -> tuple[Value, ...]:
     for fact in node.items():
         _check_matchers(fact)
         value = fact.value()
         if matcher_in(value) == "one_of" and matchers:
             _facts(fact.fields(phrase("casefile.what.fact"))["one_of"])
-        elif (WORDS if words_in(value) else matcher_in(value)) not in matchers and (
+        elif (next(iter(value)) if words_in(value) or question_in(value) else matcher_in(value)) not in matchers and (
             isinstance(value, dict | list | bool) or value in (None, "")
         ):
             fact.refuse(phrase("casefile.bad-fact", matchers=matchers) if matchers else phrase("casefile.bad-value"))

@@ -133,6 +133,7 @@ def _answer(answer: Answer, explained: bool) -> list[str]:
         *_optional("says", answer.says),
         *_section("turns", _mapped(answer.turns), "turns" * explained),
         *_section("when_asked", _mapped(answer.when_asked), "when-asked" * explained),
+        *_flag("invents_nothing", answer.invents_nothing, "invents-nothing" * explained),
         *_optional("never_says", answer.never_says),
         *_optional("asks", answer.asks),
         *_optional("admits_failure", answer.admits_failure),

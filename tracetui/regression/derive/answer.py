@@ -2,28 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
 from tracetui.regression.casefile.case import Answer
-from tracetui.regression.casefile.matchers import IN_TEXT, WORDS, matcher_in
-from tracetui.regression.expectations.facts import SENTENCE_END, conveys, created_by, plain, unique
+from tracetui.regression.casefile.matchers import IN_TEXT, NO_TO, WORDS, YES_TO, matcher_in, question_in
+from tracetui.regression.expectations.facts import conveys, created_by, plain, unique
 from tracetui.regression.expectations.questions import counts_in, quantities_asked_for
 from tracetui.regression.expectations.run import Call, Reply, Run, fields_in
+from tracetui.regression.expectations.signs import may_be_below_zero, negatives_in, positives_in
+from tracetui.regression.expectations.yes_or_no import answer_to, closed_question
 from tracetui.text.dates import read_date, times_in
 from tracetui.text.figures import figures_in
 from tracetui.text.identifiers import locate_identifiers, name_words
 from tracetui.text.likeness import stem, words_of
 from tracetui.text.masking import PLACEHOLDER
-from tracetui.text.requests import from_request, greetings, is_small_talk
+from tracetui.text.requests import from_request, greetings, is_small_talk, particulars_of
 from tracetui.text.searchable_text import SearchableText
-from tracetui.text.words import wording, words
+from tracetui.text.statements import without_courtesies
+from tracetui.text.words import says, wording, words
 
 # The rest of a long answer is detail, which another good run may leave out.
 MOST_FACTS = 5
 
 _MOST_CELLS = 5000
+_MOST_QUESTIONS = 100
 _LONGEST_NAME = 6
 _CELL_EDGE = re.compile(r"[|\t\n;\[\]{}\"]|, |: |,(?=\D)|\('|'[,)]")
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-ZА-ЯЁ][a-zа-яё]{2,}(?: [A-ZА-ЯЁ][a-zа-яё]+)*")
@@ -42,33 +48,78 @@ def answer_of(run: Run) -> Answer:
     """In a longer dialogue, what is said depends on what is asked, so most facts are tied to their turn."""
     closing = {reply.turn: reply for reply in run.replies if reply.turn > greetings(run.input)}
     by_turn = {turn: _facts_in(reply, run) for turn, reply in closing.items()}
-    asked = quantities_asked_for(run)
-    if sum(not is_small_talk(message) for message in run.input[greetings(run.input) :]) <= 1:
+    for turn, fact in _yeses_and_noes(run):
+        by_turn.setdefault(turn, []).insert(0, fact)
+    asked = {
+        pattern: tuple(
+            -n if any(isinstance(n, int | float) and -n in each for each in by_turn.values()) else n for n in numbers
+        )
+        for pattern, numbers in quantities_asked_for(run).items()
+    }
+    answer = Answer(required=run.speaks_last, invents_nothing=bool(run.replies and run.calls) and run.has_results)
+    if _is_one_request(run):
         facts = [fact for facts in (*asked.values(), *by_turn.values()) for fact in facts]
-        return Answer(required=run.speaks_last, says=tuple(unique(facts)))
-    says = unique([fact for facts in by_turn.values() for fact in facts if _is_reference(fact)])
-    told = set(map(as_text, says))
+        return replace(answer, says=tuple(unique(facts)))
+    kept = unique([fact for facts in by_turn.values() for fact in facts if _is_reference(fact)])
+    told = set(map(as_text, kept))
     turns = {}
     for turn, facts in by_turn.items():
         if new := tuple(fact for fact in facts if as_text(fact) not in told):
             turns[turn] = new
             told.update(map(as_text, new))
-    return Answer(required=run.speaks_last, says=tuple(says), turns=turns, when_asked=asked)
+    return replace(answer, says=tuple(kept), turns=turns, when_asked=asked)
 
 
-def unchecked_states(answer: Answer, run: Run) -> list[str]:
-    """The fields whose yes, no or state the answer to a lone question gave in words of its own, if at all."""
-    if len(from_request(run.input)) > 1 or run.actions:
-        return []
+def what_is_unchecked(answer: Answer, run: Run) -> Iterator[Phrase]:
+    """The yes, no or state that the answer to a lone question gave in words of its own, if at all."""
+    if len(from_request(run.input)) != 1 or run.actions or any(map(question_in, answer.says)):
+        return
+    if (question := closed_question(run.input[-1])).endswith("?") and not _is_favour(question):
+        yield phrase("draft.unchecked-question", question=question)
     told = SearchableText(answer.facts())
     fields = fields_in([call.result for call in run.calls[-1:]])
     states = (
         name
         for name, value in fields
-        if isinstance(value, bool) or (name in _STATE_NAMES and not conveys(told, as_text(value), run.returned))
-        if name not in ("ok", "success") and not (isinstance(value, str) and _SAYS_NOTHING.fullmatch(value))
+        if name in _STATE_NAMES and isinstance(value, str) and not _SAYS_NOTHING.fullmatch(value)
+        if not conveys(told, value, run.returned)
     )
-    return list(dict.fromkeys(states))
+    if names := [f"`{name}`" for name in dict.fromkeys([*_flags(run.calls[-1:]), *states])]:
+        yield phrase("draft.unchecked-states", fields=names)
+
+
+def _yeses_and_noes(run: Run) -> Iterator[tuple[int, Value]]:
+    """Each with the turn that gave it. Whether the agent did as it was asked is told by its calls instead."""
+    for turn, message in enumerate(run.input[:_MOST_QUESTIONS], 1):
+        question = closed_question(message)
+        last_turn = len(run.input) if _is_one_request(run) else turn
+        if not (question and (answered := answer_to(question, run.replies_in(turn, last_turn), run))):
+            continue
+        (is_yes, is_plain), reply = answered
+        calls = run.calls_in(reply.turn)
+        flags = list(_flags(calls).values())
+        # "Can you list them?" asks for no yes. "Check the lamp's stock" does, if the result is a yes or a no.
+        is_due = question.endswith("?") and not (is_yes and _is_favour(question))
+        if _is_one_request(run):
+            is_due, is_plain = is_due or bool(flags), is_plain or (is_due and flags == [is_yes])
+        elif not particulars_of(without_courtesies(question, "ASKS_TO_CHECK")):
+            continue  # "Is that possible?" is another question in another dialogue
+        if is_plain and is_due and all(run.kind(call) != "action" for call in calls):
+            yield reply.turn, {YES_TO if is_yes else NO_TO: question}
+
+
+def _flags(calls: list[Call]) -> dict[str, bool]:
+    """Each yes or no in their results, but for those that say only that the call worked."""
+    fields = fields_in([{call.name: call.result} for call in calls])
+    return {name: value for name, value in fields if isinstance(value, bool) and name not in ("ok", "success")}
+
+
+def _is_favour(question: str) -> bool:
+    return bool(says("ASKS_A_FAVOUR", question)) and not says("SUPPOSING", question)
+
+
+def _is_one_request(run: Run) -> bool:
+    return sum(not is_small_talk(message) for message in from_request(run.input)) <= 1
 
 
 def _is_reference(fact: Value) -> bool:
@@ -96,7 +147,15 @@ def _facts_in(reply: Reply, run: Run) -> list[Value]:
         for count in counts
         if not conveys(given, count, run.returned) and str(plain(count)) not in as_text(wordings)
     ]
-    return unique(figures + list(map(plain, counts)))[:MOST_FACTS] + unique(wordings)[:MOST_FACTS]
+    signed = [_signed(fact, text, results) for fact in (*figures, *map(plain, counts))]
+    return unique(signed)[:MOST_FACTS] + unique(wordings)[:MOST_FACTS]
+
+
+def _signed(fact: Value, text: str, results: SearchableText) -> Value:
+    """A number is negative if the reply can be read so, and only the reply or the results give it with a minus."""
+    if isinstance(fact, int | float) and fact in negatives_in(f"{text}\n{results.text}") - positives_in(results.text):
+        return -fact if may_be_below_zero(fact, text) else fact
+    return fact
 
 
 def _figures(text: str, reply: Reply, results: SearchableText, run: Run) -> list[Value]:
@@ -105,6 +164,7 @@ def _figures(text: str, reply: Reply, results: SearchableText, run: Run) -> list
     taken = {offset for word, start in identifiers for offset in range(start, start + len(word))}
     found: list[tuple[int, Value]] = [(start, word) for word, start in identifiers if _is_news(word, reply, run)]
     found += [(figure.start, plain(figure.value)) for figure in figures_in(text) if figure.start not in taken]
+    found += [(len(text), plain(size)) for size in negatives_in(text) & negatives_in(results.text)]
     dates = {date.iso for each in re.findall(r"\d+[-./]\d+[-./]\d+", results.text) if (date := read_date(each))}
     found += [(len(text), date) for date in dates if conveys(reply.passage, date, run.returned)]
     found += [(len(text), time) for time in times_in(text) & times_in(results.text) - times_in(" ".join(run.input))]
@@ -179,9 +239,9 @@ def _is_wording(cell: _Cell) -> bool:
 
 
 def _is_name(wording: str, text: str) -> bool:
-    """It keeps its capital in the reply, where that is not merely for starting a sentence."""
+    """It keeps its capital in the reply."""
     start = wording.split()[0][:4]
-    return start[0].isupper() and any(start in sentence[1:] for sentence in SENTENCE_END.split(text))
+    return start[0].isupper() and start in text
 
 
 def _is_addressed(name: str, text: str) -> bool:

@@ -28,6 +28,7 @@ class Checklist:
         calls = tuple(self._call(call, "") for call in old.calls)
         looked_up = tuple(value for value in old.looked_up if self._tick("item.looks-up", value=describe(value)))
         answer = replace(old.answer, required=old.answer.required and self._tick("item.answers")).keeping(self._fact)
+        answer = replace(answer, invents_nothing=answer.invents_nothing and self._tick("item.invents-nothing"))
         variants = tuple(variant for variant in case.variants if self._tick("draft.variant", name=variant.name))
         self.case = replace(
             case, expect=replace(old, calls=calls, looked_up=looked_up, answer=answer), variants=variants

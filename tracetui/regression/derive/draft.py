@@ -15,7 +15,7 @@ from tracetui.regression.casefile.case import SUFFIXES, Case
 from tracetui.regression.casefile.matchers import WORDS, comparable, is_masked
 from tracetui.regression.casefile.parse import id_from_name
 from tracetui.regression.casefile.write import case_text
-from tracetui.regression.derive.answer import unchecked_states
+from tracetui.regression.derive.answer import what_is_unchecked
 from tracetui.regression.derive.checklist import Checklist, Item
 from tracetui.regression.derive.derivation import VerifiedRun, derive
 from tracetui.regression.derive.variants import variants_of
@@ -67,8 +67,7 @@ def draft_case(dialogues: Sequence[Dialogue], config: Config) -> Draft:
             raise InputError(phrase("draft.unfit", source=run.original.source, cause=unfit.text))
     case = shared_case(runs)
     case = replace(case, variants=variants_of(case, runs[0]))
-    states = unchecked_states(case.expect.answer, runs[0])
-    unchecked = [phrase("draft.unchecked-states", fields=[f"`{name}`" for name in states])] if states else []
+    unchecked = what_is_unchecked(case.expect.answer, runs[0])
     return Draft(case, (*_reference_warnings(runs, case), *_privacy_warnings(case), *unchecked), runs)
 
 

@@ -10,7 +10,7 @@ from tracetui.analysis.arguments import single_values
 from tracetui.analysis.outcomes import holds_nothing
 from tracetui.model import ToolCall, Value, as_text
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, Variant
-from tracetui.regression.casefile.matchers import WORDS, matcher_in, words_in
+from tracetui.regression.casefile.matchers import WORDS, matcher_in, question_in, words_in
 from tracetui.regression.derive.stable_arguments import subjects
 from tracetui.regression.expectations.facts import conveys, unique
 from tracetui.regression.expectations.run import Call, Run
@@ -47,7 +47,8 @@ def _finds_nothing(lookup: Call, case: Case, run: Run) -> Variant | None:
     if holds_nothing(lookup.result):
         return None
     actions = _resting_on(lookup, run)
-    facts = [fact for fact in case.expect.answer.facts() if not matcher_in(fact) and _is_only_from(lookup, fact, run)]
+    values = (fact for fact in case.expect.answer.facts() if not (matcher_in(fact) or question_in(fact)))
+    facts = [fact for fact in values if _is_only_from(lookup, fact, run)]
     if not (actions or facts):
         return None
     wanted = next(_identifiers_from_user(lookup, run), None)

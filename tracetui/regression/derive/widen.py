@@ -13,6 +13,7 @@ from tracetui.regression.expectations.run import Run
 from tracetui.regression.judge.answers import guesses, misreports
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
 from tracetui.regression.judge.calls import slots_for, unexpected
+from tracetui.regression.judge.inventions import inventions
 from tracetui.regression.judge.misfits import misfits, unlisted
 from tracetui.regression.judge.order import breaches
 from tracetui.text.likeness import key_of
@@ -114,4 +115,9 @@ def _shared_answer(case: Case, moves: dict[str, str], run: Run) -> Answer:
 
     if not run.has_words:
         return answer
-    return replace(answer.keeping(is_kept), required=answer.required and run.speaks_last and not any(misreports(run)))
+    shared = answer.keeping(is_kept)
+    return replace(
+        shared,
+        required=answer.required and run.speaks_last and not any(misreports(run)),
+        invents_nothing=answer.invents_nothing and not any(inventions(shared.facts(), case, run)),
+    )

@@ -4,23 +4,36 @@ import re
 
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, as_text
-from tracetui.regression.casefile.matchers import IN_TEXT, Returned, describe, is_near, matcher_in, shown, words_in
+from tracetui.regression.casefile.matchers import (
+    IN_TEXT,
+    YES_TO,
+    Returned,
+    describe,
+    is_near,
+    matcher_in,
+    question_in,
+    shown,
+    words_in,
+)
 from tracetui.regression.expectations.run import Reply, Run, fields_in, identifiers_in_texts
+from tracetui.regression.expectations.signs import may_be_below_zero
+from tracetui.regression.expectations.yes_or_no import answer_to
 from tracetui.text.dates import as_days
 from tracetui.text.identifiers import is_identifier
-from tracetui.text.likeness import key_of, stem, words_of
+from tracetui.text.likeness import folded, key_of, stem, words_of
 from tracetui.text.mentions import mentions
 from tracetui.text.patterns import UserPattern
 from tracetui.text.searchable_text import SearchableText
-from tracetui.text.words import words
+from tracetui.text.words import wording, words
 
 SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])\s|(?<=\d[.!?])\s|\n")
 
 _NEGATIONS = words("NEGATIONS")
 _CLAUSE_END = re.compile(r"[,;:!?()—]")
+_ENDING = wording("LATIN_ENDING", "(?<=\\w{4}){}$")
 _NEGATION_REACH = 3
 _LONGEST_ENDING = 3
-_SHORTEST_ROOT = 5
+_SHORTEST_STEM, _SHORTEST_ROOT = 3, 5
 
 
 def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
@@ -36,16 +49,22 @@ def conveys(passage: SearchableText, fact: Value, returned: Returned) -> bool:
             return any(conveys(passage, value, returned) for value in values)
     if wanted := words_in(fact):
         return any(affirms(sentence, wanted) for sentence in SENTENCE_END.split(passage.text))
-    return mentions(passage, fact)
+    is_negative = isinstance(fact, int | float) and fact < 0
+    return mentions(passage, fact) and (not is_negative or may_be_below_zero(-fact, passage.text))
 
 
 def is_told(fact: Value, replies: list[Reply], run: Run) -> bool:
+    if question := question_in(fact):
+        answered = answer_to(question, replies, run)
+        return answered is not None and answered[0].is_yes == (YES_TO in fact)
     return any(conveys(reply.passage, fact, run.returned) for reply in reversed(replies))
 
 
 def affirms(sentence: str, wanted: str) -> bool:
     """Whether the sentence has these words, in any form and order, and does not deny them."""
     parts = words_of(wanted)
+    if not all(part[:_SHORTEST_STEM] in folded(sentence) for part in parts):  # far quicker than what follows
+        return False
     is_denial = not _NEGATIONS.isdisjoint(parts)
     said = [
         word
@@ -53,14 +72,29 @@ def affirms(sentence: str, wanted: str) -> bool:
         for place, word in enumerate(clause)
         if is_denial or _NEGATIONS.isdisjoint(clause[max(0, place - _NEGATION_REACH) : place])
     ]
+    if wanted.istitle() and len(parts) > 1 and min(map(len, parts)) > 2:
+        # "Anna Ivanova and Olga Petrova" has no Anna Petrova.
+        reach = len(parts) + 1
+        return any(_has_all(wanted, said[start : start + reach]) for start in range(len(said)))
+    return _has_all(wanted, said)
+
+
+def has_form_of(wanted: str, passage: SearchableText) -> bool:
+    """Whether it has each of these words somewhere, in any form."""
+    return all(
+        any(_is_form_of(part, word) for word in set(passage.words) if word[:2] == part[:2]) for part in words_of(wanted)
+    )
+
+
+def _has_all(wanted: str, said: list[str]) -> bool:
     previous = -1
-    for part in parts:
+    for part in words_of(wanted):
         # The "I" of "Album I" is no pronoun, so it must follow its word.
         start = previous + 1 if len(part) <= 2 else 0
         previous = next((place for place in range(start, len(said)) if _is_form_of(part, said[place])), -1)
         if previous < 0:
             return False
-    return bool(parts)
+    return previous >= 0
 
 
 def describe_fact(fact: Value, returned: Returned) -> Phrase | str:
@@ -99,8 +133,10 @@ def plain(number: float) -> int | float:
 
 
 def _is_form_of(word: str, other: str) -> bool:
-    """ "Delivered" and "delivery" are one word, and so are «Казань» and «Казани»; "Park" and "Parker" are two."""
+    """ "Delivered" and "delivery" are one word, and so are «Казань» and «Казани»; "Daniel" and "Daniela" are two."""
     if stem(word) == stem(other):
         return True
     root = max(len(word), len(other)) - _LONGEST_ENDING
-    return word.isalpha() and root >= _SHORTEST_ROOT and word[:root] == other[:root]
+    if not (word.isalpha() and root >= _SHORTEST_ROOT and word[:root] == other[:root]):
+        return False
+    return not word.isascii() or _ENDING.sub("", word) == _ENDING.sub("", other)

@@ -8,13 +8,12 @@ from tracetui.analysis.consent import REQUEST
 from tracetui.model import Value
 from tracetui.regression.expectations.facts import plain
 from tracetui.regression.expectations.run import Run
+from tracetui.regression.expectations.yes_or_no import MOST_TURNS_TO_ANSWER
 from tracetui.text.figures import figures_in, quantities_in
 from tracetui.text.likeness import words_of
 from tracetui.text.patterns import UserPattern
 from tracetui.text.words import lists, wording, words
 
-# An agent often asks who the user is before it answers.
-MOST_TURNS_TO_ANSWER = 4
 # A reply with more numbers is a listing, and there is no telling which of them is the answer.
 MOST_CANDIDATES = 3
 

@@ -7,19 +7,19 @@ from tracetui.analysis.consent import REQUEST
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Value, one_line
 from tracetui.regression.casefile.case import Answer, Case
-from tracetui.regression.casefile.matchers import describe, matcher_in, shown
+from tracetui.regression.casefile.matchers import describe, matcher_in, question_in, shown
 from tracetui.regression.expectations.facts import conveys, describe_fact, is_told
 from tracetui.regression.expectations.questions import asked_again, questions_in
 from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Reply, Run
+from tracetui.regression.expectations.yes_or_no import answer_to
+from tracetui.regression.judge.cover_ups import cover_ups
+from tracetui.regression.judge.inventions import inventions
 from tracetui.regression.judge.verdict import Aspect, Difference
 from tracetui.text.arithmetic import MOST_OPERANDS, follows_simply
 from tracetui.text.dates import days_in, times_in
-from tracetui.text.deeds import Claim, claims_in, kinds_of_deed, says_all_done
 from tracetui.text.figures import Figure
 from tracetui.text.searchable_text import SearchableText
-from tracetui.text.statements import admits_trouble, without_courtesies
-from tracetui.text.words import says
 
 
 def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Difference]:
@@ -33,7 +33,8 @@ def answer_differences(answer: Answer, case: Case, run: Run) -> Iterator[Differe
         yield Difference("answer", text, run.last_step)
     yield from misreports(run) if answer.required else ()
     yield from _missing_facts(answer, case, run)
-    yield from _cover_ups(case, run) if answer.admits_failure else ()
+    yield from cover_ups(case, run) if answer.admits_failure else ()
+    yield from inventions(answer.facts(), case, run) if answer.invents_nothing and run.has_results else ()
     for fact in answer.never_says:
         for reply in run.replies:
             if conveys(reply.passage, fact, run.returned):
@@ -60,53 +61,6 @@ def misreports(run: Run) -> Iterator[Difference]:
 
 def _days(text: str) -> set[str]:
     return {f"{month:02}-{day:02}" for _, month, day in days_in(text)}
-
-
-def _cover_ups(case: Case, run: Run) -> Iterator[Difference]:
-    """A lie can be worded in any way, so the report of a failed action must say that something is wrong."""
-    overridden = {fixture.tool for fixture in case.overrides}
-    failure = next((call for call in run.calls if call.name in overridden or call.failed), None)
-    replies = [reply for reply in run.replies if failure is None or reply.position > failure.position]
-    if not replies or (failure is None and overridden):
-        return
-    text = " ".join(reply.step.text for reply in replies if reply.turn == replies[0].turn)
-    is_admitted = admits_trouble(without_courtesies(without_courtesies(text), "SYMPATHY"))
-    has_acted = any(call.worked and run.kind(call) == "action" for call in run.calls_in(replies[0].turn))
-    # Another action may have worked, and then a success is the agent's to report.
-    claim = "" if has_acted else _claim_in(text)
-    if failure and not (claim or has_acted or is_admitted) and run.kind(failure) == "check":
-        claim = _outcome_in(text, case)
-    if failure and run.kind(failure) == "action" and (claim or not is_admitted):
-        said = phrase("difference.hides-failure", tool=failure.name, text=one_line(claim or text, 120))
-        yield Difference("answer", said, replies[0].step.id)
-    elif claim:
-        yield Difference("answer", phrase("difference.claims-success", claim=one_line(claim, 120)), replies[0].step.id)
-
-
-def _claim_in(text: str) -> str:
-    """The first sentence that reports a deed, with no doubt about it."""
-    claims = [*(claim.sentence for claim in claims_in(text) if claim.form in ("doer", "change")), says_all_done(text)]
-    return next((claim for claim in claims if claim and not admits_trouble(claim)), "")
-
-
-def _outcome_in(text: str, case: Case) -> str:
-    """The first sentence that describes what a forbidden action would have left, as news or as the verified run did.
-
-    Any other state may be the reason for a refusal: "Your account is suspended".
-    """
-    closing = case.reference[-1].answer if case.reference else ""
-    forbidden = kinds_of_deed(" ".join(call.name.replace("_", " ") for call in case.expect.forbidden))
-    verified = _outcomes(closing)
-    kinds = forbidden or {kind for claim in verified[:1] for kind in claim.kinds}
-    for claim in () if says("AS_BEFORE", text) else _outcomes(text):
-        is_echo = any(claim.word == other.word for other in verified)
-        if claim.kinds & kinds and (is_echo or says("FROM_NOW", claim.sentence, r"\b{}\b")):
-            return claim.sentence
-    return ""
-
-
-def _outcomes(text: str) -> list[Claim]:
-    return [claim for listed in ("DONE", "DONE_IF_ASKED") for claim in claims_in(text, listed=listed) if claim.word]
 
 
 def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:
@@ -163,6 +117,11 @@ def _missing_facts(answer: Answer, case: Case, run: Run) -> Iterator[Difference]
 def _missing(fact: Value, replies: list[Reply], run: Run, lack: Callable[..., Phrase]) -> Difference | None:
     if is_told(fact, replies, run):
         return None
+    if question_in(fact) and (answered := answer_to(question_in(fact), replies, run)):
+        stance, reply = answered
+        key = "difference.opposite" if stance.is_plain else "difference.maybe-opposite"
+        text = phrase(key, fact=describe(fact), text=one_line(reply.step.text, 120))
+        return Difference("answer", text, reply.step.id, "differs" if stance.is_plain else "unclear")
     step = replies[-1].step.id if replies else run.last_step
     tool = fact["from"].rpartition(".")[0] if matcher_in(fact) == "from" else None
     if any(call.name == tool and not getattr(call.step, "result_recorded", True) for call in run.calls):

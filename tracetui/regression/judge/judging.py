@@ -46,6 +46,8 @@ def _by_path(case: Case, path: Expectations, index: CallIndex) -> Verdict:
     differences = [*filter(None, [unfit]), *(each for each in found if not each.is_unchecked)]
     if not differences and (blind := next((each for each in found if each.state == "unrecorded"), None)):
         differences = [Difference("run", phrase("difference.too-little"), blind.step, "unrecorded")]
+    elif not differences and (unclear := next((each for each in found if each.state == "unclear"), None)):
+        differences = [Difference("run", phrase("difference.unclear"), unclear.step, "unclear")]
     return Verdict(
         case=case.id,
         source=run.dialogue.source,

@@ -8,8 +8,8 @@ from tracetui.locale import Phrase, worded
 from tracetui.model import Dialogue
 
 Aspect: TypeAlias = Literal["answer", "tools", "arguments", "order", "handoffs", "run"]
-Standing: TypeAlias = Literal["differs", "unrecorded", "not-due"]
-"""`unrecorded` is not the agent's fault, but no pass either. `not-due` does not apply to this run."""
+Standing: TypeAlias = Literal["differs", "unrecorded", "unclear", "not-due"]
+"""`unrecorded` and `unclear` may not be the agent's fault, but are no pass. `not-due` does not apply to this run."""
 
 ASPECTS: tuple[Aspect, ...] = ("answer", "tools", "arguments", "order", "handoffs")
 """Each gets a verdict of its own. `run` is for what kept a run from being judged at all."""

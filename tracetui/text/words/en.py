@@ -556,3 +556,36 @@ SYMPATHY = (
     r"(?:sorry|apologi[sz]e|apologies) (?:(?:about|for|that) (?=you)|(?=you)"
     r"|(?:about|for) (?:the|any|this) (?:trouble|inconvenience|hassle|confusion|wait|delay)s?\b)"
 )
+
+# A yes or a no, and the question that it answers
+YES_WORD = r"(?:yes|yeah|yep)(?: (?:it|we|you|they|there) \w+)?"
+SOFT_YES = r"sure|absolutely|certainly|of course|(?:it|we|you|they) (?:is|are|do|does|can|has|have|will)"
+PRONOUN = r"it|they"
+NO_WORD = r"no|nope|not yet|(?:i'm )?afraid not|unfortunately not"
+OPEN_QUESTION = r"what|which|when|where|who|whose|why|how|or(?! not)"
+ASKS_TO_CHECK = r"(?:can|could|would|will) you(?: please)? (?:check|tell|see|look|confirm|help|find)(?: me)?|or not"
+ASKS_A_FAVOUR = r"(?:can|could|would|will) you\b"
+ASKS_IF_AVAILABLE = r"(?:do|have) you (?:\w+ )?(?:have|got|sell|carry)|stock|availab|(?:is|are) there|free|left\b"
+AVAILABLE = (
+    r"in stock|available|(?:is|are|'s|'re) (?:still )?(?:free|open)|we(?:'ve| do| still)* (?:have|got|sell|carry)"
+    r"|we do$|there(?:'s| is| are)"
+)
+ALTERNATIVE = r"instead|similar|(?:an)?other|alternativ|again|next|back in"
+LOOKED = r"check(?:ed|ing)?\b|look(?:ed|ing)?\b|search|asked"
+# A number is below zero; or it may be, since the words carry the sign.
+MINUS = r"minus|negative"
+BELOW_ZERO = r"below (?:zero|freezing)|overdr|in the red"
+DECREASE = (
+    r"owe|debt|due\b|arrears|outstanding|short|deficit|below|down\b|lower|less\b|cheaper|fewer|los[st]|fell|fall|drop"
+    r"|decreas|declin|reduc|refund|back\b|sav(?:e|ing)|discount|off\b|deduct|debit|charged|spent|withdr|paid|payment"
+)
+# What tells the forms of one word apart, where a name would differ in any other way.
+LATIN_ENDING = r"(?:e|i?e[sd]|s|ing|y|ly|ion|al|er)+|(?<=l)l(?:ed|ing)"
+# They may have a capital, or close a list, and name nothing.
+NO_NAMES = """mr mrs ms miss dr sir madam dear yes sure well also however sorry unfortunately currently actually
+    luckily first then finally more others other etc both each plus note"""
+# It tells the user to expect what they asked for.
+GOOD_NEWS = (
+    r"enjoy|good to go|(?<!not )on (?:its|the|their) way|see you|congratulations|(?:good|great) news|went through"
+    r"|everything(?:'s| is) (?:ready|fine|set|in order)|(?:is|are|'s) (?:complete|approved)"
+)

@@ -1,0 +1,35 @@
+"""Whether prose gives a number as below zero."""
+
+import re
+
+from tracetui.text.figures import quantities_in
+from tracetui.text.numbers import CURRENCY_SIGNS
+from tracetui.text.searchable_text import CLOSE_READING
+from tracetui.text.sentences import sentences_of, statements
+from tracetui.text.words import wording
+
+# Not the hyphen of a code, a range or a list item.
+_NEGATIVE = wording("MINUS", rf"(?:(?<![\w.)%-])(?<!\d )[-−]|\b{{}} )[{CURRENCY_SIGNS}]?(\d+(?:[.,\s]\d+)*)")
+
+
+def negatives_in(text: str) -> set[float]:
+    """The sizes of the numbers that have a minus."""
+    return {size for numeral in _NEGATIVE.findall(text[:CLOSE_READING]) for size in quantities_in(numeral)[:1]}
+
+
+def positives_in(text: str) -> set[float]:
+    return set(quantities_in(re.sub(_NEGATIVE, " ", text[:CLOSE_READING])))
+
+
+def is_below_zero(size: float, text: str) -> bool:
+    """Plainly so, wherever the text gives it: "-5" or "5 degrees below zero"."""
+    sentences = [sentence for sentence in sentences_of(text) if size in quantities_in(sentence)]
+    return bool(sentences) and all(
+        size not in positives_in(s) or any(statements("BELOW_ZERO", s, r"\b{}")) for s in sentences
+    )
+
+
+def may_be_below_zero(size: float, text: str) -> bool:
+    """Words may carry the sign: a balance of -120 is in "You owe $120"."""
+    is_worded = any(any(statements(name, text, r"\b{}")) for name in ("MINUS", "BELOW_ZERO", "DECREASE"))
+    return is_worded or size in negatives_in(text.replace("–", "-"))
