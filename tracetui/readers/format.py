@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, TypeAlias, TypeVar
+from typing import Generic, NoReturn, TypeAlias, TypeVar
 
+from tracetui.locale import Phrase
 from tracetui.model import Dialogue, Value
 from tracetui.model.files import InputError
 from tracetui.readers.parts import Part
@@ -24,6 +25,10 @@ class IncompleteError(InputError):
 
 class NoTraceError(InputError):
     """The input is whole, but plainly something else. In a folder it is skipped, with this as the reason."""
+
+
+def refuse(reason: Phrase) -> NoReturn:
+    raise NoTraceError(reason)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import json
 import re
 import warnings
 import zlib
+from math import isfinite
 
 from tracetui.model import Value
 
@@ -83,6 +84,37 @@ def objects_in(value: Value) -> list[dict[str, Value]]:
 def fields_of(value: Value) -> dict[str, Value]:
     """An object; an empty one if it is anything else."""
     return value if isinstance(value, dict) else {}
+
+
+def number(value: Value) -> float | None:
+    """Langfuse stores every attribute as text, and Pipecat writes `NOT_GIVEN`."""
+    try:
+        parsed = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return parsed if isfinite(parsed) else None
+
+
+def flag(value: Value) -> bool | None:
+    return {"true": True, "false": False}.get(str(value).lower()) if isinstance(value, bool | str) else None
+
+
+def unquoted(value: Value) -> Value:
+    """The text inside a JSON string."""
+    while isinstance(value, str) and len(value) > 1 and value[0] == value[-1] == '"':
+        try:
+            value = json.loads(value, strict=False)
+        except ValueError:
+            break
+    return value
+
+
+def read_count(value: Value) -> int | None:
+    """A whole number that may be written as text."""
+    if isinstance(value, str) and value.isdecimal() and len(value) < 20:
+        return int(value)
+    is_count = isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e19
+    return int(value) if is_count else None
 
 
 def digest(text: str) -> str:

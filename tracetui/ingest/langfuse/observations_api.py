@@ -10,13 +10,13 @@ from tracetui.ingest.langfuse.client import Client, NotFoundError, Row, in_group
 from tracetui.ingest.langfuse.pull import LONGEST_TRACE, Puller
 from tracetui.ingest.langfuse.store import StoredTrace
 from tracetui.model.text import Value
+from tracetui.readers.spans.containers.langfuse import CUT_LENGTH
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import text_of
+from tracetui.readers.values import fields_of, text_of
 
 _PATH = "v2/observations"
 _OUTLINE = "core,basic,time"
 _EVERYTHING = "core,basic,time,io,metadata,model,usage,prompt,metrics,trace_context"
-_CUT_METADATA_LENGTH = 200
 
 
 def is_offered(client: Client) -> bool:
@@ -118,9 +118,8 @@ def _revisions(rows: list[Row]) -> set[tuple[object, ...]]:
 
 
 def _cut_keys(row: Row) -> list[str]:
-    metadata = row.get("metadata")
-    pairs = metadata.items() if isinstance(metadata, dict) else ()
-    return [key for key, value in pairs if isinstance(value, str) and len(value) == _CUT_METADATA_LENGTH]
+    pairs = fields_of(row.get("metadata")).items()
+    return [key for key, value in pairs if isinstance(value, str) and len(value) == CUT_LENGTH]
 
 
 def _lookback(start: float) -> datetime:

@@ -7,14 +7,14 @@ from tracetui.locale import phrase
 from tracetui.model import Event, Handoff, Message, Role, Speech, Step, ToolCall, Value, as_text
 from tracetui.readers.dograh.nodes import PATHWAY_RESULT
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import decode_value, first_of, text_of
+from tracetui.readers.values import decode_value, fields_of, first_of, number, text_of
 
 
 def steps_of(events: list[dict[str, Value]], *, is_spoken: bool) -> tuple[tuple[Step, ...], str]:
     """The steps, and the model that answered."""
     call = _PhoneCall()
-    for number, event in enumerate(events, 1):
-        call.add(str(number), event)
+    for place, event in enumerate(events, 1):
+        call.add(str(place), event)
     steps = _with_pathways(call.steps)
     return tuple(step for step in steps if is_spoken or not isinstance(step, Speech)), call.model
 
@@ -33,7 +33,7 @@ class _PhoneCall:
     _reply_delay: float | None = None
 
     def add(self, key: str, event: dict[str, Value]) -> None:
-        payload = event["payload"] if isinstance(event.get("payload"), dict) else {}
+        payload = fields_of(event.get("payload"))
         kind, time = text_of(event, "type").removeprefix("rtf-"), parse_time(event.get("timestamp"))
         match kind:
             case "user-transcription":
@@ -138,11 +138,7 @@ def _call_key(payload: dict[str, Value]) -> str:
 
 
 def _seconds(value: Value) -> float | None:
-    try:
-        seconds = float(str(value))
-    except ValueError:
-        return None
-    return seconds if 0 <= seconds < 1e6 else None
+    return seconds if (seconds := number(str(value))) is not None and 0 <= seconds < 1e6 else None
 
 
 def _started_call(key: str, event: dict[str, Value], payload: dict[str, Value], time: float | None) -> ToolCall:

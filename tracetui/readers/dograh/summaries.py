@@ -1,10 +1,8 @@
 """What else Dograh lets one download. None of it has a dialogue, so each says what to get instead."""
 
-from typing import NoReturn
-
 from tracetui.locale import phrase
 from tracetui.model import Value
-from tracetui.readers.format import JsonFormat, NoTraceError, TextFormat
+from tracetui.readers.format import JsonFormat, TextFormat, refuse
 from tracetui.readers.values import first_of, objects_in
 
 _REPORT_COLUMNS = ("run id", "call disposition", "transcript url")
@@ -19,12 +17,7 @@ def _is_workflow(value: Value) -> bool:
     return bool(objects_in(first_of(first_of(value, "workflow_definition"), "nodes")))
 
 
-def _refuse_report(text: str) -> NoReturn:
-    raise NoTraceError(phrase("dograh.report"))
-
-
-def _refuse_workflow(value: Value) -> NoReturn:
-    raise NoTraceError(phrase("dograh.workflow"))
-
-
-FORMATS = (TextFormat(_is_report, _refuse_report), JsonFormat(_is_workflow, _refuse_workflow))
+FORMATS = (
+    TextFormat(_is_report, lambda _: refuse(phrase("dograh.report"))),
+    JsonFormat(_is_workflow, lambda _: refuse(phrase("dograh.workflow"))),
+)

@@ -10,12 +10,11 @@ from tracetui.model.steps import NO_TOKEN_PARTS, TokenParts
 from tracetui.readers.chat.messages import parse_tools
 from tracetui.readers.chat.messages.usage import finish_reason, token_parts
 from tracetui.readers.span import Span
-from tracetui.readers.spans.containers.fields import read_count
 from tracetui.readers.spans.prompts import read_prompt, read_response, system_text
 from tracetui.readers.spans.vocabularies import VOCABULARIES
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
 from tracetui.readers.spans.vocabularies.langgraph import control_flow
-from tracetui.readers.values import first_of, parse_container, text_of
+from tracetui.readers.values import first_of, parse_container, read_count, text_of
 
 _NAME_AFFIXES = re.compile(
     r"^(?:execute_tool|invoke_agent|running tool:|tool:|tool_call:|function:|tools/call) +|\.(?:tool|agent)$",

@@ -2,9 +2,8 @@
 
 from tracetui.model import CallResult, Value
 from tracetui.readers.chat.messages import parse_messages
-from tracetui.readers.spans.vocabularies.facts import flag, unquoted
 from tracetui.readers.spans.vocabularies.langgraph import command_in
-from tracetui.readers.values import decode_value, first_of, parse_container, text_of
+from tracetui.readers.values import decode_value, fields_of, first_of, flag, parse_container, text_of, unquoted
 
 QUESTION_KEYS = (
     *("message", "user_message", "user_input", "user_msg", "user_query", "question", "query", "query_str"),
@@ -51,9 +50,7 @@ def tool_arguments(value: Value, parameters: Value = None) -> dict[str, Value]:
 
 def _named(positional: list[Value], schema: Value) -> dict[str, Value]:
     properties = first_of(schema, "properties") or schema
-    names = (
-        [name for name, entry in properties.items() if isinstance(entry, dict)] if isinstance(properties, dict) else []
-    )
+    names = [name for name, entry in fields_of(properties).items() if isinstance(entry, dict)]
     if len(names) >= len(positional):
         return dict(zip(names, positional, strict=False))
     if len(positional) == 1:

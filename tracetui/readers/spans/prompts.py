@@ -8,8 +8,7 @@ from tracetui.model import CallRequest, CallResult, ChatMessage, Value, as_text
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.chat.messages.dialect import call_request, joined_text
 from tracetui.readers.spans.payloads import QUESTION_KEYS, tool_arguments, words_in
-from tracetui.readers.spans.vocabularies.facts import unquoted
-from tracetui.readers.values import decode_value, first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import decode_value, first_of, objects_in, parse_container, text_of, unquoted
 
 _ROLE_LINE = re.compile(r"^(system|user|assistant|tool|System|Human|AI|Tool): ", re.MULTILINE)
 _OBSERVATION = re.compile(r"(?:Call id: \S+\s+)?Observation:\s*")

@@ -1,9 +1,11 @@
 """Message dialects: each provider's way of writing a prompt, reduced to `ChatMessage`s."""
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from tracetui.analysis.failures import error_in
 from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Value, as_text
@@ -189,25 +191,16 @@ def _grouped(role: ChatRole, pieces: Iterable[Piece], name: str, raw: Record) ->
 
 
 def _message(role: ChatRole, pieces: Iterable[Piece], name: str, raw: Record) -> ChatMessage:
-    texts, thoughts, calls, results, attachments = [], [], [], [], []
+    by_kind: defaultdict[type, list[Any]] = defaultdict(list)
     for piece in pieces:
-        if isinstance(piece, str):
-            texts.append(piece)
-        elif isinstance(piece, CallRequest):
-            calls.append(piece)
-        elif isinstance(piece, CallResult):
-            results.append(piece)
-        elif isinstance(piece, Reasoning):
-            thoughts.append(piece.text)
-        else:
-            attachments.append(piece)
+        by_kind[type(piece)].append(piece)
     return ChatMessage(
         role=role,
-        text="\n".join(texts),
-        reasoning="\n".join(filter(None, thoughts)),
-        calls=tuple(calls),
-        results=tuple(results),
-        attachments=tuple(attachments),
+        text="\n".join(by_kind[str]),
+        reasoning="\n".join(thought.text for thought in by_kind[Reasoning] if thought.text),
+        calls=tuple(by_kind[CallRequest]),
+        results=tuple(by_kind[CallResult]),
+        attachments=tuple(by_kind[Attachment]),
         name=name,
         raw=raw,
     )

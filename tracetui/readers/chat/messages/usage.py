@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from tracetui.model import ChatMessage, LlmCall, Value
 from tracetui.model.steps import NO_TOKEN_PARTS, TokenParts
-from tracetui.readers.values import first_of, parse_container, text_of
+from tracetui.readers.values import fields_of, first_of, parse_container, text_of
 
 _INPUT_KEYS = ("input_tokens", "prompt_tokens", "prompt_token_count", "inputTokens", "promptTokens", "promptTokenCount")
 _OUTPUT_KEYS = (
@@ -72,8 +72,7 @@ def token_parts(counts: Value) -> TokenParts:
 
 
 def _named_counts(counts: Value) -> Iterator[tuple[str, int]]:
-    counts = parse_container(counts)
-    for name, value in counts.items() if isinstance(counts, dict) else ():
+    for name, value in fields_of(parse_container(counts)).items():
         if match := _COUNT.fullmatch(str(value)):
             yield str(name), int(match[1])
         else:

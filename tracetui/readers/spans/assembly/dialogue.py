@@ -17,8 +17,7 @@ from tracetui.readers.spans.assembly.steps.call_steps import Evidence
 from tracetui.readers.spans.assembly.steps.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.containers.langfuse import SCORES
-from tracetui.readers.spans.vocabularies.facts import unquoted
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import fields_of, first_of, objects_in, parse_container, text_of, unquoted
 from tracetui.text.likeness import gist
 from tracetui.text.masking import without_credentials
 from tracetui.text.masking.fields import kind_of_field
@@ -91,8 +90,7 @@ def _meta(traces: list[Trace]) -> dict[str, Value]:
     details["name"] = first.span.name if not first.orphan else ""
     details |= {name: first.span.resource[key] for key, name in _RESOURCE_DETAILS.items() if key in first.span.resource}
     for span in (node.span for node in reversed([first, *first.children[:1]])):
-        own = parse_container(span.attributes.get("metadata"))
-        details |= own if isinstance(own, dict) else {}
+        details |= fields_of(parse_container(span.attributes.get("metadata")))
         for key, value in span.attributes.items():
             if key in _DETAILS and value:
                 details[_DETAILS[key]] = parse_container(value)
@@ -148,10 +146,7 @@ def _gaps(nodes: list[SpanNode], steps: tuple[Step, ...]) -> Iterator[str]:
     if any(node.meaning.kind == "tool" for node in nodes) and calls and not any(c.result_recorded for c in calls):
         missing.append(phrase("spans.results"))
     if missing:
-        switches = Counter(
-            node.meaning.switch for node in nodes if node.meaning.kind == culprit and node.meaning.switch
-        )
-        switch = max(switches, key=switches.__getitem__, default=None)
+        switch = _commonest(str(node.meaning.switch or "") for node in nodes if node.meaning.kind == culprit)
         gap = str(phrase("spans.missing-until" if switch else "spans.missing", what=missing, switch=switch))
         yield gap[:1].upper() + gap[1:]
     if all(node.span.id == HEADER_ID and node.span.container == "langfuse" for node in nodes):

@@ -7,8 +7,7 @@ from tracetui.model import ChatMessage, Value, as_text
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.spans.payloads import ANSWER_KEYS, QUESTION_KEYS, words_in
 from tracetui.readers.spans.prompts import read_prompt
-from tracetui.readers.spans.vocabularies.facts import unquoted
-from tracetui.readers.values import first_of, parse_container
+from tracetui.readers.values import first_of, parse_container, unquoted
 
 _SENTENCE_WORDS = 3
 _OBJECT_REPR = re.compile(r"[A-Z]\w*\(\w+=|<[\w.]+ object at 0x")

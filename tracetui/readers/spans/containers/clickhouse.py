@@ -2,17 +2,10 @@
 
 from tracetui.model import Value
 from tracetui.readers.span import Span, SpanEvent
-from tracetui.readers.spans.containers.fields import (
-    SPAN_DIGITS,
-    TRACE_DIGITS,
-    read_attributes,
-    read_count,
-    read_failure,
-    read_id,
-)
+from tracetui.readers.spans.containers.fields import read_attributes, read_failure, read_ids
 from tracetui.readers.spans.containers.rows import rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import parse_container, text_of
+from tracetui.readers.values import parse_container, read_count, text_of
 
 
 def _is_row(row: dict[str, Value]) -> bool:
@@ -24,9 +17,7 @@ def _read_row(row: dict[str, Value]) -> list[Span]:
     names, details = parse_container(row.get("Events.Name")), parse_container(row.get("Events.Attributes"))
     events = zip(names, details, strict=False) if isinstance(names, list) and isinstance(details, list) else ()
     span = Span(
-        trace_id=read_id(row.get("TraceId"), TRACE_DIGITS),
-        id=read_id(row["SpanId"], SPAN_DIGITS),
-        parent_id=read_id(row.get("ParentSpanId"), SPAN_DIGITS) or None,
+        **read_ids(row.get("TraceId"), row["SpanId"], row.get("ParentSpanId")),
         name=text_of(row, "SpanName"),
         start=start,
         end=start and start + (read_count(row.get("Duration")) or 0) / 1e9,

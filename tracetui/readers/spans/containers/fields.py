@@ -2,12 +2,11 @@
 
 import base64
 import re
+from typing import TypedDict
 
 from tracetui.model import Value, as_text
 from tracetui.readers.span import SpanEvent
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
-
-TRACE_DIGITS, SPAN_DIGITS = 32, 16
+from tracetui.readers.values import first_of, objects_in, parse_container, read_count, text_of
 
 _HEX = re.compile(r"(?:0x)?([0-9a-fA-F]+)")
 _BASE64 = re.compile(r"[\w+/-]{11}=|[\w+/-]{22}==", re.ASCII)
@@ -15,7 +14,17 @@ _ERROR_CODES = ("2", "error", "status_code_error", "statuscode.error")
 _SCALAR_KEYS = ("stringValue", "string_value", "boolValue", "bool_value", "doubleValue", "double_value")
 
 
-def read_id(value: Value, digits: int) -> str:
+class SpanIds(TypedDict):
+    trace_id: str
+    id: str
+    parent_id: str | None
+
+
+def read_ids(trace: Value, span: Value, parent: Value = None) -> SpanIds:
+    return {"trace_id": _read_id(trace, 32), "id": _read_id(span, 16), "parent_id": _read_id(parent, 16) or None}
+
+
+def _read_id(value: Value, digits: int) -> str:
     """One spelling for an id in hex, base64 or decimal, so that copies of a span match. Zero means none."""
     if isinstance(value, int):
         value = f"{value:x}"
@@ -65,14 +74,6 @@ def read_failure(status: Value, message: Value = None) -> str | None:
         message = message or first_of(status, "message", "description")
         status = first_of(status, "code", "status_code", "statusCode")
     return as_text(message or "") if str(status).lower() in _ERROR_CODES else None
-
-
-def read_count(value: Value) -> int | None:
-    """A whole number that may be written as text."""
-    if isinstance(value, str) and value.isdecimal() and len(value) < 20:
-        return int(value)
-    is_count = isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < 1e19
-    return int(value) if is_count else None
 
 
 def any_value(value: Value) -> Value:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from tracetui.model import Value
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import Span, SpanEvent
-from tracetui.readers.spans.containers.fields import SPAN_DIGITS, TRACE_DIGITS, read_attributes, read_count, read_id
+from tracetui.readers.spans.containers.fields import read_attributes, read_ids
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import first_of, objects_in, read_count, text_of
 
 
 def _traces(document: Value) -> list[dict[str, Value]]:
@@ -33,9 +33,7 @@ def _span(record: dict[str, Value], process: Value) -> Span:
     logs = [read_attributes(log.get("fields")) for log in objects_in(record.get("logs"))]
     has_failed = tags.get("error") in (True, "true") or tags.get("otel.status_code") == "ERROR"
     return Span(
-        trace_id=read_id(record.get("traceID"), TRACE_DIGITS),
-        id=read_id(record.get("spanID"), SPAN_DIGITS),
-        parent_id=read_id(parent, SPAN_DIGITS) or None,
+        **read_ids(record.get("traceID"), record.get("spanID"), parent),
         name=text_of(record, "operationName"),
         start=start,
         end=start and start + (read_count(record.get("duration")) or 0) / 1e6,

@@ -4,23 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 from math import inf
-from typing import NoReturn
 
 from tracetui.locale import phrase
 from tracetui.model import Value
-from tracetui.readers.format import JsonFormat, NoTraceError
+from tracetui.readers.format import JsonFormat, refuse
 from tracetui.readers.span import HEADER_ID, Span
-from tracetui.readers.spans.containers.fields import read_attributes, read_count
+from tracetui.readers.spans.containers.fields import read_attributes
 from tracetui.readers.spans.containers.rows import Row, rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import fields_of, first_of, objects_in, parse_container, read_count, text_of
 
 SCORES = "langfuse.trace.scores"
 
 _CONTAINER = "langfuse"
 _PARALLEL_STEPS = 64
 # The newer API cuts the values of metadata to this length.
-_CUT_LENGTH = 200
+CUT_LENGTH = 200
 _FLATTENED_MESSAGES = ("llm.input_messages.", "llm.output_messages.", "gen_ai.prompt.", "gen_ai.completion.")
 _TRACE_KEYS = ("sessionId", "session_id", "projectId", "project_id", "htmlPath", "html_path", "observations")
 _SHARED_FIELDS = {
@@ -127,10 +126,6 @@ def _is_session(value: Value) -> bool:
     return bool(traces) and {"projectId", "createdAt"} <= value.keys() and not is_trace(traces[0])
 
 
-def _refuse_session(session: Value) -> NoReturn:
-    raise NoTraceError(phrase("langfuse.session", id=text_of(session, "id")))
-
-
 def _header(trace: Row) -> Span:
     metadata, _, resource = _split_metadata(trace)
     return Span(
@@ -164,8 +159,7 @@ def _observation(row: Row, trace_id: str) -> Span:
 
 def _split_metadata(row: Row) -> tuple[Row, Row, Row]:
     """The application's own metadata, and the attributes of the OpenTelemetry span and resource."""
-    metadata = parse_container(row.get("metadata"))
-    own = dict(metadata) if isinstance(metadata, dict) else {}
+    own = dict(fields_of(parse_container(row.get("metadata"))))
     own.pop("scope", None)
     attributes, resource = (dict(read_attributes(own.pop(key, None))) for key in ("attributes", "resourceAttributes"))
     # Newer servers flatten the metadata.
@@ -173,14 +167,14 @@ def _split_metadata(row: Row) -> tuple[Row, Row, Row]:
         group, _, name = key.partition(".")
         if name and group in ("attributes", "resourceAttributes"):
             (attributes if group == "attributes" else resource)[name] = own.pop(key)
-    if any(isinstance(value, str) and len(value) == _CUT_LENGTH for value in attributes.values()):
+    if any(isinstance(value, str) and len(value) == CUT_LENGTH for value in attributes.values()):
         attributes = {key: value for key, value in attributes.items() if not _may_be_cut(key, value)}
     return own, attributes, resource
 
 
 def _may_be_cut(key: str, value: Value) -> bool:
     """The observation's own input and output are whole."""
-    return key.startswith(_FLATTENED_MESSAGES) or (isinstance(value, str) and len(value) == _CUT_LENGTH)
+    return key.startswith(_FLATTENED_MESSAGES) or (isinstance(value, str) and len(value) == CUT_LENGTH)
 
 
 def _renamed(row: Row, fields: dict[str, tuple[str, ...]]) -> dict[str, Value]:
@@ -195,5 +189,5 @@ def _is_set(value: Value) -> bool:
 FORMATS = (
     rows_format(lambda row: is_observation(row) or is_trace(row) or _is_download(row), read_row),
     JsonFormat(_is_log_view, _read_log_view),
-    JsonFormat(_is_session, _refuse_session),
+    JsonFormat(_is_session, lambda session: refuse(phrase("langfuse.session", id=text_of(session, "id")))),
 )

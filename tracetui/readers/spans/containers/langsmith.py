@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from tracetui.model import Value
 from tracetui.readers.format import LogFormat
 from tracetui.readers.span import Span
-from tracetui.readers.spans.containers.rows import Row, rows_format
+from tracetui.readers.spans.containers.rows import Row, read_tree, rows_format
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import ITEMS_TO_SAMPLE, fields_of, first_of, objects_in, text_of
 
@@ -18,16 +19,7 @@ def _is_run(row: Row) -> bool:
     return "run_type" in row and ("inputs" in row or "trace_id" in row) and bool(text_of(row, "id", "run_id"))
 
 
-def _read_run(row: Row) -> Iterator[Span]:
-    pending: list[tuple[Row, Span | None]] = [(row, None)]
-    while pending:
-        run, outer = pending.pop()
-        yield (span := _span(run, outer))
-        pending += [(child, span) for child in reversed(objects_in(run.get("child_runs")))]
-
-
 def _span(run: Row, outer: Span | None) -> Span:
-    run = {key: value for key, value in run.items() if key != "child_runs"}
     own_id = text_of(run, "id", "run_id")
     metadata = first_of(run.get("extra"), "metadata") or run.get("metadata")
     start, end = parse_time(run.get("start_time")), parse_time(run.get("end_time"))
@@ -71,5 +63,5 @@ def _read_uploads(records: list[Value]) -> Iterator[Span]:
 
 FORMATS = (
     LogFormat(recognises=lambda records: any(map(_uploaded, records[:ITEMS_TO_SAMPLE])), read=_read_uploads),
-    rows_format(_is_run, _read_run),
+    rows_format(_is_run, partial(read_tree, _span, ("child_runs",))),
 )

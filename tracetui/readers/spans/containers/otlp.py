@@ -5,18 +5,11 @@ from collections.abc import Iterator
 from tracetui.model import Value
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import Span
-from tracetui.readers.spans.containers.fields import (
-    SPAN_DIGITS,
-    TRACE_DIGITS,
-    read_attributes,
-    read_count,
-    read_events,
-    read_failure,
-    read_id,
-)
+from tracetui.readers.spans.containers.fields import read_attributes, read_events, read_failure, read_ids
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import first_of, objects_in, read_count, text_of
 
+_ID_KEYS = (("traceId", "trace_id"), ("spanId", "span_id"), ("parentSpanId", "parent_span_id"))
 _SCOPE_KEYS = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
 
 
@@ -39,9 +32,7 @@ def read_request(request: Value) -> Iterator[Span]:
 
 def _span(record: dict[str, Value], resource: dict[str, Value]) -> Span:
     return Span(
-        trace_id=read_id(first_of(record, "traceId", "trace_id"), TRACE_DIGITS),
-        id=read_id(first_of(record, "spanId", "span_id"), SPAN_DIGITS),
-        parent_id=read_id(first_of(record, "parentSpanId", "parent_span_id"), SPAN_DIGITS) or None,
+        **read_ids(*(first_of(record, *keys) for keys in _ID_KEYS)),
         name=text_of(record, "name"),
         start=parse_time(first_of(record, "startTimeUnixNano", "start_time_unix_nano")),
         end=parse_time(first_of(record, "endTimeUnixNano", "end_time_unix_nano")),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracetui.model import Value
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import LOG_RECORDS, Span, SpanEvent
-from tracetui.readers.spans.containers.fields import SPAN_DIGITS, TRACE_DIGITS, any_value, read_attributes, read_id
+from tracetui.readers.spans.containers.fields import any_value, read_attributes, read_ids
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, objects_in, text_of
 
@@ -19,7 +19,8 @@ def _event_name(record: Value) -> str:
 
 
 def _ids(record: Value) -> tuple[str, str]:
-    return read_id(record.get("traceId"), TRACE_DIGITS), read_id(record.get("spanId"), SPAN_DIGITS)
+    ids = read_ids(record.get("traceId"), record.get("spanId"))
+    return ids["trace_id"], ids["id"]
 
 
 def _read(request: Value) -> Iterator[Span]:

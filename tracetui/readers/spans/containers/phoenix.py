@@ -1,14 +1,7 @@
 """Phoenix's dataframe of spans, saved a row at a time. Its API's spans are read as an SDK dump."""
 
 from tracetui.readers.span import Span
-from tracetui.readers.spans.containers.fields import (
-    SPAN_DIGITS,
-    TRACE_DIGITS,
-    flatten,
-    read_events,
-    read_failure,
-    read_id,
-)
+from tracetui.readers.spans.containers.fields import flatten, read_events, read_failure, read_ids
 from tracetui.readers.spans.containers.rows import Row, rows_format
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import text_of
@@ -20,9 +13,7 @@ def _read_row(row: Row) -> list[Span]:
     # pandas writes NaN, which differs from itself, for a column that the row does not have.
     columns = {key.removeprefix(_PREFIX): v for key, v in row.items() if key.startswith(_PREFIX) and v == v}
     span = Span(
-        trace_id=read_id(row.get("context.trace_id"), TRACE_DIGITS),
-        id=read_id(row["context.span_id"], SPAN_DIGITS),
-        parent_id=read_id(row.get("parent_id"), SPAN_DIGITS) or None,
+        **read_ids(row.get("context.trace_id"), row["context.span_id"], row.get("parent_id")),
         name=text_of(row, "name"),
         start=parse_time(row.get("start_time")),
         end=parse_time(row.get("end_time")),

@@ -9,6 +9,7 @@ from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import Span
+from tracetui.readers.values import first_of, objects_in
 
 Row: TypeAlias = dict[str, Value]
 
@@ -20,6 +21,15 @@ def rows_format(is_row: Callable[[Row], bool], read_row: Callable[[Row], Iterabl
     """Bare lists are left to the caller, which offers their elements one by one."""
     rows = _Rows(is_row, read_row)
     return JsonFormat(rows.are_in, rows.read)
+
+
+def read_tree(read_span: Callable[[Row, Span | None], Span], child_keys: tuple[str, ...], root: Row) -> Iterator[Span]:
+    """For a row that may hold its children. Each is read without its own, and with the span around it."""
+    pending: list[tuple[Row, Span | None]] = [(root, None)]
+    while pending:
+        row, outer = pending.pop()
+        yield (span := read_span({key: value for key, value in row.items() if key not in child_keys}, outer))
+        pending += [(child, span) for child in reversed(objects_in(first_of(row, *child_keys)))]
 
 
 @dataclass(frozen=True, slots=True)

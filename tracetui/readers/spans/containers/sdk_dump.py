@@ -1,22 +1,13 @@
 """Spans as an SDK holds them in memory: the console exporter's output, and dumps that people write themselves."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.containers.fields import (
-    SPAN_DIGITS,
-    TRACE_DIGITS,
-    flatten,
-    read_attributes,
-    read_count,
-    read_events,
-    read_failure,
-    read_id,
-)
-from tracetui.readers.spans.containers.rows import Row, rows_format
+from tracetui.readers.spans.containers.fields import flatten, read_attributes, read_events, read_failure, read_ids
+from tracetui.readers.spans.containers.rows import Row, read_tree, rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import first_of, read_count, text_of
 
 _CONTEXT_KEYS = ("context", "spanContext", "_spanContext", "span_context")
 _PARENT_KEYS = ("parent_span_id", "parentSpanId", "parent_id", "parentId", "parent", "parentSpanContext")
@@ -38,17 +29,12 @@ def _is_row(row: Row) -> bool:
     return "id" in row and "traceId" in row and "attributes" in row
 
 
-def _read_row(row: Row) -> Iterator[Span]:
-    """A dump may be a tree, in which a span holds its children."""
-    pending: list[tuple[Row, Span | None]] = [(row, None)]
-    while pending:
-        record, outer = pending.pop()
-        yield (span := _span(record, outer))
-        pending += [(child, span) for child in reversed(objects_in(first_of(record, *_CHILD_KEYS)))]
-
-
 def _span(row: Row, outer: Span | None) -> Span:
     parent = first_of(row, *_PARENT_KEYS)
+    parent = first_of(parent, "span_id", "spanId") or parent
+    ids = read_ids(_identifier(row, "trace_id", "traceId"), _identifier(row, "span_id", "spanId", "id"), parent)
+    if outer:
+        ids["trace_id"], ids["parent_id"] = ids["trace_id"] or outer.trace_id, outer.id
     attributes = flatten(read_attributes(first_of(row, "attributes", "span_attributes")))
     if kind := text_of(row, "span_kind"):
         attributes.setdefault("openinference.span.kind", kind)
@@ -57,9 +43,7 @@ def _span(row: Row, outer: Span | None) -> Span:
     duration = read_count(row.get("duration"))
     resource = first_of(row, "resource", "resource_attributes")
     return Span(
-        trace_id=read_id(_identifier(row, "trace_id", "traceId"), TRACE_DIGITS) or (outer.trace_id if outer else ""),
-        id=read_id(_identifier(row, "span_id", "spanId", "id"), SPAN_DIGITS),
-        parent_id=outer.id if outer else read_id(first_of(parent, "span_id", "spanId") or parent, SPAN_DIGITS) or None,
+        **ids,
         name=text_of(row, "name", "span_name"),
         start=start,
         end=parse_time(first_of(row, *_END_KEYS)) or (start + duration / 1e6 if start and duration else None),
@@ -68,8 +52,8 @@ def _span(row: Row, outer: Span | None) -> Span:
         failure=read_failure(first_of(row, "status", "status_code"), row.get("status_message")),
         resource=read_attributes(first_of(resource, "attributes") or resource),
         container="spans",
-        raw={key: value for key, value in row.items() if key not in _CHILD_KEYS},
+        raw=row,
     )
 
 
-FORMAT = rows_format(_is_row, _read_row)
+FORMAT = rows_format(_is_row, partial(read_tree, _span, _CHILD_KEYS))

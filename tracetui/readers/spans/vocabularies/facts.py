@@ -1,8 +1,6 @@
 """What a vocabulary can say about a span."""
 
-import json
 from collections.abc import Mapping
-from math import isfinite
 from typing import Literal, TypeAlias, TypedDict
 
 from tracetui.locale import Phrase
@@ -67,26 +65,3 @@ def numbered(attributes: Mapping[str, Value], prefix: str) -> list[dict[str, Val
             if index.isdecimal() and len(index) < 10:
                 entries.setdefault(int(index), {})[rest] = value
     return [entries[index] for index in sorted(entries)]
-
-
-def number(value: Value) -> float | None:
-    """Langfuse stores every attribute as text, and Pipecat writes `NOT_GIVEN`."""
-    try:
-        parsed = float(value)
-    except (TypeError, ValueError, OverflowError):
-        return None
-    return parsed if isfinite(parsed) else None
-
-
-def flag(value: Value) -> bool | None:
-    return {"true": True, "false": False}.get(str(value).lower()) if isinstance(value, bool | str) else None
-
-
-def unquoted(value: Value) -> Value:
-    """The text inside a JSON string."""
-    while isinstance(value, str) and len(value) > 1 and value[0] == value[-1] == '"':
-        try:
-            value = json.loads(value, strict=False)
-        except ValueError:
-            break
-    return value

@@ -3,8 +3,8 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span, SpanEvent
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, number
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts, Kind
+from tracetui.readers.values import first_of, number, objects_in, parse_container, text_of
 
 _SWITCH = phrase("switch.genai")
 _KINDS: dict[str, Kind] = {

@@ -3,9 +3,9 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, number, unquoted
+from tracetui.readers.spans.vocabularies.facts import Facts, Kind
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, parse_container, text_of
+from tracetui.readers.values import first_of, number, parse_container, text_of, unquoted
 
 _PREFIX = "langfuse.observation."
 _SWITCH = phrase("switch.langfuse")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, unquoted
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts
+from tracetui.readers.values import first_of, objects_in, parse_container, text_of, unquoted
 
 _WHOLE = ("metadata", "langfuse.observation.metadata")
 _FLATTENED = ("langsmith.metadata.", "langfuse.observation.metadata.", "traceloop.association.properties.")

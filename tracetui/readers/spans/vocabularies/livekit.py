@@ -2,8 +2,8 @@
 
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, flag, number
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts
+from tracetui.readers.values import first_of, flag, number, objects_in, parse_container, text_of
 
 VOCABULARY = "livekit"
 

@@ -3,8 +3,8 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, flag
-from tracetui.readers.values import first_of, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts, Kind
+from tracetui.readers.values import first_of, flag, text_of
 
 _SWITCH = phrase("switch.openai-agents")
 _RESPONSES_SWITCH = phrase("switch.openai-agents-responses")

@@ -3,8 +3,8 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, flag, numbered
-from tracetui.readers.values import first_of, parse_container, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered
+from tracetui.readers.values import first_of, flag, parse_container, text_of
 
 _SWITCH = phrase("switch.openinference")
 _HIDDEN = "__REDACTED__"

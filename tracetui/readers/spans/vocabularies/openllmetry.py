@@ -3,8 +3,8 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered, unquoted
-from tracetui.readers.values import first_of, parse_container, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered
+from tracetui.readers.values import first_of, parse_container, text_of, unquoted
 
 _SWITCH = phrase("switch.openllmetry")
 _MARKS = ("traceloop.", "llm.request.type", "gen_ai.prompt.", "gen_ai.completion.")

@@ -4,8 +4,8 @@ import re
 
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, flag, number
-from tracetui.readers.values import first_of, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts
+from tracetui.readers.values import first_of, flag, number, text_of
 
 _NAME = re.compile(r"(turn|stt|tts|llm)(?:-(.+))?")
 _SERVICE_MARKS = ("metrics.ttfb", "transcript", "voice_id", "vad_enabled", "is_final", "tool_count", "input", "output")

@@ -2,8 +2,8 @@
 
 from tracetui.locale import phrase
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, number
-from tracetui.readers.values import first_of, text_of
+from tracetui.readers.spans.vocabularies.facts import Facts
+from tracetui.readers.values import first_of, number, text_of
 
 _SWITCH = phrase("switch.vercel")
 _OPERATIONS = ("ai.generateText", "ai.generateObject", "ai.streamText", "ai.streamObject", "ai.toolCall", "ai.embed")

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.readers.spans.meaning import Meaning
-from tracetui.readers.spans.vocabularies.facts import flag
 from tracetui.readers.spans.vocabularies.livekit import VOCABULARY
+from tracetui.readers.values import flag
 
 
 def read_turns(nodes: list[SpanNode]) -> None:

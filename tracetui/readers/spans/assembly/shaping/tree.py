@@ -3,12 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypedDict
 
 from tracetui.model import Value
 from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import HEADER_ID, LOG_RECORDS, Span
 from tracetui.readers.spans.meaning import Meaning, meaning_of
 from tracetui.readers.values import decode_value
+
+
+class StepPlace(TypedDict):
+    id: str
+    start: float | None
+    end: float | None
+    raw: Value
 
 
 @dataclass(eq=False)
@@ -34,6 +42,11 @@ class SpanNode:
     @property
     def step_id(self) -> str:
         return f"{self.span.trace_id[-6:]}/{self.span.id}"
+
+    @property
+    def place(self) -> StepPlace:
+        """The fields of the step that stands for it."""
+        return {"id": self.step_id, "start": self.span.start, "end": self.span.end, "raw": self.span.raw}
 
     @cached_property
     def returned(self) -> Value:

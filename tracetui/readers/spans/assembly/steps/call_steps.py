@@ -101,11 +101,9 @@ def _route(call: LedgerCall, result: Value, evidence: Evidence, *, has_failed: b
     command = command_in(call.run.meaning.output) if call.run and not isinstance(result, dict | list) else None
     if command and command.goto and (named or command.is_to_parent or gist(command.goto) in evidence.agents):
         return "", command.goto
-    target = pseudo_tools.handoff_target(call.name, call.arguments or {}, result) or evidence.agents.get(
-        gist(named), ""
-    )
     if call.run and call.arguments is None and always_hands_off(call.name):
         return "", evidence.next_agent(call.run.start)
+    target = pseudo_tools.handoff_target(call.name, call.arguments or {}, result) or evidence.agents.get(gist(named))
     return ("", target) if target else None
 
 

@@ -3,10 +3,10 @@
 import re
 
 from tracetui.locale import phrase
-from tracetui.model import AgentRun, Event, LlmCall, Step, Value, as_text, one_line
+from tracetui.model import AgentRun, Event, Guardrail, LlmCall, Step, Value, as_text, one_line
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.readers.spans.assembly.steps.timeline import is_outermost
-from tracetui.readers.spans.payloads import QUESTION_KEYS, words_in
+from tracetui.readers.spans.payloads import QUESTION_KEYS, has_tripped, words_in
 from tracetui.readers.values import decode_value, text_of
 
 _STOPPED = re.compile(r"guardrail ?tripwire|max ?turns ?exceeded", re.IGNORECASE)
@@ -15,9 +15,9 @@ _QUERY_WIDTH = 200
 
 
 def model_call(node: SpanNode) -> LlmCall:
-    meaning, span = node.meaning, node.span
+    meaning = node.meaning
     return LlmCall(
-        id=node.step_id,
+        **node.place,
         model=meaning.model,
         agent=meaning.agent if meaning.is_voice or meaning.is_aside else node.agent,
         system_prompt=meaning.system,
@@ -30,19 +30,15 @@ def model_call(node: SpanNode) -> LlmCall:
         first_byte=meaning.first_byte,
         finish_reason=meaning.finish_reason,
         error="" if meaning.error is None else meaning.error or str(phrase("spans.request-failed")),
-        start=span.start,
-        end=span.end,
-        raw=span.raw,
     )
 
 
 def retrieval(node: SpanNode) -> Event:
     """The application searched, not the model, so it is no tool call."""
-    meaning, span = node.meaning, node.span
+    meaning = node.meaning
     query = one_line(words_in(meaning.input, QUESTION_KEYS), _QUERY_WIDTH)
     text = str(phrase("spans.retrieval-of" if query else "spans.retrieval", name=meaning.name, query=query))
-    details = decode_value(meaning.output)
-    return Event(id=node.step_id, text=text, details=details, start=span.start, end=span.end, raw=span.raw)
+    return Event(**node.place, text=text, details=node.returned)
 
 
 def pause(node: SpanNode) -> Event:
@@ -58,17 +54,19 @@ def resumption(node: SpanNode, answer: Value) -> Event:
 
 def agent_run(node: SpanNode) -> AgentRun:
     """An agent of whose work nothing is recorded, such as a remote one."""
-    span, below = node.span, _listed_flat(node)
-    return AgentRun(id=node.step_id, name=node.meaning.name, steps=below, start=span.start, end=span.end, raw=span.raw)
+    return AgentRun(**node.place, name=node.meaning.name, steps=_listed_flat(node))
 
 
 def plumbing(node: SpanNode, *, alone: bool = False) -> Event:
     """One step for a span with no part in the conversation, with all the spans below it inside."""
-    span, below = node.span, () if alone else _listed_flat(node)
-    text = span.name or str(phrase("spans.unnamed"))
-    return Event(
-        id=node.step_id, text=text, topic="plumbing", steps=below, start=span.start, end=span.end, raw=span.raw
-    )
+    text = node.span.name or str(phrase("spans.unnamed"))
+    return Event(**node.place, text=text, topic="plumbing", steps=() if alone else _listed_flat(node))
+
+
+def guardrail(node: SpanNode, inner: tuple[Step, ...]) -> Guardrail:
+    meaning = node.meaning
+    triggered = has_tripped(meaning.output) if meaning.triggered is None else meaning.triggered
+    return Guardrail(**node.place, name=meaning.name, triggered=triggered, details=node.returned, steps=inner)
 
 
 def failure(node: SpanNode) -> Event:

@@ -1,9 +1,9 @@
 """Reads one level of a dialogue: the conversation itself, or the work inside one call."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from tracetui.model import Guardrail, LlmCall, Message, Step
+from tracetui.model import LlmCall, Message, Step
 from tracetui.readers.chat import pseudo_tools
 from tracetui.readers.dograh.nodes import grouped_tools
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode
@@ -13,27 +13,19 @@ from tracetui.readers.spans.assembly.steps.calls import Ledger, LedgerCall
 from tracetui.readers.spans.assembly.steps.conversation import ConversationSoFar, TimelineEntry
 from tracetui.readers.spans.assembly.steps.timeline import Moment, encloses, timeline
 from tracetui.readers.spans.assembly.steps.voice import Voice
-from tracetui.readers.spans.payloads import has_tripped
 from tracetui.readers.spans.vocabularies.langgraph import Command, command_in
-from tracetui.readers.values import decode_value
 
 # Steps are walked by recursion, so what lies deeper is listed flat.
 MAX_DEPTH = 30
 
 
-@dataclass(frozen=True, slots=True)
-class _Shared:
-    evidence: Evidence
-    ids: Counter[str] = field(default_factory=Counter)
-
-
 def read_steps(roots: list[SpanNode], evidence: Evidence) -> tuple[Step, ...]:
-    return _Scope(timeline(roots, is_inner=False), _Shared(evidence), 0).steps()
+    return _Scope(timeline(roots, is_inner=False), evidence, Counter(), 0).steps()
 
 
 class _Scope:
-    def __init__(self, moments: list[Moment], shared: _Shared, depth: int) -> None:
-        self._moments, self._shared, self._depth = moments, shared, depth
+    def __init__(self, moments: list[Moment], evidence: Evidence, ids: Counter[str], depth: int) -> None:
+        self._moments, self._evidence, self._ids, self._depth = moments, evidence, ids, depth
         self._ledger = Ledger()
         self._conversation = ConversationSoFar(self._ledger, is_inner=depth > 0)
         nodes = [moment.node for moment in moments if moment.what == "step"]
@@ -143,31 +135,19 @@ class _Scope:
     def _finished(self, entry: TimelineEntry, next_words: str) -> Step:
         if isinstance(entry, LedgerCall):
             inner = self._inside(entry.run, entry.work)
-            return call_step(entry, inner, self._shared.evidence, next_words)
-        if not isinstance(entry, SpanNode):
-            return entry
-        meaning, span = entry.meaning, entry.span
-        return Guardrail(
-            id=entry.step_id,
-            name=meaning.name,
-            triggered=has_tripped(meaning.output) if meaning.triggered is None else meaning.triggered,
-            details=decode_value(meaning.output),
-            steps=self._inside(entry, []),
-            start=span.start,
-            end=span.end,
-            raw=span.raw,
-        )
+            return call_step(entry, inner, self._evidence, next_words)
+        return node_steps.guardrail(entry, self._inside(entry, [])) if isinstance(entry, SpanNode) else entry
 
     def _inside(self, node: SpanNode | None, strays: list[SpanNode]) -> tuple[Step, ...]:
         moments = [Moment("step", stray) for stray in strays]
         if node and node.children and encloses(node) and self._depth < MAX_DEPTH:
             moments += timeline(node.children, is_inner=True, is_flat=self._depth + 1 == MAX_DEPTH)
-        return _Scope(moments, self._shared, self._depth + 1).steps() if moments else ()
+        return _Scope(moments, self._evidence, self._ids, self._depth + 1).steps() if moments else ()
 
     def _numbered(self, step: Step) -> Step:
         """Ids that come from content are told apart by how many like them came before."""
-        self._shared.ids[step.id] += 1
-        count = self._shared.ids[step.id]
+        self._ids[step.id] += 1
+        count = self._ids[step.id]
         return step if count == 1 else replace(step, id=f"{step.id}-{count}")
 
 

@@ -9,8 +9,7 @@ from tracetui.readers.dograh.nodes import PATHWAY_RESULT
 from tracetui.readers.spans.assembly.shaping.tree import SpanNode
 from tracetui.readers.spans.assembly.steps.calls import LedgerCall
 from tracetui.readers.spans.assembly.steps.conversation import ConversationSoFar
-from tracetui.readers.spans.vocabularies.facts import unquoted
-from tracetui.readers.values import text_of
+from tracetui.readers.values import text_of, unquoted
 from tracetui.text.likeness import gist
 
 _WORD = re.compile(r"\w+")
@@ -109,17 +108,14 @@ def _is_in_turn(node: SpanNode) -> bool:
 def _speech(node: SpanNode) -> Speech:
     meaning, text = node.meaning, unquoted(node.meaning.output)
     return Speech(
-        id=node.step_id,
+        **node.place,
         direction="heard" if meaning.kind == "heard" else "spoken",
-        text=text if isinstance(text, str) else text_of({"text": text}, "text"),
+        text=text_of({"text": text}, "text"),
         confidence=meaning.confidence,
         language=meaning.language,
         model=meaning.model,
         first_byte=meaning.first_byte,
         attachments=_recording(meaning.audio),
-        start=node.span.start,
-        end=node.span.end,
-        raw=node.span.raw,
     )
 
 
