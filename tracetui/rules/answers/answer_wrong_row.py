@@ -12,6 +12,7 @@ from tracetui.rules.rule import quoted, report
 from tracetui.text.dates import times_in, without_dates
 from tracetui.text.dictation import counts_in
 from tracetui.text.figures import figures_in
+from tracetui.text.likeness import folded
 from tracetui.text.numbers import CURRENCY_SIGNS
 from tracetui.text.requests import particulars_of
 from tracetui.text.sentences import clauses_of, sentences_of
@@ -58,6 +59,8 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
             if not holders or any(having == rows for _, rows, having in holders) or says("NEGATION", clause):
                 continue
             scopes = [clause] * (len(clauses) > 1) + [" ".join([clause, *wordy])] + [place.step.text] * is_alone
+            if any(_is_named_alone(call, having, _naming_words(scopes[0], value)) for call, _, having in holders):
+                continue
             scopes += [request] * (is_alone and not says("NOT_THAT_ONE", f"{request} {sentence}"))
             mix_ups = (_mix_up(rows, having, value, scopes, f"{request} {sentence}") for _, rows, having in holders)
             verdicts = [*takewhile(bool, mix_ups)]
@@ -73,6 +76,14 @@ def _check_reply(place: Place[Message], lists: list[tuple[ToolCall, list[Row]]],
                         phrase("answer-wrong-row.taken", row=quoted(str(found[1]))),
                     ],
                 )
+
+
+def _is_named_alone(call: ToolCall, having: list[Row], words: frozenset[str]) -> bool:
+    """A word that the result has once names the right row, as in most answers. No other row need then be read."""
+    stems = [stem for row in having for stem in row.stems & words]
+    text = folded(call.result_text or as_text(call.result)) if stems else ""
+    # The stem of "berries" is "berry".
+    return any(text.count(stem.removesuffix("y")) == 1 for stem in stems)
 
 
 def _mix_up(
