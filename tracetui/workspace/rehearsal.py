@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tracetui.analysis.sql_text import runs_query, sql_of
-from tracetui.analysis.summary.at_a_glance import subject_of
+from tracetui.analysis.summary.at_a_glance import topic_of
 from tracetui.analysis.summary.cast import cast_of
 from tracetui.analysis.turns import user_turns
 from tracetui.model import Config, Dialogue, ExpectedCall, Severity, ToolCall, walk
@@ -73,7 +73,7 @@ class Rehearsal:
             is_flagged = any(finding.severity is not Severity.NOTE for finding in findings)
             # A note is an attempt that failed, or a doubt: neither shows that the policy was kept.
             if is_flagged or (not findings and any(enforcement.applied.values())):
-                yield Tried(subject_of(dialogue), is_flagged)
+                yield Tried(topic_of(dialogue), is_flagged)
 
 
 def table_tools(dialogue: Dialogue) -> list[str]:

@@ -25,7 +25,7 @@ _CHANNEL = (re.compile(r"channel(?:name|type)?$"), re.compile(r"^(?:platform|mes
 _LONGEST_NAME = 40
 
 
-def subject_of(dialogue: Dialogue) -> str:
+def topic_of(dialogue: Dialogue) -> str:
     """The first thing that the user said beyond a greeting."""
     said = (step.text for step in dialogue.steps if opens_turn(step))
     for _, message in zip(range(_MOST_GREETINGS), said, strict=False):

@@ -6,7 +6,7 @@ import sys
 from typing import NamedTuple
 
 from tracetui.analysis.finding_causes import is_shared_fault
-from tracetui.analysis.summary.at_a_glance import channel_of, customer_of, period_of, subject_of
+from tracetui.analysis.summary.at_a_glance import channel_of, customer_of, period_of, topic_of
 from tracetui.analysis.summary.cast import Cast
 from tracetui.analysis.summary.cost import Spending, spending_of
 from tracetui.analysis.summary.fields import field_names
@@ -150,7 +150,7 @@ def summarise(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int) -
         id=dialogue.id,
         identity=dialogue.identity,
         traces=dialogue.traces,
-        title=subject_of(dialogue),
+        title=topic_of(dialogue),
         format=dialogue.format,
         trail=trail_of(dialogue),
         unread=dialogue.unread,
