@@ -65,6 +65,7 @@ def _read_in_parallel(index: Index, on_progress: Callable[[float], None]) -> Non
 
     done = threading.Event()
     with Workers(min(os.cpu_count() or 1, _MOST_WORKERS)) as workers:
+        workers.fork(workers.count)
         dispatcher = Dispatcher(index, workers, done.set)
         while True:
             done.clear()

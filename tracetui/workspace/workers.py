@@ -92,10 +92,11 @@ class Workers:
     def submit(self, worker: int, work: Callable[[], Result]) -> Future[Result]:
         return self._workers[worker].submit(work)
 
-    def fork_first(self) -> None:
+    def fork(self, count: int) -> None:
         """A copy of this process need not import again what this one has. Only Linux copies safely, and one thread."""
         if sys.platform == "linux" and threading.active_count() == 1:
-            self._workers[0].start("fork")
+            for worker in self._workers[:count]:
+                worker.start("fork")
 
     def renew(self, worker: int) -> None:
         """After a very large job: a process keeps much of the memory that it has freed."""

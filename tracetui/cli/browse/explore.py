@@ -40,7 +40,7 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
     paths = tuple(path for path in paths if path not in tables) or (tables[0].parent,)
     gc.disable()  # until the first frame
     workspace = LiveWorkspace(paths, config)
-    workspace.workers.fork_first()
+    workspace.workers.fork(1)
     with ExitStack() as stack:
         stack.enter_context(workspace)
         from tracetui.ui.app import Explorer

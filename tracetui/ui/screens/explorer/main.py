@@ -198,7 +198,8 @@ class ExplorerScreen(SetupActions):
         self.focus_on(self._search_box)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self.browser.set_query(Query.parse(event.value))
+        # Keys that came together are all in the box by now, and need only one search.
+        self.browser.set_query(Query.parse(event.input.value))
 
     async def action_overview(self) -> None:
         from tracetui.ui.screens.review.overview import OverviewScreen
