@@ -1,7 +1,7 @@
 """One question to the user's model, and what is left of its answer after checking."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from tracetui.assistant.drafts import Draft, drafts_of, try_out
 from tracetui.assistant.endpoint import Endpoint
@@ -28,6 +28,14 @@ class Consultation(NamedTuple):
             phrase("ask.nothing") if is_silent else None,
             phrase("ask.dropped", count=self.dropped) if self.dropped else None,
         )
+
+    def paragraphs(self) -> Iterator[tuple[Literal["title", "text", "code", "quote"], str]]:
+        for opinion in self.opinions:
+            yield from (("title", f"? {opinion.title}"), ("text", opinion.reason))
+            yield from (("quote", str(quote)) for quote in opinion.quotes)
+        for draft in self.drafts:
+            yield from (("title", f"? {phrase('ask.draft')}"), ("code", draft.toml), ("text", str(draft.outcome)))
+            yield from (("quote", str(example)) for example in draft.examples)
 
 
 def consult(endpoint: Endpoint, brief: Brief, dialogues: Iterable[tuple[Dialogue, Config]] = ()) -> Consultation:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracetui.config.load import load_config
+from tracetui.config.sections import spelt
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import ExpectedCall, Value, as_text
 from tracetui.model.decoding import decode_file
@@ -40,7 +41,7 @@ def entries_in(path: Path) -> list[Entry]:
                 entries += [each for tool, fields in section.items() for each in _tool((top, tool), fields)]
             case "agents":
                 for agent, fields in section.items():
-                    text = phrase("saved.prompt", agent=agent_name(agent), file=_field(fields, "prompt"))
+                    text = phrase("saved.prompt", agent=agent_name(agent), file=fields.get(spelt(fields, "prompt"), ""))
                     entries.append(Entry((top, agent), fields, text))
             case "rules":
                 entries += [Entry((top, rule), level, _rule(rule, level)) for rule, level in section.items()]
@@ -68,16 +69,13 @@ def described(policy: Policy) -> Phrase:
 
 
 def _table(keys: _Keys, fields: dict[str, Value]) -> Iterator[Entry]:
-    file = _field(fields, "file")
+    file = fields.get(spelt(fields, "file"), "")
     yield Entry(keys, fields, phrase("saved.table" if file else "saved.table-settings", tool=keys[1], file=file))
-    for key, columns in fields.items():
-        for name, flags in columns.items() if key.strip().lower() == "columns" else ():
-            states = [
-                phrase("ui.replay.on" if is_on else "ui.replay.off", setting=flag)
-                for flag, is_on in flags.items()
-                if isinstance(is_on, bool)
-            ]
-            yield Entry((*keys, key, name), flags, phrase("saved.column", tool=keys[1], column=name, settings=states))
+    key = spelt(fields, "columns")
+    for name, flags in fields.get(key, {}).items():
+        switches = {flag: is_on for flag, is_on in flags.items() if isinstance(is_on, bool)}
+        states = [phrase("ui.replay.on" if on else "ui.replay.off", setting=flag) for flag, on in switches.items()]
+        yield Entry((*keys, key, name), flags, phrase("saved.column", tool=keys[1], column=name, settings=states))
 
 
 def _tool(keys: _Keys, fields: dict[str, Value]) -> Iterator[Entry]:
@@ -103,7 +101,3 @@ def _rule(rule: str, level: Value) -> Phrase:
 def _expected(want: ExpectedCall) -> Phrase:
     words = [phrase("saved.quoted", text=text) for text in want.words or [want.when]]
     return phrase("saved.expected", words=words, tool=want.tool)
-
-
-def _field(fields: dict[str, Value], name: str) -> Value:
-    return next((value for key, value in fields.items() if key.strip().lower() == name), "")

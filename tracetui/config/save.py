@@ -17,6 +17,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
 from tracetui.config.load import CONFIG_NAME, MAX_CONFIG_BYTES
+from tracetui.config.sections import spelt
 from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, TableSettings, Value
 from tracetui.model.decoding import decode_file
@@ -36,7 +37,7 @@ def add_section(config: Config, name: str, fields: dict[str, Value]) -> Path:
     """One more `[[name]]`, unless it is there already."""
 
     def add(document: _Section, *_: object) -> None:
-        sections = document.setdefault(_key(document, name), tomlkit.aot())
+        sections = document.setdefault(spelt(document, name), tomlkit.aot())
         if not isinstance(sections, list):
             raise InputError(phrase("config.not-a-list", name=name))
         if fields not in sections:
@@ -52,7 +53,7 @@ def put_settings(config: Config, keys: Sequence[str], fields: Mapping[str, Value
         section = document
         for depth, key in enumerate(keys):
             # The second key is the name of a tool or an agent, in which letter case counts.
-            section = _section(section, key if depth == 1 else _key(section, key), is_inline)
+            section = _section(section, key if depth == 1 else spelt(section, key), is_inline)
         for name, value in fields.items():
             _put(section, name, _path_from(folder, value) if isinstance(value, Path) else value)
 
@@ -143,18 +144,18 @@ def _with_comments(saved: str, before: str) -> str:
 
 
 def _fill(document: _Section, tool: str, settings: TableSettings, folder: Path, is_inline: bool) -> None:
-    table = _section(_section(document, _key(document, "tables"), is_inline), tool, is_inline)
-    written = table.get(_key(table, "file"))
+    table = _section(_section(document, spelt(document, "tables"), is_inline), tool, is_inline)
+    written = table.get(spelt(table, "file"))
     if settings.file and not (isinstance(written, str) and _is_same_file(written, settings.file, folder)):
         _put(table, "file", _path_from(folder, settings.file))
     _put(table, "sheet", settings.sheet)
     _put(table, "pre_query", settings.pre_query if settings.pre_query.strip() else None)
     _put(table, "limit_rows", settings.limit_rows)
     for name, column in settings.columns.items():
-        columns = table.get(_key(table, "columns"), {})
-        if column != ColumnSettings() or _key(columns, name) in columns:
-            columns = _section(table, _key(table, "columns"), is_inline)
-            _fill_column(_section(columns, _key(columns, name), is_inline), column)
+        columns = table.get(spelt(table, "columns"), {})
+        if column != ColumnSettings() or spelt(columns, name) in columns:
+            columns = _section(table, spelt(table, "columns"), is_inline)
+            _fill_column(_section(columns, spelt(columns, name), is_inline), column)
 
 
 def _fill_column(section: _Section, column: ColumnSettings) -> None:
@@ -163,13 +164,8 @@ def _fill_column(section: _Section, column: ColumnSettings) -> None:
     _put(section, "always_string", column.always_string)
     if column.header is not None:
         _put(section, "header", column.header)
-    if column.hidden or _key(section, "hidden") in section:
+    if column.hidden or spelt(section, "hidden") in section:
         _put(section, "hidden", column.hidden)
-
-
-def _key(section: _Section, name: str) -> str:
-    """The key as the user spelt it: the config is read without regard to case."""
-    return next((key for key in section if key.lower().split() == name.lower().split()), name)
 
 
 def _section(parent: _Section, key: str, is_inline: bool) -> _Section:
@@ -182,7 +178,7 @@ def _section(parent: _Section, key: str, is_inline: bool) -> _Section:
 
 
 def _put(section: _Section, name: str, value: Value) -> None:
-    key = _key(section, name)
+    key = spelt(section, name)
     if value is None:
         section.pop(key, None)
     elif section.get(key) != value:

@@ -1,7 +1,7 @@
 """Checking a section's keys and values."""
 
 import difflib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from tracetui.locale import Phrase, phrase
@@ -30,6 +30,11 @@ def choice_of(value: Value, choices: Collection[str], what: str | Phrase) -> Any
     if (choice := str(value).strip().lower()) not in choices:
         raise InputError(phrase("config.one-of", key=what, choices=", ".join(choices)))
     return choice
+
+
+def spelt(section: Iterable[str], name: str) -> str:
+    """The key as the user spelt it: the config is read without regard to case."""
+    return next((key for key in section if key.lower().split() == name.lower().split()), name)
 
 
 def key_in(key: str, where: str) -> str | Phrase:

@@ -7,6 +7,8 @@ from tracetui.model import printable
 from tracetui.regression.judge.results import Results
 from tracetui.text.masking import Masker
 
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
 
 def junit_bytes(results: Results) -> bytes:
     """A suite for each case and a test for each run."""
@@ -33,12 +35,7 @@ def junit_bytes(results: Results) -> bytes:
             test = _add(suite, "testcase", classname="not judged", name=f"{run.source} {run.dialogue}".strip())
             _add(test, "skipped" if run.state == "skipped" else "error", message=Masker().text(str(run.reason)))
     for element in (root, *root):
-        for attribute, tag in (
-            ("tests", "testcase"),
-            ("failures", "failure"),
-            ("errors", "error"),
-            ("skipped", "skipped"),
-        ):
+        for attribute, tag in _COUNTED.items():
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
     ElementTree.indent(root)
     document: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)

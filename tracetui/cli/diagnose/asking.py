@@ -37,13 +37,8 @@ def ask_and_print(brief: Brief, as_json: bool, dialogues: Iterable[tuple[Dialogu
             print_json({"opinion_of": answer.model, "policy": draft.section, **counts})
         return
     say(styled(str(answer.heading), bold=True))
-    for opinion in answer.opinions:
-        say("\n" + styled(f"? {opinion.title}", "magenta", bold=True))
-        print_indented(opinion.reason, "  ")
-        print_indented("\n".join(map(str, opinion.quotes)), "  ", dim=True)
-    for draft in answer.drafts:
-        say("\n" + styled(f"? {phrase('ask.draft')}", "magenta", bold=True))
-        print_indented(draft.toml, "  ", "cyan")
-        print_indented(str(draft.outcome), "  ")
-        for example in draft.examples:
-            print_indented(str(example), "  ", dim=True)
+    for kind, text in answer.paragraphs():
+        if kind == "title":
+            say("\n" + styled(text, "magenta", bold=True))
+        else:
+            print_indented(text, "  ", "cyan" if kind == "code" else None, dim=kind == "quote")

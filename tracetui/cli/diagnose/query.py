@@ -12,7 +12,7 @@ from tracetui.model import Severity, TableSettings, printable
 from tracetui.report.json_lines import print_json, trial_record
 from tracetui.report.terminal.rows import print_trial
 from tracetui.tables.bench import bench_for_file, try_query
-from tracetui.tables.suvvy_settings import Flag, Platform, switched
+from tracetui.tables.suvvy_settings import LABELS, Flag, Platform, switched
 
 
 @click.command("query")
@@ -29,14 +29,12 @@ from tracetui.tables.suvvy_settings import Flag, Platform, switched
 def command(
     table: Path,
     sql: str,
-    partial: tuple[str, ...],
-    ignore_case: tuple[str, ...],
-    always_string: tuple[str, ...],
     pre_query: str,
     limit_rows: int | None,
     sheet: str | None,
     suvvy: bool,
     as_json: bool,
+    **columns: tuple[str, ...],
 ) -> None:
     """Run one query on a CSV file, a workbook, a SQLite file or a folder of CSVs, and explain the outcome.
 
@@ -49,12 +47,7 @@ def command(
     """
     bench = bench_for_file(TableSettings(file=table, sheet=sheet, pre_query=pre_query, limit_rows=limit_rows), sql)
     settings = bench.settings
-    chosen: dict[Flag, tuple[str, ...]] = {
-        "partial": partial,
-        "ignore_case": ignore_case,
-        "always_string": always_string,
-    }
-    switches = {(_column(name, settings, flag), flag): True for flag, names in chosen.items() for name in names}
+    switches = {(_column(name, settings, flag), flag): True for flag in LABELS for name in columns[flag]}
     trial = try_query(switched(settings, switches), sql, platform=Platform.SUVVY if suvvy else bench.platform)
     if as_json:
         print_json(trial_record(trial))

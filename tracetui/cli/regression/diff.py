@@ -8,14 +8,14 @@ import click
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import json_option
 from tracetui.locale import phrase, worded
-from tracetui.model import Dialogue, Step, ToolCall, printable
+from tracetui.model import Dialogue, Step, ToolCall
 from tracetui.model.files import InputError
 from tracetui.model.outline import headline, label_of
 from tracetui.regression.casefile.parse import is_case_file
 from tracetui.regression.compare.align import Row, align, first_divergence, masked_row
 from tracetui.regression.compare.reference import as_a_case_keeps_it, reference_dialogue
 from tracetui.report.json_lines import print_json
-from tracetui.report.terminal import say, styled
+from tracetui.report.terminal import fitted, say, styled
 from tracetui.text.masking import Masker
 from tracetui.workspace.batch import read_dialogues
 from tracetui.workspace.suites.cases import load_suite
@@ -95,7 +95,7 @@ def _summary(step: Step) -> str:
 def _print_rows(rows: list[Row], divergence: int | None, names: tuple[str, str], show_all: bool) -> None:
     width = max(20, (shutil.get_terminal_size((120, 24)).columns - 6) // 2)
     left, right = (name if len(name) <= width else "…" + name[1 - width :] for name in names)
-    say(styled(f"  {_cell(left, width)}   {right}", bold=True))
+    say(styled(f"  {fitted(left, width)}   {right}", bold=True))
     skipped = 0
     for number, row in enumerate(rows):
         if not show_all and all(near.state == "same" for near in rows[max(0, number - CONTEXT) : number + CONTEXT + 1]):
@@ -106,7 +106,7 @@ def _print_rows(rows: list[Row], divergence: int | None, names: tuple[str, str],
         mark, colour = _MARKS[row.state]
         left, right = ("  " * row.depth + _summary(step) if step else "" for step in (row.left, row.right))
         pointer = "▶" if number == divergence else " "
-        say(styled(f"{pointer} {_cell(left, width)} {mark} {_cell(right, width)}".rstrip(), colour))
+        say(styled(f"{pointer} {fitted(left, width)} {mark} {fitted(right, width)}".rstrip(), colour))
         for difference in row.differences:
             say(styled(f"    {'  ' * row.depth}{difference}", dim=True))
     _print_skipped(skipped)
@@ -115,10 +115,3 @@ def _print_rows(rows: list[Row], divergence: int | None, names: tuple[str, str],
 def _print_skipped(count: int) -> None:
     if count:
         say(styled(f"  ⋯ {phrase('diff.equal-rows', count=count)}", dim=True))
-
-
-def _cell(text: str, width: int) -> str:
-    from rich.cells import cell_len, set_cell_size
-
-    text = printable(text)
-    return set_cell_size(text, width) if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"

@@ -18,6 +18,15 @@ def styled(text: str, colour: str | None = None, *, bold: bool = False, dim: boo
     return click.style(text, fg=colour, bold=bold or None, dim=dim or None)
 
 
+def fitted(text: str, width: int) -> str:
+    """Padded or cut to so many columns."""
+    from rich.text import Text
+
+    cell = Text(printable(text))
+    cell.truncate(width, overflow="ellipsis", pad=True)
+    return cell.plain
+
+
 def say(line: str = "") -> None:
     """Print a line of the result. Users' text in it must have gone through `styled`."""
     sys.stdout.write(line + "\n")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from tracetui.locale import worded
 from tracetui.model import printable
-from tracetui.report.terminal import say, styled
+from tracetui.report.terminal import fitted, say, styled
 from tracetui.report.terminal.findings import print_finding
 from tracetui.tables.bench import Trial
 
@@ -33,12 +33,11 @@ def print_trial(trial: Trial, written: str, keeps_case: bool) -> None:
 
 def _print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     lines = [[_cell(value) for value in row] for row in (columns, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    widths = [min(_WIDEST_CELL, max(map(cell_len, column))) for column in zip(*lines, strict=True)]
     for index, line in enumerate(lines):
-        text = "  ".join(set_cell_size(cell, width) for cell, width in zip(line, widths, strict=True))
+        text = "  ".join(map(fitted, line, widths))
         say(styled(text.rstrip(), bold=index == 0))
 
 
 def _cell(value: object) -> str:
-    text = "NULL" if value is None else printable(str(value)).replace("\n", "↵").replace("\t", " ")
-    return text if cell_len(text) <= _WIDEST_CELL else set_cell_size(text, _WIDEST_CELL - 1) + "…"
+    return "NULL" if value is None else printable(str(value)).replace("\n", "↵").replace("\t", " ")

@@ -62,10 +62,8 @@ def _totals(steps: Sequence[Step]) -> dict[str, Value]:
     }
     if llm_calls:
         totals["model-calls"] = f"{len(llm_calls):,}"
-    sent, written = (
-        sum(call.input_tokens or 0 for call in llm_calls),
-        sum(call.output_tokens or 0 for call in llm_calls),
-    )
+    sent = sum(call.input_tokens or 0 for call in llm_calls)
+    written = sum(call.output_tokens or 0 for call in llm_calls)
     if sent or written:
         totals["tokens"] = worded("ui.info.tokens", count=sent + written, sent=sent, written=written)
     if moments := [moment for step in every for moment in (step.start, step.end) if moment is not None]:

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
-from tracetui.locale import phrase, worded
+from tracetui.locale import worded
 from tracetui.model import ChatMessage, LlmCall, ToolSpec, Value, as_text, one_line
 from tracetui.model.outline import attachment_label, duration_label, tokens_label
 from tracetui.ui.drawing.code import json_lines, text_lines
@@ -11,12 +11,7 @@ from tracetui.ui.drawing.lines import BLANK, Line, line, paragraph
 from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, section, value_lines
 
 _ROLE_INKS = {"user": "user", "assistant": "agent", "tool": "call", "system": "muted"}
-_GROUPS = {
-    "system": phrase("ui.tools.system"),
-    "pathway": phrase("ui.tools.pathway"),
-    "custom": phrase("ui.tools.custom"),
-    "": phrase("ui.tools.other"),
-}
+_GROUPS = ("system", "pathway", "custom", "")
 _LONGEST_COMPARED = 2000
 _FLAT_SCHEMA_KEYS = {"type", "title", "description", "properties", "required", "additionalProperties", "$schema"}
 
@@ -35,7 +30,7 @@ def llm_lines(call: LlmCall, previous: LlmCall | None, width: int) -> Iterator[L
     if call.error:
         yield from section(worded("ui.error"))
         yield from paragraph(call.error, "error", INDENT)
-    yield from section(worded("ui.model.response"), "" if call.response else worded("ui.not-recorded"))
+    yield from section(worded("ui.model.response"), is_recorded=bool(call.response))
     for message in call.response:
         yield from _body(message, width, INDENT)
     yield from _prompt_changes(call, previous)
@@ -47,18 +42,14 @@ def llm_lines(call: LlmCall, previous: LlmCall | None, width: int) -> Iterator[L
 def tool_lines(tools: Sequence[ToolSpec], called: set[str]) -> Iterator[Line]:
     yield from section(worded("ui.tools.title"), str(len(tools)) if tools else worded("ui.none-recorded"))
     is_grouped = any(tool.group for tool in tools)
-    for group, title in _GROUPS.items():
+    for group in _GROUPS:
         members = sorted((tool for tool in tools if tool.group == group), key=lambda tool: tool.name not in called)
         if members and is_grouped:
-            yield line((str(title), "muted underline"), indent=INDENT)
+            yield line((worded(f"ui.tools.{group or 'other'}"), "muted underline"), indent=INDENT)
         for tool in members:
-            mark = ("● ", "good") if tool.name in called else ("○ ", "muted")
-            yield line(
-                mark,
-                (tool.name, "call bold"),
-                (("  " + worded("ui.tools.called")) * (tool.name in called), "good"),
-                indent=INDENT,
-            )
+            is_called = tool.name in called
+            mark, remark = (("● ", "good"), "  " + worded("ui.tools.called")) if is_called else (("○ ", "muted"), "")
+            yield line(mark, (tool.name, "call bold"), (remark, "good"), indent=INDENT)
             if tool.description:
                 yield from paragraph(tool.description.strip(), indent=INDENT * 2)
             if tool.schema:
@@ -93,10 +84,8 @@ def _prompt_changes(call: LlmCall, previous: LlmCall | None) -> Iterator[Line]:
 
 def _whole_prompt(call: LlmCall, previous: LlmCall | None) -> Iterator[Line]:
     is_same = previous is not None and previous.system_prompt == call.system_prompt
-    yield from section(
-        worded("ui.model.prompt"),
-        worded("ui.none-recorded") if not call.system_prompt else worded("ui.model.unchanged") * is_same,
-    )
+    remark = worded("ui.model.unchanged") * is_same if call.system_prompt else worded("ui.none-recorded")
+    yield from section(worded("ui.model.prompt"), remark)
     if call.system_prompt:
         yield from text_lines(call.system_prompt.strip(), INDENT)
 
@@ -106,20 +95,13 @@ def _history(history: Sequence[ChatMessage], previous: LlmCall | None, width: in
     seen = 0
     while seen < min(len(earlier), len(history)) and earlier[seen] == history[seen]:
         seen += 1
-    remark = (
-        worded("ui.model.messages", count=len(history), new=len(history) - seen)
-        if history
-        else worded("ui.not-recorded")
-    )
-    yield from section(worded("ui.model.history"), remark)
+    remark = worded("ui.model.messages", count=len(history), new=len(history) - seen)
+    yield from section(worded("ui.model.history"), remark, is_recorded=bool(history))
     for message in history[:seen]:
         yield Line(((message.role.ljust(10), "muted"), (_gist(message, width - 12), "muted")), INDENT)
     for message in history[seen:]:
-        yield line(
-            (message.role, f"{_ROLE_INKS[message.role]} bold"),
-            ("  " + worded("ui.model.new"), "warning"),
-            indent=INDENT,
-        )
+        role = (message.role, f"{_ROLE_INKS[message.role]} bold")
+        yield line(role, ("  " + worded("ui.model.new"), "warning"), indent=INDENT)
         yield from _body(message, width, INDENT * 2)
 
 

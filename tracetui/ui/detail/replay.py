@@ -22,10 +22,8 @@ def replay_lines(call: ToolCall, config: Config, calls: list[ToolCall], trace_fo
 
 
 def _lines(replay: "CallReplay", rewritten: str) -> Iterator[Line]:
-    yield from section(
-        worded("ui.replay.title", file=replay.file.name),
-        "" if replay.row_count is None else worded("ui.rows", count=replay.row_count),
-    )
+    rows = "" if replay.row_count is None else worded("ui.rows", count=replay.row_count)
+    yield from section(worded("ui.replay.title", file=replay.file.name), rows)
     yield from paragraph(replay.problem, "error", INDENT) if replay.problem else ()
     if replay.sql.strip() not in (replay.written.strip(), rewritten.strip()):
         yield from sql_lines(replay.sql, INDENT)

@@ -10,7 +10,7 @@ from tracetui.model.outline import GUARDRAIL_OUTCOMES, attachment_label, duratio
 from tracetui.ui.drawing.code import json_lines, looks_like_xml, sql_lines, text_lines, xml_lines
 from tracetui.ui.drawing.lines import BLANK, Line, Part, line, paragraph, with_keys, wrapped
 from tracetui.ui.drawing.times import moment_label
-from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, row_count, section, value_lines
+from tracetui.ui.drawing.values import INDENT, fact_lines, field_lines, section, value_lines
 
 _LINES_ABOVE_RESULT = 4
 
@@ -22,18 +22,21 @@ def heading_of(step: Step) -> Line:
         duration_label(step.duration) if step.duration else "",
         moment_label(step.start) if step.start is not None else "",
     ]
-    outcome = outcome_of(step) if isinstance(step, ToolCall) else ("", "")
+    outcome = _state_of(step) if isinstance(step, ToolCall) else ("", "")
     return Line([(name, "bold"), (author, "")], right=[outcome, *((f"  {fact}", "muted") for fact in facts if fact)])
 
 
-def outcome_of(call: ToolCall) -> Part:
+def _state_of(call: ToolCall) -> Part:
     if call.status == "error":
         return worded("ui.call.failed"), "error"
     if not call.result_recorded:
         return "", ""
     if call.status == "unanswered":
         return worded("ui.call.no-result"), "warning"
-    return (worded("ui.call.no-rows"), "warning") if call.result == [] else (row_count(call.result), "")
+    if call.result == []:
+        return worded("ui.call.no-rows"), "warning"
+    has_rows = isinstance(call.result, list) and isinstance(call.result[0], dict)
+    return worded("ui.rows", count=len(call.result)) if has_rows else "", ""
 
 
 def step_lines(step: Step, width: int) -> Iterator[Line]:
@@ -76,14 +79,8 @@ def call_lines(call: ToolCall, width: int, replay: Iterable[Line] = (), *, is_he
 
 
 def _arguments(call: ToolCall, width: int) -> Iterator[Line]:
-    remark = (
-        worded("ui.not-recorded")
-        if not call.arguments_recorded
-        else worded("ui.call.malformed")
-        if call.malformed
-        else ""
-    )
-    yield from section(worded("ui.call.arguments"), remark or ("" if call.arguments else worded("ui.none")))
+    remark = worded("ui.call.malformed") if call.malformed else "" if call.arguments else worded("ui.none")
+    yield from section(worded("ui.call.arguments"), remark, is_recorded=call.arguments_recorded)
     if call.malformed:
         yield from text_lines(call.malformed, INDENT, "error")
     yield from field_lines(call.arguments, width, sql=sql_of(call))
@@ -101,10 +98,7 @@ def _result(call: ToolCall, width: int) -> Iterator[Line]:
         yield from section(worded("ui.error"))
         yield from paragraph(call.error, "error", INDENT)
     is_missing = call.result is None and (call.status != "ok" or not call.result_recorded)
-    yield from section(
-        worded("ui.result"),
-        worded("ui.not-recorded") if is_missing and not call.result_recorded else outcome_of(call)[0],
-    )
+    yield from section(worded("ui.result"), _state_of(call)[0], is_recorded=call.result_recorded or not is_missing)
     if not is_missing:
         yield from value_lines(call.result, width)
 
@@ -122,44 +116,26 @@ def attachment_lines(attachments: Sequence[Attachment]) -> Iterator[Line]:
     if attachments:
         yield from section(worded("ui.attachment.title"))
     for attachment in attachments:
-        hint = (
-            with_keys(worded("ui.attachment.hint"))
-            if attachment.location
-            else [(worded("ui.attachment.absent"), "muted")]
-        )
-        yield line(attachment_label(attachment), "  ", *hint, indent=INDENT)
+        hint = worded("ui.attachment.hint" if attachment.location else "ui.attachment.absent")
+        yield line(attachment_label(attachment), "  ", *with_keys(hint), indent=INDENT)
 
 
 def _handoff(step: Handoff, width: int) -> Iterator[Line]:
     yield BLANK
     yield from fact_lines({"from": step.source or worded("ui.not-recorded"), "to": step.target}, width)
-    remark = (
-        worded("ui.not-recorded")
-        if not step.arguments_recorded
-        else ""
-        if step.arguments
-        else worded("ui.handoff.no-arguments")
-    )
-    yield from section(worded("ui.handoff.passed"), remark)
+    remark = "" if step.arguments else worded("ui.handoff.no-arguments")
+    yield from section(worded("ui.handoff.passed"), remark, is_recorded=step.arguments_recorded)
     yield from field_lines(step.arguments, width)
 
 
 def _speech(step: Speech, width: int) -> Iterator[Line]:
-    yield from section(
-        worded("ui.speech.transcript") if step.direction == "heard" else worded("ui.speech.spoken"),
-        worded("ui.speech.interrupted") * step.interrupted,
-    )
+    title = worded("ui.speech.transcript" if step.direction == "heard" else "ui.speech.spoken")
+    yield from section(title, worded("ui.speech.interrupted") * step.interrupted)
     yield from value_lines(step.text, width)
     if step.direction == "heard":
         is_same = step.received is not None and step.received.strip() == step.text.strip()
-        remark = (
-            worded("ui.not-recorded")
-            if step.received is None
-            else worded("ui.speech.same")
-            if is_same
-            else worded("ui.speech.differs")
-        )
-        yield from section(worded("ui.speech.received"), remark)
+        remark = worded("ui.speech.same" if is_same else "ui.speech.differs")
+        yield from section(worded("ui.speech.received"), remark, is_recorded=step.received is not None)
         if step.received is not None:
             yield from text_lines(step.received, INDENT, "muted" if is_same else "warning")
     facts = {

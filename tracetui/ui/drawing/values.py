@@ -18,7 +18,8 @@ _MOST_COLUMNS = 60
 _FEW_ROWS = 3
 
 
-def section(title: str, remark: str = "") -> Iterator[Line]:
+def section(title: str, remark: str = "", *, is_recorded: bool = True) -> Iterator[Line]:
+    remark = remark if is_recorded else worded("ui.not-recorded")
     yield BLANK
     yield line((title, "bold"), (f"  {remark}" if remark else "", "muted"))
 
@@ -70,9 +71,10 @@ def table_lines(columns: Sequence[str], rows: Iterable[Value], indent: int) -> I
     for cells in (header, [("─" * width, "faint") for width in widths], *sample):
         yield _row_line(cells, widths, indent)
     for row in rows:
-        yield from (
-            [_row_line(list(map(_shown, row)), widths, indent)] if isinstance(row, tuple) else json_lines(row, indent)
-        )
+        if isinstance(row, tuple):
+            yield _row_line(list(map(_shown, row)), widths, indent)
+        else:
+            yield from json_lines(row, indent)
 
 
 def _row_line(cells: Sequence[Part], widths: Sequence[int], indent: int) -> Line:
@@ -87,12 +89,6 @@ def _row_line(cells: Sequence[Part], widths: Sequence[int], indent: int) -> Line
 
 def _width(text: str) -> int:
     return len(text) if text.isascii() else cell_len(flat(text[:200]))
-
-
-def row_count(value: Value) -> str:
-    return (
-        worded("ui.rows", count=len(value)) if isinstance(value, list) and value and isinstance(value[0], dict) else ""
-    )
 
 
 def _row_set(columns: list[str], rows: list[Value], width: int, indent: int) -> Iterator[Line]:

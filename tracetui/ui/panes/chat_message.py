@@ -1,16 +1,15 @@
 """A message as it reads in a chat: who said it, the wrapped text, and its pictures."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tracetui.locale import worded
-from tracetui.model import Message, one_line
+from tracetui.model import Attachment, Message, one_line
 from tracetui.model.outline import attachment_label, step_label
 from tracetui.ui.drawing.lines import Line, Part, line, with_keys
 from tracetui.ui.drawing.markdown import markdown_lines
 from tracetui.ui.drawing.times import moment_label
-from tracetui.ui.state.pictures import Pictures
 
 _LONGEST_UNFOLDED = 2000
 _SHORTEST_FOLDED = 4
@@ -33,7 +32,9 @@ def message_header(message: Message, arrow: str, right: list[Part]) -> Line:
     return Line([(step_label(message), ink), (remarks, "muted")], right=[*right, *time])
 
 
-def message_body(message: Message, room: Room, pictures: Pictures | None, *, is_unfolded: bool) -> Iterator[Line]:
+def message_body(
+    message: Message, room: Room, picture: Callable[[Attachment, Room], list[Line]], *, is_unfolded: bool
+) -> Iterator[Line]:
     most = _LONGEST_UNFOLDED if is_unfolded else max(_SHORTEST_FOLDED, room.height - _FRAME_LINES)
     if text := message.text.strip():
         lines = list(itertools.islice(markdown_lines(text, room.width), most + 2))
@@ -42,7 +43,7 @@ def message_body(message: Message, room: Room, pictures: Pictures | None, *, is_
         yield line((worded("ui.empty"), "muted"))
     for attachment in message.attachments:
         yield line((attachment_label(attachment), "accent"))
-        yield from pictures.lines(attachment, room.width, max(2, room.height // 2)) if pictures else ()
+        yield from picture(attachment, room)
 
 
 def is_fold(row: Line) -> bool:

@@ -1,15 +1,13 @@
 """The detail pane: the step under the cursor, with its cause first."""
 
-import asyncio
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Literal
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import worded
-from tracetui.model import Finding, LlmCall, Severity, Step, ToolCall
-from tracetui.model.files import InputError
+from tracetui.model import LlmCall, Severity, Step, ToolCall
 from tracetui.model.outline import is_prompt
 from tracetui.ui.detail.dialogue_info import gap_lines, info_lines
 from tracetui.ui.detail.findings import finding_lines, inner_finding_lines, unread_lines
@@ -20,15 +18,12 @@ from tracetui.ui.detail.steps import call_lines, heading_of, raw_lines, step_lin
 from tracetui.ui.detail.wait import wait_lines
 from tracetui.ui.drawing.lines import BLANK, Line, titled
 from tracetui.ui.panes.text_pane import Content, TextPane
+from tracetui.ui.state.deferred import Deferred
 from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
-from tracetui.workspace.index.setup import Setup
 
 Mode = Literal["step", "raw", "info", "prompt"]
-
-# A held key passes over table calls without replaying each.
-_REPLAY_DELAY_SECONDS = 0.03
 
 
 class DetailPane(TextPane):
@@ -37,8 +32,7 @@ class DetailPane(TextPane):
         self.mode: Mode = "step"
         self._session = session
         self._subject: object = None
-        self._prompt_faults: tuple[object, list[Finding]] = (None, [])
-        self._replay: tuple[ToolCall | None, Setup | None, list[Line]] = (None, None, [])
+        self._prompt_check, self._replay = Deferred(self, session, self.lay_out), Deferred(self, session, self.lay_out)
 
     def show_page(self, title: str, lines: Iterable[Line]) -> None:
         self._subject, page = None, list(lines)
@@ -61,49 +55,28 @@ class DetailPane(TextPane):
         else:
             heading, content = heading_of(node.step), partial(self._node_lines, opened, nodes, node)
         self.set_heading(heading)
-        self.show(
-            content,
-            keep_place=keep_place,
-            to_anchor=self.mode == "prompt" or bool(node and node.step.id in opened.hits and self.hits),
-        )
+        is_hit = bool(node and node.step.id in opened.hits and self.hits)
+        self.show(content, keep_place=keep_place, to_anchor=self.mode == "prompt" or is_hit)
 
     def _replay_lines(self, call: ToolCall, opened: OpenDialogue) -> Iterator[Line]:
-        """Nothing at first: the replay is asked of a worker, and the pane is laid out again when it comes."""
+        """If it fails, the call's findings say so."""
         setup = opened.listed.setup
-        if not (setup.config.tables or setup.config.table_files) or sql_of(call) is None:
-            return
-        if self._replay[:2] != (call, setup):
-            self._replay = (call, setup, [])
-            self.run_worker(self._fetch_replay(call, opened), group="replay", exclusive=True)
-        yield from self._replay[2]
-
-    async def _fetch_replay(self, call: ToolCall, opened: OpenDialogue) -> None:
-        await asyncio.sleep(_REPLAY_DELAY_SECONDS)
-        setup = opened.listed.setup
-        work = partial(replay_lines, call, setup.config, opened.calls_of(call.name), opened.dialogue.format)
-        with suppress(InputError):  # the call's findings report it
-            self._replay = (call, setup, await self._session.compute(work))
-            self.lay_out()
+        if (setup.config.tables or setup.config.table_files) and sql_of(call) is not None:
+            work = partial(replay_lines, call, setup.config, opened.calls_of(call.name), opened.dialogue.format)
+            if isinstance(lines := self._replay.get((call, setup), work), list):
+                yield from lines
 
     def _prompt_lines(self, opened: OpenDialogue, node: StepNode) -> Iterator[Line]:
         """Its faults come later, as a replay does: finding them may take reading a table."""
         from tracetui.ui.detail.prompt import prompt_for, prompt_lines
+        from tracetui.workspace.prompts import CheckedPrompt, called_in, check_prompt_at
 
         prompt, tool, marked = prompt_for(opened, node)
-        subject = (prompt, opened.listed.setup)
-        if prompt and self._prompt_faults[0] != subject:
-            self._prompt_faults = (subject, [])
-            self.run_worker(self._fetch_prompt_faults(opened, node, subject), group="prompt", exclusive=True)
-        return prompt_lines(prompt, tool, marked, self._prompt_faults[1])
-
-    async def _fetch_prompt_faults(self, opened: OpenDialogue, node: StepNode, subject: object) -> None:
-        from tracetui.workspace.prompts import called_in, check_prompt_at
-
-        config, called = opened.listed.setup.config, called_in(self._session.snapshot)
-        checked = await self._session.compute(partial(check_prompt_at, opened.dialogue, config, node.step.id, called))
-        if checked and checked.remarks:
-            self._prompt_faults = (subject, [each.finding for each in checked.remarks])
-            self.lay_out()
+        setup = opened.listed.setup
+        work = partial(check_prompt_at, opened.dialogue, setup.config, node.step.id, called_in(self._session.snapshot))
+        checked: object = self._prompt_check.get((prompt, setup), work) if prompt else None
+        faults = [each.finding for each in checked.remarks] if isinstance(checked, CheckedPrompt) else []
+        return prompt_lines(prompt, tool, marked, faults)
 
     def _node_lines(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
         lines = self._sections(opened, nodes, node, width)
@@ -112,22 +85,22 @@ class DetailPane(TextPane):
             yield first
         yield from lines
 
+    def _call_lines(self, call: ToolCall, opened: OpenDialogue, node: StepNode, width: int) -> Iterator[Line]:
+        """Mere notes stand below a healthy call's result."""
+        findings = [*node.findings, *node.inner_findings]
+        is_healthy = call.status == "ok" and all(finding.severity is Severity.NOTE for finding in findings)
+        if is_healthy and findings:
+            titles = "; ".join(dict.fromkeys(str(finding.title) for finding in findings))
+            yield Line([(f"• {titles}", "note")], right=[(" " + worded("ui.see-below"), "muted")], rigid=True)
+        own = call_lines(call, width, self._replay_lines(call, opened), is_healthy=is_healthy)
+        remarks = chain(finding_lines(node.findings), inner_finding_lines(node.inner_findings))
+        yield from chain(own, remarks) if is_healthy else chain(remarks, own)
+
     def _sections(self, opened: OpenDialogue, nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
         step = node.step
         yield from unread_lines(opened.listed) if node.index == 0 else ()
-        findings = [*node.findings, *node.inner_findings]
-        is_only_noted = all(finding.severity is Severity.NOTE for finding in findings)
-        if isinstance(step, ToolCall) and step.status == "ok" and is_only_noted:
-            if findings:
-                titles = "; ".join(dict.fromkeys(str(finding.title) for finding in findings))
-                yield Line([(f"• {titles}", "note")], right=[(" " + worded("ui.see-below"), "muted")], rigid=True)
-            yield from call_lines(step, width, self._replay_lines(step, opened), is_healthy=True)
-            yield from finding_lines(node.findings)
-            yield from inner_finding_lines(node.inner_findings)
-        elif isinstance(step, ToolCall):
-            yield from finding_lines(node.findings)
-            yield from inner_finding_lines(node.inner_findings)
-            yield from call_lines(step, width, self._replay_lines(step, opened))
+        if isinstance(step, ToolCall):
+            yield from self._call_lines(step, opened, node, width)
         elif isinstance(step, LlmCall):
             yield from finding_lines(node.findings)
             yield from llm_lines(step, nodes.previous_llm_call(node), width)

@@ -3,30 +3,37 @@
 import bisect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 
 from textual.widget import Widget
 
-from tracetui.model import Message, ToolCall
+from tracetui.locale import worded
+from tracetui.model import Attachment, Message, ToolCall
+from tracetui.model.files import InputError
 from tracetui.model.outline import is_prompt
 from tracetui.model.review import Mark, Review
 from tracetui.ui.detail.review import mark_lines, tag_parts
 from tracetui.ui.detail.wait import wait_lines
-from tracetui.ui.drawing.lines import BLANK, Line, width_of, wrapped
+from tracetui.ui.drawing.lines import BLANK, Line, line, width_of, wrapped
+from tracetui.ui.drawing.pictures import picture_lines
 from tracetui.ui.panes.chat_message import Room, is_fold, message_body, message_header
 from tracetui.ui.panes.step_row import badge, step_row
 from tracetui.ui.panes.tall_rows import TallRows
-from tracetui.ui.state.pictures import Pictures
+from tracetui.ui.state.deferred import Deferred
 from tracetui.ui.state.session import Session
 from tracetui.ui.state.step_nodes import StepNode, StepNodes, TreePlace
 
 _DEEPEST_LEVEL = 4
+_LARGEST_PICTURE = Room(64, 16)
 
 
 class StepTree(TallRows):
     def __init__(self, session: Session) -> None:
         super().__init__("tree")
         self.shows = session.shows
-        self._pictures = Pictures(session, self.run_worker, self._lay_out_again)
+        self._session = session
+        self._pictures = Deferred(self, session, self._lay_out_again, remembered=100)
         self._marks: Mapping[str, list[Mark]] = {}
         self.nodes = StepNodes()
         self.place = TreePlace()
@@ -87,9 +94,20 @@ class StepTree(TallRows):
         # The parent's height, so that folds stay as they are when the detail opens underneath.
         height = self.parent.size.height - 1 if isinstance(self.parent, Widget) else self.page
         room = Room(max(8, self.room - margin - 2), height)
-        pictures = None if self.app.no_color else self._pictures
-        yield from message_body(message, room, pictures, is_unfolded=message.id in self.place.unfolded)
+        yield from message_body(message, room, self._picture, is_unfolded=message.id in self.place.unfolded)
         yield from wait_lines(self.nodes, node, room.width)
+
+    def _picture(self, attachment: Attachment, room: Room) -> list[Line]:
+        """Nothing ever for a web address."""
+        opened, location = self._session.opened, attachment.location
+        is_picture = location and attachment.type.startswith("image") and "://" not in location[:10]
+        if self.app.no_color or not (opened and is_picture):
+            return []
+        columns, rows = min(room.width, _LARGEST_PICTURE.width), min(max(2, room.height // 2), _LARGEST_PICTURE.height)
+        wanted = (attachment, Path(opened.dialogue.source), columns, rows)
+        if isinstance(drawn := self._pictures.get(wanted, partial(picture_lines, *wanted)), InputError):
+            return [line((worded("ui.picture.not-drawn", cause=str(drawn)), "muted"))]
+        return drawn or []
 
     def look_of(self, index: int) -> tuple[str, str]:
         mark, ground = super().look_of(index)

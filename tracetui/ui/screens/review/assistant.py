@@ -24,6 +24,8 @@ from tracetui.ui.state.open_dialogue import OpenDialogue
 from tracetui.ui.state.session import Session
 from tracetui.workspace.prompts import called_in, check_prompt_at, newest_first
 
+_INKS = {"text": "", "code": "accent", "quote": "muted"}
+
 
 async def brief_on(session: Session, opened: OpenDialogue, prompt_step: str | None) -> Brief:
     """On the prompt in force at a step, if one is given. Raises InputError."""
@@ -93,12 +95,7 @@ class AskScreen(Window):
 
 def _answer_lines(answer: Consultation) -> Iterator[Line]:
     yield line((str(answer.heading), "warning"))
-    for opinion in answer.opinions:
-        yield from (BLANK, line((f"? {opinion.title}", "bold")), *paragraph(opinion.reason, indent=INDENT))
-        yield from paragraph("\n".join(map(str, opinion.quotes)), "muted", INDENT)
-    for draft in answer.drafts:
-        yield from (BLANK, line((f"? {phrase('ask.draft')}", "bold")), *paragraph(draft.toml, "accent", INDENT))
-        yield line(str(draft.outcome), indent=INDENT)
-        yield from (line((str(example), "muted"), indent=INDENT) for example in draft.examples)
+    for kind, text in answer.paragraphs():
+        yield from (BLANK, titled(text)) if kind == "title" else paragraph(text, _INKS[kind], INDENT)
     if answer.drafts:
         yield from (BLANK, Line(with_keys(worded("ui.ask.accept"))))
