@@ -1,17 +1,23 @@
 """The catalogue and the code must agree, or a user would see a key or a crash in place of a sentence."""
 
 import ast
+import builtins
 import re
+from importlib import import_module
 from pathlib import Path
 from string import Formatter
+from typing import get_args
 
 import polib
 import pytest
 
 import tracetui
 from tests.support import agent, call, chat, run, user
-from tracetui.cli import COMMANDS
+from tracetui.cli import COMMANDS, main
 from tracetui.locale import languages, phrase, sentences
+from tracetui.model.finding import RuleText
+from tracetui.regression.judge.verdict import Aspect
+from tracetui.rules import rule_docs
 
 SOURCE = Path(tracetui.__file__).parent
 
@@ -24,19 +30,22 @@ def entries_of(language):
 ENTRIES = entries_of("en")
 
 
+def nodes_of_the_source():
+    return (node for path in SOURCE.rglob("*.py") for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+
+
 def placeholders(entry):
     forms = list(entry.msgstr_plural.values()) or [entry.msgstr]
     return {name for form in forms for _, name, _, _ in Formatter().parse(form) if name}
 
 
 def phrases_in_the_source():
-    for path in SOURCE.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("phrase", "worded"):
-                key = node.args[0]
-                for option in (key.body, key.orelse) if isinstance(key, ast.IfExp) else (key,):
-                    if isinstance(option, ast.Constant):
-                        yield option.value, {keyword.arg for keyword in node.keywords}
+    for node in nodes_of_the_source():
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("phrase", "worded"):
+            key = node.args[0]
+            for option in (key.body, key.orelse) if isinstance(key, ast.IfExp) else (key,):
+                if isinstance(option, ast.Constant):
+                    yield option.value, {keyword.arg for keyword in node.keywords}
 
 
 def test_every_phrase_is_in_the_catalogue_with_its_parameters():
@@ -47,6 +56,44 @@ def test_every_phrase_is_in_the_catalogue_with_its_parameters():
         if None not in given:
             assert placeholders(catalogue[key]) <= given, key
             assert ("count" in given) == bool(catalogue[key].msgid_plural), key
+
+
+def strings_in_the_source():
+    """Its plain strings, and a pattern for each f-string that may be a key."""
+    strings, patterns = set(), set()
+    for path in SOURCE.rglob("*.html"):
+        strings.update(re.findall(r"""["']([\w.-]+)["']""", path.read_text("utf-8")))
+    for node in nodes_of_the_source():
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            strings.add(node.value)
+        elif isinstance(node, ast.JoinedStr):
+            text = "".join(part.value if isinstance(part, ast.Constant) else "\0" for part in node.values)
+            if re.search(r"[a-z]\.|\.[a-z]", text):
+                patterns.add(re.escape(text).replace("\0", "(.+)"))
+    return strings, list(map(re.compile, patterns))
+
+
+def test_every_key_of_the_catalogue_is_used():
+    strings, patterns = strings_in_the_source()
+    strings |= {doc.text(part).key for doc in rule_docs() for part in get_args(RuleText)}
+    strings |= {f"case-{aspect}.title" for aspect in get_args(Aspect)}
+    # What fills an f-string is a string of the source too, or the name of a type.
+    fillers = {text.lower().replace(" ", "-") for text in strings} | strings | set(vars(builtins))
+
+    def is_composed(key):
+        return any(fillers.issuperset(found.groups()) for pattern in patterns if (found := pattern.fullmatch(key)))
+
+    assert [entry.msgid for entry in ENTRIES if entry.msgid not in strings and not is_composed(entry.msgid)] == []
+
+
+@pytest.mark.parametrize("path", sorted(SOURCE.glob("locale/*/help.po")), ids=lambda path: path.parent.name)
+def test_the_translated_help_is_of_commands_and_options_that_exist(path):
+    commands = [main, *(import_module(module).command for module in COMMANDS.values())]
+    commands += [inner for command in commands for inner in getattr(command, "commands", {}).values()]
+    known = {"help.option.help", *(f"help.{command.name}" for command in commands)}
+    known |= {f"help.{owner}.{each.name}" for c in commands for each in c.params for owner in (c.name, "option")}
+    keys = [entry.msgid for entry in polib.pofile(str(path)) if not entry.msgid.startswith("click.")]
+    assert [key for key in keys if key not in known] == []
 
 
 def test_lists_sentences_and_braces_in_users_text():
