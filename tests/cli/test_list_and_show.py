@@ -158,3 +158,11 @@ def test_a_case_is_made_of_the_dialogue_with_a_short_id(tmp_path):
     log.write_text("".join(chat_text(user(f"Trip to {city}"), agent("Fine.")) + "\n" for city in ("Oslo", "Rome")))
     case = run("case", log, "--dialogue", records("list", log)[1]["short_id"]).stdout
     assert "Rome" in case and "Oslo" not in case
+
+
+def test_diff_takes_the_short_ids_that_list_prints(tmp_path):
+    for name in "ab":
+        chat(tmp_path / f"{name}.json", user("Hi"), agent(f"I am {name}."))
+    first, second = (each["short_id"] for each in records("list", tmp_path))
+    assert run("diff", tmp_path, tmp_path, "--left", first, "--right", first).exit_code == 0
+    assert run("diff", tmp_path, tmp_path, "--left", first, "--right", second).exit_code == 1

@@ -17,7 +17,9 @@ from tracetui.regression.compare.reference import as_a_case_keeps_it, reference_
 from tracetui.report.json_lines import print_json
 from tracetui.report.terminal import fitted, say, styled
 from tracetui.text.masking import Masker
-from tracetui.workspace.batch import read_dialogues
+from tracetui.workspace.batch import in_path_order, read_all
+from tracetui.workspace.index.loading import Loader
+from tracetui.workspace.search.ids import dialogue_named
 from tracetui.workspace.suites.cases import load_suite
 
 CONTEXT = 2
@@ -60,16 +62,16 @@ def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | Non
 def _dialogue(path: Path, wanted: str | None, option: str) -> tuple[Dialogue, bool]:
     if is_case_file(path):
         return _verified_run(path), False
-    dialogues, problems = read_dialogues([path])
-    is_damaged = report_problems(problems)
-    chosen = [dialogue for dialogue in dialogues if wanted in (None, dialogue.id)]
-    if len(chosen) == 1:
-        return chosen[0], is_damaged
-    if not dialogues and is_damaged:
+    snapshot = read_all([path])
+    is_damaged, found = report_problems(snapshot.left_out(needs_content=True)), snapshot.current
+    if not found and is_damaged:
         click.get_current_context().exit(2)
-    ids = ", ".join(dialogue.id for dialogue in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
-    key = "diff.pick-dialogue" if dialogues else "diff.no-dialogue"
-    raise InputError(phrase(key, path=str(path), count=len(dialogues), option=option, ids=ids))
+    if not found or (wanted is None and len(found) > 1):
+        ids = ", ".join(each.id for each in in_path_order(snapshot)[:10]) + (", …" if len(found) > 10 else "")
+        key = "diff.pick-dialogue" if found else "diff.no-dialogue"
+        raise InputError(phrase(key, path=str(path), count=len(found), option=option, ids=ids))
+    listed = found[0] if wanted is None else dialogue_named(found, wanted)
+    return Loader().load(listed.summary, listed.id), is_damaged
 
 
 def _verified_run(path: Path) -> Dialogue:

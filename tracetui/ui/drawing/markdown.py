@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from tracetui.locale import worded
 from tracetui.model import one_line
 from tracetui.ui.drawing.code import text_lines
 from tracetui.ui.drawing.lines import BLANK, Line, Part, width_of, wrapped
@@ -111,7 +112,7 @@ def _inline(token: "Token", ink: str) -> list[list[Part]]:
             inks.pop()
             lines[-1] += [(f" ({address})", "muted")] * (child.tag == "a")
         elif child.type == "image":
-            lines[-1] += [(f"[image: {child.content}]", "accent"), (f" ({_address(child)})", "muted")]
+            lines[-1] += [(worded("ui.picture.link", text=child.content), "accent"), (f" ({_address(child)})", "muted")]
         else:
             lines[-1].append((child.content, " ".join([*inks, "string" * (child.type == "code_inline")])))
     return lines
