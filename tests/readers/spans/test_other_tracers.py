@@ -139,6 +139,14 @@ def test_two_tracers_in_one_kind_of_file_and_one_session_each_give_the_whole_dia
     assert outlines(save(tmp_path, [*two_turns(), *two_turns(restyle, late=0.01)])) == [whole, whole]
 
 
+def test_a_second_tracer_without_content_is_known_by_its_times(tmp_path):
+    def emptied(row):
+        return {**row, "attributes": {key: value for key, value in row["attributes"].items() if "messages" not in key}}
+
+    first, second = outlines(save(tmp_path, [*two_turns(), *two_turns(emptied, late=0.01)]))
+    assert (first, second) == ([*WEATHER, "user: Thanks", "agent: Welcome."], [WEATHER[1]])
+
+
 def test_a_check_that_runs_beside_the_agent_is_no_second_tracer(tmp_path):
     check = chat(1.1, [QUESTION], said("assistant", "Safe"), name="screen", attributes={"session.id": "chat-1"})
     assert len(outlines(save(tmp_path, [*two_turns(), *flat(check)]))) == 1

@@ -65,12 +65,18 @@ def _recordings(group: list[Trace]) -> list[list[Trace]]:
 
 def _are_twins(one: Trace, other: Trace) -> bool:
     """A check that runs beside the agent is given the same question too, but answers differently."""
-    if (other.start >= one.end and other.start > one.start) or _asked(one.prompt) != _asked(other.prompt):
+    if other.start >= one.end and other.start > one.start:
         return False
-    if one.roots[0].span.container != other.roots[0].span.container:
+    is_same_question = _asked(one.prompt) == _asked(other.prompt)
+    if is_same_question and one.roots[0].span.container != other.roots[0].span.container:
         return True
-    has_same_reply = not set(map(reply_key, one.replies)).isdisjoint(map(reply_key, other.replies))
-    return has_same_reply and _habits(one) != _habits(other)
+    if one.prompt and other.prompt:
+        is_same_run = is_same_question and set(map(reply_key, one.replies)) & set(map(reply_key, other.replies))
+        return bool(is_same_run) and _habits(one) != _habits(other)
+    # Without content, only the times of their first requests tell.
+    first, second = (next(node for node in descend(each.roots) if node.meaning.kind == "llm") for each in (one, other))
+    apart = abs(first.start - second.start) + abs(first.end - second.end)
+    return apart < min(_SLACK, (first.end - first.start) / 10) and _habits(one) != _habits(other)
 
 
 def _habits(trace: Trace) -> frozenset[str]:
