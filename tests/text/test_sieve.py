@@ -2,10 +2,11 @@ import random
 import re
 
 from tracetui.text.sieve import Sieve
+from tracetui.text.words import either, en
 
 ATOMS = ["a", "i", "я", "K", " ", ".", r"\.", r"\w", r"\W", r"\d", r"\s", r"\S", "[a-z]", "[^a ]", r"[^\W\d]", "[а-я’]"]
 AROUND = ["(?:{})", "(?={})", "(?!{})", "(?i:{})", "(?-i:{})", "(?>{})", r"\b{}", r"{}\b", "^{}", "{}$", "(?<!a){}"]
-TIMES = ["", "", "", "?", "*", "+", "*+", "+?", "{2}", "{1,20}", "{2,}+"]
+TIMES = ["", "", "", "?", "*", "+", "*+", "+?", "{2}", "{1,20}", "{2,}+", "{,2}"]
 LETTERS = "aaiIıİkKяЯ   .’—1٣_\n\u00a0\ud800😀"
 
 
@@ -23,6 +24,11 @@ def test_it_never_rules_out_a_pattern_that_matches():
         sieve = Sieve(*patterns)
         for text in ("".join(dice.choices(LETTERS, k=dice.randint(0, 6))) for _ in range(100)):
             assert {at for at, pattern in enumerate(patterns) if re.search(pattern, text)} <= set(sieve(text)), text
+
+
+def test_it_takes_every_word_list():
+    for name in filter(str.isupper, vars(en)):
+        assert Sieve(f"{either(name)}?")("в") == [0]
 
 
 def test_it_rules_out_those_that_cannot():

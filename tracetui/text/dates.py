@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
+from tracetui.text.sieve import Sieve
 from tracetui.text.words import either, numbered
 
 MONTHS = numbered("MONTHS", 1)
@@ -33,12 +34,11 @@ _YEAR = r"(?:,?\s(\d{4}))?"
 _OTHER_DAY = rf"(?:{_DAY}(?:\s{either('AND_OR')}\s|, |[-–]))?"
 _DAY_FIRST = re.compile(rf"(?=\d)\b{_OTHER_DAY}{_DAY}\s(?:{_SMALL_WORD}\s)?({MONTH}){_YEAR}")
 _MONTH_FIRST = re.compile(rf"\b({MONTH})\s(?:{_SMALL_WORD}\s)?{_DAY}\b{_YEAR}")
-may_hold_time = re.compile(rf"[0-9](?::[0-9]| ?(?:[AP]M|{either('MORNING')}|{either('EVENING')}))").search
+may_hold_time = Sieve(rf"[0-9](?::[0-9]| ?(?:[AP]M|{either('MORNING')}|{either('EVENING')}))")
 _ON_THE_CLOCK = re.compile(r"\d\d?(?::\d\d ?(?:[ap]m\b)?| ?[ap]m\b)")
-_LETTERS = re.compile(r"[^\W\d]{3,}")
-_HAS_DATE_OR_TIME = re.compile(r"[0-9](?:[-./:][0-9]| ?[ap]m)").search
-_DAY_NAMES = numbered("WEEKDAYS", 0)
-_DAY_NAME = re.compile(rf"\b(?:{'|'.join(_DAY_NAMES)})\b")
+_DAY_NAME = re.compile(rf"\b(?:{'|'.join(numbered('WEEKDAYS', 0))})\b")
+_NAMING_A_TIME = (_YEAR_FIRST, _YEAR_LAST, _ON_THE_CLOCK, _DAY_FIRST, _MONTH_FIRST, _DAY_NAME)
+_SIEVE = Sieve(*(pattern.pattern for pattern in _NAMING_A_TIME))
 
 
 class Date(NamedTuple):
@@ -130,12 +130,8 @@ def days_in(text: str) -> set[Day]:
 def without_dates(text: str) -> str:
     """In lower case, with no date, weekday or time of day."""
     text = text.lower()
-    found = set(_LETTERS.findall(text))
-    patterns = [_YEAR_FIRST, _YEAR_LAST, _ON_THE_CLOCK] if _HAS_DATE_OR_TIME(text) else []
-    patterns += [] if found.isdisjoint(MONTHS) else [_DAY_FIRST, _MONTH_FIRST]
-    patterns += [] if found.isdisjoint(_DAY_NAMES) else [_DAY_NAME]
-    for pattern in patterns:
-        text = pattern.sub(" ", text)
+    for at in sorted(_SIEVE(text)):
+        text = _NAMING_A_TIME[at].sub(" ", text)
     return text
 
 

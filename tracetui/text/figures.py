@@ -102,8 +102,8 @@ def _value(match: re.Match[str]) -> float | None:
 
 def _decimals(numeral: str, value: float) -> int:
     """The digits after the last mark, unless that mark only groups them."""
-    *before, last = re.split("[.,]", numeral)
-    return len(last) if before and value != float(re.sub(r"\D", "", numeral)) else 0
+    before, _, last = numeral.replace(",", ".").rpartition(".")
+    return len(last) if before and value != float("".join(filter(str.isdecimal, numeral))) else 0
 
 
 def _has_currency(match: re.Match[str]) -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import filterfalse
 
 from tracetui.model import Value
 from tracetui.text.contacts import EMAIL, PHONE
 from tracetui.text.dates import read_date
+from tracetui.text.sieve import Sieve
 from tracetui.text.words import wording, words
 
 LONGEST = 100
@@ -22,22 +22,20 @@ _OWN_WORDS = words("OWN_NAMES")
 _TOKEN = re.compile(r"[#№+]?\w[\w.+@/-]*")
 _HOUR = re.compile(r"(?<=\d)T\d.*")
 # 128GB, 24-hour, 3rd, 10x15cm, 5-го
-_MEASURE = re.compile(
-    r"[\d.,/xх-]+(?:[a-zа-яё/-]+|-[^\W\d][^\d]{2,}|[KMGT]i?B|[KMG]?Hz|[AP]M|mAh|MP|ML|USD|EUR|RUB|[KMGWVLPCF])"
-)
+_MEASURE = r"[\d.,/xх-]+(?:[a-zа-яё/-]+|-[^\W\d][^\d]{2,}|[KMGT]i?B|[KMG]?Hz|[AP]M|mAh|MP|ML|USD|EUR|RUB|[KMGWVLPCF])"
 # One letter before five digits is more often an order's number.
 _COLOUR = re.compile(r"#(?![A-F]\d{5})(?:[\dA-F]{6}|[\dA-F]{8})", re.IGNORECASE)
 _COLOUR_BEFORE = wording("COLOUR", r"{}[^.!?\n]*$")
 # LTE/5G, RAM/1TB, 4K/HDR10
 _TERM = r"(?:[A-Za-z]{3,}\d{1,2}|[A-Za-z]{2,}|\d{1,3}[A-Za-z]{1,3})"
-_ALTERNATIVES = re.compile(rf"{_TERM}/{_TERM}")
-_FILE = re.compile(r".*(?:/.*/|\.[a-z]{2,4}$)")
+_FILE = r".*(?:/.*/.*|\.[a-z]{2,4})"
+_NO_CODE = re.compile(rf"{_MEASURE}|(?i:{_COLOUR.pattern})|{_TERM}/{_TERM}|{_FILE}")
 _LABEL = wording("ID_LABEL", r"(?:\b{}[\s:*`\"'«.—-]*[#№]?|[#№])\s?$")
 _HAS_DATE_MARK = re.compile("[-./]").search
-# Far quicker than looking for a phone, which most texts lack.
-_HAS_LONG_NUMBER = re.compile(r"[0-9](?:[\s().-]{0,3}[0-9]){8}").search
+_FROM_A_DIGIT = re.compile(r"[\d@]\S*")
+# A phone, and what any other identifier has: an @, four digits, or a digit and a letter in one word.
+_SIEVE = Sieve(PHONE.pattern, r"@|\d{4}|\d[\w.+/-]*[^\W\d]|[^\W\d][\w.+/-]*\d")
 _HAS_DIGIT = re.compile(r"\d").search
-_HAS_DIGIT_OR_AT = re.compile(r"[\d@]").search
 
 
 @lru_cache(maxsize=4096)
@@ -68,11 +66,9 @@ def is_identifier(value: Value, name: str = "") -> bool:
         return False
     if not names_identifier(name):
         return _OWN_WORDS.isdisjoint(name_words(name)) and is_code(text)
-    if PHONE.fullmatch(text) or EMAIL.fullmatch(text):
-        return True
-    if not _TOKEN.fullmatch(text) or _is_date(text):
-        return False
-    return bool(_HAS_DIGIT(text)) or (text.isupper() and len(text) >= 5)
+    looks_like_one = _HAS_DIGIT(text) or (text.isupper() and len(text) >= 5)
+    is_token = looks_like_one and _TOKEN.fullmatch(text) and not _is_date(text)
+    return bool(is_token or PHONE.fullmatch(text) or EMAIL.fullmatch(text))
 
 
 @lru_cache(maxsize=4096)
@@ -83,11 +79,9 @@ def is_code(word: str) -> bool:
     if "@" in word:
         return bool(EMAIL.fullmatch(word))
     digits = sum(map(str.isdigit, word))
-    if not digits or not any(map(str.isalpha, word)) or _is_date(word) or _FILE.match(word):
+    if digits < (1 if word.isupper() else 4) or not any(map(str.isalpha, word)):
         return False
-    if _MEASURE.fullmatch(word) or _COLOUR.fullmatch(word) or _ALTERNATIVES.fullmatch(word):
-        return False
-    return word.isupper() or digits >= 4
+    return not (_NO_CODE.fullmatch(word) or _is_date(word))
 
 
 def identifiers_in(text: str) -> list[str]:
@@ -97,17 +91,18 @@ def identifiers_in(text: str) -> list[str]:
 
 def locate_identifiers(text: str) -> Iterator[tuple[str, int]]:
     """Each identifier with its offset: codes, phone numbers, and numbers introduced as in "order 2217"."""
-    for phone in PHONE.finditer(text) if _HAS_LONG_NUMBER(text) else ():
+    signs = _SIEVE(text)
+    for phone in PHONE.finditer(text) if 0 in signs else ():
         yield phone.group(), phone.start()
-    offset = 0
-    for chunk in filter(_HAS_DIGIT_OR_AT, filterfalse(str.isalpha, text.split())):
-        offset = text.find(chunk, offset)
-        if len(chunk) >= _SHORTEST_NUMBER and "://" not in chunk:
-            for match in _TOKEN.finditer(chunk):
-                word, start = match.group().rstrip("./-_"), offset + match.start()
-                if is_code(word) or _is_labelled_number(word, text, start):
-                    yield word, start
-        offset += len(chunk)
+    for tail in _FROM_A_DIGIT.finditer(text) if 1 in signs else ():
+        start, end = tail.span()
+        while start and not text[start - 1].isspace():
+            start -= 1
+        if end - start >= _SHORTEST_NUMBER and text.find("://", start, end) < 0:
+            for match in _TOKEN.finditer(text, start, end):
+                word = match.group().rstrip("./-_")
+                if len(word) >= _SHORTEST_NUMBER and (is_code(word) or _is_labelled_number(word, text, match.start())):
+                    yield word, match.start()
 
 
 def is_labelled(text: str, start: int) -> bool:
@@ -122,7 +117,7 @@ def _is_date(word: str) -> bool:
 
 def _is_labelled_number(word: str, text: str, start: int) -> bool:
     number = word.lstrip("#№")
-    if _COLOUR.fullmatch(word):
+    if word[0] == "#" and _COLOUR.fullmatch(word):
         is_number = number.isdigit() or is_labelled(text, start)
         return is_number and not _COLOUR_BEFORE.search(text, max(0, start - 30), start)
     return (

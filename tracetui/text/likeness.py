@@ -8,13 +8,14 @@ from enum import IntEnum
 from functools import lru_cache
 
 from tracetui.model import Value
+from tracetui.text.sieve import encoded
 from tracetui.text.words import either
 
 _CYRILLIC_AS_LATIN = dict(zip("авекмнорстухіјѕ", "abekmhopctyxijs", strict=True))
 LOOK_ALIKES = str.maketrans(_CYRILLIC_AS_LATIN)
 """For `str.translate`, on text in lower case."""
-_ASCII_WORDS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
-_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SIGNS = bytes(code for code in range(256) if not bytes([code]).isalnum())
+_AS_WORDS = bytes.maketrans(_SIGNS, b" " * len(_SIGNS)).lower()
 _WORD = re.compile(r"[^\W_]+")
 _VALUE_START = re.compile(r"(?<![\w\\])(?<!\d[.,])")
 _VALUE_END = re.compile(r"(?!\w|[.,]\d)")
@@ -127,16 +128,14 @@ def folded(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     """Runs of letters and digits, in lower case."""
-    if text.isascii():
-        return text.translate(_ASCII_WORDS).split()
-    return _WORD.findall(folded(text))
+    data, is_plain = (text.encode(), True) if text.isascii() else encoded(text)
+    return data.translate(_AS_WORDS).decode().split() if is_plain else _WORD.findall(folded(text))
 
 
 def key_of(text: str) -> str:
     """What two spellings of one value share: `ORD-1042` and `ord 1042` both give `ord1042`."""
-    if text.isascii():
-        return text.encode().translate(None, _ASCII_SIGNS).decode().lower()
-    return "".join(words_of(text))
+    data, is_plain = (text.encode(), True) if text.isascii() else encoded(text)
+    return data.translate(_AS_WORDS, _SIGNS).decode() if is_plain else "".join(_WORD.findall(folded(text)))
 
 
 def gist(text: str) -> str:

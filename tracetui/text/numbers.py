@@ -20,6 +20,7 @@ def _number(mark: str) -> str:
 # Leading zeros, phone numbers and more digits than a spreadsheet keeps: all would be damaged as numbers.
 _NOT_A_CODE = r"(?!0\d|\+[\d ]{10}|\d{16})"
 _PLAIN = re.compile(rf"{_NOT_A_CODE}[+-]?(?:\d+\.?\d*|\.\d+)", re.ASCII)
+_HAS_ONE_READING = re.compile(r"[0-9]+\.[0-9][0-9]?").fullmatch
 _NUMERAL = {mark: re.compile(_number(mark), re.ASCII) for mark in _GROUPING}
 _FORMATTED = {mark: re.compile(rf"[ \u00a0]*+{_NOT_A_CODE}{_number(mark)}[ \u00a0]*", re.ASCII) for mark in _GROUPING}
 _WITH_UNIT = {
@@ -55,7 +56,7 @@ def plain(cell: str, mark: str) -> str:
 
 def readings(numeral: str) -> list[float]:
     """What digits and marks can mean, with a decimal point and then a decimal comma: `12.500` is 12.5 or 12500."""
-    if numeral.isdecimal():
+    if numeral.isdecimal() or _HAS_ONE_READING(numeral):
         return [float(numeral)]
     values = (float(plain(numeral, mark)) for mark, pattern in _NUMERAL.items() if pattern.fullmatch(numeral))
     return list(dict.fromkeys(values))

@@ -12,13 +12,14 @@ from tracetui.text.dictation import written_out
 from tracetui.text.figures import amounts_in, numbers_in, quantities_in
 from tracetui.text.identifiers import LONGEST
 from tracetui.text.likeness import LOOK_ALIKES, key_of, words_of
+from tracetui.text.sieve import encoded
 
 # Exact matches are sought in the whole text; other spellings and near misses only in this much of it.
 CLOSE_READING = 200_000
 
 _TOKEN = re.compile(r"\w[\w.@+-]*")
 _ESCAPE = re.compile(r"\\[nrt\\]")
-_as_json = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True).encode
+_as_json = json.JSONEncoder(ensure_ascii=False, default=str, skipkeys=True, check_circular=False).encode
 
 
 class SearchableText:
@@ -31,7 +32,8 @@ class SearchableText:
 
     @cached_property
     def text(self) -> str:
-        return _ESCAPE.sub(" ", _as_json(self._content))
+        text = _as_json(self._content)
+        return _ESCAPE.sub(" ", text) if "\\" in text else text
 
     @cached_property
     def words(self) -> list[str]:
@@ -39,7 +41,7 @@ class SearchableText:
 
     @cached_property
     def key(self) -> str:
-        return key_of(self.text) if self.text.isascii() else "".join(self.words)
+        return key_of(self.text) if encoded(self.text)[1] else "".join(self.words)
 
     @cached_property
     def numbers(self) -> set[float]:

@@ -6,8 +6,6 @@ from tracetui.text.words import sayings, says, wording
 _OPENING = 300
 LONGEST_TEXT = 5000
 
-_NO_DATA = wording("NO_DATA", r"\b{}")
-_ASKS = wording("ASKS_FOR_DETAIL", r"\b{}")
 _OWN_WORD = wording("OWN_WORDS", r"(?<![\w@./-]){}(?![\w@])")
 _FOREIGN = wording("NEIGHBOURS_LETTERS")
 # In running text, at least one word in this many marks the language.
@@ -22,11 +20,11 @@ def is_understood(text: str) -> bool:
 
 
 def says_no_data(text: str) -> bool:
-    return bool(_NO_DATA.search(text, 0, _OPENING))
+    return bool(says("NO_DATA", text[:_OPENING]))
 
 
 def asks_for_detail(text: str) -> bool:
-    return bool(_ASKS.search(text, 0, _OPENING))
+    return bool(says("ASKS_FOR_DETAIL", text[:_OPENING]))
 
 
 def denies(text: str) -> bool:

@@ -5,9 +5,11 @@ To add a language, put a file with the names of `en.py` in this folder. It may l
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pkgutil import iter_modules
+
+from tracetui.text.sieve import Sieve
 
 _LANGUAGES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 
@@ -42,12 +44,22 @@ def wording(name: str, around: str = "{}") -> re.Pattern[str]:
 def says(name: str, text: str, around: str = r"\b{}") -> re.Match[str] | None:
     """Where a list in lower case first matches, from a word's start. Several times quicker than ignoring case."""
     text = _lowered(text)
-    return _pattern(name, around, text.isascii()).search(text)
+    return _pattern(name, around, text.isascii()).search(text) if _may_say(name, around, text) else None
 
 
 def sayings(name: str, text: str, around: str = r"\b{}") -> Iterator[re.Match[str]]:
     text = _lowered(text)
-    return _pattern(name, around, text.isascii()).finditer(text)
+    return _pattern(name, around, text.isascii()).finditer(text) if _may_say(name, around, text) else iter(())
+
+
+def _may_say(name: str, around: str, text: str) -> bool:
+    """A short text is as quickly searched. That of another script takes `re` longer."""
+    return len(text) < (160 if text.isascii() else 40) or bool(_sieve(name, around)(text))
+
+
+@cache
+def _sieve(name: str, around: str) -> Sieve:
+    return Sieve(around.replace("{}", either(name)))
 
 
 @cache
@@ -57,6 +69,7 @@ def _pattern(name: str, around: str, is_ascii: bool) -> re.Pattern[str]:
     return re.compile(around.replace("{}", f"(?:{'|'.join(tried) or '(?!)'})"), re.ASCII if is_ascii else 0)
 
 
+@lru_cache(maxsize=4)  # one text is asked many things in a row
 def _lowered(text: str) -> str:
     """Letter for letter, so that offsets hold."""
     return text.lower() if text.isascii() else text.replace("İ", "i").lower().replace("’", "'").replace("ё", "е")
