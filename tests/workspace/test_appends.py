@@ -1,3 +1,4 @@
+import queue
 import time
 
 import pytest
@@ -7,6 +8,7 @@ from tests.readers.documents import write_lines
 from tests.support import user
 from tracetui.workspace.index.index import Index
 from tracetui.workspace.index.state import file_state
+from tracetui.workspace.live import LiveWorkspace
 from tracetui.workspace.scan import Stamp, scan
 
 
@@ -57,3 +59,14 @@ def test_a_sub_agents_file_joins_its_session_as_it_comes_and_goes(tmp_path):
     assert tools() == [["Task", "Bash"]]
     inner.unlink()
     assert tools() == [["Task"]]
+
+
+def test_a_folder_is_watched_in_depth_once_it_has_a_subfolder(tmp_path, monkeypatch):
+    watches = queue.Queue()
+    monkeypatch.setattr("tracetui.workspace.watch.watch", lambda folders, _, __, deep: watches.put((folders, deep)))
+    with LiveWorkspace([tmp_path]) as workspace:
+        workspace.start(lambda _: None, watches.put)
+        workspace.go_on()
+        assert watches.get(timeout=60) == ({tmp_path}, False)
+        (tmp_path / "may").mkdir()
+        assert watches.get(timeout=60) == ({tmp_path}, True)

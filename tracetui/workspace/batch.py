@@ -32,11 +32,16 @@ def read_all(
     """A worker imports the main script anew, so none is started inside a user's program."""
     roots = [path.folder if isinstance(path, Listing) else path for path in paths]
     index = Index(named_config, stages)
+    listings = [path if isinstance(path, Listing) else scan(path) for path in paths]
     if uses_cache:
+        from tracetui.workspace.index.cache.pickling import uncollected
         from tracetui.workspace.index.cache.recall import open_cache
 
-        index.use_cache(open_cache(roots))
-    index.refresh([path if isinstance(path, Listing) else scan(path) for path in paths])
+        with uncollected():
+            index.use_cache(open_cache(roots))
+            index.refresh(listings)
+    else:
+        index.refresh(listings)
     if may_start_workers and index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)
     while job := index.next_job():

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from tracetui.model.files import InputError
 from tracetui.workspace.first_look import first_look, new_index
-from tracetui.workspace.scan import Listing, scan
+from tracetui.workspace.scan import Listing, folder_of, scan
 from tracetui.workspace.workers import Workers
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ class LiveWorkspace:
         self.named_config = named_config
         self._wake, self._go_on, self._stop = threading.Event(), threading.Event(), threading.Event()
         self._is_hinted = False
+        self._watched_trees: set[Path] = set()
         self._publishing = threading.Lock()
         self._exit = ExitStack()
         self.workers = Workers(min(os.cpu_count() or 1, _MOST_WORKERS))
@@ -139,24 +140,27 @@ class LiveWorkspace:
         self._go_on.wait()
         return look.pickled_index
 
-    def _first_index(self, scanning: _Pace) -> "Index":
+    def _first_index(self, scanning: _Pace, publishing: _Pace) -> "Index":
         """A worker scans the folders while this process loads the cache."""
         pickled_index = self._show_first_look()
         listings = self.compute(partial(_scan_all, self.roots))
-        if not self._stop.is_set():
-            self._start_watching()
+        # A watch on a file ends at its first atomic replace, so watch its folder.
+        self._watch({folder_of(root) for root in self.roots}, recursive=False)
+        from tracetui.workspace.index.cache.pickling import uncollected
         from tracetui.workspace.index.cache.recall import open_cache
 
         index = pickle.loads(pickled_index) if pickled_index else new_index(self.named_config)
-        index.use_cache(open_cache(self.roots))
-        with suppress(InputError):  # the worker died, so the scan is done here
-            scanning.run(lambda: index.refresh(listings.result()))
         index.has_changed = True
+        with uncollected(), suppress(InputError):  # if the worker died, the scan is done here
+            index.use_cache(open_cache(self.roots))
+            scanning.run(lambda: self._refresh(index, listings.result()))
+            if not index.is_busy:
+                publishing.run(lambda: self._publish(index.snapshot()))
         return index
 
     def _keep_up(self) -> None:
         scanning, publishing = _Pace(), _Pace()
-        index = self._first_index(scanning)
+        index = self._first_index(scanning, publishing)
         from tracetui.workspace.index.dispatch import Dispatcher
 
         self.workers.lower_priority()
@@ -168,7 +172,7 @@ class LiveWorkspace:
             if scanning.wait(*scan_pace) <= 0:
                 self._is_hinted = False
                 index.favourite = self.favourite
-                scanning.run(lambda: index.refresh(_scan_all(self.roots)))
+                scanning.run(lambda: self._refresh(index, _scan_all(self.roots)))
                 self._take_others_marks()
             dispatcher.advance()
             publish_pace = (0.15, 25) if index.is_busy else (0.02, 1)
@@ -177,10 +181,19 @@ class LiveWorkspace:
             next_scan = scanning.wait(*scan_pace)
             self._wake.wait(min(next_scan, publishing.wait(*publish_pace)) if index.has_changed else next_scan)
 
-    def _start_watching(self) -> None:
+    def _refresh(self, index: "Index", listings: list[Listing]) -> None:
+        index.refresh(listings)
+        # Only where it is needed: a recursive watch begins by visiting every file, and the screen stands still.
+        if trees := {listing.folder for listing in listings if listing.has_subfolders} - self._watched_trees:
+            self._watched_trees |= trees
+            self._watch(trees, recursive=True)
+
+    def _watch(self, folders: set[Path], *, recursive: bool) -> None:
         from tracetui.workspace.watch import watch
 
-        watcher = threading.Thread(target=watch, args=(self.roots, self.look_again, self._stop), daemon=True)
+        if self._stop.is_set():
+            return
+        watcher = threading.Thread(target=watch, args=(folders, self.look_again, self._stop, recursive), daemon=True)
         watcher.start()
         # Its native code must not be running while the interpreter shuts down.
         self._exit.callback(watcher.join, 1)

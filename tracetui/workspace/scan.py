@@ -83,6 +83,7 @@ class Listing:
     problems: list[Problem] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     is_one_file: bool = False
+    has_subfolders: bool = False
     most_traces: float = math.inf
     """Only the newest are kept."""
     oldest_ns: float = -math.inf
@@ -111,6 +112,10 @@ def scan(root: Path, most_traces: float = math.inf) -> Listing:
     if os.path.isdir(sub_agents := root.with_suffix("") / "subagents"):  # noqa: PTH112 - it never raises
         traces |= _walk(sub_agents, most_traces).traces
     return Listing(root.parent, traces, nearby.tables, nearby.cases, is_one_file=True)
+
+
+def folder_of(root: Path) -> Path:
+    return root if os.path.isdir(root) else root.parent  # noqa: PTH112 - it never raises
 
 
 def without_overlap(listings: Sequence[Listing]) -> Sequence[Listing]:
@@ -147,6 +152,7 @@ def _walk(root: Path, most_traces: float, depth: int = 100) -> Listing:
         except OSError as error:
             listing.problems.append(_unreadable(folder, error))
         else:
+            listing.has_subfolders |= bool(subfolders)
             pending += [(path, level + 1) for path in sorted(subfolders) if level < depth]
     # A link such as `latest.jsonl` must not make its target count twice.
     if links := listing.traces.keys() & listing.links:

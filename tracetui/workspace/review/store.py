@@ -24,12 +24,12 @@ from tracetui.workspace.review.journal import (
     read_entries,
     spare_file,
 )
-from tracetui.workspace.scan import Stamp
+from tracetui.workspace.scan import Stamp, folder_of
 
 
 class Reviews:
     def __init__(self, roots: Sequence[Path]) -> None:
-        self._folders = [_absolute(root if os.path.isdir(root) else root.parent) for root in roots]  # noqa: PTH112
+        self._folders = [_absolute(folder_of(root)) for root in roots]
         self._folder_of: dict[Path, Path] = {}
         """Each file that may hold reviews, with the folder that its paths start from."""
         self._seen_folders: set[str] = set()

@@ -2,8 +2,8 @@
 
 import gc
 import pickle
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from io import BytesIO
 from operator import attrgetter
@@ -33,14 +33,20 @@ def pickled(value: object) -> bytes:
 
 
 def unpickled(pickles: Iterable[bytes]) -> list[Any]:
-    """Those that can be loaded. It all lives on and has no cycles, so the collector is kept from looking through it."""
-    was_enabled, loaded = gc.isenabled(), []
-    gc.disable()
+    """Those that can be loaded."""
+    loaded = []
     for data in pickles:
         with suppress(Exception):
             loaded.append(pickle.loads(data))
-    if len(loaded) > 1:
-        gc.freeze()
-    if was_enabled:
-        gc.enable()
     return loaded
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """What is recalled lives on and has no cycles, so the collector is kept from ever looking through it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
