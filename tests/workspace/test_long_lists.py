@@ -8,10 +8,11 @@ import pytest
 
 from tests.support import agent, call, run, user
 from tracetui.readers.long_lists import scanning
-from tracetui.workspace.batch import load_each
+from tracetui.workspace.batch import in_path_order
 from tracetui.workspace.index import jobs
 from tracetui.workspace.index.cutting import list_pieces, pieces
 from tracetui.workspace.index.index import Index
+from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.state import conversations, read_queue
 from tracetui.workspace.scan import scan
 
@@ -105,7 +106,7 @@ def settled(index, path):
 
 def shown(snapshot):
     summaries = {each.id: (each.summary._replace(places=(), ordinal=0), each.is_stale) for each in snapshot.dialogues}
-    loaded = {each[0].id: each[1] for each in load_each(snapshot) if isinstance(each, tuple)}
+    loaded = {listed.id: dialogue for listed, dialogue in Loader().load_each(in_path_order(snapshot))}
     return summaries, loaded, [(each.state, str(each.cause)) for each in snapshot.left_out()]
 
 
