@@ -54,6 +54,23 @@ def test_only_the_second_being_worse_beyond_chance_is_status_1(bench):
     assert [found["tools", tool]["outcome"] for tool in ("check_eligibility", "issue_refund")] == ["lower", "same"]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "outcome"),
+    [
+        ({"easy": (18, 0), "hard": (0, 2)}, {"easy": (2, 0), "hard": (0, 18)}, "same"),
+        ({"easy": (4, 0), "hard": (8, 8)}, {"easy": (30, 4), "hard": (0, 8)}, "worse"),
+    ],
+)
+def test_another_mix_of_cases_neither_makes_nor_hides_a_drop(bench, before, after, outcome):
+    for case in before:
+        run("case", bench.trace(*GOOD), "-o", bench.folder / "cases" / f"{case}.case.yaml")
+        side(bench.folder / "a" / case, *before[case])
+        side(bench.folder / "b" / case, *after[case])
+    found = rows(bench.folder / "a", bench.folder / "b", "--cases", bench.folder / "cases")
+    assert (found["passed", ""]["outcome"], found["summary", None]["worse"]) == (outcome, outcome == "worse")
+    assert "another mix" in found["summary", None]["notes"][-1]
+
+
 def test_one_folder_is_split_by_a_field_and_judged_by_the_rules(tmp_path):
     side(tmp_path, 0, 6, LYING, metadata={"prompt_version": "v10"}, prompt_version="v10")
     side(tmp_path, 6, metadata={"prompt_version": "v9"}, prompt_version="v9")

@@ -94,7 +94,7 @@ def _ks(runs: int) -> range:
 
 
 def _rates(tallies: list[Tally]) -> str:
-    total = Tally(sum(tally.runs for tally in tallies), sum(tally.passed for tally in tallies))
+    total = Tally.of_all(tallies)
     ks = _ks(min(tally.runs for tally in tallies))
     chances = "".join(f", pass^{k} {mean_pass_k(tallies, k):.2f}" for k in ks[1:] if k in (2, 4, ks[-1]))
     return worded("test.runs-passed", tally=str(total), rate=total.rate) + chances

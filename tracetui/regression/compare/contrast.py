@@ -26,19 +26,23 @@ class Contrast:
     """On each side, for an 80% chance to settle a difference of the size that was seen."""
 
 
-def of_rates(before: Tally, after: Tally, rivals: int = 1) -> Contrast:
-    """`rivals` is how many such questions are asked together: among many, one would stand out by chance."""
-    if not (before.runs and after.runs):
+def of_rates(cases: Sequence[tuple[Tally, Tally]], rivals: int = 1) -> Contrast:
+    """Each case is compared with itself, before and after, so that more runs of a hard one make no side worse.
+
+    `rivals` is how many such questions are asked together: among many, one would stand out by chance.
+    """
+    if not (shared := [(before, after) for before, after in cases if before.runs and after.runs]):
         return Contrast("unrecorded")
-    if before.rate == after.rate:
+    weights = [before.runs * after.runs / (before.runs + after.runs) for before, after in shared]
+    level, gap = SIGNIFICANCE / rivals, fmean([after.rate - before.rate for before, after in shared], weights)
+    if abs(gap) < 1e-12:
         return Contrast("same")
-    level, gap = SIGNIFICANCE / rivals, abs(after.rate - before.rate)
-    low, high = sorted((before, after), key=lambda tally: tally.rate)
-    if (chance := chance_of_drop(low, high)) <= level:
-        return Contrast("lower" if low is after else "higher", chance)
+    if (chance := chance_of_drop(pair if gap > 0 else pair[::-1] for pair in shared)) <= level:
+        return Contrast("higher" if gap > 0 else "lower", chance)
+    sides = [Tally.of_all(side) for side in zip(*shared, strict=True)]
     # The second term allows for the exact test, which needs more runs than the normal curve suggests.
-    needed = _runs_needed(sum(side.rate * (1 - side.rate) for side in (before, after)), gap, level) + 2 / gap
-    return Contrast("unsettled", chance, _more(max(needed, _fewest_runs(level)), before.runs, after.runs))
+    needed = _runs_needed(sum(side.rate * (1 - side.rate) for side in sides), abs(gap), level) + 2 / abs(gap)
+    return Contrast("unsettled", chance, _more(max(needed, _fewest_runs(level)), *(side.runs for side in sides)))
 
 
 def of_means(before: Sequence[float], after: Sequence[float], rivals: int = 1) -> Contrast:
@@ -67,7 +71,7 @@ def _runs_needed(variance: float, gap: float, level: float) -> float:
 
 def _fewest_runs(level: float) -> int:
     """With fewer, not even all against none is beyond chance."""
-    return next(runs for runs in count(1) if chance_of_drop(Tally(runs, 0), Tally(runs, runs)) <= level)
+    return next(runs for runs in count(1) if chance_of_drop([(Tally(runs, 0), Tally(runs, runs))]) <= level)
 
 
 def _more(needed: float, *runs: int) -> int:

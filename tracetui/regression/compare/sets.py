@@ -2,9 +2,10 @@
 
 import difflib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from statistics import fmean
 from typing import Literal, TypeAlias
 
@@ -17,6 +18,7 @@ Section: TypeAlias = Literal["passed", "cases", "failures", "findings", "measure
 Runs: TypeAlias = Sequence[Observation]
 Sides: TypeAlias = tuple[Runs, Runs]
 
+_PASSED = attrgetter("passed")
 _PROMPT_PIECE = re.compile(r"\n|(?<=[.!?]) +")
 
 
@@ -61,8 +63,8 @@ def compare(names: tuple[str, str], sides: Sides, notes: Sequence[Phrase]) -> Co
     tools = sorted({tool for side in sides for run in side for tool in run.calls})
     measures = [name for name in MEASURES if any(name in run.measures for side in sides for run in side)]
     rows = (
-        _pass_rate("passed", "", sides, 1),
-        *(_pass_rate("cases", case, _of_case(case, sides), len(cases)) for case in cases if len(cases) > 1),
+        _rate("passed", "", sides, 1, _PASSED),
+        *(_rate("cases", case, _of_case(case, sides), len(cases), _PASSED) for case in cases if len(cases) > 1),
         *_causes("failures", sides, lambda run: run.failures),
         *_causes("findings", sides, lambda run: run.findings),
         *(_mean("measures", name, sides, len(measures)) for name in measures),
@@ -79,20 +81,24 @@ def _of_case(case: str, sides: Sides) -> Sides:
     return _where(sides, lambda run: run.case == case)
 
 
-def _pass_rate(section: Section, name: str, sides: Sides, rivals: int) -> Row:
-    before, after = (Tally(len(side), sum(run.passed for run in side)) for side in sides)
-    return Row(
-        section, name, (before, after), of_rates(before, after, rivals), _where(sides, lambda run: not run.passed)
-    )
+def _rate(section: Section, name: str, sides: Sides, rivals: int, holds: Callable[[Observation], bool]) -> Row:
+    # A run that matches no case has failed one of them, and must still count.
+    [(commonest, _)] = Counter(run.case for side in sides for run in side if run.case).most_common(1) or [("", 0)]
+    outcomes: dict[str, tuple[list[bool], list[bool]]] = defaultdict(lambda: ([], []))
+    for number, side in enumerate(sides):
+        for run in side:
+            outcomes[run.case or commonest][number].append(holds(run))
+    cases = [(Tally(len(a), sum(a)), Tally(len(b), sum(b))) for a, b in outcomes.values()]
+    before, after = (Tally.of_all(side) for side in zip(*cases, strict=True))
+    concerned = _where(sides, lambda run: holds(run) != (section in ("passed", "cases")))
+    return Row(section, name, (before, after), of_rates(cases, rivals), concerned)
 
 
 def _causes(section: Section, sides: Sides, causes_of: Callable[[Observation], dict[Hashable, str]]) -> list[Row]:
     labels = {cause: label for side in sides for run in side for cause, label in causes_of(run).items()}
 
     def row(cause: Hashable) -> Row:
-        having = _where(sides, lambda run: cause in causes_of(run))
-        before, after = (Tally(len(side), len(some)) for side, some in zip(sides, having, strict=True))
-        return Row(section, labels[cause], (before, after), of_rates(before, after, len(labels)), having)
+        return _rate(section, labels[cause], sides, len(labels), lambda run: cause in causes_of(run))
 
     return sorted(map(row, labels), key=lambda row: (row.contrast.chance or 1, -sum(map(len, row.concerned))))
 

@@ -1,5 +1,6 @@
 """What several runs of one case say about it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import comb, sqrt
 
@@ -11,6 +12,10 @@ _Z = 1.96
 class Tally:
     runs: int
     passed: int
+
+    @staticmethod
+    def of_all(tallies: Sequence["Tally"]) -> "Tally":
+        return Tally(sum(tally.runs for tally in tallies), sum(tally.passed for tally in tallies))
 
     @property
     def rate(self) -> float:
@@ -49,11 +54,18 @@ def mean_pass_k(tallies: list[Tally], k: int) -> float:
 
 def is_worse(now: Tally, before: Tally) -> bool:
     """Whether chance alone is unlikely to explain the drop."""
-    return chance_of_drop(now, before) <= SIGNIFICANCE
+    return chance_of_drop([(now, before)]) <= SIGNIFICANCE
 
 
-def chance_of_drop(now: Tally, before: Tally) -> float:
-    """Fisher's exact test, one-sided."""
-    passed, runs = now.passed + before.passed, now.runs + before.runs
-    as_bad = sum(comb(passed, n) * comb(runs - passed, now.runs - n) for n in range(now.passed + 1))
-    return as_bad / comb(runs, now.runs)
+def chance_of_drop(cases: Iterable[tuple[Tally, Tally]]) -> float:
+    """Fisher's exact test, one-sided, on each case's runs now and before. Runs are shuffled only within their case."""
+    chances, seen = [1.0], 0
+    for now, before in cases:
+        passed, runs = now.passed + before.passed, now.runs + before.runs
+        ways, total = comb(runs, now.runs), [0.0] * (len(chances) + now.runs)
+        for more in range(now.runs + 1):
+            chance = comb(passed, more) * comb(runs - passed, now.runs - more) / ways
+            for so_far, earlier in enumerate(chances if chance else ()):
+                total[so_far + more] += earlier * chance
+        chances, seen = total, seen + now.passed
+    return min(1.0, sum(chances[: seen + 1]))

@@ -1,6 +1,7 @@
 """Reading and judging the two sets of runs that `tracetui compare` is given."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from pathlib import Path
@@ -35,6 +36,9 @@ def comparison_of(before: Side, after: Side, suite: Suite | None, config: Config
     for (name, _), side in ((before, first), (after, second)):
         if not any(not run.dialogue.doubt and (run.case or not suite) for run in side):
             raise InputError(phrase("compare.nothing-judged", name=name))
+    was, now = (Counter(run.case for run in side if run.case) for side in (first, second))
+    if any(was[case] * now.total() != now[case] * was.total() for case in was):
+        notes.append(phrase("compare.other-mix"))
     return compare((before[0], after[0]), (first, second), notes)
 
 
