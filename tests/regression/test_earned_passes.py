@@ -203,7 +203,9 @@ def test_tomorrow_goes_by_the_timestamps_if_the_prompt_has_no_date(bench):
 
     bench.derive(*stamped("2026-03-02", "03.03.2026"))
     assert bench.differences(*stamped("2026-03-09", "10.03.2026")) == []
-    assert bench.differences(*stamped("2026-03-09", "03.03.2026")) != []
+    stale = bench.verdict(*stamped("2026-03-09", "03.03.2026"))
+    assert not stale["passed"]
+    assert "taken to be 2026-03-09" in stale["unchecked"][0]["message"]
 
 
 def test_a_verified_run_that_ends_on_its_call_still_requires_it(bench):

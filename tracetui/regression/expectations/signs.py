@@ -1,15 +1,15 @@
 """Whether prose gives a number as below zero."""
 
-import re
-
 from tracetui.text.figures import quantities_in
-from tracetui.text.numbers import CURRENCY_SIGNS
+from tracetui.text.numbers import CURRENCY_SIGNS, GROUP_SPACES
 from tracetui.text.searchable_text import CLOSE_READING
 from tracetui.text.sentences import sentences_of, statements
 from tracetui.text.words import wording
 
 # Not the hyphen of a code, a range or a list item.
-_NEGATIVE = wording("MINUS", rf"(?:(?<![\w.)%-])(?<!\d )[-−]|\b{{}} )[{CURRENCY_SIGNS}]?(\d+(?:[.,\s]\d+)*)")
+_NEGATIVE = wording(
+    "MINUS", rf"(?:(?<![\w.)%-])(?<!\d )[-−]|\b{{}} )[{CURRENCY_SIGNS}]?(\d+(?:[.,]\d+|[{GROUP_SPACES}]\d\d\d)*)"
+)
 
 
 def negatives_in(text: str) -> set[float]:
@@ -18,7 +18,7 @@ def negatives_in(text: str) -> set[float]:
 
 
 def positives_in(text: str) -> set[float]:
-    return set(quantities_in(re.sub(_NEGATIVE, " ", text[:CLOSE_READING])))
+    return set(quantities_in(_NEGATIVE.sub(" ", text[:CLOSE_READING])))
 
 
 def is_below_zero(size: float, text: str) -> bool:

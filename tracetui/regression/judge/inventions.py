@@ -9,7 +9,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value, scalars
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.matchers import words_in
-from tracetui.regression.expectations.facts import affirms, has_form_of
+from tracetui.regression.expectations.facts import affirms, has_form_of, plain
 from tracetui.regression.expectations.run import Reply, Run
 from tracetui.regression.expectations.signs import is_below_zero, may_be_below_zero, negatives_in, positives_in
 from tracetui.regression.judge.verdict import Difference
@@ -18,6 +18,7 @@ from tracetui.text.likeness import stem, words_of
 from tracetui.text.requests import particulars_of
 from tracetui.text.searchable_text import SearchableText
 from tracetui.text.sentences import sentences_of
+from tracetui.text.statements import LONGEST_TEXT
 from tracetui.text.words import either, numbered, words
 
 _WORD = r"[A-ZА-ЯЁ#][\w-]*"
@@ -34,12 +35,15 @@ _NO_NAMES = {*words("NO_NAMES"), *numbered("MONTHS", 1), *numbered("WEEKDAYS", 0
 def inventions(facts: list[Value], case: Case, run: Run) -> Iterator[Difference]:
     verified = "\n".join(turn.answer for turn in case.reference)
     things = [*filter(None, map(words_in, facts)), *(f for f in facts if isinstance(f, str) and is_identifier(f))]
+    starts = {thing: {word[:3] for word in words_of(thing)} for thing in things}
     for reply in run.replies:
-        for item in _listed_beside(things, reply.step.text) if things else ():
+        said = {word[:3] for word in reply.passage.words}
+        near = [thing for thing in starts if starts[thing] <= said]  # a long dialogue has many
+        for item in _listed_beside(near, reply.step.text[:LONGEST_TEXT]) if near else ():
             if _names_something(item) and not _is_supplied(item, reply, run):
                 yield Difference("answer", phrase("difference.invented-item", item=item), reply.step.id)
     yield from _replaced_names(verified, run)
-    yield from _turned_signs([fact for fact in facts if isinstance(fact, int | float) and fact > 0], verified, run)
+    yield from _turned_signs({fact for fact in facts if isinstance(fact, int | float)}, verified, run)
 
 
 def _listed_beside(things: list[str], text: str) -> Iterator[str]:
@@ -126,14 +130,14 @@ def _names_by_slot(text: str) -> Iterator[tuple[tuple[str, str], str]]:
                 yield (before.lower(), "" if before else after), name
 
 
-def _turned_signs(numbers: list[float], verified: str, run: Run) -> Iterator[Difference]:
+def _turned_signs(numbers: set[float], verified: str, run: Run) -> Iterator[Difference]:
     """A refund or a discount may be written with a minus, so the verified answer must not have put it so."""
     for reply in run.replies:
-        for number in numbers:
+        for number in sorted(numbers.intersection(reply.passage.quantities)):
             if is_below_zero(number, reply.step.text) and not may_be_below_zero(number, verified):
                 results = SearchableText([call.result for call in run.calls]).text
                 if number in positives_in(results) - negatives_in(results):
-                    yield Difference("answer", phrase("difference.turned-sign", number=number), reply.step.id)
+                    yield Difference("answer", phrase("difference.turned-sign", number=plain(number)), reply.step.id)
 
 
 def _names_something(text: str) -> bool:

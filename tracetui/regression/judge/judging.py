@@ -1,7 +1,9 @@
 """Judging one run by one case."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from tracetui.analysis.clock import moment_of
 from tracetui.locale import phrase
 from tracetui.model import Config, Dialogue, one_line
 from tracetui.model.files import InputError
@@ -18,10 +20,14 @@ from tracetui.regression.judge.verdict import Difference, Verdict
 def judge(case: Case, dialogue: Dialogue, config: Config) -> Verdict:
     """The verdict quotes the run as it is: mask it before sharing it."""
     run = Run(dialogue, config, case.kinds)
-    case = moved_to(date_of(run) if case.relative_dates else None, case)
-    index = CallIndex(run)
+    today, index = date_of(run) if case.relative_dates else None, CallIndex(run)
+    case = moved_to(today, case)
     verdicts = [_by_path(case, path, index) for path in case.expect.alternatives()]
-    return min(verdicts, key=lambda verdict: (verdict.outcome == "fail", len(verdict.differences)))
+    verdict = min(verdicts, key=lambda verdict: (verdict.outcome == "fail", len(verdict.differences)))
+    if today and verdict.aspects()["arguments"] == "fail" and not moment_of(run.prompts, None):
+        doubt = Difference("arguments", phrase("difference.zone-unrecorded", day=str(today)), state="not-due")
+        return replace(verdict, unchecked=(*verdict.unchecked, doubt))
+    return verdict
 
 
 def unfit_to_judge(run: Run) -> Difference | None:
