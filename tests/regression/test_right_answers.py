@@ -159,6 +159,11 @@ ANSWERS = {
         "It is $120.50.",
         {"Balance - $120.50": "pass", "- $120.50": "pass", "It is -$120.50.": "fail", "$120.50 overdrawn.": "fail"},
     ),
+    "a rise": (
+        looks("How did sales change?", {"change": 12.4}),
+        "They grew by 12.4%.",
+        {"+12.4%, while costs fell.": "pass", "They fell by 12.4%.": "fail"},
+    ),
     "a discount": (
         looks("What do I get?", {"discount": 12.5}),
         "A discount of $12.50.",
@@ -174,6 +179,10 @@ ANSWERS = {
             "- Album D\n- Album I\n\nYou can:\n- Buy\n- Listen": "pass",
             "Try Album D or Album I.": "pass",
             "There are Album D, Album I and Album Z.": "fail",
+            "According to Discogs, Album D and Album I.": "pass",
+            "Album D and Album I, as well as Killers.": "fail",
+            "Album D\nAlbum I\nKillers": "fail",
+            "— Album D\n— Album I\n— Killers": "fail",
             "Powerslave, Album D and Album I.": "fail",
             "1. **Album D** (1980)\n2. **Album I** (1981)\n3. **Brave New World** (2000)": "fail",
             "| Title |\n| --- |\n| Album D |\n| Album I |\n| Killers |": "fail",

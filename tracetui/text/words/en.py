@@ -575,15 +575,20 @@ LOOKED = r"check(?:ed|ing)?\b|look(?:ed|ing)?\b|search|asked"
 # A number is below zero; or it may be, since the words carry the sign.
 MINUS = r"minus|negative"
 BELOW_ZERO = r"below (?:zero|freezing)|overdr|in the red"
+RISE = r"rose|risen|grew|grown|growth|increased?|(?:is|are|was|went) up(?! to)|gained"
+FALL = r"fell|fallen|dropped|shrank|declined?|decreased?|(?:is|are|was|went) down"
 DECREASE = (
-    r"owe|debt|due\b|arrears|outstanding|short|deficit|below|down\b|lower|less\b|cheaper|fewer|los[st]|fell|fall|drop"
-    r"|decreas|declin|reduc|refund|back\b|sav(?:e|ing)|discount|off\b|deduct|debit|charged|spent|withdr|paid|payment"
+    r"owe|debt|due\b|arrears|outstanding|short|deficit|below|down\b|lower|less\b|cheaper|fewer|los[st]|fall|drop"
+    r"|reduc|refund|back\b|sav(?:e|ing)|discount|off\b|deduct|debit|charged|spent|withdr|paid|payment"
 )
 # What tells the forms of one word apart, where a name would differ in any other way.
 LATIN_ENDING = r"(?:e|i?e[sd]|s|ing|y|ly|ion|al|er)+|(?<=l)l(?:ed|ing)"
 # They may have a capital, or close a list, and name nothing.
 NO_NAMES = """mr mrs ms miss dr sir madam dear yes sure well also however sorry unfortunately currently actually
     luckily first then finally more others other etc both each plus note"""
+LIST_JOINER = r"and|or|as well as|plus"
+# It opens a phrase that comes before a list, and is no item of it.
+OPENING_WORD = r"according|in|at|on|for|from|per|as|by|based"
 # It tells the user to expect what they asked for.
 GOOD_NEWS = (
     r"enjoy|good to go|(?<!not )on (?:its|the|their) way|see you|congratulations|(?:good|great) news|went through"
