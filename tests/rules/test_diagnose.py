@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from tests.rules.support import called, check, findings, said, verdicts
-from tests.support import call, records, run, user
+from tests.support import agent, call, chat, records, run, user
 from tracetui import rules
 from tracetui.model.finding import RuleText
 
@@ -77,3 +77,11 @@ def test_every_rule_has_its_texts(part):
 def test_the_manual_is_current():
     page = (ROOT / "docs" / "rules.md").read_text("utf-8")
     assert page == run("rules", "--markdown").stdout, "run: tracetui rules --markdown > docs/rules.md"
+
+
+def test_an_empty_result_of_the_users_own_call_is_not_the_agents(tmp_path):
+    request, result = call("list_networks", {}, [])
+    path = chat(tmp_path / "run.json", user("No signal"), [{**request, "role": "user"}, result], agent("Restart it."))
+    assert '"agent": "user"' in run("show", path, "--json").stdout
+    checked = run("check", path)
+    assert (checked.exit_code, "IndexError" in checked.output) == (0, False)
