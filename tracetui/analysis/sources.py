@@ -280,7 +280,10 @@ def _holding(text: str, key: str, sources: list[Source]) -> Iterator[Source]:
         yield from (source for source in sources if key in source.passage.key and source.passage.holds(key))
     if number is not None:
         digits = str(int(number))
-        yield from (source for source in sources if _holds_number(source.passage.text, digits, number))
+        # Its last three digits are there however it is grouped.
+        tail = digits[-3:]
+        likely = (source for source in sources if tail in source.passage.text)
+        yield from (source for source in likely if _holds_number(source.passage.text, tail, number))
         key = digits if number.is_integer() and not text.startswith("0") else key
     yield from _respelling(key, sources)
     # A caller may dictate a code across several utterances.
@@ -291,10 +294,10 @@ def _holding(text: str, key: str, sources: list[Source]) -> Iterator[Source]:
             yield utterances[-1]
 
 
-def _holds_number(text: str, digits: str, number: float) -> bool:
-    """Only the numerals with its last three digits are read: those are there however it is grouped."""
+def _holds_number(text: str, tail: str, number: float) -> bool:
+    """Only the numerals that have the tail are read."""
     end = 0
-    while (start := text.find(digits[-3:], end)) >= 0:
+    while (start := text.find(tail, end)) >= 0:
         lead = text[max(end, start - _LONGEST_NUMERAL) : start]
         rest = _REST_OF_NUMERALS.match(text, start)
         end = rest.end() if rest else len(text)
@@ -305,14 +308,15 @@ def _holds_number(text: str, digits: str, number: float) -> bool:
 
 def _respelling(key: str, sources: list[Source]) -> Iterator[Source]:
     # A phone number with another country prefix, or none.
-    is_phone = key.isdigit() and 0 <= len(key) - _NATIONAL_DIGITS <= 3
+    is_long_number = key.isdigit() and len(key) >= _NATIONAL_DIGITS
+    is_phone = is_long_number and len(key) <= _NATIONAL_DIGITS + 3
     latin, prefixed = key.translate(LOOK_ALIKES), _PREFIXED_NUMBER.fullmatch(key)
     for source in sources:
         if is_phone and _holds_phone(key, source.passage):
             yield source
         elif source.kind in ("user", "operator", "request"):
             dictated = source.passage.dictated
-            is_dictated = dictated.holds(latin) or (key.isdigit() and _holds_phone(key, dictated))
+            is_dictated = dictated.holds(latin) or (is_long_number and _holds_phone(key, dictated))
             # "Order 1042", to which the agent added the usual prefix.
             if is_dictated or (prefixed and prefixed[1] in dictated.words and not _has_prefix(prefixed[1], source)):
                 yield source
@@ -324,7 +328,7 @@ def _has_prefix(number: str, source: Source) -> bool:
 
 def _holds_phone(digits: str, passage: SearchableText) -> bool:
     national = digits[-_NATIONAL_DIGITS:]
-    return len(national) == _NATIONAL_DIGITS and any(passage.holds(trunk + national) for trunk in ("", "1", "7", "8"))
+    return any(passage.holds(trunk + national) for trunk in ("", "1", "7", "8"))
 
 
 def _echoes(call: ToolCall, key: str) -> bool:
