@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeAlias
 
 Value: TypeAlias = Any
@@ -24,7 +25,13 @@ def _stand_in(match: re.Match[str]) -> str:
 
 def as_text(value: Value, indent: int | None = None) -> str:
     """A string as it is; anything else as JSON."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+    return value if isinstance(value, str) else _encoder(indent).encode(value)
+
+
+@cache
+def _encoder(indent: int | None) -> json.JSONEncoder:
+    """`json.dumps` would make one for each call."""
+    return json.JSONEncoder(ensure_ascii=False, indent=indent, default=str)
 
 
 def one_line(text: str, width: int) -> str:

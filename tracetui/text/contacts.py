@@ -9,11 +9,12 @@ PHONE = re.compile(
     r"|(?<![.-])(?:[78][ (-]{0,2}(?:9\d\d|800)(?:[ )-]{0,2}\d){7}"
     r"|(?:(?:[178][ -]?)?(?:\(\d{3}\) ?|\d{3}[.-])|[178] \d{3} )\d{3}[ .-]\d\d[ -]?\d\d))(?![\w-])"
 )
+_SHORTEST_PHONE = 10
 
 
 def phone_key(text: str) -> str:
     """What the spellings of one phone number share: `8 (900) 000-11-22` gives `+79000001122`. Empty for other text."""
-    if not PHONE.fullmatch(text):
+    if len(text) < _SHORTEST_PHONE or not PHONE.fullmatch(text):
         return ""
     digits = re.sub(r"\D", "", text)
     if len(digits) == 10 and not text.startswith("+"):

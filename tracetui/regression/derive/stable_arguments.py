@@ -80,7 +80,7 @@ def _essence(name: str, value: Value, schema: Schema, step: str, run: Run) -> Va
         return value
     if _is_volatile(name, value, step, run) or _is_free_text(name, value, schema, run):
         return _LEFT_OUT
-    if not is_blank(value) and comparable(schema.get("default")) == comparable(value):
+    if "default" in schema and not is_blank(value) and comparable(schema["default"]) == comparable(value):
         return {"one_of": [value, None]}
     return (is_identifier(value, name) and created_by(value, step, run)) or value
 
@@ -98,15 +98,17 @@ def _is_volatile(name: str, value: Value, step: str, run: Run) -> bool:
 
 
 def _is_free_text(name: str, value: Value, schema: Schema, run: Run) -> bool:
-    if not isinstance(value, str) or looks_like_sql(value) or "enum" in schema:
+    if not isinstance(value, str) or "enum" in schema:
         return False
-    length = len(value.split())
-    if _PROSE_NAMES.isdisjoint(name_words(name)[-1:]):
-        return length > LONGEST_PHRASE and not any(word in name.lower() for word in _ADDRESS_NAMES)
+    length, is_prose = len(value.split()), not _PROSE_NAMES.isdisjoint(name_words(name)[-1:])
+    if (length <= LONGEST_PHRASE and not is_prose) or looks_like_sql(value):
+        return False
+    if not is_prose:
+        return not any(word in name.lower() for word in _ADDRESS_NAMES)
     return not (is_identifier(value) or (length <= LONGEST_PHRASE and _is_fixed_choice(value, schema, run)))
 
 
 def _is_fixed_choice(value: str, schema: Schema, run: Run) -> bool:
     """A prompt that quotes the phrase makes it one of a set, as an `enum` would."""
-    quoted = re.compile(rf"""['"`«‘“]{re.escape(value)}['"`»’”]""")
-    return bool(value) and any(quoted.search(text) for text in (*run.prompts, as_text(schema.get("description"))))
+    texts = (text for text in (*run.prompts, as_text(schema.get("description"))) if value and value in text)
+    return any(re.search(rf"""['"`«‘“]{re.escape(value)}['"`»’”]""", text) for text in texts)

@@ -105,7 +105,7 @@ def describe_fact(fact: Value, returned: Returned) -> Phrase | str:
 
 def created_by(value: Value, step: str, run: Run) -> Value:
     """`{from: tool.field}` if an action made this identifier, which will be another one next time; else None."""
-    if not isinstance(value, str | int) or as_days(str(value)):
+    if run.first_to_act in ("", step) or not isinstance(value, str | int) or as_days(str(value)):
         return None
     value = value.lstrip("#№") if isinstance(value, str) else value
     earlier = {each.call.name for each in run.sources.before(step, as_text(value).strip()) if each.call}

@@ -115,6 +115,12 @@ class Run:
     def actions(self) -> list[Call]:
         return [call for call in self.calls if self.kind(call) == "action"]
 
+    @cached_property
+    def first_to_act(self) -> str:
+        """The id of the first call to a tool that acts."""
+        calls = (call.step for call in self.calls if isinstance(call.step, ToolCall))
+        return next((call.id for call in calls if self.guess(call.name).kind == "action"), "")
+
     @property
     def has_words(self) -> bool:
         """False for a trace that records calls only."""
@@ -214,7 +220,7 @@ class Run:
     def _read_steps(self) -> None:
         turn, handed_to = 0, ""
         for position, (step, parents) in enumerate(walk_with_parents(self.dialogue.steps)):
-            callers = tuple(parent for parent in parents if isinstance(parent, ToolCall))
+            callers = tuple(parent for parent in parents if isinstance(parent, ToolCall)) if parents else ()
             match step:
                 case ToolCall() | Handoff() if not isinstance(step, UserCall):
                     agents = frozenset({key_of(handed_to)}.union(*map(agent_keys, parents)))

@@ -1,6 +1,5 @@
 """Boiling a dialogue down to its task and its actions."""
 
-import json
 import re
 import zlib
 from collections import Counter
@@ -11,7 +10,7 @@ from itertools import islice
 from tracetui.analysis.arguments import is_blank
 from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.tool_kind import Kind
-from tracetui.model import Config, Dialogue, Finding, ToolCall, UserCall, Value, as_text, walk
+from tracetui.model import Config, Dialogue, Finding, ToolCall, Value, as_text, walk
 from tracetui.model.trial import Action, Choice, Lookup, Trial
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.casefile.matchers import comparable
@@ -28,6 +27,7 @@ _TASK_FIELDS = ("taskid", "task", "testcaseid", "testcase", "evalid", "scenarioi
 _PERSON_FIELDS = frozenset({"user", "username", "customer", "client", "caller", "account", "tenant", "email", "phone"})
 _STAFF = words("STAFF_NOUNS")
 _VERSION = re.compile(r"(?<![^\W_])v\d[\d.]*$", re.IGNORECASE)
+_APART = " | "  # so that a label at the end of one message is not taken for that of a number in the next
 _MOST_SUBJECTS = 8
 _MOST_LOOKUPS = 24
 _MOST_ACTIONS = 200
@@ -40,8 +40,8 @@ def trial_of(dialogue: Dialogue, config: Config, cases: Sequence[Case], findings
         return None
     run = Run(dialogue, config)
     calls = [(call.step, run.kind(call)) for call in run.calls if isinstance(call.step, ToolCall)]
-    acts = [step for step, kind in calls if kind == "action" and not isinstance(step, UserCall)]
-    subjects = dict.fromkeys(_checksum(key_of(word)) for text in run.input for word in identifiers_in(text))
+    acts = [step for step, kind in calls if kind == "action"]
+    subjects = dict.fromkeys(_checksum(key_of(word)) for word in identifiers_in(_APART.join(run.input)))
     task, is_named = _named_task(dialogue, cases) or ("", False)
     # A label that every customer gets joins only the runs that are about one order or account.
     if not is_named:
@@ -107,7 +107,7 @@ def _actions(calls: list[ToolCall], run: Run) -> Iterator[Action]:
         choice = Choice(call.name, checksums)
         shown = {name: _unless_huge(call.arguments[name]) for name in stable}
         worked = call.status != "error" and not says_no(call.result)
-        yield Action(choice._replace(repeat=done[choice]), call.id, _as_json(shown), worked, is_escalation)
+        yield Action(choice._replace(repeat=done[choice]), call.id, as_text(shown), worked, is_escalation)
         done[choice] += worked
 
 
@@ -128,11 +128,7 @@ def _canonical(value: Value) -> str:
 
 def _unless_huge(value: Value) -> Value:
     """Cutting it short could cut a secret in two, and so hide it from the masking."""
-    return value if len(as_text(value)) <= _LONGEST_SHOWN else "…"
-
-
-def _as_json(arguments: Value) -> str:
-    return json.dumps(arguments, ensure_ascii=False, default=str)
+    return value if len(str(value)) <= _LONGEST_SHOWN else "…"
 
 
 def _checksum(text: str) -> int:
