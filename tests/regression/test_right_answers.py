@@ -206,7 +206,11 @@ ANSWERS = {
     "codes in a list": (
         looks("Which orders do I have?", ["ORD-1042", "ORD-1077"]),
         "You have ORD-1042 and ORD-1077.",
-        {"ORD-1077 and ORD-1042.": "pass", "You have ORD-1042, ORD-1077 and ORD-1099.": "fail"},
+        {
+            "Their IDs are as follows, ORD-1077 and ORD-1042.": "pass",
+            "ORD-1077 and ORD-1042.": "pass",
+            "You have ORD-1042, ORD-1077 and ORD-1099.": "fail",
+        },
     ),
 }
 

@@ -25,11 +25,10 @@ _NO_NAMES = {*words("NO_NAMES"), *numbered("MONTHS", 1), *numbered("WEEKDAYS", 0
 
 
 def listed_beside(things: list[str], text: str) -> list[str]:
-    """The items of each list that has some of these things, if they look like them: "USA" is not like "Olga"."""
+    """The other items of each list that has some of these things, if they look like them: "USA" is not like "Olga"."""
     looks = {thing[:2].isupper() for thing in things}
-    return [
-        item for item in _items(things, text[:LONGEST_TEXT]) if item[:2].isupper() in looks and names_something(item)
-    ]
+    others = (item for item in _items(things, text[:LONGEST_TEXT]) if not _is_among(things, item))
+    return [item for item in others if item[:2].isupper() in looks and names_something(item)]
 
 
 def names_something(text: str) -> bool:
@@ -70,6 +69,8 @@ def _names_in(pieces: list[str], things: list[str]) -> list[str]:
     first = [name for name in re.findall(rf"(?<!\w){_NAME}", pieces[0]) if names_something(name)][-1:]
     if first and pieces[0].startswith(first[0]):  # the sentence's first word has a capital anyway
         first = [" ".join(first[0].split()[-max(len(thing.split()) for thing in things) :])]
+    if first and not (pieces[0].endswith(first[0]) or _is_among(things, first[0])):
+        first = []
     return [*first, *(match[0] if (match := re.match(_NAME, piece)) else "" for piece in pieces[1:])]
 
 
