@@ -168,7 +168,8 @@ class LiveWorkspace:
         while not self._stop.is_set():
             self._wake.clear()
             # The timer alone serves network and WSL mounts, which send no events.
-            scan_pace = (0.05, 3) if self._is_hinted else (0.5, 30)
+            # Workers get no new jobs during a scan, which in a huge folder takes longer than a job does.
+            scan_pace = (0.05, 3) if self._is_hinted else (0.5, 60 if index.is_busy else 30)
             if scanning.wait(*scan_pace) <= 0:
                 self._is_hinted = False
                 index.favourite = self.favourite
