@@ -56,14 +56,8 @@ def launch(text: str, *command: object) -> float:
 
 
 @cache
-def indexed(path: Path) -> Run:
-    with Terminal(TRACETUI, path) as terminal:
-        seconds = terminal.wait_for(IDLE, timeout=900, sample_memory=True) - terminal.started
-        return Run(seconds, terminal.peak_megabytes)
-
-
-def opened(path: Path, text: str) -> Run:
-    """Until the whole of a long dialogue is on the screen, which is after it has been indexed."""
+def indexed(path: Path, text: str = IDLE) -> Run:
+    """Until the text is drawn. The whole of a long dialogue is on the screen only after it has been indexed."""
     with Terminal(TRACETUI, path) as terminal:
         seconds = terminal.wait_for(text, timeout=900, sample_memory=True) - terminal.started
         return Run(seconds, terminal.peak_megabytes)
@@ -204,7 +198,7 @@ class Benchmark:
         for name, given, most in inputs:
             yield Row(f"memory, indexing {name}", partial(memory, indexed, given), most, " MB")
         history = self.input(generate.repeated_history, 1000)
-        for name, run in (("checking", checked), ("opening", partial(opened, text=generate.SECOND_CALL))):
+        for name, run in (("checking", checked), ("opening", partial(indexed, text=generate.SECOND_CALL))):
             yield Row(f"memory, {name} 1,000 calls that repeat the history", partial(memory, run, history), 300, " MB")
         if self.options.huge:
             growth = partial(compared, lambda path: indexed(path).seconds, more_files, files)
