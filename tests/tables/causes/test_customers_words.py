@@ -28,6 +28,9 @@ id,name,colour
 22,Наушники Huawei FreeBuds Pro,
 23,Кофе,
 24,Apple iPhone XS,
+25,Этажерка «Лофт» 4 яруса,
+26,Мишка плюшевый,
+27,Шина зимняя,
 """
 
 
@@ -64,6 +67,7 @@ def search(text):
         ("самсунг S21", [12]),
         ("charger for wireless", [13]),
         ("маникюра", [14, 15]),
+        ("шына", [27]),
     ],
 )
 def test_the_customers_words_find_the_meant_rows(goods, text, ids):
@@ -78,6 +82,7 @@ def test_the_customers_words_find_the_meant_rows(goods, text, ids):
         *map(search, ["стрижка детская", "мойва", "полка для обуви", "Сок вишнёвый 15 л", "Кофе без кофеина"]),
         *map(search, ["Футболка XXL", "Футболка XS", "футболка ххл", "Duracell AAA", "дюрасел ааа", "iPhone XR"]),
         *map(search, ["Витамин D 100 мг", "Витамин B 100 г", "Наушники Huawei FreeBuds Air", "Apple iPhone XS Max"]),
+        *map(search, ["палка", "палки", "палка настенная", "мышка", "этажерка для 5 книг", "этажерка без дверей"]),
         "SELECT id FROM data WHERE name = 'Чехол для iPhone 14 Pro Max'",
         "SELECT id FROM data WHERE name = 'Матрас Аскона 140х200'",
         "SELECT id FROM data WHERE name = 'Стол складной' AND colour = 'белый'",
@@ -112,3 +117,16 @@ def test_on_suvvy_letter_case_counts_in_like_unless_the_column_ignores_it(goods)
     record = query(goods, search("МАТРАС"), "--suvvy", "--ignore-case", "name")
     assert (record["rows"], record["sql"]) == ([[7]], "SELECT id FROM data WHERE LOWER(name) LIKE '%матрас%'")
     assert query(goods, search("матрас"))["rows"] == [[7]]
+
+
+def test_a_cell_that_does_not_say_what_it_is_for_is_offered_with_a_doubt(goods):
+    found, rows = repaired(goods, search("этажерки для цветов"))
+    assert (found["severity"], rows) == ("warning", [[25]])
+    assert "does not say whether it is 'для цветов'" in found["message"]
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"), [("плюшивый", "may be another"), ("плюшивые мишки", "may be a misspelling")]
+)
+def test_a_guess_by_spelling_is_called_one(goods, text, doubt):
+    assert doubt in words(repaired(goods, search(text))[0])

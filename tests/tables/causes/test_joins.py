@@ -191,3 +191,12 @@ def test_every_fault_of_a_query_is_named_and_they_share_one_repair(shop):
     assert rules(findings) == ["sql-unknown-table", "sql-unknown-table", "sql-join-key", "sql-case"]
     [repair] = {found["repair"] for found in findings}
     assert query(shop, repair)["rows"] == [[9]]
+
+
+@pytest.mark.parametrize(
+    "join", ["a JOIN b USING (k)", "a NATURAL JOIN b", "a, b WHERE a.k = b.k AND x > 1", "a JOIN b WHERE a.k = b.k"]
+)
+def test_an_empty_join_is_repaired_however_it_is_written(tmp_path, join):
+    script = "CREATE TABLE a AS SELECT 1 k, 5 x; CREATE TABLE b AS SELECT 2 k, 6 y"
+    found, rows = repaired(database(tmp_path, script), f"SELECT x, y FROM {join}")
+    assert (found["rule"], rows) == ("sql-join-empty", [[5, None]])

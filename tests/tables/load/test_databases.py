@@ -127,6 +127,7 @@ def test_a_rare_value_is_found_in_a_table_too_long_to_read(tmp_path, monkeypatch
     names = "SELECT i AS id, IIF(i = 333, 'Щербаков Ярослав', 'Клиент ' || i) AS name FROM n"
     path = database(tmp_path, f"CREATE TABLE people AS {numbers} {names}")
     assert repaired(path, f"SELECT id FROM people WHERE name = '{name}'")[1] == [[333]]
+    assert "may have been missed" in words(repaired(path, "SELECT id FROM people WHERE name = 'Shcherbakov'")[0])
 
 
 def test_the_newest_download_is_used_and_named(tmp_path):

@@ -1,6 +1,7 @@
 """Sheets that give a wrong answer, or that a platform cannot read."""
 
 import datetime
+import zipfile
 
 import openpyxl
 import pytest
@@ -75,3 +76,50 @@ def test_a_file_that_suvvy_cannot_read_is_a_finding_only_there(tmp_path, content
     [found] = query(path, "SELECT * FROM data", "--suvvy")["findings"]
     assert (found["rule"], found["severity"]) == ("table-unfit", "warning")
     assert reason in words(found)
+
+
+@pytest.mark.parametrize(
+    "last", ["x,,Total for March,35", "x,,Всего товаров,35", ",,,35", ",,Итого,99", "x,y,Total (USD),35.00"]
+)
+def test_a_row_of_totals_is_known_by_its_label_or_its_sum(tmp_path, last):
+    path = table(tmp_path, f"shop,brand,name,price\nx,y,a,10\nx,y,b,20\nx,y,c,5\n{last}\n")
+    for sql, rows in (("SUM(price) FROM data", [[35]]), ("name FROM data ORDER BY price DESC LIMIT 1", [["b"]])):
+        found, repaired_rows = repaired(path, f"SELECT {sql}")
+        assert (found["rule"], repaired_rows) == ("sql-total-row", rows)
+    assert alarms(query(path, "SELECT name FROM data ORDER BY price LIMIT 1")["findings"]) == []
+
+
+@pytest.mark.parametrize("last", ["Total,Quartz oil,36", "Elf,Total Quartz,36", "Elf,Set of three,35", ",,36"])
+def test_an_item_is_no_row_of_totals(tmp_path, last):
+    path = table(tmp_path, f"brand,name,price\ny,a,10\ny,b,20\ny,c,5\n{last}\n")
+    assert query(path, "SELECT SUM(price) FROM data")["findings"] == []
+
+
+def test_subtotals_are_left_out_and_row_numbers_prove_nothing(tmp_path):
+    path = table(tmp_path, "city,name,price\nOslo,a,10\nOslo,b,20\nOslo,Total,30\nLima,c,5\nLima,Total,5\n")
+    assert repaired(path, "SELECT SUM(price) FROM data")[1] == [[35]]
+    path = table(tmp_path, "id,name,price\n1,a,10\n2,b,20\n3,Total Quartz,45\n", "oils.csv")
+    assert query(path, "SELECT SUM(price) FROM data")["findings"] == []
+
+
+def test_full_width_digits_are_added_up(tmp_path):
+    found, rows = repaired(table(tmp_path, "name,price\na,１２００\nb,900\n"), "SELECT SUM(price) FROM data")
+    assert (found["rule"], rows) == ("sql-text-number", [[2100]])
+
+
+def test_an_ods_tells_of_merged_cells_and_failed_formulas(tmp_path):
+    def cell(text, attributes='office:value-type="string"'):
+        return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
+
+    merged = cell("Oslo", 'office:value-type="string" table:number-rows-spanned="2"')
+    failed = cell("#DIV/0!", 'office:value-type="string" office:string-value="" calcext:value-type="error"')
+    five = cell("5", 'office:value-type="float" office:value="5"')
+    rows = (cell("city") + cell("price"), merged + five, "<table:covered-table-cell/>" + five, cell("Lima") + failed)
+    sheet = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path := tmp_path / "price.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<content><table:table table:name="A &amp; B">{sheet}</table:table></content>')
+    error, note = query(path, "SELECT SUM(price) FROM data")["findings"]
+    assert "row 4, where `price` shows '#DIV/0!'" in error["message"]
+    assert "merged cells: A2:A3" in note["message"]

@@ -9,11 +9,11 @@ from tracetui.model import Finding, RuleDoc, Severity, TableSettings
 from tracetui.tables.causes.fix import finding
 from tracetui.tables.causes.outcomes import not_run
 from tracetui.tables.causes.quoting import listed, names, shown
+from tracetui.tables.load import totals
 from tracetui.tables.load.source import Source, fitted, strays
 from tracetui.tables.load.table import Column, Table
 from tracetui.text.dates import read_date
 from tracetui.text.numbers import decimal_marks
-from tracetui.text.words import wording
 
 MERGED = RuleDoc("table-merged-cells", Severity.NOTE, fixed_in="table")
 HEADER = RuleDoc("table-header", Severity.NOTE, fixed_in="table")
@@ -26,9 +26,7 @@ SETTINGS = RuleDoc("table-settings", Severity.WARNING, fixed_in="settings")
 UNFIT = RuleDoc("table-unfit", Severity.WARNING, fixed_in="table")
 DOCS = (UNFIT, MERGED, HEADER, DUPLICATES, SCATTERED, TOTAL, WORDS, AMBIGUOUS, SETTINGS)
 
-_LABEL_COLUMNS = 3
 _WORD = re.compile(r"[^\d\s.,+\-−'’]|^\D+$")
-_TOTAL = wording("TOTAL_LABEL", r"\s*{}[: ]*")
 
 
 def check(source: Source, settings: TableSettings, sheets: Iterable[Table | None]) -> list[Finding]:
@@ -93,22 +91,11 @@ def _second_header(table: Table) -> Iterator[Finding]:
         yield finding(HEADER, message, advice=phrase("table-header.keep-one"))
 
 
-@lru_cache(maxsize=16)
-def total_labels(table: Table) -> tuple[str, list[str]]:
-    """The column that marks the rows of totals, and what it says there."""
-    for column in table.columns[:_LABEL_COLUMNS]:
-        if labels := [] if column.numbers else list(filter(_TOTAL.fullmatch, dict.fromkeys(column.cells))):
-            return column.name, labels
-    return "", []
-
-
 def _totals(table: Table) -> Iterator[Finding]:
-    name, labels = total_labels(table)
-    for column in (each for each in table.columns if each.name == name):
-        rows = [row for row, cell in zip(table.row_numbers, column.cells, strict=True) if cell in labels]
-        facts = {"row": rows[0], "table": table.name, "cell": shown(labels[0])}
-        key = "table-total-row.several" if rows[1:] else "table-total-row.one"
-        yield finding(TOTAL, phrase(key, count=len(rows) - 1, **facts))
+    if found := totals.totals_in(table):
+        row, *others = found.row_numbers
+        key = "table-total-row.several" if others else "table-total-row.one"
+        yield finding(TOTAL, phrase(key, row=row, count=len(others), table=table.name, cell=shown(found.marks[0])))
 
 
 def unfit_for_suvvy(table: Table) -> Finding | None:
@@ -150,7 +137,7 @@ def _numbers(table: Table, column: Column) -> Iterator[Finding]:
     sample = [cell for cell in column.cells[:: len(column.cells) // 50 + 1] if cell]
     if column.numbers is not None or sum(_are_numbers([cell]) for cell in sample) * 4 < len(sample) * 3:
         return
-    words = {cell for cell in set(column.cells) if _WORD.search(cell) and not _TOTAL.fullmatch(cell)}
+    words = {cell for cell in set(column.cells) if _WORD.search(cell) and not totals.LABEL.fullmatch(cell)}
     cells = zip(table.row_numbers, column.cells, strict=True)
     if places := [phrase("table-mixed-column.cell", cell=shown(cell), row=row) for row, cell in cells if cell in words]:
         message = phrase("table-mixed-column.found", column=column.name, cells=listed(places, 3))

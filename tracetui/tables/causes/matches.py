@@ -155,7 +155,7 @@ class Match:
     def pointed_at(self, cells: Sequence[str], column: Cells | None = None) -> tuple[Edit, ...]:
         """Edits that make it look for exactly these cells, perhaps in another column."""
         subject = self._subject_in(column)
-        values: list[SqlNode] = [_literal(cell, column or self.column) for cell in cells[:MAX_LISTED]]
+        values: list[SqlNode] = [literal_for(cell, column or self.column) for cell in cells[:MAX_LISTED]]
         if not self.is_listed:
             return self.replaced_by(one_of(subject, values))
         moved = [] if column is None else [(self.subject, subject)]
@@ -228,7 +228,7 @@ def _unwrapped(node: SqlNode) -> SqlNode:
     return node
 
 
-def _literal(cell: str, column: Cells) -> SqlNode:
+def literal_for(cell: str, column: Cells) -> SqlNode:
     return exp.Literal(this=cell, is_string=not (column.is_numeric and cell.replace(".", "", 1).isdecimal()))
 
 

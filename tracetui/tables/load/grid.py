@@ -113,7 +113,8 @@ def _read_workbook(data: bytes, wanted: str | int | None) -> Grid:
                     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
                     merged = sheet.merged_cell_ranges or []
                 except MergedCellsNotSupported:
-                    sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+                    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                    merged = list(workbook_xml.ods_merged(archive, name)) if archive else []
                 if sheet.height:
                     others = tuple(each for each in visible if each != name)
                     errors = workbook_xml.error_cells(archive, name) if archive else {}
@@ -123,7 +124,7 @@ def _read_workbook(data: bytes, wanted: str | int | None) -> Grid:
     return Grid([])
 
 
-def _grid_of(sheet: "CalamineSheet", merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> Grid:
+def _grid_of(sheet: "CalamineSheet", merged: list[workbook_xml.Area]) -> Grid:
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
         raise InputError(TOO_MANY_CELLS)
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]

@@ -1,22 +1,39 @@
-"""What the workbook reader does not tell: how far the cells reach before it allocates them, and which hold errors."""
+"""What the workbook reader does not tell: how far the cells reach, which hold errors, and an ODS's merged ones."""
 
 import html
 import re
 import zipfile
 from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
 
 _CHUNK = 4_000_000
 _FILLED = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>(?!</)')
 _ERROR = re.compile(rb'<(?:\w+:)?c (?=[^>]*\bt="e")[^>]*?\br="([A-Z]{1,3})(\d{1,7})".{0,2000}?v>(#[^<]{1,20})<', re.S)
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)[ />]([^>]*)")
-_ODS_REPEAT = re.compile(rb'-repeated="(\d{1,10})"')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[ />])([^>]*)>(?:<text:p>(#[^<]*))?")
+_ODS_NAME = re.compile(rb'table:name="([^"]*)"')
+
+Area: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""The first and the last cell, by row and column from 0."""
+
+
+class _OdsCell(NamedTuple):
+    sheet: str
+    row: int
+    column: int
+    """Both from 1. Of the last copy, if it is repeated."""
+    attributes: bytes
+    error: bytes
 
 
 def extents(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
     """The rows and columns up to the last filled cell of each sheet. A cell that only has a format does not count."""
     for name in archive.namelist():
         if name == "content.xml":
-            yield from _ods_extents(archive)
+            reach: dict[str, tuple[int, int]] = {}
+            for sheet, row, column, *_ in _ods_cells(archive):
+                height, width = reach.get(sheet, (0, 0))
+                reach[sheet] = max(height, row), max(width, column)
+            yield from reach.values()
         elif name.startswith("xl/worksheets/") and name.endswith(".xml"):
             height = width = 0
             for chunk in _chunks(archive, name):
@@ -28,6 +45,9 @@ def extents(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
 
 def error_cells(archive: zipfile.ZipFile, sheet: str) -> dict[tuple[int, int], str]:
     """Such as `#DIV/0!`, by row from 1 and column from 0. The reader gives them as empty."""
+    if "content.xml" in archive.namelist():
+        failed = (cell for cell in _ods_cells(archive, b'type="error"') if cell.sheet == sheet and cell.error)
+        return {(cell.row, cell.column - 1): cell.error.decode(errors="replace") for cell in failed}
     found = (
         cell
         for chunk in _chunks(archive, _member(archive, sheet))
@@ -65,21 +85,33 @@ def _chunks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
         yield rest
 
 
-def _ods_extents(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
-    row = column = height = width = 0
+def ods_merged(archive: zipfile.ZipFile, sheet: str) -> Iterator[Area]:
+    for name, row, column, attributes, _ in _ods_cells(archive, b"-spanned="):
+        height, width = _times(b"rows-spanned", attributes), _times(b"columns-spanned", attributes)
+        if name == sheet and height * width > 1:
+            yield (row - 1, column - 1), (row + height - 2, column + width - 2)
+
+
+def _ods_cells(archive: zipfile.ZipFile, having: bytes = b"value-type") -> Iterator[_OdsCell]:
+    """Those with that among their attributes: by default, the filled ones."""
+    if not any(having in chunk for chunk in _chunks(archive, "content.xml")):
+        return
+    sheet, row, column = "", 0, 0
     for chunk in _chunks(archive, "content.xml"):
-        for tag, attributes in _ODS_TAG.findall(chunk):
-            times = int(repeat[1]) if (repeat := _ODS_REPEAT.search(attributes)) else 1
+        for tag, attributes, error in _ODS_TAG.findall(chunk):
             if tag == b"table":
-                yield height, width
-                row = height = width = 0
+                sheet, row = html.unescape(b"".join(_ODS_NAME.findall(attributes)).decode(errors="replace")), 0
             elif tag == b"table-row":
-                row, column = row + times, 0
+                row, column = row + _times(b"-repeated", attributes), 0
             else:
-                column += times
-                if b"value-type" in attributes:
-                    height, width = row, max(width, column)
-    yield height, width
+                column += _times(b"-repeated", attributes)
+                if having in attributes:
+                    yield _OdsCell(sheet, row, column, attributes, error)
+
+
+def _times(name: bytes, attributes: bytes) -> int:
+    found = re.search(name + rb'="(\d{1,10})"', attributes) if name in attributes else None
+    return int(found[1]) if found else 1
 
 
 def _column_number(letters: bytes) -> int:

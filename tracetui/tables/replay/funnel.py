@@ -24,7 +24,7 @@ def joins_of(select: exp.Select, replay: Replay) -> Iterator[tuple[SqlNode, int 
         rows = rows_of(select, "where")
         rows.set("joins", [join.copy() for join in joins[:count]])
         # Tables that are joined in the WHERE would be counted as every row with every row.
-        for condition in _joining(select, replay, count):
+        for condition in joining_filters(select, replay, count):
             rows.where(condition.copy(), copy=False)
         yield clause, replay.count(rows)
 
@@ -40,7 +40,7 @@ def stages(tree: SqlNode, replay: Replay) -> Iterator[Stage]:
 
 def _counted(select: exp.Select, replay: Replay) -> Iterator[tuple[str, int | None]]:
     yield from ((to_sql(clause).strip(), rows) for clause, rows in joins_of(select, replay))
-    joining = _joining(select, replay, len(joins_in(select)))
+    joining = joining_filters(select, replay, len(joins_in(select)))
     rows = rows_of(select, "where").where(*(condition.copy() for condition in joining))
     for index, condition in enumerate(other_than(filters_of(select), joining)):
         rows = rows.where(condition.copy())
@@ -52,7 +52,7 @@ def _counted(select: exp.Select, replay: Replay) -> Iterator[tuple[str, int | No
             yield to_sql(clause).strip(), replay.count(standalone(select, *dropped))
 
 
-def _joining(select: exp.Select, replay: Replay, joins: int) -> list[SqlNode]:
+def joining_filters(select: exp.Select, replay: Replay, joins: int) -> list[SqlNode]:
     """The equalities in the WHERE between tables that are there after so many joins, where one has no ON."""
     scopes = replay.scopes(select)
     present = set(scopes.relations(select)[: joins + 1])

@@ -1,5 +1,7 @@
 """The parts of a SELECT, and smaller queries made from it."""
 
+from collections.abc import Sequence
+
 from sqlglot import exp
 
 from tracetui.tables.sql.parsing import SqlNode, conjuncts
@@ -12,6 +14,10 @@ def joins_in(select: exp.Select) -> list[exp.Join]:
 def filters_of(select: exp.Select) -> list[SqlNode]:
     """The conditions of its WHERE."""
     return conjuncts(where.this) if (where := select.args.get("where")) else []
+
+
+def set_filters(select: exp.Select, conditions: Sequence[SqlNode]) -> None:
+    select.set("where", exp.Where(this=exp.and_(*conditions)) if conditions else None)
 
 
 def conditions_of(select: exp.Select) -> list[SqlNode]:

@@ -12,7 +12,7 @@ from tracetui.tables.causes.quoting import quoted
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, copied, other_than, replaced
 from tracetui.tables.sql.scopes import clause_of
-from tracetui.tables.sql.selects import aggregates_of, filters_of, group_keys, rows_of
+from tracetui.tables.sql.selects import aggregates_of, filters_of, group_keys, rows_of, set_filters
 
 DOC = RuleDoc("sql-aggregate", Severity.ERROR)
 
@@ -80,7 +80,7 @@ def _out_of_where(select: exp.Select, total: SqlNode) -> SqlQuery:
     if not isinstance(total, exp.Count) and any(isinstance(side, exp.Column) for side in sides):
         return replaced(total, rows_of(select, "where").select(total.copy(), append=False).where(*rest).subquery())
     moved = select.having(*copied(misplaced))
-    moved.set("where", exp.Where(this=exp.and_(*rest)) if rest else None)
+    set_filters(moved, rest)
     return replaced(select, moved if select.args.get("group") else _grouped(moved))
 
 

@@ -12,10 +12,20 @@ from tracetui.tables.causes.fix import as_note, finding, with_repair
 from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.quoting import quoted, shown_value
 from tracetui.tables.causes.values import absent
-from tracetui.tables.replay.funnel import joins_of
+from tracetui.tables.replay.funnel import joining_filters, joins_of
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import RANGES, SqlNode, SqlQuery, is_null, query_of, replaced
-from tracetui.tables.sql.selects import filters_of, rows_of, standalone
+from tracetui.tables.sql.parsing import (
+    RANGES,
+    Draft,
+    SqlNode,
+    SqlQuery,
+    copied,
+    is_null,
+    other_than,
+    query_of,
+    replaced,
+)
+from tracetui.tables.sql.selects import filters_of, joins_in, rows_of, set_filters, standalone
 
 DOC = RuleDoc("sql-empty", Severity.WARNING, fixed_in="table")
 JOIN = RuleDoc("sql-join-empty", Severity.WARNING)
@@ -43,7 +53,8 @@ def _in_part(replay: Replay, part: SqlNode) -> list[Finding]:
         return _in_set_operation(replay, part)
     if not isinstance(part, exp.Select):
         return []
-    if replay.finds_nothing(rows_of(part, "where")):
+    joining = joining_filters(part, replay, len(joins_in(part)))
+    if replay.finds_nothing(rows_of(part, "where").where(*copied(joining))):
         sources = [node.this for node in part.find_all(exp.Subquery, exp.CTE) if not node.find_ancestor(exp.Where)]
         return _in_subqueries(replay, sources) or _in_join(replay, part)
     if part.args.get("where") and (found := _in_where(replay, part)):
@@ -52,15 +63,20 @@ def _in_part(replay: Replay, part: SqlNode) -> list[Finding]:
 
 
 def _in_join(replay: Replay, select: exp.Select) -> list[Finding]:
-    for (_, before), (join, after) in pairwise(joins_of(select, replay)):
+    for place, ((_, before), (join, after)) in enumerate(pairwise(joins_of(select, replay))):
         if before and after == 0:
-            own = replay.count(rows_of(select, "where", "joins").from_(join.this.copy())) or 0
-            found = finding(JOIN, phrase("sql-join-empty.found", join=quoted(join), count=before, own=own))
             if dead := _dead_in(join, replay):
                 return [absent.explain(dead)]
-            outer = exp.Join(this=join.this.copy(), on=join.args.get("on", exp.true()).copy(), side="LEFT")
-            fact = phrase("sql-join-empty.left")
-            return [with_repair(found, replaced(join, outer), replay, fact) if join.args.get("on") else found]
+            own = replay.count(rows_of(select, "where", "joins").from_(join.this.copy())) or 0
+            # A join with no ON may have its conditions in the WHERE.
+            moved = other_than(joining_filters(select, replay, place + 1), joining_filters(select, replay, place))
+            draft = Draft(select.root())
+            outer = draft.twin(joins_in(select)[place]).on(*copied(moved), copy=False)
+            message = phrase("sql-join-empty.found", join=quoted(outer), count=before, own=own)
+            outer.set("kind", None)
+            outer.set("side", "LEFT")
+            set_filters(draft.twin(select), other_than(filters_of(select), moved))
+            return [with_repair(finding(JOIN, message), draft.done(), replay, phrase("sql-join-empty.left"))]
     return []
 
 

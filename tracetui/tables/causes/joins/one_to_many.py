@@ -16,7 +16,15 @@ from tracetui.tables.causes.quoting import quoted
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, copied, is_null, other_than, query_of
 from tracetui.tables.sql.scopes import Relation, clause_of
-from tracetui.tables.sql.selects import aggregates_of, conditions_of, filters_of, group_keys, joins_in, rows_of
+from tracetui.tables.sql.selects import (
+    aggregates_of,
+    conditions_of,
+    filters_of,
+    group_keys,
+    joins_in,
+    rows_of,
+    set_filters,
+)
 
 INFLATED = RuleDoc("sql-fan-out", Severity.WARNING)
 MANY_SIDE = RuleDoc("sql-many-side", Severity.WARNING)
@@ -143,7 +151,7 @@ def _without(draft: Draft, gone: list[Relation], added: list[SqlNode], replay: R
     twin = draft.twin(select)
     twin.set("from_", exp.From(this=first.node.copy()))
     twin.set("joins", joins)
-    twin.set("where", exp.Where(this=exp.and_(*kept, *added)) if kept or added else None)
+    set_filters(twin, [*kept, *added])
     return True
 
 

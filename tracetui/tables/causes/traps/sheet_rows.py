@@ -1,4 +1,4 @@
-"""An aggregate takes in a row of totals, or passes over a formula that failed."""
+"""An aggregate or a ranking takes in a row of totals, or passes over a formula that failed."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,15 @@ from sqlglot import exp
 
 from tracetui.locale import phrase
 from tracetui.model import RuleDoc, Severity
-from tracetui.tables.causes import hygiene
 from tracetui.tables.causes.fix import Correction, finding
+from tracetui.tables.causes.matches import literal_for
 from tracetui.tables.causes.quoting import located, quoted, shown
 from tracetui.tables.load.cells import Cells
+from tracetui.tables.load.totals import totals_in
 from tracetui.tables.replay.replayer import Replay
 from tracetui.tables.sql.parsing import SqlNode, SqlQuery, column_node, is_null, replaced
 from tracetui.tables.sql.scopes import Relation
-from tracetui.tables.sql.selects import aggregates_of, group_keys, rows_of
+from tracetui.tables.sql.selects import aggregates_of, group_keys, joins_in, rows_of
 
 TOTAL = RuleDoc("sql-total-row", Severity.ERROR, fixed_in="table")
 ERROR_CELL = RuleDoc("sql-error-cell", Severity.ERROR, fixed_in="table")
@@ -23,23 +24,31 @@ _ERROR = re.compile(r"#(?:N/A|Н/Д|[A-ZА-Я/0]{3,}[!?])")
 
 def totals_taken_in(query: SqlQuery, replay: Replay) -> Iterator[Correction]:
     for select in replay.scopes(query.tree).selects:
-        totals = [each for each in aggregates_of(select) if not isinstance(each, exp.Min)]
-        for relation in replay.scopes(select).relations(select) if totals else ():
+        takers = [each for each in aggregates_of(select) if not isinstance(each, exp.Min)] or _ranking(select, replay)
+        for relation in replay.scopes(select).relations(select) if takers else ():
             table = replay.view.table(relation.table or "")
-            column, labels = hygiene.total_labels(table.sheet) if table and table.sheet else ("", [])
-            cells = table.cells(column) if table and labels else None
-            if cells is None or cells.name in (key.name for key in group_keys(select)):
+            totals = totals_in(table.sheet) if table and table.sheet else None
+            cells = table.cells(totals.column) if table and totals else None
+            if totals is None or cells is None or cells.name in (key.name for key in group_keys(select)):
                 continue
-            subject = relation.column(cells.name) if select.args.get("joins") else column_node(cells.name)
-            is_total = exp.In(this=subject, expressions=list(map(exp.Literal.string, labels)))
+            subject = relation.column(cells.name) if joins_in(select) else column_node(cells.name)
+            is_total = subject.isin(*(literal_for(mark, cells) for mark in totals.marks))
             taken = replay.count(rows_of(select).where(is_total.copy()))
             # A query that takes nothing else asks for the total on purpose.
             if taken and taken != replay.count(rows_of(select)):
                 if cells.empty_count:
                     is_total.set("this", exp.Coalesce(this=subject.copy(), expressions=[exp.Literal.string("")]))
                 repaired = replaced(select, select.where(exp.Not(this=is_total)))
-                message = phrase("sql-total-row.found", total=quoted(totals[0]), **located(cells, labels))
+                message = phrase("sql-total-row.found", total=quoted(takers[0]), **located(cells, totals.marks))
                 yield Correction(finding(TOTAL, message, column=cells.name), repaired)
+
+
+def _ranking(select: exp.Select, replay: Replay) -> list[SqlNode]:
+    """Its ORDER BY, if that keeps only the rows with the largest amounts."""
+    order = select.args.get("order")
+    first = order.expressions[0] if order and select.args.get("limit") else None
+    cells = replay.cells(first.this) if first and first.args.get("desc") else None
+    return [order] if order and cells and cells.holds_amounts else []
 
 
 def errors_skipped(query: SqlQuery, replay: Replay) -> Iterator[Correction]:

@@ -75,7 +75,9 @@ def explain(matches: list[Match]) -> Finding:
     values = [shown(each.text if each.looks_inside else each.pattern) for each in matches[:5]]
     key = "sql-absent.none-matches" if match.parts[1:] else "sql-absent.none-is"
     message = phrase("sql-absent.none-holds" if match.looks_inside else key, column=column, values=values)
-    return finding(DOC, message, _contents(match), column=column)
+    is_thorough = not match.column.is_partial and match.replay.has_time
+    doubt = None if is_thorough or match.column.is_numeric else phrase("sql-absent.partly-searched")
+    return finding(DOC, message, _contents(match), doubt, column=column)
 
 
 def _contents(match: Match) -> Phrase:

@@ -17,12 +17,12 @@ from tracetui.model import RuleDoc, Severity
 from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
 from tracetui.tables.causes.matches import Match, matches_in
 from tracetui.tables.causes.quoting import shown
-from tracetui.tables.causes.values.sounds import by_ear, is_latin, sounds_like, spoken
+from tracetui.tables.causes.values.sounds import by_ear, has_other_vowel, is_latin, sounds_like, spoken
 from tracetui.tables.load.cells import Cells
 from tracetui.tables.sql.parsing import Edit
 from tracetui.text.dates import read_date
 from tracetui.text.likeness import LOOK_ALIKES, Ignoring, root
-from tracetui.text.words import words
+from tracetui.text.words import wording, words
 
 DOC = RuleDoc("sql-wording", Severity.ERROR)
 # The sign between the sides of 160х200 is no word.
@@ -30,6 +30,8 @@ _WORD = re.compile(r"\d+(?:[.,]\d+)?|(?!(?<=\d)[xх]\d)(?!(?<=\d )[xх] \d)[^\W\
 _LINKING = words("LINKING_WORDS")
 _MEASURES = [names.split("/") for names in words("MEASURES")]
 _SHOP_TALK = words("SHOP_TALK")
+_PURPOSE = wording("PURPOSE_WORD", r"(?P<thing>[^%]+?) (?P<purpose>{} [^\d%]+)")
+_NAME_OR_AMOUNT = re.compile(r'«[^»]*»|"[^"]*"|“[^”]*”|\d+(?:[.,]\d+)? ?[^\W\d_]*')
 _MOST_WORDS = 12
 _MOST_CELLS = 5000
 _MOST_HEARD = 40
@@ -51,12 +53,31 @@ _WHY = {
 
 def guesses(match: Match) -> Iterator[Fix]:
     yield from _for_phrase(match, match.text)
+    yield from _without_purpose(match)
     # An agent that searches for each word on its own makes one phrase of them all the same.
     parts = _anded_with(match)
     if len(parts) > 1 and next((each for each in parts if each.is_dead), match).condition is match.condition:
         merged: list[Edit] = [(each.condition, []) for each in parts if each.condition is not match.condition]
         for fix in _for_phrase(match, " ".join(each.text for each in parts)):
             yield replace(fix, edits=(*fix.edits, *merged), cost=Cost.LOOSE_WORDS + 2)
+
+
+def _without_purpose(match: Match) -> Iterator[Fix]:
+    """«Стеллаж «Куб» 8 секций» may be the «стеллаж для книг». A cell that says what kind it is may be another thing."""
+    asked = _PURPOSE.fullmatch(match.text)
+    if asked is None or match.column.is_numeric or not 0 < len(thing := _words(asked["thing"])) <= _MOST_WORDS:
+        return
+    vocabulary = _vocabulary(match.column)
+    found = {word: _counterparts(word, vocabulary) for word in thing}
+    if not _is_telling(thing) or not all(like and likeness <= _Likeness.FORM for likeness, like in found.values()):
+        return
+    wanted = {word: like for word, (_, like) in found.items()}
+    known = set().union(*wanted.values())
+    cells = _cells_with(wanted, match.column)
+    if cells and all(known.issuperset(_words(_NAME_OR_AMOUNT.sub(" ", cell))) for cell in cells):
+        message = missed(match, cells, phrase("sql-wording.purpose", purpose=shown(asked["purpose"])))
+        fix = match_fix(DOC, match, cells, Cost.GUESS, message, edits=_search(match, cells, list(wanted.values())))
+        yield replace(fix, finding=replace(fix.finding, severity=Severity.WARNING))
 
 
 def _anded_with(match: Match) -> list[Match]:
@@ -194,7 +215,7 @@ def _is_slip(written: str, word: str) -> bool:
         return False
     distance = min(OSA.distance(written, word), OSA.distance(root(written), root(word)))
     if not is_latin(written) and by_ear(root(written)) == by_ear(root(word)):
-        return distance <= 2
+        return distance <= 2 and not has_other_vowel(written, word)
     return len(root(word)) > 5 and distance <= 1 and written[0] == word[0]
 
 

@@ -35,6 +35,8 @@ _LETTER_NAMES = (
     "iu|u vi|ve ve|dabliu iks|eks uai zet|zi"
 )
 _NAMES = dict(zip("abcdefghijklmnopqrstuvwxyz", _LETTER_NAMES.split(), strict=True))
+# After ж, ш, ч, щ and ц a vowel is spelt by rule and not by ear, so there another is a slip: «шына».
+_ONE_VOWEL = re.compile(r"[^аеиоуыюя]*(?<![жшчщц])([аеиоуыюя])[^аеиоуыюя]+[аеиоуыюя]*")
 _LONGEST_INITIALS = 4
 _VOICELESS = str.maketrans("bvgdzjoe", "pfktssai")
 
@@ -78,3 +80,9 @@ def _readings(latin: str) -> regex.Pattern[str]:
 def by_ear(cyrillic: str) -> str:
     """What is left of a word when unstressed vowels and voiced endings are spelt as they are heard."""
     return re.sub(r"(.)\1", r"\1", spoken(cyrillic).translate(_VOICELESS).replace("ts", "s"))
+
+
+def has_other_vowel(a: str, b: str) -> bool:
+    """«палка» and «полка», «мышка» and «мишка»: where a root has one vowel, that vowel tells the words apart."""
+    ours, theirs = (_ONE_VOWEL.fullmatch(word.replace("ё", "е").replace("э", "е")) for word in (a, b))
+    return bool(ours and theirs and ours[1] != theirs[1])

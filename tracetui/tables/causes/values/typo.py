@@ -12,11 +12,11 @@ from rapidfuzz.distance import OSA
 
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Finding, RuleDoc, Severity
-from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed
+from tracetui.tables.causes.fix import Cost, Fix, match_fix, missed, with_evidence
 from tracetui.tables.causes.matches import Match
 from tracetui.tables.causes.quoting import shown
 from tracetui.tables.causes.values import customer_words
-from tracetui.tables.causes.values.sounds import by_ear, is_latin
+from tracetui.tables.causes.values.sounds import by_ear, has_other_vowel, is_latin
 from tracetui.text.dates import read_date
 from tracetui.text.likeness import Ignoring, fragment, has_word, respell, stem
 
@@ -28,6 +28,7 @@ _OTHER_LAYOUT = str.maketrans(_LATIN_KEYS + _CYRILLIC_KEYS, _CYRILLIC_KEYS + _LA
 _CODE = re.compile(r"(?!.*\d[xх×*]\d)\S+", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:[.,]\d\d?(?![.,]?\d))?")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_DOUBT = phrase("sql-typo.doubt")
 _SHORT_WORD = 5
 _MOST_RIVALS = 3
 _LONGEST = 200
@@ -159,10 +160,11 @@ def _has_other_mark(text: str, cell: str) -> bool:
 
 def _is_other_word(written: str, word: str) -> bool:
     """Russian words lie close together: «стол» and «стул», «детская» and «женская». A slip sounds much the same."""
-    if is_latin(word) or not word.isalpha() or len(written) != len(word) or by_ear(written) == by_ear(word):
+    if is_latin(word) or not word.isalpha() or len(written) != len(word) or sorted(written) == sorted(word):
         return False
-    is_swap = sorted(written) == sorted(word)
-    return not is_swap and OSA.distance(stem(written), stem(word)) > (len(word) > _SHORT_WORD) + (len(word) > 9)
+    if by_ear(written) == by_ear(word):
+        return has_other_vowel(written, word)
+    return OSA.distance(stem(written), stem(word)) > (len(word) > _SHORT_WORD) + (len(word) > 9)
 
 
 def _model_marks(text: str) -> tuple[int, str]:
@@ -179,7 +181,8 @@ def _edited(match: Match, near: _Near, is_inside: bool, extra_cost: int = 0) -> 
         fix = _fix(match, cells, cost, meant, is_inside, detail, customer_words.DOC.text("advice"))
         return replace(fix, finding=replace(fix.finding, mistyped=None))
     key = "sql-typo.apart" if meant == cells[0] else "sql-typo.apart-from"
-    return _fix(match, cells, cost, meant, is_inside, phrase(key, meant=shown(meant), count=distance))
+    fix = _fix(match, cells, cost, meant, is_inside, phrase(key, meant=shown(meant), count=distance))
+    return replace(fix, finding=with_evidence(fix.finding, _DOUBT))
 
 
 def _fix(
@@ -216,6 +219,7 @@ def with_origin(found: Finding, said: Sequence[str]) -> Finding:
         origin = phrase("sql-typo.by-customer", written=shown(written))
     elif has_word(text, meant.lower()):
         origin, advice = phrase("sql-typo.by-agent", meant=shown(meant)), phrase("sql-typo.copy-exactly")
+        found = replace(found, evidence=tuple(fact for fact in found.evidence if fact != _DOUBT))
     else:
         origin = phrase("sql-typo.not-by-customer", written=shown(written))
     return replace(found, message=sentences(found.message, origin), advice=advice, mistyped=None)
