@@ -106,9 +106,8 @@ class Witness:
         replay = replay.switched(switches_in_notice(query, replay.read(notice), replay.settings.columns))
         for match, fix in RepairSearch(query, replay).likely():
             found = fix.finding
-            seen = phrase("table.unverified.seen", **match.facts([found.value or ""]))
+            message = phrase("table.unverified.seen", cause=found.title, **match.facts([found.value or ""]))
             advice = switch_advice(fix.switches) if fix.switches and platform.has_settings else found.advice
-            message = sentences(seen, phrase(f"{found.rule}.summary"))
             yield replace(found, severity=Severity.WARNING, message=message, advice=advice, evidence=())
 
     def _bare(self, sql: str, notice: str, recorded: Recorded, platform: Platform) -> Iterator[Finding]:
