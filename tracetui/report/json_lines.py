@@ -31,7 +31,7 @@ from tracetui.model.review import Review
 from tracetui.report.terminal import say
 
 if TYPE_CHECKING:
-    from tracetui.tables.bench import Trial
+    from tracetui.tables.bench import QueryTrial
 
 Record = dict[str, Value]
 
@@ -67,7 +67,7 @@ def rule_record(doc: RuleDoc) -> Record:
     return {"name": doc.name, "severity": doc.severity, **{part: str(doc.text(part)) for part in get_args(RuleText)}}
 
 
-def trial_record(trial: "Trial") -> Record:
+def trial_record(trial: "QueryTrial") -> Record:
     return {
         "sql": trial.sql,
         "columns": trial.columns,

@@ -66,7 +66,7 @@ class Bench:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Trial:
+class QueryTrial:
     sql: str
     """As run."""
     columns: tuple[str, ...]
@@ -157,7 +157,7 @@ def try_query(
     table_name: str = TABLE_NAME,
     platform: Platform = Platform.LIKE_SUVVY,
     in_detail: bool = False,
-) -> Trial:
+) -> QueryTrial:
     """A lone sheet may also go by its file's name. Raises InputError if it cannot be read."""
     source = _source(settings, sql, table_name)
     diagnosis, outcome = examine(source, settings, platform, sql, Recorded(kind="trial"))
@@ -165,7 +165,7 @@ def try_query(
     if in_detail and not outcome.has_failed:
         replay = Replay(source, diagnosis.settings, platform, until=time.thread_time() + _STAGE_SECONDS)
         counted = tuple(stages(replay.read(sql).tree, replay))
-    return Trial(
+    return QueryTrial(
         sql=outcome.sql,
         columns=outcome.columns,
         rows=outcome.rows,

@@ -68,7 +68,7 @@ class Sample(NamedTuple):
     """Calls for which there was no time."""
 
 
-class Outcome(NamedTuple):
+class Retried(NamedTuple):
     effect: Effect
     asked: Asked
     wanted: str
@@ -78,7 +78,7 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Proof:
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Retried, ...]
 
     def count(self, *effects: Effect) -> int:
         return sum(each.asked.times for each in self.outcomes if each.effect in effects)
@@ -175,7 +175,7 @@ def best_settings(settings: TableSettings, queries: Sequence[Asked]) -> Best:
             return best
 
 
-def _changes(source: Source, settings: TableSettings, outcome: Outcome) -> Iterator[Switches]:
+def _changes(source: Source, settings: TableSettings, outcome: Retried) -> Iterator[Switches]:
     """Of the switches of the query's own columns, the fewest first."""
     asked = outcome.asked
     if outcome.effect in ("fixed", "same") or (outcome.effect == "unfixed" and asked.is_absent):
@@ -191,12 +191,12 @@ def _changes(source: Source, settings: TableSettings, outcome: Outcome) -> Itera
         yield from map(dict, combinations(flips, size))
 
 
-def _outcome(source: Source, settings: TableSettings, asked: Asked) -> Outcome:
+def _outcome(source: Source, settings: TableSettings, asked: Asked) -> Retried:
     replay = asked.replay(source, settings)
     query = replay.read(asked.sql)
     is_stopped = replay.view.pre_query.has_failed or (asked.has_failed and _compares_text_as_number(query, replay))
     now = Replayed(sql=asked.sql, is_empty=True) if is_stopped else replay.run(query)
-    return Outcome(_effect(asked, query, now), asked, _wanted(query), now.count if now.has_rows else 0)
+    return Retried(_effect(asked, query, now), asked, _wanted(query), now.count if now.has_rows else 0)
 
 
 def _effect(asked: Asked, query: SqlQuery, now: Replayed) -> Effect:

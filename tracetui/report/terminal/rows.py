@@ -8,13 +8,13 @@ from tracetui.locale import worded
 from tracetui.model import printable
 from tracetui.report.terminal import fitted, say, styled
 from tracetui.report.terminal.findings import print_finding
-from tracetui.tables.bench import Trial
+from tracetui.tables.bench import QueryTrial
 
 _WIDEST_CELL = 60
 _PRINTED_ROWS = 200
 
 
-def print_trial(trial: Trial, written: str, keeps_case: bool) -> None:
+def print_trial(trial: QueryTrial, written: str, keeps_case: bool) -> None:
     if trial.sql != written:
         say(f"{styled(worded('rows.as-run'), dim=True)} {styled(trial.sql)}")
         if keeps_case:

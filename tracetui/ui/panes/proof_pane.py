@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracetui.locale import phrase, sentences, worded
-from tracetui.tables.proof import Best, Outcome, Proof
+from tracetui.tables.proof import Best, Proof, Retried
 from tracetui.tables.suvvy_settings import described
 from tracetui.ui.drawing.lines import BLANK, Line, line, titled, with_keys
 from tracetui.ui.panes.text_pane import TextPane
@@ -60,7 +60,7 @@ def _lines(proof: Proof, best: Best, left_out: int) -> Iterator[Line]:
     yield from (_outcome_line(each) for effect in _MARKS for each in proof.outcomes if each.effect == effect)
 
 
-def _outcome_line(outcome: Outcome) -> Line:
+def _outcome_line(outcome: Retried) -> Line:
     asked = outcome.asked
     rows = worded("proof.rows", before=0 if asked.has_failed else asked.before.count, count=outcome.row_count)
     times = f" ×{asked.times}" * (asked.times > 1)

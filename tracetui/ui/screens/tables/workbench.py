@@ -14,7 +14,7 @@ from tracetui.config.save import config_path, save_table_settings
 from tracetui.locale import worded
 from tracetui.model import Config, TableSettings, ToolCall, printable
 from tracetui.model.files import InputError
-from tracetui.tables.bench import Bench, Trial, bench_for_call, try_query
+from tracetui.tables.bench import Bench, QueryTrial, bench_for_call, try_query
 from tracetui.tables.proof import Asked, Best, asked_of, best_settings, prove
 from tracetui.tables.suvvy_settings import described, switched
 from tracetui.ui.detail.database import outline_lines, stage_lines
@@ -64,7 +64,7 @@ class WorkbenchScreen(Window):
         self._proof = ProofPane()
         self.panes = [self._editor, self._side, self._outcome]
         self.panes += [] if self._is_database else [self._proof, self._pre_query]
-        self._trial: Trial | None = None
+        self._trial: QueryTrial | None = None
         self._evidence: _Evidence | None = None
         self._folder_state = self._state_now()
 
@@ -208,7 +208,7 @@ class WorkbenchScreen(Window):
         self._outcome.set_heading(titled(worded("ui.result"), count))
         self._outcome.show(partial(_trial_lines, trial, sql))
 
-    def _show_tables(self, trial: Trial) -> None:
+    def _show_tables(self, trial: QueryTrial) -> None:
         tables = self._bench.tables
         count = (worded("workbench.table-count", count=len(tables)), "muted")
         self._tables.set_heading(titled(worded("workbench.tables"), count))
@@ -226,7 +226,7 @@ async def workbench_for(session: Session, call: ToolCall, opened: OpenDialogue, 
     return WorkbenchScreen(session, call, opened, config, await session.compute(work))
 
 
-def _trial_lines(trial: Trial, written: str, _width: int) -> Iterator[Line]:
+def _trial_lines(trial: QueryTrial, written: str, _width: int) -> Iterator[Line]:
     about_query = [finding for finding in trial.findings if not is_shared_fault(finding)]
     lines = [*finding_lines(about_query)]
     lines += stage_lines(trial.stages)
