@@ -120,6 +120,8 @@ SAID = [
     "my password is [never gonna give you up]",
     "my password is [old man and the sea]",
     "my password is [salt and pepper on toast] for the portal",
+    "my password is [winter is coming]",
+    "my password is [there is no spoon]",
     "my password is [2 cats on a roof]",
     "my password is [blue cat] and the login page fails",
     "My password is [sunflower] for the portal",

@@ -59,10 +59,10 @@ def _kind_of(word: str) -> Literal["small", "state", "talk", "plain"]:
 
 
 def _is_passphrase(row: list[_Word], is_announced: bool) -> bool:
-    """Its plain words must outweigh those of a remark."""
+    """Its plain words are weighed against those of a remark. In doubt, what was announced is masked."""
     kinds = [word.kind for word in row]
     plain, remark = kinds.count("plain"), kinds.count("state") + kinds.count("talk")
     # A remark opens with a state. In "correct horse", the same word describes the next.
     first = next((at for at, kind in enumerate(kinds) if kind in ("state", "plain")), 0)
     remark += 2 * (kinds[first : first + 1] == ["state"] and kinds[first + 1 : first + 2] != ["plain"])
-    return plain > remark if is_announced else len(row) >= 3 and plain > max(1, 2 * remark)
+    return plain >= max(1, remark) if is_announced else len(row) >= 3 and plain > max(1, 2 * remark)

@@ -231,7 +231,7 @@ PASSWORD_TALK = (
     r"\w{4,}ly|very|too|quite|pretty|rather|way|still|already|always|again|also|only|now|today|yesterday|tomorrow|soon"
     r"|every\w*|some\w+|any\w+|since|whenever|though|being|longer|ago|times?|days|weeks?|months?|characters?|letters"
     r"|digits|symbols|sensitive|errors?|problems?|issues?|trouble|log|log-?in|sign|accounts?|portal|(?:web)?site|apps?"
-    r"|system|pages?|e-?mail|inbox|message|link|user(?:name)?|remember|forgot|know|work|type|enter|need|support"
+    r"|system|pages?|e-?mail|inbox|message|link|user(?:name)?|remember|forgot|know|work|type|enter|case|support"
 )
 ONGOING = r"\w{3,}ing"
 # What is said of a password, or in reply to a request for one, without being it.
