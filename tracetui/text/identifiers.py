@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from tracetui.model import Value
 from tracetui.text.contacts import EMAIL, PHONE
-from tracetui.text.dates import read_date
 from tracetui.text.sieve import Sieve
 from tracetui.text.words import wording, words
 
@@ -112,7 +111,11 @@ def is_labelled(text: str, start: int) -> bool:
 
 def _is_date(word: str) -> bool:
     """`DEC2024`, with nothing between its parts, may as well be a code."""
-    return bool(_HAS_DATE_MARK(word)) and read_date(_HOUR.sub("", word)) is not None
+    if not _HAS_DATE_MARK(word):
+        return False
+    from tracetui.text.dates import read_date  # the readers split names, and need not compile its patterns
+
+    return read_date(_HOUR.sub("", word)) is not None
 
 
 def _is_labelled_number(word: str, text: str, start: int) -> bool:

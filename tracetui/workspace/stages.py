@@ -50,7 +50,7 @@ def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dialogu
         return summary
     from tracetui.workspace.suites.judging import verdict_on
 
-    verdict = verdict_on(replace(dialogue, source=summary.path), setup)
+    verdict = verdict_on(replace(dialogue, source=summary.path), setup, summary.cases)
     return summary._replace(verdict=verdict, lacks_case=verdict is None)
 
 
@@ -71,6 +71,7 @@ def _ready_to_compare(summary: DialogueSummary, dialogue: Dialogue, setup: Setup
             from tracetui.workspace.suites.judging import cases_of
 
             cases = cases_of(replace(dialogue, source=summary.path), setup)
+            summary = summary._replace(cases=tuple(case.id for case in cases))
         trial = trial_of(dialogue, setup.config, cases, summary.findings)
     except Exception as error:  # it costs this comparison alone
         trial, cause = None, phrase("trial.left-out", cause=str(error) or repr(error))

@@ -9,7 +9,6 @@ from urllib.parse import quote
 from tracetui.text.masking.secret import Found, Kind
 from tracetui.text.masking.sentences import as_digits
 from tracetui.text.masking.shapes import DIGIT_RUN
-from tracetui.text.numbers import CURRENCY_SIGNS
 from tracetui.text.words import wording
 
 SHORTEST = 3
@@ -18,8 +17,6 @@ _UNMISTAKABLE = 12
 _LONGEST_CUT = 400
 _GOES_ON_BEFORE = re.compile(r"(?:[^\W_](?<!\\[nrt])(?<!%[\dA-F]{2})|\d\.(?=\d))")
 _GOES_ON_AFTER = re.compile(r"[^\W_]|(?<=\d)\.\d")
-_BEFORE_AMOUNT = rf"""(?:(?<!\d)(?<!\d )[{CURRENCY_SIGNS}] ?|(?<![^\W_]){{}}[\\"'*]*[:=]?[ \\"'*]{{0,4}})$"""
-_AFTER_AMOUNT = rf" ?(?:[{CURRENCY_SIGNS}%]|{{}})(?! ?\d)"
 _ELLIPSIS = re.compile(r"…|\.\.\.")
 
 
@@ -70,9 +67,14 @@ def _is_bare(text: str, start: int, end: int) -> bool:
 
 def _is_amount(text: str, start: int, end: int) -> bool:
     """A price may equal a short code. To mask it would spoil the finding, and give the code away."""
-    return may_be_amount(text[start:end]) and bool(
-        wording("AMOUNT_LABEL", _BEFORE_AMOUNT).search(text, max(0, start - 30), start)
-        or wording("CURRENCY", _AFTER_AMOUNT).match(text, end)
+    if not may_be_amount(text[start:end]):
+        return False
+    from tracetui.text.numbers import CURRENCY_SIGNS  # the readers import this module, and need none of that one
+
+    before = rf"""(?:(?<!\d)(?<!\d )[{CURRENCY_SIGNS}] ?|(?<![^\W_]){{}}[\\"'*]*[:=]?[ \\"'*]{{0,4}})$"""
+    return bool(
+        wording("AMOUNT_LABEL", before).search(text, max(0, start - 30), start)
+        or wording("CURRENCY", rf" ?(?:[{CURRENCY_SIGNS}%]|{{}})(?! ?\d)").match(text, end)
     )
 
 

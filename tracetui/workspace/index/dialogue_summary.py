@@ -78,6 +78,8 @@ class DialogueSummary(NamedTuple):
     latency: Latency
     findings: tuple[Finding, ...] = ()
     """This and what follows is filled in by later stages."""
+    cases: tuple[str, ...] | None = None
+    """The ids of those that it matches, once that is worked out."""
     verdict: Verdict | None = None
     """From the case that it matches, if any does."""
     lacks_case: bool = False

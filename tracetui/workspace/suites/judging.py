@@ -14,9 +14,9 @@ from tracetui.workspace.problem import Problem
 from tracetui.workspace.suites.cases import load_suite
 
 
-def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
+def verdict_on(dialogue: Dialogue, setup: Setup, matched: tuple[str, ...] | None) -> Verdict | None:
     try:
-        cases = cases_of(dialogue, setup)
+        cases = cases_of(dialogue, setup, matched)
         # Where several cases fit, a failure of any is worth seeing.
         return min((judge(case, dialogue, setup.config) for case in cases), key=lambda each: each.passed, default=None)
     except Exception as error:  # it costs this verdict alone
@@ -27,9 +27,11 @@ def verdict_on(dialogue: Dialogue, setup: Setup) -> Verdict | None:
         )
 
 
-def cases_of(dialogue: Dialogue, setup: Setup) -> list[Case]:
+def cases_of(dialogue: Dialogue, setup: Setup, matched: tuple[str, ...] | None = None) -> list[Case]:
+    """`matched` has their ids, if an earlier stage has worked them out."""
     fleeting.inherit()
-    return _suite(setup.cases, setup.stamps)[0].cases_for(dialogue)
+    suite = _suite(setup.cases, setup.stamps)[0]
+    return suite.cases_for(dialogue) if matched is None else [case for case in suite.cases if case.id in matched]
 
 
 def case_problems(setup: Setup) -> list[Problem]:
