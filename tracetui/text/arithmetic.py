@@ -7,10 +7,10 @@ from operator import add, mul
 from tracetui.text.figures import Figure
 
 MOST_OPERANDS = 60
-MOST_BASKETS = 20_000
+_MOST_BASKETS = 20_000
 LARGEST_COUNT = 12
 # Up to this many numbers, every way of adding and subtracting them can be tried.
-FEW = 7
+_FEW = 7
 
 
 def follows_simply(figure: Figure, numbers: Sequence[float]) -> bool:
@@ -40,7 +40,7 @@ def follows_as_total(figure: Figure, groups: Sequence[Sequence[float]], times: C
     return (
         _is_short_sum(shares, amounts, counts)
         or follows_simply(figure, known)
-        or any(_is_total(shares, group) for group in (*groups, known[:FEW]))
+        or any(_is_total(shares, group) for group in (*groups, known[:_FEW]))
     )
 
 
@@ -49,7 +49,7 @@ def follows_as_run(figure: Figure, groups: Sequence[Sequence[float]]) -> bool:
     total = _cents(figure.value)
     for group in (group for group in groups if len(group) > 1):
         sums = [0, *accumulate(_cents(number) for number in group[:MOST_OPERANDS] if number > LARGEST_COUNT)]
-        if any(start + total in sums[place + 2 : place + FEW] for place, start in enumerate(sums)):
+        if any(start + total in sums[place + 2 : place + _FEW] for place, start in enumerate(sums)):
             return True
     return False
 
@@ -58,7 +58,7 @@ def follows_as_basket(figure: Figure, prices: Collection[float], counts: Collect
     """Some of a few things, each taken once or a number of times that was mentioned."""
     total, sums = _cents(figure.value), {0}
     times = {0, 1, *(count for count in counts if count <= LARGEST_COUNT)}
-    for price in map(_cents, prices) if len(times) ** len(prices) <= MOST_BASKETS else ():
+    for price in map(_cents, prices) if len(times) ** len(prices) <= _MOST_BASKETS else ():
         sums = {each + price * count for each in sums for count in times if each + price * count <= total}
     return total in sums
 
@@ -85,7 +85,7 @@ def _is_total(targets: set[int], group: Sequence[float]) -> bool:
     everything = [_cents(number) for number in group[: MOST_OPERANDS * 10]]
     if sum(amounts) in targets or sum(everything) in targets:
         return True
-    return len(amounts) <= FEW and _is_balance(targets, amounts)
+    return len(amounts) <= _FEW and _is_balance(targets, amounts)
 
 
 def _is_balance(targets: set[int], amounts: list[int]) -> bool:

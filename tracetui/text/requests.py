@@ -54,7 +54,7 @@ def has_words(message: str, wanted: str) -> bool:
 
 
 def _all_stems(text: str) -> set[str]:
-    return set(map(_short_stem, words_of(text.lower().replace("ё", "е"))))
+    return set(map(_short_stem, words_of(text)))
 
 
 def telling_words(message: str, others: Sequence[str], most: int = 2) -> list[str]:

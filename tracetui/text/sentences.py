@@ -9,7 +9,7 @@ from tracetui.text.words import either, sayings, says
 # It does not end at an abbreviation such as "p.m.", which a word in lower case follows.
 _SENTENCE = re.compile(r"(?=.)(?:[^.!?…\n]++|[.…](?!\s+(?![a-zа-яё]))|[!?](?!\s))*+.?")
 _CLAUSE_END = re.compile(rf"[,;]?\s{either('CLAUSE_JOINER')}\s|[,;]\s")
-LONGEST_SENTENCE = 400
+_LONGEST_SENTENCE = 400
 _END = 120
 
 
@@ -17,7 +17,7 @@ def sentences_of(text: str) -> list[str]:
     """Of a very long text or sentence, only the start."""
     # In JSON, a line break is written out.
     parts = _SENTENCE.findall(text[:LONGEST_TEXT].replace("*", "").replace("`", "").replace("\\n", "\n"))
-    return [sentence for part in parts if (sentence := part.strip()[:LONGEST_SENTENCE])]
+    return [sentence for part in parts if (sentence := part.strip()[:_LONGEST_SENTENCE])]
 
 
 def ends_of(text: str) -> str:

@@ -17,8 +17,8 @@ from tracetui.text.masking.fields import (
     words_in,
 )
 from tracetui.text.masking.passphrases import is_ordinary_word
+from tracetui.text.masking.said import SAID_SIGN, replied_secrets, said_secrets
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind
-from tracetui.text.masking.sentences import replied_secrets, said_secrets, said_sign
 from tracetui.text.masking.shapes import ACCOUNT_SIGN, KEY_SIGN, accounts_in, keys_in
 from tracetui.text.sieve import Sieve
 from tracetui.text.words import wording
@@ -48,7 +48,7 @@ _REFERENCE = wording("REFERENCE_NAME", r"\b{}s?\b")
 _ONE_WORD = re.compile(r"\w+|[\d.-]+")
 _VERIFIES = re.compile(r"verif|otp|sms|2fa|mfa|auth|login")
 _FINDERS = (keys_in, accounts_in, assigned_secrets, said_secrets)
-_SIEVE = Sieve(KEY_SIGN, ACCOUNT_SIGN, ASSIGNMENT_SIGN, said_sign())
+_SIEVE = Sieve(KEY_SIGN, ACCOUNT_SIGN, ASSIGNMENT_SIGN, SAID_SIGN)
 
 
 def secrets_in(dialogues: Iterable[Dialogue]) -> dict[str, Kind]:

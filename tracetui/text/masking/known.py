@@ -6,12 +6,12 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
+from tracetui.text.masking.said import as_digits
 from tracetui.text.masking.secret import Found, Kind
-from tracetui.text.masking.sentences import as_digits
 from tracetui.text.masking.shapes import DIGIT_RUN
 from tracetui.text.words import wording
 
-SHORTEST = 3
+_SHORTEST = 3
 # Shorter secrets, and words, occur by chance inside other words and numbers.
 _UNMISTAKABLE = 12
 _LONGEST_CUT = 400
@@ -27,7 +27,7 @@ class KnownSecrets:
         self._kinds = {spelling: kind for secret, kind in secrets.items() for spelling in _spellings(secret, kind)}
         self._lengths: dict[str, set[int]] = {}
         for spelling in self._kinds:
-            self._lengths.setdefault(spelling[:SHORTEST], set()).add(len(spelling))
+            self._lengths.setdefault(spelling[:_SHORTEST], set()).add(len(spelling))
         self._forwards = sorted(self._kinds)
         self._backwards = sorted(spelling[::-1] for spelling in self._kinds)
 
@@ -35,7 +35,7 @@ class KnownSecrets:
         if not self._kinds:
             return
         for start in range(len(text)):
-            for length in self._lengths.get(text[start : start + SHORTEST], ()):
+            for length in self._lengths.get(text[start : start + _SHORTEST], ()):
                 secret, end = text[start : start + length], min(start + length, len(text))
                 if (kind := self._kinds.get(secret)) and (_is_unmistakable(secret) or _is_bare(text, start, end)):
                     yield Found(start, end, kind)
@@ -53,7 +53,7 @@ def _spellings(secret: str, kind: Kind) -> set[str]:
     spellings.add(quote(secret, safe="", errors="replace"))
     if kind == "account" or (kind == "code" and not re.search(r"\d[^\W\d]|[^\W\d]\d", secret)):
         spellings.add(re.sub(r"\W", "", secret) if kind == "account" else as_digits(secret))
-    return {spelling for spelling in spellings if len(spelling) >= SHORTEST}
+    return {spelling for spelling in spellings if len(spelling) >= _SHORTEST}
 
 
 def _is_unmistakable(secret: str) -> bool:
@@ -92,7 +92,7 @@ def _cut_off(text: str, secrets: Sequence[str]) -> Iterator[tuple[int, int]]:
     earliest = 0
     for ellipsis in _ELLIPSIS.finditer(text):
         end = ellipsis.start()
-        for start in range(max(earliest, end - _LONGEST_CUT), end - SHORTEST + 1):
+        for start in range(max(earliest, end - _LONGEST_CUT), end - _SHORTEST + 1):
             index = bisect_left(secrets, text[start:end])
             if index < len(secrets) and secrets[index].startswith(text[start:end]) and _starts_word(text, start):
                 yield start, end

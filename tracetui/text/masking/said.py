@@ -78,22 +78,12 @@ def _source(name: str) -> str:
     return sources[name]
 
 
-def said_sign() -> str:
-    """What a text has if a secret is said in it."""
-    return rf"(?i){_source('secret_name')}|\b{_source('account')}\b{_source('number')}"
-
-
-def _names_in(text: str) -> Iterator[re.Match[str]]:
-    return _pattern("name").finditer(text)
-
-
-@cache
-def _secret_name() -> Sieve:
-    return Sieve(f"(?i){_source('secret_name')}")
+SAID_SIGN = rf"(?i){_source('secret_name')}|\b{_source('account')}\b{_source('number')}"
+_NAMES_A_SECRET = Sieve(f"(?i){_source('secret_name')}")
 
 
 def said_secrets(text: str) -> Iterator[Found]:
-    for name in _names_in(text):
+    for name in _pattern("name").finditer(text):
         if name["code"] or name["own"]:
             yield from _codes_at(text, name)
         elif name["password"] or name["key"]:
@@ -105,10 +95,10 @@ def said_secrets(text: str) -> Iterator[Found]:
 
 def replied_secrets(question: str, reply: str) -> Iterator[Found]:
     """The secrets in a reply that only the question names."""
-    if len(reply) > _LONGEST_REPLY or not (_secret_name()(question) or _pattern("long_number").search(reply)):
+    if len(reply) > _LONGEST_REPLY or not (_NAMES_A_SECRET(question) or _pattern("long_number").search(reply)):
         return
     question = _requests_in(question)
-    for name in {name[0].lower(): name for name in _names_in(question)}.values():
+    for name in {name[0].lower(): name for name in _pattern("name").finditer(question)}.values():
         if name["code"] or name["own"] or name["password"]:
             codes = _pattern("code_reply").finditer(reply)
             yield from (Found(*code.span("secret"), "code") for code in codes if _is_code(code["secret"], name))
