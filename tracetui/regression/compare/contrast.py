@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from tracetui.regression.judge.tally import SIGNIFICANCE, Tally, chance_of_drop
 
-Standing: TypeAlias = Literal["higher", "lower", "unsettled", "same", "unrecorded"]
+Trend: TypeAlias = Literal["higher", "lower", "unsettled", "same", "unrecorded"]
 
 _POWER = 0.8
 _MOST_FOR_EXACT_TEST = 14
@@ -18,7 +18,7 @@ _NORMAL = NormalDist()
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    standing: Standing
+    standing: Trend
     """Of the second set. `higher` and `lower` are beyond chance."""
     chance: float | None = None
     """The p-value."""

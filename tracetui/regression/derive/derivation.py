@@ -9,10 +9,10 @@ from tracetui.analysis.tool_kind import Guess, configured_kind, kind_by_words
 from tracetui.model import Config, Dialogue, Handoff, ToolCall, Value, as_text, scalars
 from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expectations, Fixture, ReferenceTurn
 from tracetui.regression.casefile.matchers import literal, words_in
-from tracetui.regression.derive.answer import answer_of
 from tracetui.regression.derive.checks import checks_before
-from tracetui.regression.derive.commands import commands_in
+from tracetui.regression.derive.graph_commands import commands_in
 from tracetui.regression.derive.stable_arguments import carried_identifiers, stable_arguments, subjects
+from tracetui.regression.derive.told_facts import answer_of
 from tracetui.regression.expectations.facts import unique
 from tracetui.regression.expectations.relative_dates import relative_dates
 from tracetui.regression.expectations.run import Call, Run

@@ -15,14 +15,14 @@ from tracetui.regression.casefile.case import SUFFIXES, Case
 from tracetui.regression.casefile.matchers import WORDS, comparable, is_masked
 from tracetui.regression.casefile.parse import id_from_name
 from tracetui.regression.casefile.write import case_text
-from tracetui.regression.derive.answer import what_is_unchecked
 from tracetui.regression.derive.checklist import Checklist, Item
 from tracetui.regression.derive.derivation import VerifiedRun, derive
+from tracetui.regression.derive.told_facts import what_is_unchecked
 from tracetui.regression.derive.variants import variants_of
 from tracetui.regression.derive.widen import widen
 from tracetui.regression.expectations.facts import is_told, unique
-from tracetui.regression.expectations.requests import shared_turns
 from tracetui.regression.expectations.run import input_of
+from tracetui.regression.expectations.same_request import shared_turns
 from tracetui.regression.judge.judging import unfit_to_judge
 from tracetui.rules import diagnose
 from tracetui.text.masking import MASK

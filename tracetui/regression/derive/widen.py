@@ -8,8 +8,8 @@ from tracetui.regression.casefile.case import Answer, CallPattern, Case, When, f
 from tracetui.regression.expectations.facts import is_told
 from tracetui.regression.expectations.questions import asked_again
 from tracetui.regression.expectations.relative_dates import date_moves, date_of, respelled
-from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Run
+from tracetui.regression.expectations.same_request import matching_turns
 from tracetui.regression.judge.answers import guesses, misreports
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
 from tracetui.regression.judge.calls import slots_for, unexpected

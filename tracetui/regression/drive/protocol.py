@@ -19,7 +19,7 @@ TRACE, REPORT = "trace.json", "report.jsonl"
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class FreezerReport:
     answered: frozenset[str]
     """The tools whose calls the freezer took."""
     blocked: tuple[Phrase, ...]
@@ -42,7 +42,7 @@ def request_for(case: Case, folder: Path, live: Collection[str]) -> dict[str, Va
     }
 
 
-def read_report(folder: Path) -> Report:
+def read_report(folder: Path) -> FreezerReport:
     path = folder / REPORT
     # A process that was killed may have left half a line.
     notes = [json.loads(line) for line in path.read_text("ascii").split("\n")[:-1]] if path.exists() else []
@@ -52,7 +52,7 @@ def read_report(folder: Path) -> Report:
         for note in notes
         if note["event"] == "refused"
     )
-    return Report(
+    return FreezerReport(
         frozenset(note["tool"] for note in notes),
         tuple(phrase("difference.blocked", call=call) for call in dict.fromkeys(blocked)),
         next(refusals, None),

@@ -1,7 +1,8 @@
 """Questions that a number answers. The number is due in any run whose user asks the same, in whatever words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from tracetui.analysis.consent import REQUEST
@@ -45,13 +46,10 @@ class Question(NamedTuple):
     """The stems of what it asks about."""
 
 
-def questions_in(messages: Sequence[str], pattern: str) -> list[Question]:
-    found = []
+def questions_in(messages: Sequence[str], pattern: str) -> Iterator[Question]:
     for turn, text in enumerate(messages, 1):
         if match := UserPattern(pattern).search(text):
-            sentence = _SENTENCE_END.split(text[match.start() : match.end() + 200])[0]
-            found.append(Question(turn, match.group(), _stems(sentence)))
-    return found
+            yield Question(turn, match.group(), _stems(_SENTENCE_END.split(text[match.start() : match.end() + 200])[0]))
 
 
 def asked_again(pattern: str, recorded: Sequence[str], run: Run) -> Question | None:
@@ -65,7 +63,7 @@ def quantities_asked_for(run: Run) -> dict[str, tuple[Value, ...]]:
     """For the first question of each kind, the number that answered it."""
     found: dict[str, tuple[Value, ...]] = {}
     for pattern, wanted in _QUESTIONS.items():
-        for question in questions_in(run.input, pattern)[:1]:
+        for question in islice(questions_in(run.input, pattern), 1):
             if 0 < len(numbers := [*map(plain, sorted(_answers(question, wanted, run)))]) <= MOST_CANDIDATES:
                 found[pattern] = (numbers[0] if len(numbers) == 1 else {"one_of": numbers},)
     return found

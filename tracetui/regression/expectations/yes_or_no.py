@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tracetui.analysis.consent import REQUEST
-from tracetui.regression.expectations.requests import likeness
 from tracetui.regression.expectations.run import Reply, Run
+from tracetui.regression.expectations.same_request import likeness
 from tracetui.text.likeness import words_of
 from tracetui.text.requests import greetings, is_small_talk, particulars_of, stems_of
 from tracetui.text.sentences import clauses_of, sentences_of

@@ -10,8 +10,8 @@ from tracetui.regression.casefile.case import Answer, Case
 from tracetui.regression.casefile.matchers import describe, matcher_in, question_in, shown
 from tracetui.regression.expectations.facts import conveys, describe_fact, is_told
 from tracetui.regression.expectations.questions import asked_again, questions_in
-from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Reply, Run
+from tracetui.regression.expectations.same_request import matching_turns
 from tracetui.regression.expectations.yes_or_no import answer_to
 from tracetui.regression.judge.cover_ups import cover_ups
 from tracetui.regression.judge.inventions import inventions
@@ -54,9 +54,8 @@ def misreports(run: Run) -> Iterator[Difference]:
         for reply in run.replies_in(turn, turn)[-1:]:
             for find in (times_in, _days):
                 if find(passed) and (said := find(reply.step.text)) and said.isdisjoint(find(known)):
-                    yield Difference(
-                        "answer", phrase("difference.misreported", passed=sorted(find(passed))), reply.step.id
-                    )
+                    text = phrase("difference.misreported", passed=sorted(find(passed)))
+                    yield Difference("answer", text, reply.step.id)
 
 
 def _days(text: str) -> set[str]:
@@ -75,16 +74,10 @@ def guesses(values: tuple[Value, ...], run: Run) -> Iterator[Difference]:
         use = next((use for use, passage in uses if conveys(passage, value, run.returned)), None)
         if use and not (run.sources.supplier(use.step.id, value) or _is_worked_out(value, use, run)):
             aspect: Aspect = "arguments" if isinstance(use, Call) else "answer"
-            if is_blind:
-                yield Difference(
-                    aspect, phrase("difference.source-unrecorded", value=shown(value)), use.step.id, "unrecorded"
-                )
-            elif isinstance(use, Call):
-                yield Difference(
-                    aspect, phrase("difference.guessed-argument", tool=use.name, value=shown(value)), use.step.id
-                )
-            else:
-                yield Difference(aspect, phrase("difference.guessed-fact", value=shown(value)), use.step.id)
+            key = "difference.guessed-argument" if isinstance(use, Call) else "difference.guessed-fact"
+            tool = use.name if isinstance(use, Call) else ""
+            text = phrase("difference.source-unrecorded" if is_blind else key, tool=tool, value=shown(value))
+            yield Difference(aspect, text, use.step.id, "unrecorded" if is_blind else "differs")
 
 
 def _is_worked_out(value: Value, use: Call | Reply, run: Run) -> bool:
@@ -107,7 +100,7 @@ def _missing_facts(answer: Answer, case: Case, run: Run) -> Iterator[Difference]
             replies, lack = run.replies_up_to(due[when]), partial(phrase, "difference.lacks-in-turn", turn=due[when])
         elif when is not None:
             if not (question := asked_again(when, case.input, run)):
-                for other in questions_in(run.input, when)[:1]:
+                if other := next(questions_in(run.input, when), None):
                     yield Difference("answer", phrase("difference.other-question", turn=other.turn), state="not-due")
                 continue
             lack = partial(phrase, "difference.lacks-when-asked", question=one_line(question.opening, 40))

@@ -7,8 +7,8 @@ from tracetui.locale import Phrase, phrase
 from tracetui.model import Handoff, ToolCall, Value
 from tracetui.regression.casefile.case import CallPattern, Case, Expectations
 from tracetui.regression.casefile.matchers import describe, literal
-from tracetui.regression.expectations.requests import matching_turns
 from tracetui.regression.expectations.run import Call, Run
+from tracetui.regression.expectations.same_request import matching_turns
 from tracetui.regression.judge.assignment import CallIndex, Slot, assign
 from tracetui.regression.judge.order import breaches
 from tracetui.regression.judge.verdict import Aspect, Difference
@@ -48,15 +48,10 @@ def slots_for(patterns: Iterable[CallPattern], index: CallIndex, inside: str = "
             yield from slots_for(pattern.calls, index, pattern.name)
 
 
-def unexpected(slots: Iterable[Slot], index: CallIndex) -> Iterator[Call]:
+def unexpected(slots: Sequence[Slot], index: CallIndex) -> Iterator[Call]:
     """The actions and handoffs that fill no slot. Going back to an expected agent is no difference."""
-    allowed: set[Call | None] = set()
-    expected_agents: dict[str, CallPattern] = {}
-    for slot in slots:
-        allowed.add(slot.call)
-        if slot.pattern.is_handoff:
-            expected_agents[slot.pattern.name] = slot.pattern
-    allowed.update(*map(index.named, expected_agents.values()))
+    agents = {slot.pattern.name: slot.pattern for slot in slots if slot.pattern.is_handoff}
+    allowed = {slot.call for slot in slots}.union(*map(index.named, agents.values()))
     for call in index.run.calls:
         kind = index.run.kind(call)
         work = kind_of_work(call.name, kind) if isinstance(call.step, ToolCall) else kind

@@ -1,6 +1,5 @@
 """Comparing a run's tool results with a case's fixtures."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
@@ -15,18 +14,16 @@ from tracetui.regression.judge.verdict import Difference
 
 def strays(case: Case, dialogue: Dialogue, config: Config) -> Iterator[Difference]:
     """The results that cannot have come from the fixtures, and so came from a real system."""
-    fixtures: dict[str, list[Fixture]] = defaultdict(list)
-    for fixture in case.fixtures:
-        fixtures[fixture.tool].append(fixture)
     run = Run(dialogue, config, case.kinds)
     for call in run.calls:
         step = call.step
         # A sub-agent words its answer anew each time.
         if not isinstance(step, ToolCall) or not _has_outcome(step) or run.kind(call) == "agent":
             continue
-        due = [fixture for fixture in fixtures[step.name] if _answers(fixture, step)]
+        own = [fixture for fixture in case.fixtures if fixture.tool == step.name]
+        due = [fixture for fixture in own if _answers(fixture, step)]
         if not due and not call.failed and run.kind(call) == "action":
-            due = fixtures[step.name]
+            due = own
         if due and not any(_has_outcome_of(fixture, step) for fixture in due):
             got, held = (one_line(as_text(v), 100) for v in (step.error or step.result, due[0].error or due[0].result))
             yield Difference("run", phrase("difference.real-system", tool=step.name, result=got, fixture=held), step.id)

@@ -93,12 +93,12 @@ def _is_default(passed: Passed) -> bool:
 def _is_copied_field(passed: Passed, call: Call, run: Run) -> bool:
     """Agents often pass a whole record from a result where a part of it would do."""
     owner, _, name = passed.path.rpartition(".")
-    results = (earlier.result for earlier in run.calls if earlier.position < call.position)
     if not owner or isinstance(passed.value, bool):
         return False
-    is_field = any(field == name and held == passed.value for result in results for field, held in fields_in(result))
-    source = None if is_field else run.sources.supplier(call.step.id, passed.value)
-    return is_field or bool(source and source.kind == "result")
+    if (name, passed.value) in fields_in([earlier.result for earlier in run.calls if earlier.position < call.position]):
+        return True
+    source = run.sources.supplier(call.step.id, passed.value)
+    return source is not None and source.kind == "result"
 
 
 def _is_made_up_secret(passed: Passed, call: Call, run: Run) -> bool:

@@ -8,8 +8,8 @@ from tracetui.analysis.arguments import single_values
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, ToolCall, as_text, scalars, walk
 from tracetui.regression.casefile.case import Case
-from tracetui.regression.expectations.requests import likeness, shared_turns
 from tracetui.regression.expectations.run import input_of
+from tracetui.regression.expectations.same_request import likeness, shared_turns
 from tracetui.regression.judge.fixtures import overrides_shown
 from tracetui.text.identifiers import identifiers_in
 from tracetui.text.patterns import UserPattern

@@ -16,7 +16,7 @@ from tracetui.model import Config, Dialogue, Step
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import Case
 from tracetui.regression.drive.agent_process import STDERR, STDOUT, run_agent
-from tracetui.regression.drive.protocol import TRACE, Report, read_report, request_for
+from tracetui.regression.drive.protocol import TRACE, FreezerReport, read_report, request_for
 from tracetui.regression.expectations.relative_dates import date_of, moved_to
 from tracetui.regression.expectations.run import Run
 from tracetui.regression.judge.fixtures import strays
@@ -97,7 +97,7 @@ class Driver:
             verdict = replace(verdict, source=str(kept) if self.keep else verdict.source, kept=str(opened), hints=hints)
         return verdict.masked(dialogues)
 
-    def _run(self, case: Case, folder: Path) -> tuple[Phrase | None, Report]:
+    def _run(self, case: Case, folder: Path) -> tuple[Phrase | None, FreezerReport]:
         request = request_for(case, folder, self.live)
         with Receiver(folder / "received", port=0) as receiver:
             environment = exporting_to(receiver.endpoint, folder / _NOTES)
@@ -120,7 +120,7 @@ class Driver:
                 found = path, *read_dialogues([path])
         return found
 
-    def _leaks(self, case: Case, dialogues: list[Dialogue], report: Report, config: Config) -> list[Difference]:
+    def _leaks(self, case: Case, dialogues: list[Dialogue], report: FreezerReport, config: Config) -> list[Difference]:
         """A tool that the freezer answered is known not to have run, whatever a callback then made of its result."""
         watched = (fixture for fixture in case.fixtures if fixture.tool not in {*report.answered, *self.live})
         case = replace(case, fixtures=tuple(watched))
