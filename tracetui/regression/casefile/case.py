@@ -149,7 +149,7 @@ class Variant:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReferenceTurn:
-    """What the verified run did in reply to one message. It is exported, never judged."""
+    """What the verified run did in reply to one message. No run need repeat it."""
 
     calls: tuple[CallPattern, ...] = ()
     answer: str = ""
