@@ -108,4 +108,6 @@ def _decimals(numeral: str, value: float) -> int:
 
 def _has_currency(match: re.Match[str]) -> bool:
     text, (start, end) = match.string, match.span()
+    if start and text[start - 1] in CURRENCY_SIGNS:
+        return True
     return bool(_CURRENCY_BEFORE.search(text, max(0, start - 4), start) or _CURRENCY_AFTER.match(text, end))

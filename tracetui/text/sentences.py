@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tracetui.text.statements import LONGEST_TEXT, without_courtesies
-from tracetui.text.words import either, sayings, says
+from tracetui.text.words import either, may_say, sayings, says
 
 # It does not end at an abbreviation such as "p.m.", which a word in lower case follows.
 _SENTENCE = re.compile(r"(?=.)(?:[^.!?…\n]++|[.…](?!\s+(?![a-zа-яё]))|[!?](?!\s))*+.?")
@@ -15,9 +15,12 @@ _END = 120
 
 def sentences_of(text: str) -> list[str]:
     """Of a very long text or sentence, only the start."""
-    # In JSON, a line break is written out.
-    parts = _SENTENCE.findall(text[:LONGEST_TEXT].replace("*", "").replace("`", "").replace("\\n", "\n"))
-    return [sentence for part in parts if (sentence := part.strip()[:_LONGEST_SENTENCE])]
+    return [sentence for part in _SENTENCE.findall(_bare(text)) if (sentence := part.strip()[:_LONGEST_SENTENCE])]
+
+
+def _bare(text: str) -> str:
+    """Without emphasis. In JSON, a line break is written out."""
+    return text[:LONGEST_TEXT].replace("*", "").replace("`", "").replace("\\n", "\n")
 
 
 def ends_of(text: str) -> str:
@@ -40,7 +43,7 @@ def is_stated(sentence: str, start: int) -> bool:
 
 def statements(name: str, text: str, around: str = r"\b{}") -> Iterator[tuple[str, re.Match[str]]]:
     """Each sentence in which a word list matches as a fact, with the match."""
-    for sentence in sentences_of(text):
+    for sentence in sentences_of(text) if may_say(name, _bare(text), around) else ():
         if match := next((m for m in sayings(name, sentence, around) if is_stated(sentence, m.start())), None):
             yield sentence, match
 

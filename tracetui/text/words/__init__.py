@@ -52,6 +52,11 @@ def sayings(name: str, text: str, around: str = r"\b{}") -> Iterator[re.Match[st
     return _pattern(name, around, text.isascii()).finditer(text) if _may_say(name, around, text) else iter(())
 
 
+def may_say(name: str, text: str, around: str = r"\b{}") -> bool:
+    """False only if no sentence of the text says it."""
+    return _may_say(name, around, _lowered(text))
+
+
 def _may_say(name: str, around: str, text: str) -> bool:
     """A short text is as quickly searched. That of another script takes `re` longer."""
     return len(text) < (160 if text.isascii() else 40) or bool(_sieve(name, around)(text))
