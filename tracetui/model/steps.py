@@ -61,6 +61,8 @@ class ToolCall(Step):
     malformed: str = ""
     """The arguments as the model wrote them, if they could not be parsed."""
     arguments_recorded: bool = True
+    other_reading: dict[str, Value] | None = None
+    """What the arguments may be instead, where their text can be read two ways. A finding must hold for both."""
     result_recorded: bool = True
     """False where the trace leaves results out: no rule may then read a missing result as a fault."""
     rewritten_sql: str = ""
