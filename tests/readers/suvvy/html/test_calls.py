@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.readers.suvvy.html.reading import NOTICE, QUERY, REWRITTEN, RUN, call, outline, said, steps
+from tests.readers.suvvy.html.reading import NOTICE, QUERY, REWRITTEN, RUN, call, outline, page, said, steps
+from tests.support import records
 
 
 @pytest.mark.parametrize("text", [f"{RUN}f(a=1)", f"Бот написал {RUN}f(a=1) и замолчал", "Выполняется функция f(a=1)"])
@@ -149,6 +150,26 @@ def test_arguments_that_cannot_be_read_are_shown_and_not_blamed_on_the_model():
     [step] = steps(call("f(a=very long…"))
     assert (step.arguments_recorded, step.malformed, step.result) == (False, "", "ok")
     assert outline(step.steps) == [("notice", f"{RUN}f(a=very long…")]
+
+
+@pytest.mark.parametrize(
+    ("other", "arguments"),
+    [
+        (said("user", "Нужно платье в пол, size=M"), {"note": "платье в пол, size=M"}),
+        (call("order(note=шарф, phone=)"), {"note": "платье в пол, size=M"}),
+        (call("order(note=шарф, size=)"), {"note": "платье в пол", "size": "M"}),
+    ],
+    ids=["the customer wrote it", "the function lacks it", "the function has it"],
+)
+def test_the_page_tells_prose_from_an_argument(other, arguments):
+    assert steps(other, call("order(note=платье в пол, size=M)"))[1].arguments == arguments
+
+
+@pytest.mark.parametrize(("other", "is_found"), [("", False), (call("order(note=шарф, order_id=)"), True)])
+def test_no_finding_rests_on_a_guessed_argument(tmp_path, other, is_found):
+    rows = said("user", "Платье"), other, call("order(note=платье в пол, order_id=77123)"), said("bot", "Готово")
+    (tmp_path / "chat.html").write_text(page(*rows), "utf-8")
+    assert ("argument-ungrounded" in [finding["rule"] for finding in records("check", tmp_path)]) == is_found
 
 
 def test_each_export_numbers_its_own_elements():

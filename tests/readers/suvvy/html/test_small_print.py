@@ -3,8 +3,8 @@
 import pytest
 
 from tests.readers.suvvy.html.markups import LAYOUTS, Markup
-from tests.readers.suvvy.html.markups.dialogue import Export
-from tests.readers.suvvy.html.reading import RUN, at, call, outline, read, said, steps
+from tests.readers.suvvy.html.markups.dialogue import Call, Export
+from tests.readers.suvvy.html.reading import RUN, at, call, outline, page, read, said, steps
 
 EXCHANGE = [("user", "Hi"), ("agent", "Bye")]
 
@@ -62,6 +62,20 @@ def test_who_speaks(row, user, agent):
 def test_a_message_that_reads_like_small_print_is_kept_in_any_layout(layout, text):
     items = [("user", "Здравствуйте!"), ("agent", "Чем помочь?"), ("user", text), ("agent", "Хорошо, жду.")]
     assert outline(read(Markup(layout=layout).page(Export("69ee", "Уют", items))).steps) == items
+
+
+@pytest.mark.parametrize("text", ["Мария Орлова", "16:30", "Оператор", "23.01.2026 11:00", "🙂", "Оператор\nОператор"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_such_a_message_is_never_dropped_silently(layout, text):
+    """Not even if it is the customer's only one, so that the page shows no other in its style."""
+    items = [("user", text), Call("f", "", {}, "ok"), ("agent", "Да, конечно.")]
+    dialogue = read(Markup(layout=layout).page(Export("69ee", "Уют", items)))
+    assert dialogue.unread or outline(dialogue.steps) == [items[0], ("f", {}, "ok", []), items[2]]
+
+
+def test_a_message_that_is_set_like_a_stamp_is_shown_as_not_understood():
+    dialogue = read(page(said("bot", "<p>Когда?</p>"), said("user", "<small>16:30</small>"), said("bot", "<p>Жду</p>")))
+    assert (outline(dialogue.steps)[1], dialogue.unread) == (("notice", "16:30"), 1)
 
 
 def test_a_name_beside_a_stamp_is_the_author():

@@ -1,15 +1,15 @@
 """Suvvy's HTML export.
 
 Its markup is not documented, so the reader goes by the documented landmarks and by what HTML ordinarily means.
-`export` runs these passes over a Beautiful Soup tree, and the last three again for each sub-agent. A pass returns what
-it has read and cuts that out of the tree, so the next has less to explain.
+Beautiful Soup's tree is never changed: each pass takes a list of text runs, and returns what it read and what is left.
+`export` runs the passes, and the last three again for each sub-agent.
 
-    page/            parse, and note where each node stands
-    calls/lines      join the pieces of each `⚙️ name(arguments)` into one node
-    calls/panels     cut out what its ℹ️ and 🤖 open
-    header/          cut out the details of the dialogue, the user and the bot
-    talk/            sort the rest into speakers' rows, their small print and their words
-    steps            make a message, call or event of each entry
+    page/           parse, and lay the page out as runs that know their elements
+    calls/lines     join the pieces of each `⚙️ name(arguments)` into one run
+    calls/controls  set apart what its ℹ️ and 🤖 open, by the first of `calls/ties` that suits
+    header          take out the details of the dialogue, the user and the bot
+    talk/           sort the rest into speakers' rows, their small print and their words
+    steps           make a message, call or event of each entry
 """
 
 import re

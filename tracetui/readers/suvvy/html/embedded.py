@@ -3,8 +3,8 @@
 from html import escape
 
 from tracetui.model import Value, as_text
-from tracetui.readers.suvvy.html.calls.payloads import is_export
-from tracetui.readers.suvvy.html.header.details import header_in
+from tracetui.readers.suvvy.html.header import header_in
+from tracetui.readers.suvvy.html.page.stored import is_export
 from tracetui.readers.suvvy.html.wording import CALL_HEAD
 from tracetui.readers.values import first_of, objects_in, text_of
 

@@ -7,15 +7,16 @@ import json
 import re
 from html import escape
 
+from bs4.element import NavigableString, PageElement
 from lxml.html import defs
 
 from tracetui.model import Value
-from tracetui.readers.suvvy.html.calls.payloads import is_export
-from tracetui.readers.suvvy.html.captions import caption_in
-from tracetui.readers.suvvy.html.header.lines import FIELDS
+from tracetui.readers.suvvy.html.captions import caption_in, pieces_of
+from tracetui.readers.suvvy.html.header import FIELDS
 from tracetui.readers.suvvy.html.page.document import END_MARK, Page
-from tracetui.readers.suvvy.html.page.nodes import Node, Text, children_of
-from tracetui.readers.suvvy.html.page.styles import PRINTS, stylesheet, traits_declared
+from tracetui.readers.suvvy.html.page.runs import Element
+from tracetui.readers.suvvy.html.page.stored import is_export
+from tracetui.readers.suvvy.html.page.styles import stylesheet, traits_declared
 from tracetui.readers.suvvy.html.stamps import is_date
 from tracetui.readers.suvvy.html.wording import (
     CALL_HEAD,
@@ -47,12 +48,13 @@ _NAMING = re.compile(r"class|id|for|role|type|slot|align|from|popovertarget|aria
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+|[^\W\d_]+|[^ #._-]")
 _ODD_SIGN = re.compile(rf"[^\w\s\ufe0f()\[\]{{}}:;,.·•|/=×✓+—–{''.join(ICONS)}-]")
 _KEY = re.compile(r"\s*([\w.]+)\s*(?:[:=]\s*|$)")
-_CSS = {
-    "concealed": "display:none",
+_CSS: dict[str, str] = {
+    "hidden": "display:none",
     "verbatim": "white-space:pre",
     "small": "font-size:small",
     "left": "float:left",
     "right": "float:right",
+    **{str(party): f'content:"{label}"' for label, party in reversed(LABELS.items())},
 }
 _DEEPEST = 5
 
@@ -71,9 +73,9 @@ class _Disguise:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
 
-    def node(self, node: Node, depth: int) -> str:
-        if isinstance(node, Text):
-            return escape(self._text(str(node), depth), quote=False)
+    def node(self, node: PageElement, depth: int) -> str:
+        if not isinstance(node, Element):
+            return escape(self._text(str(node), depth), quote=False) if type(node) is NavigableString else ""
         if node.name == END_MARK or (node.name == "meta" and "name" not in node.attrs):
             return ""
         tag = node.name if node.name in defs.tags else re.sub(r"^(?=[^a-z])|[^\w-]", "x", self._name(node.name))
@@ -88,7 +90,7 @@ class _Disguise:
                 self._text(node.text, depth) if is_export(node.text) or "json" in node.attrs.get("type", "") else ""
             )
         else:
-            inside = "".join(self.node(child, depth) for child in children_of(node))
+            inside = "".join(self.node(child, depth) for child in node.contents)
         return f"<{tag}{attributes}>" + ("" if node.can_be_empty_element else f"{inside}</{tag}>")
 
     def _value(self, attribute: str, value: str, depth: int) -> str:
@@ -106,8 +108,7 @@ class _Disguise:
         return "data:," if value.startswith("data:") else self._text(value, depth)
 
     def _css(self, traits: frozenset[str]) -> str:
-        printed = (f'content:"{self._line(trait.removeprefix(PRINTS))}"' for trait in traits - _CSS.keys())
-        return ";".join(sorted([*(_CSS[trait] for trait in traits & _CSS.keys()), *printed]))
+        return ";".join(sorted(_CSS[trait] for trait in traits))
 
     def _name(self, name: str) -> str:
         """`msg-anna-7` becomes `msg-x1-2`."""
@@ -123,7 +124,8 @@ class _Disguise:
             return self.node(Page(text).root, depth + 1)
         if isinstance(data := parse_container(text), dict | list):
             return json.dumps(self._data(data, 0), ensure_ascii=False)
-        return re.sub(r"\S(?:.*\S)?", lambda line: self._line(line.group()), text)
+        pieces = (piece for line in text.splitlines(keepends=True) for piece in pieces_of(line))
+        return "".join(re.sub(r"\S(?:.*\S)?", lambda line: self._line(line.group()), piece) for piece in pieces)
 
     def _data(self, value: Value, depth: int) -> Value:
         if isinstance(value, dict) and depth < _DEEPEST:
@@ -144,7 +146,7 @@ class _Disguise:
         if (key := _KEY.match(line)) and _SAID_BY_PAGE.issuperset(key[1].lower().split(".")):
             return key.group() + self._stand_in(line[key.end() :])
         if (caption := caption_in(line)) and (caption.party or caption.stamp):
-            return self._fixed_words(line[: caption.length]) + self._stand_in(line[caption.length :])
+            return self._fixed_words(line)
         return self._words(line)
 
     def _words(self, line: str) -> str:

@@ -1,9 +1,9 @@
 """The times that a page prints beside its entries, which are in the bot's time zone."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta, tzinfo
 
-from tracetui.readers.suvvy.html.page.nodes import Node
 from tracetui.readers.times import parse_time
 from tracetui.text.dates import MONTH, read_date
 from tracetui.text.zones import zone_named
@@ -18,30 +18,12 @@ _ZONE = r"(?:Z|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?|UTC|GMT|MSK|МСК)"
 _CLOCK = rf"\d\d?:\d\d(?::\d\d(?:\.\d{{1,9}})?)?(?: ?[ap]m)?(?: ?\(?{_ZONE}\)?)?"
 _STAMP = re.compile(rf"(?:(?:{_DAY}|{_YEARLESS})(?:T|,? (?:в |at |[·•] )?))?{_CLOCK}(?:,? {_DAY})?", re.IGNORECASE)
 _HAS_CLOCK = re.compile(r":\d\d")
-STAMP = "\0++"
-"""A stamp in `masked` text. Spelt out in each pattern that needs one, it would add much to the start-up time."""
-
 _DATE = re.compile(_DAY, re.IGNORECASE)
 _DAY_OF_YEAR = re.compile(f"^(?:{_YEARLESS})")
 _CLOCK_PARTS = re.compile(rf"(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?\(?({_ZONE})?", re.IGNORECASE)
 _OBJECT_ID = re.compile(r"[0-7][0-9a-f]{23}")
 _SLACK = timedelta(days=1)
-_TIME_ATTRIBUTES = (
-    "datetime",
-    "data-time",
-    "data-timestamp",
-    "data-ts",
-    "data-created-at",
-    "data-created",
-    "data-date",
-)
-
-
-def masked(text: str) -> str:
-    """The text with each character of each stamp blanked, for a pattern that holds `STAMP`."""
-    for stamp in _STAMP.finditer(_without_months(text)) if _HAS_CLOCK.search(text) else ():
-        text = text[: stamp.start()] + "\0" * len(stamp[0]) + text[stamp.end() :]
-    return text
+_TIME_ATTRIBUTE = re.compile(r"datetime|data-(?:time(?:stamp)?|ts|created(?:-at)?|date)")
 
 
 def stamp_in(text: str) -> str:
@@ -59,12 +41,8 @@ def has_date(text: str) -> bool:
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str:
-    found = pattern.search(_without_months(text))
+    found = pattern.search(_MONTH.sub(lambda month: "\x01" * len(month[0]), text))
     return text[found.start() : found.end()] if found else ""
-
-
-def _without_months(text: str) -> str:
-    return _MONTH.sub(lambda month: "\x01" * len(month[0]), text)
 
 
 class Clock:
@@ -78,15 +56,11 @@ class Clock:
         self._began = began
         self._day: date | None = None
 
-    def read(self, stamp: str, around: list[Node]) -> float | None:
+    def read(self, stamp: str, attributes: Iterable[tuple[str, str]]) -> float | None:
         """An attribute of the elements around an entry is more exact than its printed stamp."""
-        for node in around:
-            for name in _TIME_ATTRIBUTES:
-                if value := node.attrs.get(name):
-                    moment = parse_time(value) if value.replace(".", "", 1).isdigit() else self.parse(value)
-                    if moment is not None:
-                        return moment
-        return self.parse(stamp) if stamp else None
+        given = (value for name, value in attributes if _TIME_ATTRIBUTE.fullmatch(name))
+        moments = (parse_time(value) if value.replace(".", "", 1).isdigit() else self.parse(value) for value in given)
+        return next(filter(None, moments), None) or (self.parse(stamp) if stamp else None)
 
     def parse(self, text: str) -> float | None:
         if printed := _first(_DATE, text):

@@ -1,11 +1,14 @@
 """The icons and words that an export is read by, in Russian and English."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Party: TypeAlias = Literal["user", "agent", "operator", "platform"]
 """Who an entry comes from. The platform's entries are notices, not messages."""
+PEOPLE: tuple[Party, ...] = ("user", "agent", "operator")
+_PRECEDENCE: tuple[Party, ...] = ("operator", "platform", "user", "agent")
 
 GEAR, AGENT_ICON = "⚙", "🤖"
 RESULT_ICONS = "ℹⓘ🛈"
@@ -75,29 +78,17 @@ ICONS = frozenset({GEAR, *RESULT_ICONS, *AVATARS})
 LIGATURES = {"person": "👤", "account_circle": "👤", "smart_toy": AGENT_ICON, "support_agent": "🎧", "info": "ℹ"}
 """The words that an icon font draws as pictures."""
 
-_ANY_ICON = re.compile(f"[{RESULT_ICONS}]")
-_ICON_AT_LINE_START = re.compile(rf"\s*[{RESULT_ICONS}]\ufe0f?(?=\s+\S)")
-_LAST_ICONS = re.compile(rf"([{RESULT_ICONS}]\ufe0f?\s*+)({AGENT_ICON}\s*+)?$")
-_ICON_AFTER_CALL = re.compile(
-    rf"(?<=\))(\s{{0,9}}[{RESULT_ICONS}]\ufe0f?)(?:(\s{{0,9}}{AGENT_ICON})\s*$|(?![\s\ufe0f]*{AGENT_ICON}))"
-)
+
+def foremost(parties: Iterable[object]) -> Party | None:
+    """One party of several that are named together: `human-operator` is an employee."""
+    named = set(parties)
+    return next((party for party in _PRECEDENCE if party in named), None)
 
 
 def rewritten_sql(printed: str) -> str:
     """The query of a rewrite notice, without the backticks around it."""
     fenced = _FENCED.fullmatch(printed.strip())
     return (fenced[2] if fenced else printed).strip()
-
-
-def icons_apart(line: str) -> list[str]:
-    """A line in pieces, so that a ℹ️ after a call or before its result is one of its own."""
-    if not _ANY_ICON.search(line):
-        return [line]
-    if (icon := _ICON_AT_LINE_START.match(line)) and not STOP_NOTICE.match(line):
-        return [icon.group(), line[icon.end() :]]
-    if (icon := _LAST_ICONS.search(line)) and is_page_wording(line[: icon.start()]):
-        return [piece for piece in (line[: icon.start()], *icon.groups()) if piece]
-    return [piece for piece in _ICON_AFTER_CALL.split(line, maxsplit=1) if piece]
 
 
 def is_page_wording(text: str) -> bool:

@@ -1,176 +1,138 @@
 """Finding the line of each call and each rewrite notice, which a page may spread over any number of elements."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice, takewhile
-from typing import TypeVar, cast
+from dataclasses import dataclass
+from itertools import takewhile
 
-from tracetui.readers.suvvy.html.captions import caption_in, is_small_print
-from tracetui.readers.suvvy.html.page.nodes import Element, Landmark, Node, Text, after, markup_of, text_of, texts_in
-from tracetui.readers.suvvy.html.stamps import STAMP, masked, stamp_in
-from tracetui.readers.suvvy.html.wording import CALL_HEAD, GEAR, REWRITE_NOTICE, rewritten_sql
+from tracetui.readers.suvvy.html.captions import caption_in
+from tracetui.readers.suvvy.html.page.runs import Run, text_of
+from tracetui.readers.suvvy.html.stamps import stamp_in
+from tracetui.readers.suvvy.html.wording import CALL_HEAD, GEAR, RESULT_ICONS, REWRITE_NOTICE, rewritten_sql
 
-LARGEST_ROW = 80
-"""In nodes. A larger element is more than one step's."""
-
-_LANDMARK_WORD = re.compile(f"{GEAR}|sql|выполняется|running|executing|calling|function is")
-_MAY_BEGIN = re.compile(
-    rf"(?:[\s\[]*+{STAMP}[\s\]·|—-]*+)?\s*+(?:\w{{2,12}}: |(?!{GEAR})[^\w\s\0-\u22ff]\ufe0f?\s*+)?"
-    rf"(?=(?P<rewrite>\$?\s?(?:the\s)?SQL[\s-](?:запрос|query))"
-    rf"|{GEAR}|выполняется|running|executing|calling|function is)",
-    re.IGNORECASE,
+_MOST_PIECES = 2000
+_START = re.compile(
+    rf"{GEAR}|выполняется|running|executing|calling|function is"
+    r"|(?P<rewrite>(?:\$\s?)?(?:the\s)?sql[\s-](?:запрос|query))"
 )
-_CLOSING = re.compile(rf"\)[\s`.…]{{0,9}}(?:[(\[]?{STAMP}[)\]]?\s*)?$")
-_SQL_GOES_ON = re.compile(r"\s*(?:FROM|WHERE|AND|OR|ORDER|GROUP|HAVING|LIMIT|JOIN|UNION)\b|[ \t]+[^\s\[{<]", re.I)
-
-Folded = TypeVar("Folded", bound=Landmark)
+_CLOSING = re.compile(r"\)[\s`.…]*(?:[(\[]?\0+[)\]]?)?$")
+_SQL_GOES_ON = re.compile(r"(?:FROM|WHERE|AND|OR|ORDER|GROUP|HAVING|LIMIT|JOIN|UNION)\b", re.IGNORECASE)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Landmark(Run):
+    """The pieces of a call's line or of a rewrite notice, as one run."""
+
+    printed: str
+    stamp: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class CallLine(Landmark):
     function: str
     arguments: str | None
     """As printed; None if they lack their closing bracket."""
-    printed: str
-    stamp: str
-    source: Node
-    """The element that held the whole line."""
-    markup: str
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Rewrite(Landmark):
-    """The notice that a query was replaced."""
-
     sql: str
-    printed: str
 
 
-def fold_landmarks(root: Element) -> list[CallLine]:
-    """Replace the pieces of each call and notice by one node that reads the same. Returns the calls."""
-    calls = []
-    for text in list(texts_in(root)):
-        lead = text.shown[:300]
-        start = _MAY_BEGIN.match(masked(lead)) if _LANDMARK_WORD.search(lead.lower()) else None
-        if start is None or text.parent is None or not _begins_line(text):
+def with_landmarks(runs: list[Run]) -> list[Run]:
+    """The same runs, with the pieces of each call and notice joined."""
+    found: list[Run] = []
+    joined: set[Run] = set()
+    for index, run in enumerate(runs):
+        if run in joined:
             continue
-        if start["rewrite"]:
-            _fold_rewrite(text, start.end())
-        elif call := _fold_call(text, start.end()):
-            calls.append(call)
-    return calls
+        start = _START.search(run.text[:100].lower())
+        if start and "\n" not in run.text and not run.has("stored") and _begins_line(run, start.start(), found[-20:]):
+            pieces = _pieces_from(run, runs[index + 1 : index + _MOST_PIECES])
+            run = (_rewrite if start["rewrite"] else _call)(pieces, start.start()) or run
+            joined.update(filter(run.holds, pieces))
+        found.append(run)
+    return found
 
 
-def _begins_line(text: Text) -> bool:
-    """A call in the middle of a sentence is only being quoted."""
-    before = (node for node in islice(cast(Iterator[Node], text.previous_elements), 50) if node.is_text)
-    is_first = all(map(is_small_print, takewhile(text.is_on_line_of, before)))
-    return is_first or (text.home is not text.block and text.lstrip().startswith(GEAR))
+def _pieces_from(first: Run, later: list[Run]) -> list[Run]:
+    """The text in view from here to the next call."""
+    shown = (run for run in later if run.text and run.home.hider is first.home.hider)
+    return [first, *takewhile(lambda run: run.text[0] != GEAR, shown)]
 
 
-def _pieces_from(first: Text) -> Iterator[Text]:
-    """The text from here on, as far as it could be one call's."""
-    yield first
-    for piece in islice(after(first), 5000):
-        if isinstance(piece, Text) and piece.shown and piece.concealer is first.concealer:
-            if piece.lstrip().startswith(GEAR) or piece.strip(" \n\ufe0f") in ("ℹ", "ⓘ"):
-                return
-            yield piece
+def _begins_line(run: Run, offset: int, earlier: list[Run]) -> bool:
+    """A call in the middle of a sentence is only being quoted, unless it has an element of its own."""
+    is_set_apart = run.text[0] == GEAR and run.home is not run.home.block and run.place == run.home.place + 1
+    before = [run.text[:offset], *(other.text for other in earlier if other.line == run.line and not is_set_apart)]
+    return all(caption_in(text.strip()) or re.fullmatch(r"[^\w«\"']*|\w{2,12}: ", text) for text in before)
 
 
-def _fold_call(first: Text, offset: int) -> CallLine | None:
-    pieces, upcoming, head, text = [], _pieces_from(first), None, ""
-    for piece in islice(upcoming, 24):
-        pieces.append(piece)
-        text = _joined(pieces, offset)
+def _call(pieces: list[Run], offset: int) -> CallLine | None:
+    for size in range(1, min(len(pieces), 12) + 1):
+        text = _printed(pieces[:size], offset)
         if (head := CALL_HEAD.match(text)) and head.end() < len(text):
             break
-    has_bracket = head and text[head.end() :].lstrip().startswith("(")
-    if head is None or not (has_bracket or head["gear"]):
+    if head is None:
         return None
-    if has_bracket:
-        pieces = _up_to_closing_bracket(pieces, upcoming)
-    while not has_bracket and len(pieces) > 1 and len(_joined(pieces[:-1], offset)) >= head.end():
-        pieces.pop()
-    text = _joined(pieces, offset)
-    closing = _closing_in(text) if has_bracket else len(text)
-    if closing is None and not (head["gear"] or head["other"]):
-        return None
-    source = first.home.shared_ancestor(pieces[-1])
-    markup = markup_of(source) if source.stop - source.place < LARGEST_ROW else ""
-    call = _fold(pieces, CallLine)
-    call.function, call.printed, call.source, call.markup = head["name"].rstrip("."), text, source, markup
-    printed = text[head.end() : closing]
-    call.arguments = None if closing is None else printed.lstrip()[1:] if has_bracket else printed.strip(" .")
-    call.stamp = stamp_in(first.shown[:offset]) or stamp_in(text[closing or len(text) :])
-    return call
+    if text[head.end() :].lstrip().startswith("("):
+        pieces = _up_to_closing_bracket(pieces, size)
+        text = _printed(pieces, offset)
+        closing = _closing_in(text)
+        arguments = None if closing is None else text[head.end() : closing].lstrip()[1:]
+        is_sure = closing is not None or head["gear"] or head["other"]
+    else:
+        pieces = pieces[: size - (size > 1 and len(_printed(pieces[: size - 1], offset)) == head.end())]
+        text, closing, is_sure = _printed(pieces, offset), None, head["gear"]
+        arguments = text[head.end() :].strip(" .")
+    first, name = pieces[0], head["name"].rstrip(".")
+    stamp = stamp_in(first.text[:offset]) or stamp_in(text[closing or len(text) :])
+    run = first.place, pieces[-1].stop, first.home, text_of(pieces), first.space, first.line
+    return CallLine(*run, printed=text, stamp=stamp, function=name, arguments=arguments) if is_sure else None
 
 
-def _up_to_closing_bracket(pieces: list[Text], upcoming: Iterator[Text]) -> list[Text]:
-    """A value may hold any bracket, so the call ends at a `)` that ends its line or its element."""
-    home, head = pieces[0].shared_ancestor(pieces[-1]).block, len(pieces)
-    depth = sum(map(_depth_change, pieces))
-    end = head if _is_closing(pieces[-1]) else 0
-    for piece in takewhile(home.holds, upcoming):
-        if piece.is_text and depth <= 0:
-            last = next(earlier for earlier in reversed(pieces) if earlier.is_text)
-            is_new_line = not piece.is_on_line_of(last)
-            is_apart = piece.home is not last.home and _depth_change(piece) >= 0
-            is_over = is_apart or (is_new_line and not _closes_later(piece, home))
-            if (is_new_line and caption_in(piece.shown)) or (is_over and _is_closing(last)):
-                break
-        pieces.append(piece)
-        depth += _depth_change(piece)
-        end = len(pieces) if _is_closing(piece) else end
-    return pieces[:end] or [*pieces[:head], *takewhile(lambda piece: piece.block is home, pieces[head:])]
-
-
-def _closes_later(piece: Text, home: Element) -> bool:
-    """Whether the same element ends with a bracket that its next lines did not open, as after a `:)`."""
-    rest = [later for later in islice(_pieces_from(piece), 50) if later.home is piece.home and later.is_text]
-    is_last = piece.home.name != "body" and not any(later.is_text for later in after(rest[-1], piece.home))
-    return piece.block is home and is_last and _is_closing(rest[-1]) and sum(map(_depth_change, rest)) < 0
-
-
-def _depth_change(piece: Text) -> int:
-    return piece.count("(") - piece.count(")")
-
-
-def _is_closing(piece: Text) -> bool:
-    return _closing_in(piece.rstrip()) is not None
+def _up_to_closing_bracket(pieces: list[Run], head: int) -> list[Run]:
+    """A value may hold any bracket, so the call ends at the `)` that ends a piece and leaves the fewest open."""
+    box = pieces[0].shared_ancestor(pieces[head - 1]).block
+    ends: list[tuple[int, int]] = []
+    depth = size = 0
+    for piece in takewhile(box.holds, pieces):
+        last = pieces[size - 1]
+        is_apart = piece.home is not last.home
+        is_icon = piece.text[0] in RESULT_ICONS and (is_apart or bool(ends))
+        is_over = bool(ends) and (is_apart if depth <= 0 else piece.home.block is not last.home.block)
+        is_label = piece.line != last.line and (caption := caption_in(piece.text)) and caption.party
+        if size >= head and (is_icon or is_over or (is_label and ends)):
+            break
+        size, depth = size + 1, depth + piece.text.count("(") - piece.text.count(")")
+        if size >= head and _closing_in(piece.text) is not None:
+            ends.append((depth, size))
+    if ends:
+        return pieces[: min(ends)[1]]
+    return [*pieces[:head], *takewhile(lambda piece: piece.home.block is box, pieces[head:size])]
 
 
 def _closing_in(text: str) -> int | None:
     """Where the bracket is that nothing follows but a stamp."""
-    tail = text[-80:]
-    closing = _CLOSING.search(masked(tail))
+    stamp = stamp_in(text[-60:].partition(")")[2])
+    tail = text[-80:].replace(stamp, "\0" * len(stamp))
+    closing = _CLOSING.search(tail)
     return len(text) - len(tail) + closing.start() if closing else None
 
 
-def _fold_rewrite(first: Text, offset: int) -> None:
-    pieces = [first]
-    for piece in islice(_pieces_from(first), 1, 200):
-        goes_on = piece.is_on_line_of(pieces[-1]) or (piece.block is pieces[-1].block and _SQL_GOES_ON.match(piece))
-        is_stamp = piece.home is not pieces[-1].home and (caption := caption_in(piece.shown)) and caption.stamp
-        if (is_stamp or not goes_on) and not REWRITE_NOTICE.fullmatch(_joined(pieces, offset)):
-            break
-        pieces.append(piece)
-    text = _joined(pieces, offset)
-    if notice := REWRITE_NOTICE.match(text):
-        rewrite = _fold(pieces, Rewrite)
-        rewrite.sql, rewrite.printed = rewritten_sql(text[notice.end() :]), text
-
-
-def _joined(pieces: list[Text], offset: int) -> str:
-    return text_of(pieces, as_shown=True)[len(pieces[0].shown[:offset].lstrip()) :].replace("\xa0", " ")
-
-
-def _fold(pieces: list[Text], kind: type[Folded]) -> Folded:
-    first, last = pieces[0], pieces[-1]
-    lead, tail = first.shown[: -len(first.shown.lstrip())], last.shown[len(last.shown.rstrip()) :]
-    folded = kind(lead + text_of(pieces) + tail)
-    for fact in ("place", "stop", "depth", "home", "block", "line", "concealer", "verbatim", "is_text"):
-        setattr(folded, fact, getattr(first, fact))
-    folded.shown, folded.next_line = str(folded), (last if last.block is first.block else first).next_line
-    first.replace_with(folded)
+def _rewrite(pieces: list[Run], offset: int) -> Rewrite | None:
+    own = pieces[:1]
     for piece in pieces[1:]:
-        piece.extract()
-    return folded
+        is_more_sql = _SQL_GOES_ON.match(piece.text) or (piece.space[-1:] in (" ", "\t") and piece.text[0] not in "[{<")
+        goes_on = piece.line == own[-1].line or (piece.home.block is own[-1].home.block and is_more_sql)
+        is_caption = caption_in(piece.text) and (piece.home is not own[-1].home and piece.text != ".")
+        if (is_caption or not goes_on) and not REWRITE_NOTICE.fullmatch(_printed(own, offset)):
+            break
+        own.append(piece)
+    first, text = own[0], _printed(own, offset)
+    notice = REWRITE_NOTICE.match(text)
+    run = first.place, own[-1].stop, first.home, text_of(own), first.space, first.line
+    return Rewrite(*run, printed=text, sql=rewritten_sql(text[notice.end() :])) if notice else None
+
+
+def _printed(pieces: list[Run], offset: int) -> str:
+    return text_of(pieces)[offset:].replace("\xa0", " ")

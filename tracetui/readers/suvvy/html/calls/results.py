@@ -2,112 +2,77 @@
 
 import re
 import textwrap
+from itertools import takewhile
 
 from tracetui.model import Value
+from tracetui.readers.suvvy.html.calls.lines import Rewrite
 from tracetui.readers.suvvy.html.calls.panels import Panel
-from tracetui.readers.suvvy.html.calls.payloads import stored_text, unpacked
-from tracetui.readers.suvvy.html.captions import caption_in
-from tracetui.readers.suvvy.html.page.document import Page
-from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Element, Node, children_of, rows_of, text_of, walk
+from tracetui.readers.suvvy.html.page.runs import Element, Run, records_of, text_of, within
+from tracetui.readers.suvvy.html.page.styles import class_words
 from tracetui.readers.suvvy.html.wording import RESULT_WORD, REWRITE_NOTICE, is_page_wording, rewritten_sql
 from tracetui.readers.values import decode_value
 
-_FRAME_WORDS = frozenset({"close", "title", "header", "footer", "backdrop", "copy"})
-_CLOSE = ("×", "✕", "✖", "закрыть", "close")
 _RESULT_START = re.compile(r"\n(?=\s*[\[{<]|\s*\n)|\n(?![ \t]|(?:FROM|WHERE|AND|OR|ORDER|GROUP|HAVING|LIMIT)\b)", re.I)
 _LEADING_CAPTION = re.compile(r"\A\s*(?:результат(?: функции)?|result):\s*(?=[\[{<])", re.IGNORECASE)
 _LONGEST_ASIDE = 120
 
 
+def unframed(panel: Panel) -> list[Run]:
+    """Its runs, but for those of its buttons, its title bar and its links back."""
+    frames = {home: any(map(_is_frame, home.lineage(panel.root))) for home in {run.home for run in panel.runs}}
+    return [run for run in panel.runs if not frames[run.home]]
+
+
+def _is_frame(element: Element) -> bool:
+    words = class_words(element)
+    is_bar = words & {"title", "header", "footer"} and words & {"modal", "dialog", "popup", "popover"}
+    is_closer = element.name in ("a", "label", "span") and element.text.strip().lower() in (
+        "×",
+        "✕",
+        "✖",
+        "закрыть",
+        "close",
+    )
+    is_link_back = element.attrs.get("href", "").startswith("#")
+    return element.name == "button" or "close" in words or bool(is_bar) or is_closer or is_link_back
+
+
 def read_result(panel: Panel) -> tuple[Value, str]:
     """The result, and the rewritten query if the panel gives one."""
-    value, sql_beside = _content(panel.box, panel.page) if panel.box else (panel.value, "")
-    if not isinstance(value, str):
-        return decode_value(value), sql_beside
-    text, sql = _without_rewrite(value)
-    return decode_value(_LEADING_CAPTION.sub("", text)), sql or sql_beside
-
-
-def remove_frame(box: Element) -> None:
-    """Remove a panel's buttons and its title."""
-    first, *others = children_of(box) or [box]
-    has_title = bool(others) and first.name in (*HEADINGS, "dt") and "id" in first.attrs
-    top, frame = box.stop, [first] if has_title else []
-    for node in walk(box):
-        if frame and frame[-1].holds(node):
-            continue
-        if node.is_text:
-            top = min(top, node.place)
-        elif node.name == "button" or (
-            node.name and node is not box and (others or node is not first) and _is_frame(node, top)
-        ):
-            frame.append(node)
-    for node in frame:
-        node.extract()
-
-
-def _is_frame(node: Node, first_text: int) -> bool:
-    words, is_small = node.class_words, node.stop - node.place < 30
-    if "close" in words or (words & _FRAME_WORDS and words & {"modal", "dialog", "popup", "popover"}):
-        return is_small
-    if node.name in ("a", "label", "span") and is_small and node.text.strip().lower() in _CLOSE:
-        return True
-    is_title = node.name in HEADINGS and RESULT_WORD.search(node.text)
-    return node.place < first_text and bool(is_title or node.attrs.get("href", "").startswith("#"))
-
-
-def _content(panel: Element, page: Page) -> tuple[Value, str]:
-    """What the panel holds, and the rewritten query if that stands outside the result's box."""
-    remove_frame(panel)
-    nodes = list(walk(panel))
-    if stored := next(filter(None, (stored_text(node) for node in nodes if node.name != "textarea")), ""):
-        return unpacked(stored, page), ""
-    texts = [node for node in nodes if node.is_text]
-    boxes = [node for node in nodes if isinstance(node, Element) and node.name in ("pre", "textarea", "table")]
-    if _are_lines(boxes, texts):
-        return "\n".join(box.text for box in boxes).strip(), ""
-    if boxes:
-        box = next((box for box in reversed(boxes) if not REWRITE_NOTICE.match(text_of(walk(box))[:80])), boxes[-1])
-        aside, sql = _without_rewrite(text_of(node for node in nodes if not box.holds(node)))
-        # A panel may end with «Результат» and its box, after other parts such as the arguments.
-        title = next((text for text in reversed(texts) if not box.holds(text)), box)
-        is_titled = title.place < box.place and is_page_wording(title.shown) and RESULT_WORD.search(title.shown)
-        if (is_titled or (len(aside) < _LONGEST_ASIDE and not sql)) and (box.name != "table" or (rows := _rows(box))):
-            return rows if box.name == "table" else _verbatim(list(walk(box))), sql
-    if len(texts) > 1 and texts[0].home is not texts[1].home and is_page_wording(texts[0].shown):
-        nodes.remove(texts[0])
-    if len(texts) > 1 and texts[-1].home.name == "time" and caption_in(texts[-1].shown):
-        nodes.remove(texts[-1])
-    return _verbatim(nodes), ""
-
-
-def _are_lines(boxes: list[Element], texts: list[Node]) -> bool:
-    """A code viewer may give each line a box of its own."""
-    if len(boxes) < 2 or boxes[0].name != "pre" or len({(box.name, box.home, box.class_words) for box in boxes}) > 1:
-        return False
-    rest = (text for text in texts if not text.verbatim)
-    return not any(boxes[0].place < text.place < boxes[-1].place or REWRITE_NOTICE.match(text.shown) for text in rest)
-
-
-def _verbatim(nodes: list[Node]) -> str:
-    texts = [node for node in nodes if node.is_text]
-    first, _, rest = text_of(nodes).partition("\n")
-    is_indented = texts and texts[0].shown[0].isspace() and not any(text.verbatim for text in texts)
-    return f"{first}\n{textwrap.dedent(rest) if is_indented else rest}".strip()
-
-
-def _rows(table: Element) -> list[dict[str, str]]:
-    """A table with a row of headings, as records."""
-    rows = rows_of(table)
-    if not rows or any(cell.name != "th" for cell in rows[0]):
-        return []
-    names, *records = [[text_of(walk(cell)) for cell in row] for row in rows]
-    return [dict(zip(names, record, strict=False)) for record in records]
-
-
-def _without_rewrite(text: str) -> tuple[str, str]:
+    runs = unframed(panel)
+    sql = next((run.sql for run in runs if isinstance(run, Rewrite)), "")
+    runs = _content([run for run in runs if not isinstance(run, Rewrite)], panel.root)
+    table = runs[0].home.nearest("box") if runs else None
+    if table and table.name == "table" and panel.root.holds(table) and (records := records_of(table)):
+        rows = [{name.text.strip(): text_of(within(runs, cell)) for name, cell in row.items()} for row in records]
+        return decode_value(rows), sql
+    text = text_of(runs, as_shown=False)
+    if runs and runs[0].space.strip("\n") and not runs[0].has("verbatim"):  # It is indented like the page's source.
+        first, _, rest = text.partition("\n")
+        text = f"{first}\n{textwrap.dedent(rest)}".strip()
     notice = REWRITE_NOTICE.search(text, 0, 300) or REWRITE_NOTICE.search(text, max(0, len(text) - 2000))
-    if notice is None or text[: notice.start()].rstrip(" ")[-1:] not in ("", "\n"):
-        return text, ""
-    sql, *rest = _RESULT_START.split(text[notice.end() :].lstrip(), maxsplit=1)
-    return (text[: notice.start()] + "".join(rest)).strip(), rewritten_sql(sql)
+    if notice and text[: notice.start()].rstrip(" ")[-1:] in ("", "\n"):
+        query, *after = _RESULT_START.split(text[notice.end() :].lstrip(), maxsplit=1)
+        text, sql = (text[: notice.start()] + "".join(after)).strip(), rewritten_sql(query)
+    return decode_value(_LEADING_CAPTION.sub("", text)), sql
+
+
+def _content(runs: list[Run], root: Element) -> list[Run]:
+    """The last box, if it is under «Результат» or has little beside it; else all but a title and a stamp."""
+    runs = [run for run in runs if run.text or run.has("verbatim")]
+    end = max((index + 1 for index, run in enumerate(runs) if _is_boxed(run, root)), default=0)
+    box = list(takewhile(lambda run: _is_boxed(run, root), reversed(runs[:end])))[::-1]
+    aside = [*runs[: end - len(box)], *runs[end:]]
+    is_titled = (
+        bool(aside) and end == len(runs) and is_page_wording(aside[-1].text) and RESULT_WORD.search(aside[-1].text)
+    )
+    if box and (is_titled or len(text_of(aside)) < _LONGEST_ASIDE):
+        return box
+    has_title = len(runs) > 1 and runs[0].home is not runs[1].home and is_page_wording(runs[0].text)
+    has_stamp = len(runs) > 1 and runs[-1].home.name == "time"
+    return runs[has_title : len(runs) - has_stamp]
+
+
+def _is_boxed(run: Run, root: Element) -> bool:
+    box = run.home.nearest("box")
+    return run.has("stored") or (box is not None and root.holds(box))

@@ -1,1 +1,1 @@
-"""The markup as a Beautiful Soup tree, and what its CSS and scripts add. It knows nothing of dialogues."""
+"""The markup as a Beautiful Soup tree and as a sequence of runs. Nothing here knows what a dialogue is made of."""

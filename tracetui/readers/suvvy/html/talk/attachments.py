@@ -2,53 +2,61 @@
 
 import mimetypes
 import re
+from itertools import groupby
 from urllib.parse import unquote
 
 from tracetui.model import Attachment
-from tracetui.readers.suvvy.html.page.nodes import MEDIA, Node, children_of, text_of, walk
+from tracetui.readers.suvvy.html.page.runs import Element, Run
 
 _FILE_NAME = re.compile(
     r"[^/\\]{1,200}\.(?:pdf|docx?|xlsx?|pptx?|csv|txt|rtf|zip|rar|png|jpe?g|gif|webp|mp[34]|ogg|oga|wav|mov)", re.I
 )
-_DECORATION = frozenset({"avatar", "icon", "logo", "emoji", "userpic"})
 
 
-def is_attachment(node: Node) -> bool:
-    if node.name in MEDIA:
-        is_tiny = re.fullmatch(r"[1-4]\d(?:px)?", node.attrs.get("width", ""))
-        is_icon = is_tiny or (node.name == "img" and children_of(node))
-        return not is_icon and not (node.class_words | node.home.class_words) & _DECORATION
-    if node.name != "a":
-        return False
-    address = node.attrs.get("href", "")
-    if "download" in node.attrs or address.startswith("data:"):
-        return True
+def with_attachments(runs: list[Run]) -> list[Run]:
+    """The texts, and one empty run for each attachment. A link's text or a player's fallback is part of it."""
+    found: list[Run] = []
+    for element, inside in groupby(runs, _attachment_around):
+        if element:
+            first = next(inside)
+            found.append(Run(first.place, first.stop, element, "", line=first.line))
+        else:
+            found += [run for run in inside if run.text]
+    return found
+
+
+def _attachment_around(run: Run) -> Element | None:
+    is_icon = run.text and run.home.name == "img"
+    around = list(run.home.lineage()) if run.has("media") and not is_icon else []
+    return next(filter(_is_attachment, reversed(around)), None)
+
+
+def _is_attachment(element: Element) -> bool:
+    address = element.attrs.get("href", "")
+    if element.name != "a":
+        is_tiny = re.fullmatch(r"[1-4]\d(?:px)?", element.attrs.get("width", ""))
+        is_decoration = is_tiny or element.party or "decoration" in element.traits | element.home.traits
+        return "media" in element.traits and not is_decoration
     # A link that shows its address is part of the text.
-    return _FILE_NAME.fullmatch(_name_in(address)) is not None and "://" not in text_of(walk(node))
+    is_file = _FILE_NAME.fullmatch(_name_in(address)) is not None and "://" not in element.text
+    return is_file or "download" in element.attrs or address.startswith("data:")
 
 
-def read_attachment(node: Node) -> Attachment:
-    """What is inside the element, such as a link's text or a player's fallback, is part of the attachment."""
-    inside = [inner for inner in walk(node) if inner.attrs]
-    address = next(
-        (found for inner in inside for name in ("href", "src", "data") if (found := inner.attrs.get(name))), ""
-    )
-    given = (inner.attrs.get(name, "") for name in ("download", "data-filename", "alt", "title") for inner in inside)
-    shown = text_of(walk(node)).lstrip("📎📄 ") if node.name == "a" else ""
-    name = next(filter(None, given), "") or shown or _name_in(address)
+def read_attachment(element: Element) -> Attachment:
+    inside = [element, *element.find_all()]
 
-    declared = next((inner.attrs["type"] for inner in inside if "type" in inner.attrs), "")
-    kind = {"img": "image", "audio": "audio", "video": "video"}.get(node.name or "", "file")
+    def first(*names: str) -> str:
+        return next((str(inner[name]) for name in names for inner in inside if inner.attrs.get(name)), "")
+
+    address, shown = first("href", "src", "data"), element.text.strip().lstrip("📎📄 ") if element.name == "a" else ""
+    name = first("download", "data-filename", "alt", "title") or shown or _name_in(address)
+    kind = {"img": "image", "audio": "audio", "video": "video"}.get(element.name, "file")
     if not address.startswith("data:"):
-        return Attachment(
-            type=declared or mimetypes.guess_type(_name_in(address))[0] or kind, name=name, location=address
-        )
+        media_type = first("type") or mimetypes.guess_type(_name_in(address))[0] or kind
+        return Attachment(type=media_type, name=name, location=address)
     media_type, _, data = address.removeprefix("data:").partition(",")
-    size = (
-        len("".join(data.split()).rstrip("=")) * 3 // 4
-        if media_type.endswith(";base64")
-        else len(unquote(data).encode())
-    )
+    is_base64 = media_type.endswith(";base64")
+    size = len("".join(data.split()).rstrip("=")) * 3 // 4 if is_base64 else len(unquote(data).encode())
     return Attachment(type=media_type.partition(";")[0] or kind, name=name, size=size, location=address)
 
 

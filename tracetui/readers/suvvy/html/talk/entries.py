@@ -1,153 +1,157 @@
-"""What is left of an export once its header and panels are cut out, grouped into what will become its steps."""
+"""What is left of an export without its header and panels, grouped into what will become its steps."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from tracetui.readers.suvvy.html.calls.lines import CallLine
-from tracetui.readers.suvvy.html.calls.panels import Opened
-from tracetui.readers.suvvy.html.captions import party_marked
-from tracetui.readers.suvvy.html.page.document import Page
-from tracetui.readers.suvvy.html.page.nodes import Element, Landmark, Node, Text, children_of, walk
-from tracetui.readers.suvvy.html.stamps import has_date, is_date
-from tracetui.readers.suvvy.html.talk.attachments import is_attachment
-from tracetui.readers.suvvy.html.talk.small_print import Captions, possible_captions, small_print_of
-from tracetui.readers.suvvy.html.talk.speakers import Cues, Rows, Speaker
-from tracetui.readers.suvvy.html.talk.tables import cut_party_headings
-from tracetui.readers.suvvy.html.wording import STOP_NOTICE, Party
+from tracetui.readers.suvvy.html.calls.controls import Opened
+from tracetui.readers.suvvy.html.calls.lines import CallLine, Landmark
+from tracetui.readers.suvvy.html.page.runs import (
+    PLACE,
+    Element,
+    Node,
+    Run,
+    count_within,
+    elements_around,
+    position,
+    records_of,
+    within,
+)
+from tracetui.readers.suvvy.html.page.styles import class_words, words_in
+from tracetui.readers.suvvy.html.stamps import is_date
+from tracetui.readers.suvvy.html.talk.attachments import with_attachments
+from tracetui.readers.suvvy.html.talk.small_print import Captions, SmallPrint, possible_captions
+from tracetui.readers.suvvy.html.talk.speakers import Clues, Row, Speakers
+from tracetui.readers.suvvy.html.wording import LABELS, PEOPLE, STOP_NOTICE, Party
 
-_Opened = Mapping[CallLine, Opened]
+_SENDER_COLUMNS = frozenset({"отправитель", "автор", "роль", "кто", "от кого", "sender", "author", "role", "from"})
+_COUNT_COLUMNS = frozenset({"#", "№", "id", "токены", "токенов", "tokens", "стоимость", "cost", "модель", "model"})
 
 
 @dataclass(slots=True)
 class Entry:
     """A message, a call, a rewrite notice or a piece of unplaced text."""
 
-    first: Node
-    speaker: Speaker | None
-    landmark: Landmark | None = None
-    texts: list[Node] = field(default_factory=list)
-    attachments: list[Node] = field(default_factory=list)
-    stamp: str = ""
-    stamp_node: Node | None = None
-    author: str = ""
+    runs: list[Run]
+    row: Row | None
+    captions: Captions = field(default_factory=dict)
 
 
-def entries_in(root: Element, page: Page, names: dict[str, Party], opened: _Opened) -> list[Entry]:
-    marks = _marks(root)
-    nodes = list(_said_in(root, marks, page.avatar_classes))
-    leaves = [node for node in nodes if node.is_text or node.name]
-    captions = possible_captions(leaves, names, marks)
-    rows = Rows(root, leaves, captions, marks)
+def entries_in(
+    runs: list[Run], root: Element, names: dict[str, Party], opened: Mapping[CallLine, Opened]
+) -> list[Entry]:
+    elements = elements_around(runs, root)
+    marks: Clues = {element: element.party for element in elements if element.party and element.name != "body"}
+    runs = with_attachments([run for run in runs if not (run.has("menu") and run.has("button"))])
+    for table in (element for element in elements if element.name == "table"):
+        runs, columns = _by_columns(table, runs)
+        marks |= columns
+    captions = possible_captions(runs, names)
+    speakers = Speakers(runs, root, captions, marks)
+    parts = [(key, list(part)) for key, part in groupby(runs, lambda run: speakers.row_at(run) or run.home.block)]
+    small_print = SmallPrint([part for _, part in parts], captions, speakers.labels)
+    avatars = _avatars([(row, part) for row, part in parts if isinstance(row, Row) and row.party in PEOPLE], captions)
+    controls = sorted((run for own in opened.values() for run in own.controls), key=PLACE)
     entries: list[Entry] = []
-    small_print: Captions = {}
-    for speaker, part in _parts(nodes, rows.speakers):
-        row = speaker.row if speaker and speaker.party != "platform" else None
-        own = small_print_of([node for node in part if node.is_text or node.name], captions, rows.labels, row)
-        small_print |= own
-        entries += _entries(part, _relabelled(speaker, own) if speaker else None, own, opened)
-    _share_captions(small_print, entries)
+    printed: list[tuple[Row | None, Captions]] = []
+    for key, part in parts:
+        row, part = key if isinstance(key, Row) else None, [run for run in part if run not in avatars]
+        own = small_print.of(part, row)
+        own = {run: caption for run, caption in own.items() if row or not is_date(run.text)}
+        # A label in words is surer than a class, an avatar or a side.
+        if row and (label := next((caption.label for caption in own.values() if caption.label in PEOPLE), None)):
+            row = replace(row, party=label)
+        words = [piece for run in part if run not in own for piece in _as_typed(run, row, opened)]
+        is_lost = row and not words and (isinstance(row.clue, Element) or not speakers.labels.issuperset(part))
+        if row and is_lost and row.party in PEOPLE and not count_within(controls, row):
+            # Somebody spoke and nothing is left, so the small print is shown as text that was not understood.
+            row, words, own = None, part, {}
+        entries += _entries(sorted(words, key=PLACE), row)
+        printed.append((row, own))
+    _share_captions(printed, entries)
     return entries
 
 
-def _marks(root: Element) -> Cues:
-    """The elements that are one party's by their markup alone. A panel's own element is no message."""
-    nodes = [node for node in walk(root) if isinstance(node, Element) and node.depth > max(1, root.depth)]
-    by_column = {
-        cell: party for node in nodes if node.name == "table" for cell, party in cut_party_headings(node).items()
+def _by_columns(table: Element, runs: list[Run]) -> tuple[list[Run], Clues]:
+    """A log table's headings say whose each cell is, or which cells are only row numbers and counts."""
+    records = records_of(table)
+    rows = [
+        {cell: name.text.strip().lower() for name, cell in record.items() if within(runs, cell)} for record in records
+    ]
+    cells = {cell: heading for row in rows for cell, heading in row.items()}
+    spoken: Clues = {cell: LABELS[heading] for cell, heading in cells.items() if heading in LABELS}
+    has_party_columns = {"user", "agent"} <= {
+        LABELS.get(name.text.strip().lower()) for row in records[:1] for name in row
     }
-    own = children_of(root) if root.depth and len(root.contents) == 1 else []
-    return {node: party for node in nodes if (party := by_column.get(node) or party_marked(node)) and node not in own}
+    if not has_party_columns or any(len(row.keys() & spoken) > 1 for row in rows):
+        senders = (
+            word for cell, heading in cells.items() if heading in _SENDER_COLUMNS for word in words_in(cell.text[:80])
+        )
+        if "agent" not in map(LABELS.get, senders):
+            return runs, {}
+        spoken = {}
+    unsaid = [*records[0], *(cell for cell, heading in cells.items() if heading in _COUNT_COLUMNS)]
+    dropped = {run for cell in unsaid for run in within(runs, cell)}
+    return [run for run in runs if run not in dropped], spoken
 
 
-def _said_in(root: Element, marks: Cues, avatar_classes: set[str]) -> Iterator[Node]:
-    """The texts, the spaces between them, and the attachments."""
-    passed = 0
-    for node in (node for node in walk(root) if node.place >= passed):
-        if node.shown:
-            yield node
-        elif node.name and is_attachment(node) and node not in marks and node.attrs.get("class") not in avatar_classes:
-            passed = node.stop
-            yield node
+def _avatars(messages: list[tuple[Row, list[Run]]], captions: Captions) -> set[Run]:
+    """The pictures of one class with which every message of both parties begins."""
+    said = [[run for run in part if run not in captions] or part for _, part in messages]
+    first = {runs[0] for runs in said}
+    are_pictures = all(run.home.name == "img" and "class" in run.home.attrs for run in first)
+    is_exchange = len({row.party for row, _ in messages}) > 1 and all(len(part) > 1 for _, part in messages)
+    return first if are_pictures and is_exchange and len({run.home.style for run in first}) == 1 else set()
 
 
-def _parts(nodes: list[Node], speakers: list[Speaker]) -> Iterator[tuple[Speaker | None, list[Node]]]:
-    """Each speaker's nodes, and each block of those that are nobody's."""
-    starts = [speaker.row.place for speaker in speakers]
-
-    def owner(node: Node) -> Speaker | Element:
-        last = bisect_left(starts, node.place + 1) - 1
-        return speakers[last] if last >= 0 and node.place < speakers[last].stop else node.block
-
-    return ((key if isinstance(key, Speaker) else None, list(part)) for key, part in groupby(nodes, owner))
-
-
-def _relabelled(speaker: Speaker, captions: Captions) -> Speaker:
-    """A label in words is surer than a class, an avatar or a side."""
-    labels = (caption for caption in captions.values() if caption.party not in (None, "platform"))
-    label = next((caption for caption in labels if not caption.is_avatar), None)
-    return replace(speaker, party=label.party, author=label.author) if label and label.party else speaker
+def _as_typed(run: Run, row: Row | None, opened: Mapping[CallLine, Opened]) -> list[Run]:
+    """A person may paste a call into a message. Its icons are then plain text too, and open nothing."""
+    if not (isinstance(run, CallLine) and row and row.party in ("user", "operator")):
+        return [run]
+    own = opened[run]
+    parts = [*own.controls, *(part for panel in own.panels for part in panel.runs)]
+    is_plain = all(part.home is run.home and part.line >= 0 for part in parts)
+    return [Run(run.place, run.stop, run.home, run.text, run.space, run.line), *parts] if is_plain else [run]
 
 
-def _entries(part: list[Node], speaker: Speaker | None, captions: Captions, opened: _Opened) -> list[Entry]:
+def _entries(runs: list[Run], row: Row | None) -> list[Entry]:
     entries: list[Entry] = []
-    for node in part:
-        if node in captions:
-            node = _reworded(node, node.shown[captions[node].length :])
-        elif isinstance(node, CallLine) and speaker and speaker.party in ("user", "operator"):
-            node = _as_typed(node, opened.get(node, Opened()))
-        last = entries[-1] if entries and not entries[-1].landmark else None
-        if isinstance(node, Landmark):
-            entries.append(Entry(node, speaker, node, stamp=node.stamp if isinstance(node, CallLine) else ""))
-        elif node.is_text or node.name:
-            if last is None or (_is_next_bubble(last.first, node) if speaker else STOP_NOTICE.match(node.shown)):
-                entries.append(last := Entry(node, speaker))
-            (last.attachments if node.name else last.texts).append(node)
-        elif last and last.texts and last.texts[-1].block is node.block:
-            last.texts.append(node)
+    for run in runs:
+        first = entries[-1].runs[0] if entries else None
+        is_apart = first is None or isinstance(first, Landmark) or isinstance(run, Landmark)
+        if is_apart or (first and _is_next_bubble(first, run) if row else STOP_NOTICE.match(run.text)):
+            entries.append(Entry([], row))
+        entries[-1].runs.append(run)
     return entries
 
 
-def _reworded(text: Node, shown: str) -> Text:
-    other = Text(shown)
-    vars(other).update(vars(text), shown=shown, is_text=bool(shown.strip()))
-    return other
-
-
-def _as_typed(call: CallLine, opened: Opened) -> Text:
-    """A person may paste a call into a message. Its icons are then plain text too, and open nothing."""
-    parts = [control.icon for control in opened.controls] + [node for panel in opened.panels for node in panel.nodes]
-    if any(part.name or part.home is not call.home for part in parts) or any(panel.value for panel in opened.panels):
-        return call
-    return _reworded(call, "".join(part.shown for part in sorted([call, *parts], key=lambda part: part.place)))
-
-
-def _is_next_bubble(first: Node, node: Node) -> bool:
+def _is_next_bubble(first: Run, run: Run) -> bool:
     """One avatar may stand beside several messages."""
-    one, other = first.outermost_without(node), node.outermost_without(first)
-    is_bubble = one.class_words == other.class_words and one.class_words & {"bubble", "message", "msg"}
-    return bool(is_bubble) and first.block is not node.block and one.name != "p"
+    one, other = first.outermost_without(run), run.outermost_without(first)
+    if not (isinstance(one, Element) and isinstance(other, Element)) or first.home.block is run.home.block:
+        return False
+    words = class_words(one)
+    return words == class_words(other) and one.name != "p" and not words.isdisjoint({"bubble", "message", "msg"})
 
 
-def _share_captions(captions: Captions, entries: list[Entry]) -> None:
+def _share_captions(printed: list[tuple[Row | None, Captions]], entries: list[Entry]) -> None:
     """A stamp or a name goes to the neighbouring entry that it is closer to in the tree."""
-    starts = [entry.first.place for entry in entries]
-    for node, caption in captions.items():
-        position = bisect_left(starts, node.place)
-        neighbours = entries[max(position - 1, 0) : position + 1]
-        if not neighbours or not (caption.stamp or caption.author):
-            continue
-        entry = max(reversed(neighbours), key=lambda entry: _closeness(node, entry))
-        entry.author = entry.author or caption.author
-        if is_date(caption.stamp) or (entry.stamp and is_date(entry.stamp)):
-            entry.stamp = f"{entry.stamp} {caption.stamp}".strip()
-        elif caption.stamp and (not entry.stamp or has_date(caption.stamp)):
-            entry.stamp, entry.stamp_node = caption.stamp, node
+    starts = [entry.runs[0] for entry in entries]
+    for row, run, caption in ((row, *item) for row, captions in printed for item in captions.items()):
+        index = position(starts, run.place)
+        neighbours = entries[max(index - 1, 0) : index + 1] if caption.stamp or (row and caption.author) else []
+        closeness = [(_closeness(run, row, entry), number) for number, entry in enumerate(neighbours)]
+        if neighbours:
+            neighbours[max(closeness)[1]].captions[run] = caption
 
 
-def _closeness(node: Node, entry: Entry) -> tuple[bool, int, bool, bool]:
-    last = entry.texts[-1] if entry.texts and entry.first.place < node.place else entry.first
-    lacks_stamp = not entry.stamp and last.place < node.place and not entry.landmark
-    is_by_label = entry.speaker is not None and not entry.landmark and node.is_on_line_of(entry.speaker.cue)
-    return is_by_label, node.shared_ancestor(last).depth, node.is_on_line_of(last), lacks_stamp
+def _closeness(run: Run, row: Row | None, entry: Entry) -> tuple[bool, int, bool, bool]:
+    nearest: Node = entry.runs[-1] if entry.runs[0].place < run.place else entry.runs[0]
+    lacks_stamp = nearest.place < run.place and not any(caption.stamp for caption in entry.captions.values())
+    is_on_line = run.line in (entry.runs[0].line, entry.runs[-1].line)
+    return (
+        entry.row is row,
+        run.shared_ancestor(nearest).depth,
+        is_on_line,
+        lacks_stamp and not isinstance(nearest, Landmark),
+    )

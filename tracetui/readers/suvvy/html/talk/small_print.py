@@ -1,156 +1,119 @@
-"""Which texts are small print. A customer may write just `16:30` or `Оператор`, and a bot may list `Клиент: Анна`."""
+"""Which texts are small print. A customer may write just `16:30` or `Оператор`, and a bot may list `Клиент: Анна`.
 
-import re
-from bisect import bisect_left
-from dataclasses import replace
+The words alone cannot tell, but the page can: it sets every message in one style, and repeats its small print in each.
+"""
 
-from tracetui.readers.suvvy.html.captions import SEPARATORS, Caption, caption_in, is_figure, is_name, is_set_small
-from tracetui.readers.suvvy.html.page.nodes import HEADINGS, Element, Landmark, Node, after, is_only_text
-from tracetui.readers.suvvy.html.stamps import has_date, is_date, stamp_in
-from tracetui.readers.suvvy.html.wording import STOP_NOTICE, Party
+from collections import Counter
+from collections.abc import Iterator
 
-Captions = dict[Node, Caption]
+from tracetui.readers.suvvy.html.calls.lines import Landmark
+from tracetui.readers.suvvy.html.captions import LONGEST_CAPTION, Caption, caption_in, is_figure, is_name
+from tracetui.readers.suvvy.html.page.runs import Node, Run
+from tracetui.readers.suvvy.html.stamps import has_date, is_date
+from tracetui.readers.suvvy.html.talk.speakers import Row
+from tracetui.readers.suvvy.html.wording import PEOPLE, STOP_NOTICE, Party
 
-_STAMP_WORDS = frozenset({"time", "timestamp", "date", "datetime", "ts", "stamp", "meta", "muted", "when"})
-_SURE_AUTHOR_WORDS = frozenset({"author", "sender", "avatar", "initials", "userpic"})
-_AUTHOR_WORDS = _SURE_AUTHOR_WORDS | {"name", "who", "role", "label", "speaker", "nick", "username"}
-_BODY_WORDS = frozenset({"text", "content", "body", "bubble"})
-_EMPHASIS = frozenset({"b", "strong", "em", "code", "li"})
-_NUMBERING = re.compile(r"\s*\d+[.)] ")
+Captions = dict[Run, Caption]
+
+_PROSE = frozenset({"p", "li", "b", "strong", "em", "code", "dd", "blockquote"})
 
 
-def possible_captions(leaves: list[Node], names: dict[str, Party], marks: dict[Node, Party]) -> Captions:
+def possible_captions(runs: list[Run], names: dict[str, Party]) -> Captions:
     """`names` are the customer's and the bot's, which a page may use as labels."""
-    lists = {party: {mark.home for mark in marks if marks[mark] == party} for party in ("user", "agent")}
-    texts = [leaf for leaf in leaves if leaf.is_text and not isinstance(leaf, Landmark)]
-    neighbours = list(zip([None, *texts], texts, strict=False))
-    captions: Captions = {}
-    for previous, text in neighbours:
-        # Where `sender-user` and `sender-bot` follow one another, they are messages and not names.
-        is_entry = text.home in marks and all(text.home.home in homes for homes in lists.values())
-        if previous in captions and previous.block is text.block and not text.shown.strip(SEPARATORS):
-            captions[text] = Caption(length=len(text.shown))
-        elif caption := caption_in(text.shown) if is_entry else _caption_of(text, names):
-            is_top = previous is None and text.block.name in HEADINGS and caption.author in names
-            is_title = is_top and all(other.block.name != text.block.name for other in texts[1:])
-            captions[text] = Caption(length=caption.length) if is_title else caption
+    texts = [run for run in runs if 0 < len(run.text) <= LONGEST_CAPTION and not isinstance(run, Landmark)]
+    captions = {run: caption for run in texts if (caption := _caption_of(run, names))}
     # The header lacks an employee's name, but it is set like the bot's label, and a stamp or a role follows it.
-    styles = {_style(text) for text, caption in captions.items() if caption.party == "agent" and not is_body(text.home)}
-    for previous, text in neighbours:
-        label = captions.get(previous) if previous and previous.home.home is text.home.home else None
-        is_answer = label and label.party and not label.is_avatar
-        is_placed = text not in captions and _style(text) in styles
-        if is_placed and not is_answer and is_name(text.shown) and _is_signed(text):
-            captions[text] = Caption(author=text.shown.strip(), length=len(text.shown))
-    return captions
+    styles = {run.home.style for run, caption in captions.items() if caption.label == "agent"}
+    for before, run, after in zip([None, *runs], runs, runs[1:], strict=False) if styles else ():
+        is_answer = before in captions and captions[before].label and before.home.home is run.home.home
+        is_signed = after in captions and after.line == run.line and any(captions[after])
+        if run.home.style in styles and run not in captions and is_signed and not is_answer and is_name(run.text):
+            captions[run] = Caption(author=run.text)
+    return {run: captions[run] for run in texts if run in captions}
 
 
-def _style(text: Node) -> tuple[int, str, str]:
-    return text.depth, text.home.name, text.home.attrs.get("class", "")
-
-
-def _caption_of(text: Node, names: dict[str, Party]) -> Caption | None:
+def _caption_of(run: Run, names: dict[str, Party]) -> Caption | None:
     """What a text could say about an entry, by its own words and the name of its element."""
-    words, length = text.shown.strip().removesuffix(":"), len(text.shown)
-    number = _NUMBERING.match(text.shown) if text.block.name in HEADINGS else None
-    if number and (label := caption_in(text.shown[number.end() :])):
-        return replace(label, length=number.end() + label.length)
-    caption = caption_in(text.shown)
-    if caption and text.block.name == "th" and not text.block.home.find("td"):
+    text, home = run.text, run.home
+    for name in (name for name in names if name in text):
+        if caption := caption_in(text.replace(name, "|")):
+            is_title = run.has("heading") and caption.label not in (None, names[name])  # It names both parties.
+            return None if is_title else caption._replace(label=caption.label or names[name], author=name)
+    if home.block.name == "th" and not home.block.home.find("td"):
         return None  # A column's heading.
-    if caption and caption.party is None and caption.author in names:
-        return replace(caption, party=names[caption.author])
-    if length > 200 or len(words) > 60 or STOP_NOTICE.match(words):
+    if caption := caption_in(text):
         return caption
-    stamp = stamp_in(words)
-    name = words.replace(stamp, "").strip(SEPARATORS) if has_date(stamp) or is_set_small(text) else words
-    if name in names and not is_body(text.home) and (stamp or is_only_text(text) or _is_signed(text)):
-        return Caption(party=names[name], author=name, stamp=stamp, length=length)
-    if not is_only_text(text):
-        return caption
-    if caption is None and is_figure(words) and is_set_small(text):
-        return Caption(length=length, is_remark=True)
-    if caption is None and is_date(words) and is_named_small(text.home):
-        return Caption(stamp=words, length=length)
-    if not _is_authors_place(text) or (caption and caption.is_all_of(text)):
-        return caption
-    if caption:
-        return replace(caption, author=text.shown[caption.length :].strip(), length=length)
-    return Caption(author=words if len(words) > 2 else "", length=length)  # Two letters are an avatar's initials.
+    if "small" in home.traits | home.block.traits and (is_figure(text) or is_date(text)):
+        return Caption(stamp=text if is_date(text) else "")
+    # In `message sender-user` the word is about the message.
+    boxes = [home, home.home] if home.home.size < 8 else [home]
+    is_authors_place = any("author" in box.traits and "body" not in box.traits for box in boxes) and not home.party
+    if is_authors_place and len(text) <= 60 and "body" not in home.traits and not STOP_NOTICE.match(text):
+        return Caption(author=text if len(text) > 2 else "")  # Two letters are an avatar's initials.
+    return None
 
 
-def small_print_of(leaves: list[Node], captions: Captions, labels: set[Node], message: Node | None) -> Captions:
-    """Of the captions that one entry seems to have, those that are not really its content.
+class SmallPrint:
+    """`parts` are the runs of each row, and of each block that is in none. `labels` are sure to be small print."""
 
-    `labels` are sure to be labels. `message` is the row, if the entry is a message. A message says something, so if
-    all of it looks like small print, one piece is not.
-    """
-    found = {leaf: captions[leaf] for leaf in leaves if leaf in captions}
-    if not found:
-        return {}
-    label = next((leaf for leaf in leaves if leaf in labels), None)
-    doubtful = [leaf for leaf in found if leaf is not label]
-    said = {leaf for leaf in leaves if leaf not in found or not found[leaf].is_all_of(leaf)}
-    said |= {leaf for leaf in doubtful if _is_in_body(leaf, found[leaf])}
-    if message and not said:
-        unsure = (
-            leaf for leaf in doubtful if (leaf.home is message or not is_named_small(leaf.home)) and leaf not in labels
-        )
-        ranked = sorted(unsure, key=lambda leaf: (is_set_small(leaf), has_date(found[leaf].stamp)))
-        said = {leaf for leaf in ranked[:1] if not is_set_small(leaf) or not found[leaf].stamp}
-    words = [leaf for leaf in leaves if leaf in said and leaf.is_text and not isinstance(leaf, Landmark)]
-    for leaf in doubtful:
-        if leaf in said or _is_among(leaf, found[leaf], words, label):
-            del found[leaf]
-    return found
+    def __init__(self, parts: list[list[Run]], captions: Captions, labels: set[Node]) -> None:
+        self._captions, self._labels = captions, labels
+        words = (run for part in parts for run in part if run.text and run not in captions)
+        self._spoken_styles = {run.home.style for run in words if not isinstance(run, Landmark)}
+        slots = [(run, slot) for part in parts for run, slot in _slots(part) if run not in labels] if captions else []
+        lead = Counter[object]()
+        for run, slot in slots:
+            lead[slot] += 1 if run in captions else -1
+        self._repeated = {run for run, slot in slots if lead[slot] >= max(2, len(parts) / 8)}
+        """The runs that stand where other entries have small print too."""
 
+    def of(self, part: list[Run], row: Row | None) -> Captions:
+        """A message says something, so if all of it looks like small print, the least likely piece is not."""
+        captions = [run for run in part if run in self._captions]
+        content = [run for run in part if run not in self._captions and not isinstance(run, Landmark)]
+        words = [run for run in content if run.text]
+        label = next((run for run in captions if run in self._labels), None)
+        doubtful = [run for run in captions if run is not label and not _introduces(run, label)]
+        said = {run for run in doubtful if self._is_speech(run, words)}
+        # The bot's row may hold only its calls.
+        is_silent = row and row.party in PEOPLE and (row.party != "agent" or len(captions) == len(part))
+        if row and is_silent and not (said or content):
+            likely = [run for run in doubtful if run.home.style in self._spoken_styles or not _is_set_apart(run)]
+            likely.sort(key=lambda run: (not row.clue.holds(run), self._is_dated(run), run in self._repeated))
+            is_stamp = len(likely) == 1 and self._is_dated(likely[0]) and likely[0] in self._repeated
+            said = {run for run in likely if run.home is likely[0].home and not is_stamp}
+        return {run: self._captions[run] for run in captions if run not in said}
 
-def _is_in_body(text: Node, caption: Caption) -> bool:
-    """Whether its element is for a message's own words."""
-    if caption.stamp and (caption.party or (has_date(caption.stamp) and not is_only_text(text))):
-        return False
-    if not (caption.party or caption.stamp or caption.is_remark) or is_set_small(text):
-        return False
-    return is_only_text(text) and (is_body(text.home) or (text.home.name in _EMPHASIS and not caption.party))
+    def _is_speech(self, run: Run, words: list[Run]) -> bool:
+        is_after = bool(words) and words[0].place < run.place
+        if any(word.home is run.home for word in words) and (is_after or not self._is_dated(run)):
+            return True
+        if self._is_dated(run):
+            return False
+        if is_after and run.home.name in _PROSE and not _is_set_apart(run) and "class" not in run.home.attrs:
+            return True
+        is_between = is_after and run.place < words[-1].place and not _is_set_apart(run)
+        return run not in self._repeated and (is_between or run.home.style in self._spoken_styles)
 
-
-def _is_among(text: Node, caption: Caption, words: list[Node], label: Node | None) -> bool:
-    """Whether it stands inside the entry's words, or goes on from them."""
-    position = bisect_left(words, text.place, key=lambda word: word.place)
-    before = words[position - 1] if position else None
-    if before and text.home is before.home:
-        return not (has_date(caption.stamp) and text.is_on_line_of(before))
-    if not words or is_named_small(text.home) or is_set_small(text):
-        return False
-    if before is None:
-        if label and label.is_on_line_of(text):
-            return label.place < text.place and label.shown.rstrip().endswith(":") and not has_date(caption.stamp)
-        return text.home is words[0].home and not (caption.party or has_date(caption.stamp))
-    is_inside = text.place < words[-1].place or (caption.party and text.is_on_line_of(before))
-    return bool(is_inside and not caption.stamp) or (caption.is_remark and _style(text) == _style(before))
+    def _is_dated(self, run: Run) -> bool:
+        """Whether it has a date and a time, or a party and a time, as nobody would write."""
+        caption = self._captions[run]
+        return ":" in caption.stamp and (bool(caption.party) or has_date(caption.stamp))
 
 
-def _is_authors_place(text: Node) -> bool:
-    words, outer = text.home.class_words, text.home.home
-    is_initials = len(text.shown.strip()) < 3 and text.shown.isupper() and words & {"rounded", "circle"}
-    is_wrapped = outer.stop - outer.place <= 5 and outer.text.strip() == text.shown.strip()
-    is_named = words & _SURE_AUTHOR_WORDS or (words & _AUTHOR_WORDS and not words & {"file", *_BODY_WORDS})
-    return bool(is_initials or is_named or (is_wrapped and outer.class_words & _SURE_AUTHOR_WORDS))
+def _slots(part: list[Run]) -> Iterator[tuple[Run, object]]:
+    """Where each element's first run stands among those of its style in an entry, from the top and from the bottom."""
+    for side, runs in (("top", part), ("bottom", part[::-1])):
+        seen = Counter[object]()
+        for home, run in {run.home: run for run in runs if run.text and not isinstance(run, Landmark)}.items():
+            seen[home.style] += 1
+            yield run, (side, home.style, seen[home.style])
 
 
-def _is_signed(text: Node) -> bool:
-    """Whether a stamp or a role follows it."""
-    following = next((caption_in(later.shown) for later in after(text, text.block) if later.is_text), None)
-    return following is not None and bool(following.stamp or following.party)
+def _introduces(run: Run, label: Run | None) -> bool:
+    """Whether it is the stamp before a label, or the colon after it."""
+    return label is not None and run.line == label.line and (run.place < label.place or run.text == ":")
 
 
-def is_named_small(element: Element) -> bool:
-    return element.name == "time" or bool(element.class_words & (_STAMP_WORDS | _AUTHOR_WORDS))
-
-
-def is_body(element: Element) -> bool:
-    # In `text-xs` and `text-muted` the word is about the font.
-    if is_named_small(element) or "text-" in element.attrs.get("class", ""):
-        return False
-    is_plain = element.name in ("p", "dd", "blockquote") and not element.class_words
-    return is_plain or "verbatim" in element.traits or bool(element.class_words & _BODY_WORDS)
+def _is_set_apart(run: Run) -> bool:
+    return "small" in run.home.traits | run.home.block.traits or ("author" in run.home.traits and not run.home.party)

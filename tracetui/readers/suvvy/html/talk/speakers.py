@@ -1,232 +1,210 @@
 """Cutting a conversation into rows, each with the party that it comes from.
 
-A cue says who speaks: an attribute, a label, an avatar or, failing those, a side of the page. A page prints its cues
-alike, so they are grouped by their place in the tree. The group that explains the most cuts the rows. A cue of another
-group counts only outside those rows, and so a customer who writes «Оператор» starts no new one.
+A clue says who speaks: a mark on an element, a label, an avatar or, failing those, a side of the page. A page prints
+its clues alike, so they are grouped by their place in the tree, and the group that explains the most cuts the rows. A
+clue of another group counts only outside those rows, and so a customer who writes «Оператор» starts no new one.
 """
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
-from tracetui.readers.suvvy.html.calls.lines import CallLine
-from tracetui.readers.suvvy.html.page.nodes import (
-    HEADINGS,
-    Element,
-    Landmark,
-    Node,
-    Text,
-    children_of,
-    siblings_after,
-    walk,
-)
+from tracetui.readers.suvvy.html.calls.lines import CallLine, Landmark
+from tracetui.readers.suvvy.html.captions import Caption
+from tracetui.readers.suvvy.html.page.runs import PLACE, Element, Node, Run, count_within, position, within
+from tracetui.readers.suvvy.html.page.styles import class_words
 from tracetui.readers.suvvy.html.stamps import is_date
-from tracetui.readers.suvvy.html.talk.small_print import Captions
-from tracetui.readers.suvvy.html.wording import STOP_NOTICE, Party
+from tracetui.readers.suvvy.html.wording import PEOPLE, STOP_NOTICE, Party
 
-Cues = dict[Node, Party]
-
-_ALL: tuple[Party, ...] = ("user", "agent", "operator", "platform")
+Clues = dict[Node, Party]
+Said = TypeVar("Said")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Speaker:
-    party: Party
-    cue: Node
-    row: Node
+@dataclass(frozen=True, eq=False)
+class Row(Node):
+    """One party's part of the page: the element `box` or, if that is only a heading or a label, more after it."""
+
+    place: int
     stop: int
-    """Where the speaker's part ends: with the row or, if that is only a heading or a label, further on."""
-    author: str = ""
+    party: Party
+    clue: Node
+    box: Node
 
     @property
     def is_enclosed(self) -> bool:
-        return self.stop == self.row.stop
+        return self.stop == self.box.stop
 
 
-class _Places:
-    """Counts how many of some nodes are in a part of the page."""
+class Speakers:
+    """`captions` are the runs that may be small print, and `marks` the elements that are a party's by their markup."""
 
-    def __init__(self, nodes: Iterable[Node]) -> None:
-        self.places = sorted(node.place for node in nodes)
-
-    def between(self, start: int, stop: int) -> int:
-        return bisect_left(self.places, stop) - bisect_left(self.places, start)
-
-    def inside(self, node: Node) -> int:
-        return self.between(node.place, node.stop)
-
-
-class Rows:
-    """`leaves` are the texts and attachments under `root`, `captions` those that may be small print."""
-
-    def __init__(self, root: Element, leaves: list[Node], captions: Captions, marks: Cues) -> None:
-        self._floor = max(2, root.depth + 1)
-        self._captions, self._leaves = captions, _Places(leaves)
-        self._content = _Places(leaf for leaf in leaves if leaf not in captions or not captions[leaf].is_all_of(leaf))
-        self._notices = _Places(filter(_is_notice, leaves))
-        labels: Cues = {leaf: caption.party for leaf, caption in captions.items() if caption.party}
-        self._by_party = {
-            party: _Places(cue for cue, its in (marks | labels).items() if its == party) for party in _ALL
-        }
-        groups = sorted(map(self._without_answers, [*_alike(marks), *_alike(labels)]), key=self._strength, reverse=True)
-        self.labels = {cue for group in groups if _has_both(group) for cue in group if cue in labels}
-        """The texts that are sure to be labels."""
-        found: list[Speaker] = []
-        cues = [party for party in (marks | labels).values() if party in ("user", "agent")]
-        if len(cues) < 2 and {"user", "agent"}.isdisjoint(marks.values()):  # One label may be a customer's word.
-            groups = [*_alike(marks), self._sides(root, leaves), *_alike(labels)]
+    def __init__(self, runs: list[Run], root: Element, captions: dict[Run, Caption], marks: Clues) -> None:
+        self._runs, self._root, self._captions = runs, root, captions
+        self._content = [run for run in runs if run not in captions]
+        self._notices = list(filter(_is_notice, self._content))
+        labels: Clues = {run: caption.party for run, caption in captions.items() if caption.party}
+        marked, labelled = _alike(marks), [self._without_answers(group) for group in _alike(labels)]
+        # A name that stands once is a title or an answer.
+        labelled = [group for group in labelled if len(group) > 1 or not self._is_name(next(iter(group)))]
+        groups = sorted([*marked, *labelled], key=self._strength, reverse=True)
+        if not any(map(_has_both, groups)):
+            groups = [*marked, self._sides(), *labelled]
+        self.rows: list[Row] = []
         for group in groups:
-            found = sorted([*found, *self._rows(group, found)], key=lambda speaker: speaker.row.place)
-        self.labels |= {speaker.cue for speaker in found if speaker.cue in labels}
-        self.speakers = sorted([*found, *self._unmarked(found)], key=lambda speaker: speaker.row.place)
+            self.rows = sorted([*self.rows, *self._rows_of(group)], key=PLACE)
+        self.labels = {row.clue for row in self.rows}.union(*filter(_has_both, labelled))
+        """The clues that are surely no message."""
+        self.rows = sorted([*self.rows, *self._unmarked()], key=PLACE)
 
-    def _strength(self, group: Cues) -> tuple[bool, bool, bool, int, bool, int]:
+    def row_at(self, node: Node) -> Row | None:
+        """The row that it is in or, for an element, that is in it."""
+        index = position(self.rows, node.stop) - 1
+        return self.rows[index] if index >= 0 and self.rows[index].stop > node.place else None
+
+    def _is_name(self, clue: Node) -> bool:
+        return isinstance(clue, Run) and clue in self._captions and clue.text == self._captions[clue].author
+
+    def _strength(self, group: Clues) -> tuple[bool, bool, bool, int, bool, int]:
         first = next(iter(group))
         is_marked = isinstance(first, Element)
-        are_entries = is_marked and _has_both(group) and any(map(self._content.inside, group))
-        people = sum(party != "platform" for party in group.values())
-        return are_entries, _has_both(group), "user" in group.values(), people, is_marked, -first.depth
+        are_entries = is_marked and _has_both(group) and any(count_within(self._content, clue) for clue in group)
+        people = sum(party in PEOPLE for party in group.values())
+        return are_entries, _has_both(group), "user" in group.values(), people, is_marked, -first.home.depth
 
-    def _without_answers(self, group: Cues) -> Cues:
-        """A text that reads like a second label may be the message under the first."""
-        cues, answers = _Places(group), set()
-        for first, second in pairwise(group):
-            if isinstance(second, Text) and not self._content.between(first.place, second.place):
-                is_bot = group[second] == "agent" != group[first] and not self._captions[second].is_avatar
-                may_be_label = len(group) == 2 or self._leaves.between(first.stop, second.place)
-                if not (is_bot and may_be_label) and cues.inside(first.shared_ancestor(second)) == 2:
-                    answers.add(second)
-        return {cue: party for cue, party in group.items() if cue not in answers}
+    def _without_answers(self, group: Clues) -> Clues:
+        """What reads like a second label, with nothing said since the first, is the message under it."""
+        labels = [clue for clue in group if isinstance(clue, Run)]
+        homes, kept = sorted({label.home for label in labels}, key=PLACE), dict(group)
+        for first, second in pairwise(labels):
+            between = self._runs[position(self._runs, first.stop) : position(self._runs, second.place)]
+            is_next_line = first.home is second.home and not second.text.endswith(":")
+            is_pair = first in kept and count_within(homes, first.shared_ancestor(second)) == 2
+            is_next = first in kept and not between and first.home.home is second.home.home and group[first] in PEOPLE
+            has_message = len(group) == 2 or not all(map(self._is_name, between))
+            is_reply = group[second] == "agent" != group[first] and has_message
+            if (is_pair or is_next or is_next_line) and not is_reply and all(run in self._captions for run in between):
+                del kept[second]
+        return kept
 
-    def _rows(self, group: Cues, known: list[Speaker]) -> list[Speaker]:
-        """The rows of the cues that are neither in a known row nor around one."""
-        starts = [speaker.row.place for speaker in known]
-        free = {cue: party for cue, party in group.items() if not _overlaps(cue, known, starts)}
-        taken = _Places([*free, *(speaker.cue for speaker in known)])
-        rows = {cue: self._row(cue, party, taken, is_one_of_many=len(taken.places) > 1) for cue, party in free.items()}
-        empty = [cue for cue, row in rows.items() if not self._content.inside(row)]
+    def _rows_of(self, group: Clues) -> Iterator[Row]:
+        """The rows of the clues that are neither in a known row nor around one."""
+        free = {clue: party for clue, party in group.items() if not self.row_at(clue)}
+        taken = sorted([*free, *(row.clue for row in self.rows)], key=PLACE) if free else []
+        boxes = {clue: self._box(clue, taken) for clue in free}
+        are_bare = not any(count_within(self._content, box) for box in boxes.values())
         # Among entries with elements of their own, a label without one is a title or a legend.
-        may_run_on = _has_both(group) or 2 * sum(speaker.is_enclosed for speaker in known) <= len(known)
-        # A customer's name that stands once is more likely an answer than a heading.
-        is_name_said = len(group) == 1 and any(self._captions[cue].author for cue in group if cue in self._captions)
-        are_headings = 2 * len(empty) > len(rows) and not is_name_said
-        found = []
-        for cue, row in rows.items():
-            runs_on = isinstance(row, Text) or (are_headings and not self._content.inside(row))
-            stop = self._end_of_run(row, taken) if runs_on and may_run_on else row.stop
-            if may_run_on or not runs_on or self._content.inside(row):
-                found.append(Speaker(free[cue], cue, row, stop))
-        return found
+        may_run_on = _has_both(group) or 2 * sum(row.is_enclosed for row in self.rows) <= len(self.rows)
+        for clue, box in boxes.items():
+            is_line = not isinstance(box, Element) or box.name == "dt" or box.traits & {"inline", "heading"}
+            is_heading = is_line or (are_bare and (isinstance(clue, Run) or _has_both(group)))
+            if not is_heading or (isinstance(box, Element) and count_within(self._content, box)):
+                yield Row(box.place, box.stop, free[clue], clue, box)
+            elif may_run_on:
+                yield Row(self._line_start(box), self._end_of_run(box, taken), free[clue], clue, box)
 
-    def _row(self, cue: Node, party: Party, taken: _Places, *, is_one_of_many: bool) -> Node:
-        """The largest element around a cue that adds no other entry to it."""
-        row = cue
+    def _box(self, clue: Node, taken: list[Node]) -> Node:
+        """The largest element around a clue that adds no other entry to it."""
+        box = clue
         # What stands beside a label may be more small print, with the message further out.
-        may_grow = is_one_of_many and (isinstance(cue, Text) or not self._content.inside(cue))
-        while row.depth > self._floor and taken.inside(outer := row.home) == 1:
-            if 0 < self._content.inside(row) < self._content.inside(outer) and row.block is row:
-                others = [self._notices, *(places for other, places in self._by_party.items() if other != party)]
-                if not may_grow or any(places.inside(outer) > places.inside(row) for places in others):
-                    break
-            row = outer
-        return row
-
-    def _end_of_run(self, row: Node, taken: _Places) -> int:
-        """A heading or a bare label has what follows it, up to the next entry."""
-        stop = row.stop
-        for node in siblings_after(row):
-            is_break = node.name in ("footer", "hr", "dt", *HEADINGS) or is_date(node.text[:60].strip())
-            has_begun = self._content.between(row.place, node.place)
-            if taken.inside(node) or (has_begun and (is_break or self._notices.inside(node))):
+        may_grow = len(taken) > 1 and not count_within(self._content, clue)
+        is_customers = isinstance(clue, Element) and clue.party == "user" and count_within(self._runs, clue)
+        for outer in clue.home.lineage(self._root):
+            is_whole = isinstance(box, Element) and box.block is box and count_within(self._content, box)
+            others = self._notices if may_grow or not is_whole else self._content
+            if outer.name == "body" or count_within(taken, outer) > 1:
                 break
-            stop = node.stop
-        return stop
+            if (is_whole or is_customers) and count_within(others, outer) > count_within(others, box):
+                break
+            box = outer
+        return box
 
-    def _sides(self, root: Element, leaves: list[Node]) -> Cues:
+    def _end_of_run(self, box: Node, taken: list[Node]) -> int:
+        """A heading or a bare label has what follows it, up to the line of the next entry."""
+        index = position(taken, box.stop)
+        end = min(box.home.stop, taken[index].outermost_without(box).place if index < len(taken) else box.home.stop)
+        runs = self._runs[position(self._runs, box.stop) : position(self._runs, end) + 1]
+        first = next((run for run in runs if run not in self._captions), None)
+        for run in runs:
+            is_break = run.has("heading") or run.home.block.name in ("footer", "dt") or is_date(run.text[:60])
+            if run.place >= end or (first and run.place > first.place and (is_break or _is_notice(run))):
+                return max(box.stop, min(end, self._line_start(run)))
+        return end
+
+    def _line_start(self, node: Node) -> int:
+        """Where it begins, with the small print before it on its line."""
+        index = position(self._runs, node.place)
+        own = [run.line for run in self._runs[index : index + 1]]
+        line = (run for run in self._runs[max(index - 5, 0) : index] if run.line in own)
+        return next((run.place for run in line if run in self._captions and not self._captions[run].party), node.place)
+
+    def _sides(self) -> Clues:
         """The agent's side is the one that answers after a call; without calls, the customer writes first."""
-        call = next((leaf for leaf in leaves if isinstance(leaf, CallLine)), None)
-        sides: dict[Node, bool] = {}
-        aligned = [node for node in walk(root) if node.traits & {"left", "right"} and node.depth >= self._floor]
-        shapes = {_shape(node) for node in aligned if self._content.inside(node)}
-        for node in aligned:
-            outer, is_right = next(reversed(sides), None), "right" in node.traits
-            if _shape(node) not in shapes or (call and node.holds(call)):
-                continue
-            if outer and outer.holds(node):  # A wrapper holds both sides.
-                if sides[outer] == is_right or self._content.inside(outer) == self._content.inside(node):
-                    continue
-                del sides[outer]
-            sides[node] = is_right
+        call = next((run for run in self._notices if isinstance(run, CallLine)), None)
+        aligned = {
+            element: "right" in element.traits
+            for run in self._runs
+            for element in run.home.lineage(self._root)
+            if element.traits & {"left", "right"} and not (call and element.holds(call))
+        }
+        groups = [group for group in _alike(aligned) if any(count_within(self._content, box) for box in group)]
+        sides = max(groups, key=lambda group: (len(set(group.values())), len(group)), default={})
         if not sides:
             return {}
         first = next(iter(sides))
         if len(set(sides.values())) == 1:
-            is_user_first = not self._content.between(first.home.place, first.place)
+            is_user_first = position(self._content, first.home.place) == position(self._content, first.place)
         else:
-            later = (side for node, side in sides.items() if call and node.place > call.place)
-            is_user_first = next(later, None) != sides[first]
+            is_user_first = next((sides[box] for box in sides if call and box.place > call.place), None) != sides[first]
         # Employees share the agent's side, in a style of their own.
-        answered = (node for node, side in sides.items() if (side == sides[first]) != is_user_first)
-        looks = {node: frozenset(node.attrs.get("class", "").split()) for node in answered}
+        answers = (box for box in sides if (sides[box] == sides[first]) != is_user_first and isinstance(box, Element))
+        looks: dict[Node, frozenset[str]] = {box: frozenset(box.attrs.get("class", "").split()) for box in answers}
         usual = next((look for look, _ in Counter(looks.values()).most_common(1)), frozenset())
-        answers: Cues = {node: "operator" if look - usual and usual - look else "agent" for node, look in looks.items()}
-        return {node: answers.get(node, "user") for node in sides}
+        parties: Clues = {box: "operator" if look - usual and usual - look else "agent" for box, look in looks.items()}
+        return {box: parties.get(box, "user") for box in sides}
 
-    def _unmarked(self, known: list[Speaker]) -> list[Speaker]:
-        """Rows built like the others but with no cue. They are the missing party's, or go on from the row above."""
-        people = [speaker for speaker in known if speaker.party != "platform" and speaker.is_enclosed]
-        parties = {speaker.party for speaker in people}
-        missing = next((party for party in _ALL[:3] if party not in parties), None)
-        tags = {speaker.row.name for speaker in people}
-        shared = frozenset.intersection(*(speaker.row.class_words for speaker in people)) if people else frozenset()
-        by_row, starts = {speaker.row: speaker for speaker in known}, [speaker.row.place for speaker in known]
-        found = []
-        for home in {speaker.row.home: None for speaker in people}:
-            above: Speaker | None = None
-            for row in (node for node in children_of(home) if node.name):
-                if row in by_row or _overlaps(row, known, starts):
-                    above = by_row.get(row)
+    def _unmarked(self) -> Iterator[Row]:
+        """Rows built like the others but with no clue. They are the missing party's, or go on from the row above."""
+        boxes = {
+            row.box: row.party
+            for row in self.rows
+            if row.party in PEOPLE and row.is_enclosed and isinstance(row.box, Element)
+        }
+        missing = next((party for party in PEOPLE if party not in boxes.values()), None)
+        tags = {box.name for box in boxes}
+        shared = frozenset.intersection(*map(class_words, boxes)) if boxes else frozenset()
+        for home in {box.home for box in boxes}:
+            above: Element | None = None
+            for box in (child for child in home.contents if isinstance(child, Element)):
+                if self.row_at(box):
+                    above = box if box in boxes else None
                     continue
-                is_sequel = above and above.party != "platform" and row.class_words >= above.row.class_words > set()
-                above = above if is_sequel else None
-                authors = (self._captions[node].author for node in walk(row) if node in self._captions)
-                author = next(filter(None, authors), "")
-                has_words = author or self._content.inside(row) or shared & row.class_words
-                if row.name not in tags or not has_words or self._notices.inside(row):
+                words, runs = class_words(box), within(self._runs, box)
+                above = above if above and words >= class_words(above) > set() else None
+                is_signed = any(self._captions[run].author for run in runs if run in self._captions)
+                has_words = is_signed or count_within(self._content, box) or shared & words
+                if box.name not in tags or not has_words or count_within(self._notices, box):
                     continue
-                is_alike = bool(row.class_words & shared) if shared else bool(author) or not row.class_words
-                if missing and is_alike and (author or missing != "operator"):
-                    found.append(Speaker(missing, row, row, row.stop, author))
-                elif above:
-                    found.append(replace(above, cue=row, row=row, stop=row.stop))
-        return found
+                is_alike = bool(words & shared) if shared else is_signed or not words
+                is_missing = is_alike and (is_signed or missing != "operator")
+                if party := (is_missing and missing) or (above and boxes[above]):
+                    yield Row(box.place, box.stop, party, box, box)
 
 
-def _shape(node: Node) -> tuple[int, str | None]:
-    """What the same part of two entries has in common."""
-    return node.depth, node.name or node.home.name
-
-
-def _alike(cues: Cues) -> list[Cues]:
-    groups: dict[tuple[int, str | None], Cues] = {}
-    for cue, party in cues.items():
-        groups.setdefault(_shape(cue), {})[cue] = party
+def _alike(clues: Mapping[Node, Said] | Mapping[Element, Said]) -> list[dict[Node, Said]]:
+    groups: dict[tuple[int, str], dict[Node, Said]] = {}
+    for clue, said in clues.items():
+        groups.setdefault((clue.home.depth, (clue if isinstance(clue, Element) else clue.home).name), {})[clue] = said
     return list(groups.values())
 
 
-def _has_both(group: Cues) -> bool:
+def _has_both(group: Clues) -> bool:
     return {"user", "agent"} <= set(group.values())
 
 
-def _overlaps(node: Node, known: list[Speaker], starts: list[int]) -> bool:
-    last = bisect_left(starts, node.stop) - 1
-    return last >= 0 and known[last].stop > node.place
-
-
-def _is_notice(leaf: Node) -> bool:
+def _is_notice(run: Run) -> bool:
     """A call line that runs on into other words may be a customer's quotation."""
-    if isinstance(leaf, CallLine):
-        return leaf.arguments is not None
-    return isinstance(leaf, Landmark) or STOP_NOTICE.match(leaf.shown) is not None
+    if isinstance(run, CallLine):
+        return run.arguments is not None
+    return isinstance(run, Landmark) or STOP_NOTICE.match(run.text) is not None

@@ -1,1 +1,0 @@
-"""The details of the dialogue, the user and the bot."""
