@@ -121,6 +121,12 @@ def test_russian_counts_in_its_own_way(tmp_path, count, words):
     assert run("check", tmp_path, "--lang", "ru").stdout.startswith(f"{words},")
 
 
+def test_russian_figures_have_russian_marks(tmp_path):
+    for name in "ab":
+        chat(tmp_path / name / "run.json", user("Где заказ?"), call("find_order", {}, "В пути"), agent("В пути."))
+    assert "1,00 → 1,00" in run("compare", tmp_path / "a", tmp_path / "b", "--lang", "ru").stdout
+
+
 @pytest.mark.parametrize(
     ("environment", "options", "is_russian"),
     [

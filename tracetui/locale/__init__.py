@@ -52,6 +52,11 @@ def worded(key: str, /, **parameters: Any) -> str:
     return str(phrase(key, **parameters))
 
 
+def numeral(number: float, spec: str = ",") -> str:
+    """With the language's own marks: in Russian, `2,340` would be read as a fraction."""
+    return format(number, spec).translate(str.maketrans(",.", worded("number.marks")))
+
+
 def template_of(key: str) -> str:
     """With its placeholders unfilled. Empty if no catalogue has it."""
     return found[0][0] if (found := _forms(key, _language)) else ""
@@ -100,7 +105,7 @@ class _Template(Formatter):
         if isinstance(value, str):  # a number that was masked has no use for its format
             return value
         if isinstance(value, int | float) and format_spec and _language != _FALLBACK:
-            return format(value, format_spec).translate(str.maketrans(",.", worded("number.marks")))
+            return numeral(value, format_spec)
         if not isinstance(value, tuple):
             return super().format_field(value, format_spec)
         items = [str(item) for item in value]

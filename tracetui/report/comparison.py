@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from tracetui.analysis.summary.cost import dollars_label
-from tracetui.locale import Phrase, phrase, worded
+from tracetui.locale import Phrase, numeral, phrase, worded
 from tracetui.model import Value
 from tracetui.model.outline import duration_label
 from tracetui.regression.compare.sets import Comparison, Row
@@ -87,4 +87,4 @@ def _figure(row: Row, value: Tally | float | None) -> str:
         return f"{value} ({value.rate:.0%}, {low * 100:.0f}–{high:.0%})" if row.section == "passed" else str(value)
     if row.section == "measures" and row.name in ("cost", "latency"):
         return dollars_label(value) if row.name == "cost" else duration_label(value)
-    return f"{value:,.0f}" if value >= 100 else f"{value:.2f}"
+    return numeral(value, ",.0f" if value >= 100 else ".2f")

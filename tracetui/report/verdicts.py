@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tracetui.locale import phrase, worded
+from tracetui.locale import numeral, phrase, worded
 from tracetui.model import Value
 from tracetui.regression.compare.baseline import Change
 from tracetui.regression.judge.results import Results
@@ -96,7 +96,7 @@ def _ks(runs: int) -> range:
 def _rates(tallies: list[Tally]) -> str:
     total = Tally.of_all(tallies)
     ks = _ks(min(tally.runs for tally in tallies))
-    chances = "".join(f", pass^{k} {mean_pass_k(tallies, k):.2f}" for k in ks[1:] if k in (2, 4, ks[-1]))
+    chances = "".join(f", pass^{k} {numeral(mean_pass_k(tallies, k), '.2f')}" for k in ks[1:] if k in (2, 4, ks[-1]))
     return worded("test.runs-passed", tally=str(total), rate=total.rate) + chances
 
 

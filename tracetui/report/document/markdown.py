@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from tracetui.locale import phrase
+from tracetui.locale import numeral, phrase
 from tracetui.report.document.chats import Chat, Remark, Row
 from tracetui.report.document.contents import Contents, Entry
 from tracetui.report.markdown_text import code, fenced, plain, quoted
@@ -75,7 +75,7 @@ def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _tallies(tallies: Sequence[Tally]) -> str:
-    return " · ".join(f"{plain(tally.label)}: {tally.dialogues:,}" for tally in tallies)
+    return " · ".join(f"{plain(tally.label)}: {numeral(tally.dialogues)}" for tally in tallies)
 
 
 def _review(chat: Chat) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracetui.analysis.finding_causes import cause_label
-from tracetui.locale import phrase
+from tracetui.locale import numeral, phrase
 from tracetui.model import Finding, one_line
 from tracetui.report.terminal import COLOURS, print_indented, say, styled
 from tracetui.workspace.contrast import Contrast
@@ -41,7 +41,7 @@ def print_overview(overview: Overview, contrast: Contrast) -> None:
         label = styled(f"{problem.severity.symbol} {cause_label(problem.example)}", COLOURS[problem.severity])
         small_print = styled(f"{problem.cause.rule}  {problem.subject}".rstrip(), dim=True)
         cure = f"  {styled(str(problem.cure), 'green')}" if problem.cure else ""
-        say(f"{problem.times:>6,}×  {label}  {small_print}{cure}")
+        say(f"{numeral(problem.times):>6}×  {label}  {small_print}{cure}")
     if gaps := contrast.gaps:
         say("\n" + styled(str(contrast.headline), bold=True))
         width = max(len(str(gap.shares)) for gap in gaps)

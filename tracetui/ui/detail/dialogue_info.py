@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tracetui.locale import worded
+from tracetui.locale import numeral, worded
 from tracetui.model import LlmCall, Message, Step, ToolCall, Value, walk
 from tracetui.model.outline import duration_label
 from tracetui.ui.detail.findings import unread_lines
@@ -57,11 +57,11 @@ def _totals(steps: Sequence[Step]) -> dict[str, Value]:
     llm_calls = [step for step in every if isinstance(step, LlmCall)]
     failed = sum(call.status == "error" for call in calls)
     totals = {
-        "messages": f"{sum(isinstance(step, Message) and step.role != 'system' for step in steps):,}",
-        "calls": worded("ui.info.calls", calls=len(calls), failed=failed) if failed else f"{len(calls):,}",
+        "messages": numeral(sum(isinstance(step, Message) and step.role != "system" for step in steps)),
+        "calls": worded("ui.info.calls", calls=len(calls), failed=failed) if failed else numeral(len(calls)),
     }
     if llm_calls:
-        totals["model-calls"] = f"{len(llm_calls):,}"
+        totals["model-calls"] = numeral(len(llm_calls))
     sent = sum(call.input_tokens or 0 for call in llm_calls)
     written = sum(call.output_tokens or 0 for call in llm_calls)
     if sent or written:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from tracetui.locale import worded
+from tracetui.locale import numeral, worded
 from tracetui.model import one_line
 from tracetui.model.files import InputError
 from tracetui.ui.panes.dialogue_list import DialogueList, Item, successor, with_problems
@@ -70,9 +70,8 @@ class ListController:
         everything = with_problems(snapshot, dialogues.order)
         same = successor(self._wanted, everything)
         found = self.search.found(snapshot) if self.search else None
-        count = (
-            f"{snapshot.count:,}" if found is None else worded("ui.list.some", found=len(found), total=snapshot.count)
-        )
+        total = snapshot.count
+        count = numeral(total) if found is None else worded("ui.list.some", found=len(found), total=total)
         is_listed = dialogues.show(everything if found is None else [*dialogues.order.sorted(found)], count, same)
         session.search_status = self._search_status(found)
         goes_to_top = (

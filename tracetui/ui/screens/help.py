@@ -1,9 +1,10 @@
 """The keys of the screen underneath."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from tracetui.locale import phrase, worded
-from tracetui.ui.drawing.lines import Line, line, titled
+from tracetui.locale import Phrase, phrase, worded
+from tracetui.ui.drawing.lines import Line, Part, line, titled, wrapped
 from tracetui.ui.drawing.values import INDENT, section
 from tracetui.ui.keys import KEYS
 from tracetui.ui.panes.text_pane import TextPane
@@ -29,16 +30,21 @@ class HelpScreen(Window):
     def __init__(self, session: Session, groups: Sequence[str]) -> None:
         super().__init__(session)
         text = TextPane(heading=titled(worded("ui.help.title"), (worded("ui.help.layout"), "")))
-        text.show(lambda _: _help_lines(groups))
+        text.show(partial(_help_lines, groups))
         self.panes = [text]
 
 
-def _help_lines(groups: Sequence[str]) -> Iterator[Line]:
+def _help_lines(groups: Sequence[str], width: int) -> Iterator[Line]:
     for group in groups:
         yield from section(worded(f"ui.keys.{group.lower()}"))
         for key in KEYS[group]:
-            yield line((" ".join(key.labels or ["…"]).ljust(19), "accent bold"), str(key.description), indent=INDENT)
+            yield from _entry((" ".join(key.labels or ["…"]).ljust(19), "accent bold"), key.description, width)
     if "Folder" in groups:
         yield from section(worded("ui.keys.search"))
         for term, meaning in _FILTERS.items():
-            yield line((term.ljust(23), "accent"), str(meaning), indent=INDENT)
+            yield from _entry((term.ljust(23), "accent"), meaning, width)
+
+
+def _entry(term: Part, meaning: Phrase, width: int) -> Iterator[Line]:
+    first, *rest = wrapped(line(str(meaning), indent=INDENT + len(term[0])), width)
+    yield from (line(term, *first.parts, indent=INDENT), *rest)

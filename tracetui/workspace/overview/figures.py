@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tracetui.analysis.summary.cost import cost_of, dollars_label, tokens_in
-from tracetui.locale import Phrase, phrase
+from tracetui.locale import Phrase, numeral, phrase
 from tracetui.model.outline import duration_label
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.search.terms import exact_filter
@@ -41,7 +41,7 @@ class ToolTotals:
     @property
     def cells(self) -> list[str]:
         """To stand under `tool_headings`."""
-        return [*(f"{n:,}" for n in (self.calls, self.failures, self.empties)), self.latency.median, self.latency.high]
+        return [*map(numeral, (self.calls, self.failures, self.empties)), self.latency.median, self.latency.high]
 
     @property
     def search(self) -> str:
@@ -83,7 +83,9 @@ def usage_of(summaries: Sequence[DialogueSummary]) -> Usage:
     spendings = [summary.spending for summary in summaries if summary.spending]
     costs = [cost.dollars for cost in map(cost_of, spendings) if cost.dollars is not None and not cost.unpriced]
     spreads = {
-        "tokens": spread_of([tokens_in(spending).total for spending in spendings], lambda count: f"{count:,.0f}"),
+        "tokens": spread_of(
+            [tokens_in(spending).total for spending in spendings], lambda count: numeral(count, ",.0f")
+        ),
         "cost": spread_of(costs, dollars_label),
         "reply": spread_of([wait for each in summaries for wait in each.latency.replies], duration_label),
         "model": spread_of([wait for each in summaries for wait in each.latency.model_calls], duration_label),

@@ -38,7 +38,7 @@ class ChecklistScreen(Window):
         self.panes = [self._checklist, self._file, self._notes]
 
     def compose_body(self) -> ComposeResult:
-        folder = ("  " + worded("ui.checklist.folder", folder=str(self._folder)), "muted")
+        folder = ("  " + worded("ui.checklist.folder", folder=str(self._folder.absolute())), "muted")
         hint = (worded("ui.checklist.rename"), "muted")
         yield self._checklist
         yield Caption(Line([(worded("ui.checklist.save-as"), "bold"), folder], right=[hint]), "bar")

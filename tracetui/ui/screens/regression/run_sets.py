@@ -46,6 +46,7 @@ class RunSetsScreen(Window):
         yield line((name_of(entry), "bold"))
         yield line(change_of(entry), (f"  {outcome_of(entry)}", _INKS.get(entry.outcome, "muted")))
         if entry.section == "passed":
+            yield line(str(conclusion_of(self._comparison)))  # long names push its end out of the heading
             yield from (line((str(note), "muted")) for note in self._comparison.notes)
         yield line((worded("compare.enter"), "muted"))
         for name, runs in zip(self._comparison.names, entry.concerned, strict=True):

@@ -6,7 +6,7 @@ from typing import Literal
 from textual.app import ComposeResult
 from textual.suggester import Suggester
 
-from tracetui.locale import phrase, worded
+from tracetui.locale import numeral, phrase, worded
 from tracetui.model import Step
 from tracetui.model.outline import headline
 from tracetui.model.review import Mark, tags_in
@@ -49,7 +49,7 @@ class MarkEditor(Window):
         yield self._heading
         yield self._box
         if self._kind == "tag" and self._tags:
-            used = [f"#{tag} {count:,}" for tag, count in self._tags.most_common(_TAGS_OFFERED)]
+            used = [f"#{tag} {numeral(count)}" for tag, count in self._tags.most_common(_TAGS_OFFERED)]
             yield Caption(line((worded("ui.editor.known", tags="  ".join(used)), "muted")))
 
     def on_mount(self) -> None:

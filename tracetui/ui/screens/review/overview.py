@@ -10,7 +10,7 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from tracetui.analysis.finding_causes import cause_label, is_shared_fault
-from tracetui.locale import worded
+from tracetui.locale import numeral, worded
 from tracetui.ui.detail.findings import finding_lines
 from tracetui.ui.drawing.lines import BLANK, Line, capitalised, line, titled
 from tracetui.ui.drawing.values import INDENT
@@ -127,7 +127,7 @@ def _bar(count: int, most: int) -> str:
 
 def _problem_row(problem: TopProblem, most: int) -> _Row:
     parts = [
-        (f"{problem.times:>{len(f'{most:,}')},}× ", "bold"),
+        (f"{numeral(problem.times).rjust(len(numeral(most)))}× ", "bold"),
         (f"{problem.severity.symbol} ", problem.severity),
         (cause_label(problem.example), ""),
         (f"  {problem.subject}", "muted"),
@@ -180,8 +180,8 @@ def _tally_rows(title: str, tallies: Sequence[Tally]) -> Iterator[_Row]:
         yield from _heading(title, "")
     most = max((tally.dialogues for tally in tallies), default=0)
     for tally in tallies:
-        right = [(f" {tally.dialogues:,} ", ""), (_bar(tally.dialogues, most), "error" if tally.is_bad else "accent")]
-        yield _Row(Line([(tally.label, "")], right=right), tally.search)
+        bar = (_bar(tally.dialogues, most), "error" if tally.is_bad else "accent")
+        yield _Row(Line([(tally.label, "")], right=[(f" {numeral(tally.dialogues)} ", ""), bar]), tally.search)
 
 
 def _heading(title: str, columns: str) -> Iterator[_Row]:
