@@ -48,7 +48,7 @@ def mask_always(summary: DialogueSummary, dialogue: Dialogue, _: Setup) -> Dialo
 def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> DialogueSummary:
     if not setup.cases:
         return summary
-    from tracetui.workspace.suites.judging import verdict_on
+    from tracetui.workspace.suites.folder_cases import verdict_on
 
     verdict = verdict_on(replace(dialogue, source=summary.path), setup, summary.cases)
     return summary._replace(verdict=verdict, lacks_case=verdict is None)
@@ -56,7 +56,7 @@ def judge(summary: DialogueSummary, dialogue: Dialogue, setup: Setup) -> Dialogu
 
 def check_cases(setup: Setup) -> list[Problem]:
     """The cases that `judge` cannot use."""
-    from tracetui.workspace.suites.judging import case_problems
+    from tracetui.workspace.suites.folder_cases import case_problems
 
     return case_problems(setup)
 
@@ -68,7 +68,7 @@ def _ready_to_compare(summary: DialogueSummary, dialogue: Dialogue, setup: Setup
     try:
         cases = []
         if setup.cases:
-            from tracetui.workspace.suites.judging import cases_of
+            from tracetui.workspace.suites.folder_cases import cases_of
 
             cases = cases_of(replace(dialogue, source=summary.path), setup)
             summary = summary._replace(cases=tuple(case.id for case in cases))
