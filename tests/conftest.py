@@ -11,12 +11,6 @@ settings.register_profile("untimed", deadline=None, suppress_health_check=[Healt
 settings.load_profile("untimed")
 
 
-def pytest_addoption(parser):
-    # Not in pyproject.toml, where a pytest without pytest-asyncio would warn of them while it runs a user's cases.
-    parser.addini("asyncio_mode", "pytest-asyncio's mode", default="auto")
-    parser.addini("asyncio_default_fixture_loop_scope", "pytest-asyncio's scope", default="function")
-
-
 @pytest.fixture(autouse=True)
 def own_cache(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("TRACETUI_CACHE", str(tmp_path_factory.getbasetemp() / "caches" / uuid4().hex))
