@@ -188,6 +188,7 @@ def test_the_screen_loads_no_reader_rule_or_sql_parser_before_its_first_frame():
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
     assert "textual" in imported
     assert not {"sqlglot", "bs4", "PIL", "jinja2", "tracetui.rules", "tracetui.readers.formats"} & set(imported)
+    assert "textual.widgets._text_area" not in imported
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):

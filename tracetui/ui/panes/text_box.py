@@ -1,4 +1,4 @@
-"""Boxes to type in."""
+"""A one-line text box."""
 
 from collections.abc import Callable
 from inspect import isawaitable
@@ -6,9 +6,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.keys import KEY_NAME_REPLACEMENTS
-from textual.widgets import Input, TextArea
+from textual.widgets import Input
 
-from tracetui.model import printable
 from tracetui.ui.drawing.lines import flat
 
 
@@ -18,7 +17,7 @@ async def act(action: Callable[[], object]) -> None:
 
 
 class TextBox(Input):
-    """One line. Its text is selected, to be typed over, unless it `is_draft`."""
+    """Its text is selected, to be typed over, unless it `is_draft`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "finish", priority=True)]
 
@@ -41,9 +40,3 @@ class TextBox(Input):
 
     async def action_finish(self) -> None:
         await act(self._on_finish)
-
-
-def text_area(id: str, placeholder: str, text: str = "") -> TextArea:
-    area = TextArea(printable(text), id=id, compact=True, highlight_cursor_line=False, placeholder=placeholder)
-    area.cursor_blink = False
-    return area

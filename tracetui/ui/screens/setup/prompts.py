@@ -13,7 +13,7 @@ from tracetui.locale import Phrase, phrase, worded
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import line, titled, with_keys
 from tracetui.ui.panes.caption import Caption
-from tracetui.ui.panes.text_box import text_area
+from tracetui.ui.panes.text_area import text_area
 from tracetui.ui.screens.base import Window
 from tracetui.ui.screens.setup.file_picker import FilePicker
 from tracetui.ui.screens.setup.scene import Scene

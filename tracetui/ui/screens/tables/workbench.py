@@ -25,7 +25,7 @@ from tracetui.ui.drawing.values import INDENT, section, table_lines
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
 from tracetui.ui.panes.proof_pane import ProofPane
-from tracetui.ui.panes.text_box import text_area
+from tracetui.ui.panes.text_area import text_area
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
 from tracetui.ui.state.open_dialogue import OpenDialogue
