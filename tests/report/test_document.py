@@ -180,3 +180,13 @@ def test_customers_names_addresses_and_birthdays_stay_out(report, tmp_path):
 def test_a_name_is_known_by_how_it_is_given(tmp_path, asked, said, shown):
     log = chat(tmp_path / "a.json", user("Hi"), agent(asked), user(said))
     assert f"user: {shown}\n" in run("explain", log).stdout
+
+
+def test_a_result_that_is_nested_too_deep_is_masked_as_text(report, tmp_path):
+    chat(
+        tmp_path / "runs" / "a.json",
+        user("Hi"),
+        call("find", {}, '{"pin": "482193", "a": ' + "[" * 900 + "]" * 900 + "}"),
+    )
+    text = words(report(tmp_path / "runs", "--where", "Hi"))
+    assert "[[[" in text and "482193" not in text

@@ -1,5 +1,6 @@
 """Decoded values, and how they become text that is safe to show."""
 
+import gc
 import json
 import re
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from typing import Any, TypeAlias
 
 Value: TypeAlias = Any
 """Whatever JSON can hold."""
+
+MAX_NESTING = 200
 
 # Control bytes drive the terminal, direction overrides reorder what it shows, and lone surrogates cannot be encoded.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,6 +43,15 @@ def one_line(text: str, width: int) -> str:
     line = " ".join(head.split())
     is_whole = len(line) <= width and len(head) < width * 4
     return line if is_whole else line[: width - 1] + "…"
+
+
+def is_too_deep(record: Value, levels: int = MAX_NESTING) -> bool:
+    """The collector's list of what objects hold is the quickest way down a level."""
+    level = [record]
+    for _ in range(levels):
+        if not (level := gc.get_referents(*level)):
+            return False
+    return any(isinstance(value, dict | list) for value in level)
 
 
 def scalars(value: Value) -> Iterator[str | int | float | bool]:

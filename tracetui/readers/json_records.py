@@ -8,9 +8,10 @@ from contextlib import suppress
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
+from tracetui.model.text import MAX_NESTING, is_too_deep
 from tracetui.readers.chat.messages import is_message
 from tracetui.readers.format import IncompleteError
-from tracetui.readers.values import DECODER, MAX_NESTING, is_too_deep
+from tracetui.readers.values import DECODER
 
 MAX_FAULTS = 1000
 TOO_DEEP = phrase("file.json-too-deep", levels=MAX_NESTING)

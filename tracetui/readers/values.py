@@ -1,7 +1,6 @@
 """The one place where values that were stored as text are decoded."""
 
 import ast
-import gc
 import json
 import re
 import warnings
@@ -9,11 +8,10 @@ import zlib
 from math import isfinite
 
 from tracetui.model import Value
+from tracetui.model.text import MAX_NESTING, is_too_deep
 
 # Python's own parser needs some 100 bytes of memory for each byte that it reads.
 MAX_REPR_LENGTH = 1_000_000
-
-MAX_NESTING = 200
 
 # How far into a list a format looks to recognise it.
 ITEMS_TO_SAMPLE = 20
@@ -120,15 +118,6 @@ def read_count(value: Value) -> int | None:
 def digest(text: str) -> str:
     """A short, stable name for a text."""
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"
-
-
-def is_too_deep(record: Value, levels: int = MAX_NESTING) -> bool:
-    """The collector's list of what objects hold is the quickest way down a level."""
-    level = [record]
-    for _ in range(levels):
-        if not (level := gc.get_referents(*level)):
-            return False
-    return any(isinstance(value, dict | list) for value in level)
 
 
 def decode_text(text: str) -> Value:

@@ -6,11 +6,12 @@ from typing import TypeAlias
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
+from tracetui.model.text import MAX_NESTING, is_too_deep
 from tracetui.readers.files import Reading, format_number, read_value, unknown_element
 from tracetui.readers.format import Item
 from tracetui.readers.json_records import TOO_DEEP
 from tracetui.readers.span import HEADER_ID, Span
-from tracetui.readers.values import DECODER, MAX_NESTING, is_too_deep
+from tracetui.readers.values import DECODER
 
 _Path: TypeAlias = tuple[str | int, ...]
 

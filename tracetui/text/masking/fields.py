@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from tracetui.model.text import Value
+from tracetui.model.text import Value, is_too_deep
 from tracetui.text.identifiers import name_words
 from tracetui.text.masking.secret import PLACEHOLDER, Found, Kind, digits_of
 from tracetui.text.words import either
@@ -97,10 +97,10 @@ def leaves(value: Value) -> Iterator[tuple[str, Kind | None, Value]]:
 
 
 def embedded_json(item: Value) -> Value:
-    """The record or list that a string spells, if it does."""
+    """The record or list that a string spells, if it does. One that is nested too deep stays text."""
     if isinstance(item, str) and item.startswith(("{", "[")):
         try:
-            return json.loads(item)
+            return None if is_too_deep(value := json.loads(item)) else value
         except (ValueError, RecursionError):
             pass
     return None
