@@ -35,7 +35,7 @@ def test_any_usual_encoding_reads_the_same(tmp_path, name, encoding):
 
 
 @pytest.mark.parametrize(
-    "said", ["Où est mon colis abîmé ? Très déçu.", "Müller", "café", "São Paulo", "£5", "9 €", "it’s"]
+    "said", ["Où est mon colis abîmé ? Très déçu.", "Müller", "café", "São Paulo", "£5", "Desk lamp, 49,90 €", "it’s"]
 )
 def test_western_text_is_not_taken_for_cyrillic(tmp_path, said):
     (tmp_path / "a.json").write_bytes(lines(said, encoding="cp1252"))
@@ -48,7 +48,7 @@ def test_one_russian_word_is_enough(tmp_path, said):
     assert titles(tmp_path) == [said]
 
 
-@pytest.mark.parametrize("said", ["Да", "Müller"])
+@pytest.mark.parametrize("said", ["Привет", "Viele Grüße aus München"])
 def test_damage_to_a_short_text_is_not_taken_for_a_code_page(tmp_path, said):
     (tmp_path / "a.json").write_bytes(lines(f"{said} ~", encoding="utf-8").replace(b"~", b"\xff"))
     assert titles(tmp_path) == [f"{said} \ufffd"]

@@ -15,14 +15,13 @@ from tracetui.model import fleeting
 from tracetui.model.files import InputError
 
 UTF_8 = "utf-8"
-_WESTERN = "cp1252"
-_CODE_PAGES = ["cp1251", _WESTERN]
+CODE_PAGES = ["cp1251", "cp1252"]
 DAMAGED = phrase("file.damaged-byte")
 
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_PROSE_BEYOND_ASCII = re.compile(rb"[A-Za-z ]{0,20}+[\x80-\xff][A-Za-z \x80-\xff]*")
-_LETTER = re.compile(rb"[\xc0-\xff]")
+_PROSE_BEYOND_ASCII = re.compile(rb"[\w ,;.]{0,20}+[\x80-\xff][\w ,;.\x80-\xff]*")
 _RUNS_SAMPLED = 200
+_MOST_MESS = 0.15  # at its own 0.2, the library takes a short damaged line of Russian for a code page
 _SHORTEST_SAMPLE = 40  # in a shorter one, the library takes any two code pages to fit equally well
 _MARKUP = re.compile(rb"\s*<")
 
@@ -61,13 +60,12 @@ def encoding_of(lines: Iterable[bytes]) -> str:
     """Judged by a file's first prose beyond ASCII: among JSON keys and markup, the library would overlook it."""
     runs = (run[0] for line in lines if not line.isascii() for run in _PROSE_BEYOND_ASCII.finditer(line))
     sample = b" ".join(islice(runs, _RUNS_SAMPLED))
-    beyond_ascii = re.sub("[\0-\x7f]", "", sample.decode(errors="replace"))
-    if 2 * beyond_ascii.count("\ufffd") <= len(beyond_ascii):  # valid, or with a little damage
+    with suppress(UnicodeDecodeError):
+        sample.decode()
         return UTF_8
     from charset_normalizer import from_bytes  # plain UTF-8 does not pay for it
 
-    pages = _CODE_PAGES if _LETTER.search(sample) else [_WESTERN]  # it would read a lone £ or € as a Serbian letter
-    best = from_bytes(sample.center(_SHORTEST_SAMPLE), cp_isolation=pages, threshold=1).best()
+    best = from_bytes(sample.center(_SHORTEST_SAMPLE), cp_isolation=CODE_PAGES, threshold=_MOST_MESS).best()
     return best.encoding if best else UTF_8
 
 
