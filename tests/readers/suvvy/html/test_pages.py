@@ -234,6 +234,12 @@ def test_more_headers(header):
     assert outline(dialogue.steps) == [("user", "Hi"), ("agent", "Bye")]
 
 
+def test_details_that_the_guide_does_not_list_are_kept():
+    header = "<pre>dialogue:\n  _id: 1\n  created: today\nbot:\n  llm_code: big\n  plan: pro</pre>"
+    meta = read(f"<html><body>{header}{said('user', 'Hi')}</body></html>").meta
+    assert meta == {"dialogue": {"_id": "1", "created": "today"}, "bot": {"llm_code": "big", "plan": "pro"}}
+
+
 def test_a_page_that_a_script_draws():
     inner = HEADER | {"messages": [{"role": "customer", "text": "K-1"}]}
     messages = [

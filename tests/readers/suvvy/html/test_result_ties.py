@@ -30,6 +30,24 @@ def test_each_call_gets_its_own_result(row):
     assert outline(steps(*rows, end="" if "{result}" in row else f"<script>calls = {data}</script>")) == BOTH
 
 
+def test_two_calls_may_share_a_result():
+    rows = [f"<p>{RUN}{name}() <a href=#r>ℹ️</a></p>" for name in ("one", "two")]
+    assert [step.result for step in steps(*rows, end="<div hidden id=r>same</div>")] == ["same", "same"]
+
+
+@pytest.mark.parametrize(
+    ("panel", "result"),
+    [
+        ("<p>See <a href='#terms'>the terms</a> first</p>", "See the terms first"),
+        ("<p>Prices</p><table><tr><td>cut</td><td>900</td></tr></table>", "Prices\ncut | 900"),
+        ("<pre>SQL запрос был заменён на SELECT *\nFROM data\nnothing found</pre>", "nothing found"),
+    ],
+)
+def test_a_result_loses_only_its_frame(panel, result):
+    [step] = steps(f"<div><p>{RUN}f() <b>ℹ️</b></p><div hidden>{panel}</div></div>")
+    assert step.result == result
+
+
 def test_the_sub_agent_of_a_parallel_call_stays_with_its_result():
     result = "<div><details><summary>ℹ️</summary><pre>{}</pre></details>{}</div>"
     agent = f"<details><summary>🤖</summary>{INNER}</details>"

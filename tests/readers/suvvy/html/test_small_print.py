@@ -78,6 +78,12 @@ def test_a_message_that_is_set_like_a_stamp_is_shown_as_not_understood():
     assert (outline(dialogue.steps)[1], dialogue.unread) == (("notice", "16:30"), 1)
 
 
+def test_a_table_in_every_answer_is_no_small_print():
+    table = "<p>Итого</p><table><tr><td>Клиент</td><td>Анна</td></tr><tr><td>Время</td><td>16:30</td></tr></table>"
+    turn = [("user", "Hi"), ("agent", "Итого\nКлиент | Анна\nВремя | 16:30")]
+    assert outline(steps(*[said("user", "Hi"), said("bot", table)] * 2)) == turn * 2
+
+
 def test_a_name_beside_a_stamp_is_the_author():
     row = "<b>{}</b><span class=time>10:13</span><p>{}</p>"
     found = steps(said("user", row.format("Анна", "Hi")), said("bot", row.format("Уют", "Bye")))

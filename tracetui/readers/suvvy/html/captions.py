@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tracetui.readers.suvvy.html.stamps import has_date, stamp_in
-from tracetui.readers.suvvy.html.wording import AVATARS, ICONS, LABELS, RESULT_ICONS, Party, foremost
+from tracetui.readers.suvvy.html.wording import AVATARS, ICONS, LABELS, RESULT_ICONS, STOP_NOTICE, Party, foremost
 
 LONGEST_CAPTION = 160
 
@@ -67,6 +67,8 @@ def _parse(text: str) -> Caption | None:
 
 def pieces_of(line: str) -> list[str]:
     """A line, cut after the label in `Бот: Привет` and around each ℹ️, so that a piece is all of one kind."""
+    if STOP_NOTICE.match(line):
+        return [line]
     label, colon, rest = line.partition(": ")
     caption = caption_in(label.strip()) if colon else None
     parts = [label + colon, rest] if caption and (caption.party or not label) else [line]

@@ -1,8 +1,9 @@
 """The export's details of the dialogue, the user and the bot: JSON, or names and values in any layout."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 
 from tracetui.model import Value, as_text
 from tracetui.readers.suvvy.html.calls.lines import Landmark
@@ -52,7 +53,7 @@ _SIGN = re.compile(r"\b_?id\b|llm_code|hannel_name", re.IGNORECASE)
 _RUNS_AFTER_SIGN = 200
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Pair:
     name: str
     """A group, a field or any other name; empty for a line that names nothing."""
@@ -87,7 +88,7 @@ _NO_PAIR = _Pair("", "", [])
 def read_header(runs: list[Run], root: Element) -> tuple[Header, list[Run]]:
     """The header, and the runs that are no part of it."""
     texts = [run for run in runs if run.text and not run.has("stored")]
-    found = _from_json(texts) or _from_pairs(_near_sure_names(_pairs_in(texts))) or _from_json(runs)
+    found = _from_json(texts) or _from_pairs([*_near_sure_names(_pairs_in(texts))]) or _from_json(runs)
     header, read = found or _from_pairs(_pairs_in_attributes([root, *elements_around(runs, root)])) or ({}, set())
     return header, [run for run in runs if run not in read]
 
@@ -140,9 +141,11 @@ def _from_pairs(pairs: list[_Pair]) -> tuple[Header, set[Run]] | None:
             group, container = own, pair.name if pair.name in _CONTAINERS and not pair.text else ""
             header.setdefault(group, {})[pair.name] = {} if container else pair.value
         elif group and pair.name and (pair.text or container):
+            group = pair.group or group
             outer, _, name = pair.name.partition(".")
             outer, name = (outer, name) if outer in _CONTAINERS and name else (container, pair.name)
-            fields_of(header[group].setdefault(outer, {}) if outer else header[group])[name] = pair.value
+            details = header.setdefault(group, {})
+            fields_of(details.setdefault(outer, {}) if outer else details)[name] = pair.value
         else:
             continue
         read.update(pair.runs)
@@ -165,25 +168,27 @@ def _is_title(pair: _Pair, following: _Pair) -> bool:
     return pair.name in FIELDS and ("_id" in fields_of(pair.value) or following.name in FIELDS[pair.name])
 
 
-def _near_sure_names(pairs: list[_Pair]) -> list[_Pair]:
-    """Between messages, each stretch from one known name to another that has a name which only a header has."""
-    stretches: list[list[tuple[_Pair, bool]]] = [[]]
-    for before, pair, following in zip([_NO_PAIR, *pairs], pairs, [*pairs[1:], _NO_PAIR], strict=False):
-        is_title, first = _is_title(pair, following), pair.runs[0]
-        around = first.home.lineage(first.shared_ancestor(before.runs[-1] if before.runs else first))
-        # A field of the dialogue may be called `manager`, or `operator`.
-        is_label = (caption := caption_in(first.text)) and caption.party and not first.text.islower()
-        is_said = is_label or isinstance(first, Landmark) or any(element.party for element in around)
-        if is_said and not (is_title or pair.is_sure):
-            stretches.append([])
-        else:
-            stretches[-1].append((pair, is_title or re.fullmatch(_FIELD, pair.name) is not None))
-    found = []
-    for stretch in stretches:
-        if any(pair.is_sure or (is_known and "_id" in fields_of(pair.value)) for pair, is_known in stretch):
-            known = [index for index, (_, is_known) in enumerate(stretch) if is_known]
-            found += [pair for pair, _ in stretch[known[0] : known[-1] + 1]]
-    return found
+def _near_sure_names(pairs: list[_Pair]) -> Iterator[_Pair]:
+    """Of each stretch between messages that has a sure name, the pairs from the first known name to the last."""
+    followed = zip(pairs, [*pairs[1:], _NO_PAIR], strict=False)
+    titles = {pair for pair, following in followed if _is_title(pair, following)}
+    said = {pair for before, pair in pairwise(pairs) if _is_said(pair.runs[0], before.runs[-1])} - titles
+    for _, group in groupby(pairs, lambda pair: pair in said and not pair.is_sure):
+        stretch = list(group)
+        known = [pair for pair in stretch if pair in titles or pair.group or re.fullmatch(_FIELD, pair.name)]
+        if any(pair.is_sure or "_id" in fields_of(pair.value) for pair in known):
+            first, last = known[0].runs[0], known[-1].runs[-1]
+            # More may follow in the header's own list or table.
+            box = next((box for box in last.home.lineage() if box.name in ("ul", "dl", "table", "pre")), last)
+            stop = last.stop if any(box.holds(pair.runs[0]) for pair in said) else box.stop
+            yield from (pair for pair in stretch if first.place <= pair.runs[0].place < stop)
+
+
+def _is_said(run: Run, before: Run) -> bool:
+    """Whether it is part of the conversation. In lower case, `manager` is more likely a field than a label."""
+    is_label = (caption := caption_in(run.text)) and caption.party and not run.text.islower()
+    is_marked = any(element.party for element in run.home.lineage(run.shared_ancestor(before)))
+    return bool(is_label) or is_marked or isinstance(run, Landmark)
 
 
 def _pairs_in(runs: list[Run]) -> list[_Pair]:

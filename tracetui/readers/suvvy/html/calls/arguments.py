@@ -13,8 +13,10 @@ Arguments = dict[str, Value]
 _FIRST_NAME = re.compile(r"\s*([^\W\d][\w.-]*)\s?=")
 _NEXT_NAME = re.compile(r",\s*+([^\W\d][\w.-]*+)=(?!=)")
 # An apostrophe (O'Keefe) or an inch mark (16") follows a letter or digit, and a smile's bracket a colon.
-_ENCLOSING = re.compile(r"""(?<!\w)(["'])(?:\\.|(?!\1(?!\w)).){0,10000}+\1|(?<![:;])[()]|[\[\]{}]""", re.DOTALL)
-_SQL_LIST = re.compile(r"(?<==)\s*(?:SELECT|UPDATE)\s.{0,10000}?\b(?:FROM|WHERE)\b", re.IGNORECASE | re.DOTALL)
+_ENCLOSING = re.compile(r"""(?<!\w)(["'])(?:\\.|(?!\1).|(?<=\w)\1(?=\w))*+\1(?!\w)|(?<![:;])[()]|[\[\]{}]""", re.DOTALL)
+_SQL_LIST = re.compile(
+    r"(?<==)\s*(?:SELECT|UPDATE)\s(?:(?!=SELECT).){0,10000}?\b(?:FROM|WHERE)\b", re.IGNORECASE | re.DOTALL
+)
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _CONSTANTS = {"null": None, "None": None, "true": True, "True": True, "false": False, "False": False}
 _PROSE = re.compile(r"(?!SELECT\s)\w\S*\s+\S", re.IGNORECASE)

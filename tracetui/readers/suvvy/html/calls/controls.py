@@ -149,6 +149,6 @@ def _control_at(run: Run, call: CallLine) -> Control | None:
     button = run.home.nearest("button")
     if button is None or button.size > _SMALL or not is_page_wording(button.text) or _ICON.search(button.text):
         return None
-    name = " ".join([button.text, *(value[:80] for value in button.attrs.values())])
+    name = " ".join([button.text, *(value[:80] for part in (button, run.home) for value in part.attrs.values())])
     opens_agent = bool(SUB_AGENT_WORD.search(name)) or AGENT_ICON in name
     return Control(run, opens_agent, call) if opens_agent or RESULT_WORD.search(name) or "info" in name else None

@@ -30,7 +30,7 @@ class Panel:
 
     @property
     def has_header(self) -> bool:
-        return any(_HEADER_SIGN.match(run.text) or is_export(run.text) for run in self.runs)
+        return any(is_export(run.text) or (_HEADER_SIGN.match(run.text) and not self.is_stored) for run in self.runs)
 
     @property
     def is_export(self) -> bool:
@@ -54,6 +54,11 @@ class Holders:
         held = ((run, self.of[run]) for run in within(self.runs, box))
         runs = [run for run, holder in held if holder in self.exports and not box.holds(holder.root)]
         return Panel(box if isinstance(box, Element) else box.home, runs)
+
+    def result_in(self, box: Element) -> Panel | None:
+        """The result that this element has been opened as. Two calls may share one, but not a sub-agent."""
+        holders = (self.of[run] for run in within(self.runs, box)[:1])
+        return next((holder for holder in holders if holder.root is box and holder not in self.exports), None)
 
     def after(self, run: Run) -> Iterator[Run]:
         """What follows it in its own export, as far as that is hidden with it."""

@@ -14,38 +14,38 @@ from tracetui.readers.values import decode_value
 
 _RESULT_START = re.compile(r"\n(?=\s*[\[{<]|\s*\n)|\n(?![ \t]|(?:FROM|WHERE|AND|OR|ORDER|GROUP|HAVING|LIMIT)\b)", re.I)
 _LEADING_CAPTION = re.compile(r"\A\s*(?:результат(?: функции)?|result):\s*(?=[\[{<])", re.IGNORECASE)
+_CLOSE = ("×", "✕", "✖", "закрыть", "close")
 _LONGEST_ASIDE = 120
 
 
 def unframed(panel: Panel) -> list[Run]:
-    """Its runs, but for those of its buttons, its title bar and its links back."""
+    """Its runs, but for those of its buttons, its title and its links back."""
     frames = {home: any(map(_is_frame, home.lineage(panel.root))) for home in {run.home for run in panel.runs}}
-    return [run for run in panel.runs if not frames[run.home]]
+    first = panel.runs[0].home.block
+    is_linked_title = (
+        "id" in first.attrs and first is not panel.root and ("heading" in first.traits or first.name == "dt")
+    )
+    return [run for run in panel.runs if not (frames[run.home] or (is_linked_title and first.holds(run)))]
 
 
 def _is_frame(element: Element) -> bool:
     words = class_words(element)
     is_bar = words & {"title", "header", "footer"} and words & {"modal", "dialog", "popup", "popover"}
-    is_closer = element.name in ("a", "label", "span") and element.text.strip().lower() in (
-        "×",
-        "✕",
-        "✖",
-        "закрыть",
-        "close",
-    )
-    is_link_back = element.attrs.get("href", "").startswith("#")
-    return element.name == "button" or "close" in words or bool(is_bar) or is_closer or is_link_back
+    is_closer = "close" in words or ("inline" in element.traits and element.text.strip().lower() in _CLOSE)
+    is_link_back = element.attrs.get("href", "").startswith("#") and element.home.name not in ("p", "li", "td")
+    return element.name == "button" or bool(is_bar) or is_closer or is_link_back
 
 
 def read_result(panel: Panel) -> tuple[Value, str]:
     """The result, and the rewritten query if the panel gives one."""
-    runs = unframed(panel)
-    sql = next((run.sql for run in runs if isinstance(run, Rewrite)), "")
-    runs = _content([run for run in runs if not isinstance(run, Rewrite)], panel.root)
-    table = runs[0].home.nearest("box") if runs else None
-    if table and table.name == "table" and panel.root.holds(table) and (records := records_of(table)):
-        rows = [{name.text.strip(): text_of(within(runs, cell)) for name, cell in row.items()} for row in records]
-        return decode_value(rows), sql
+    sql = next((run.sql for run in panel.runs if isinstance(run, Rewrite)), "")
+    whole = [run for run in unframed(panel) if (run.text or run.has("verbatim")) and not isinstance(run, Rewrite)]
+    runs = _content(whole, panel.root)
+    if runs and (table := runs[0].home.nearest("box")) and table.name == "table" and panel.root.holds(table):
+        records = records_of(table)
+        if rows := [{name.text.strip(): text_of(within(runs, cell)) for name, cell in row.items()} for row in records]:
+            return decode_value(rows), sql
+        runs = whole
     text = text_of(runs, as_shown=False)
     if runs and runs[0].space.strip("\n") and not runs[0].has("verbatim"):  # It is indented like the page's source.
         first, _, rest = text.partition("\n")
@@ -59,7 +59,6 @@ def read_result(panel: Panel) -> tuple[Value, str]:
 
 def _content(runs: list[Run], root: Element) -> list[Run]:
     """The last box, if it is under «Результат» or has little beside it; else all but a title and a stamp."""
-    runs = [run for run in runs if run.text or run.has("verbatim")]
     end = max((index + 1 for index, run in enumerate(runs) if _is_boxed(run, root)), default=0)
     box = list(takewhile(lambda run: _is_boxed(run, root), reversed(runs[:end])))[::-1]
     aside = [*runs[: end - len(box)], *runs[end:]]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, product, takewhile
+from math import inf
 from typing import NamedTuple
 
 from tracetui.model import as_text
@@ -51,7 +52,7 @@ def says_nothing(run: Run) -> bool:
 
 class Ties:
     def __init__(self, page: Page, holders: Holders) -> None:
-        self._page, self._free, self._after = page, holders.free, holders.after
+        self._page, self._holders = page, holders
 
     def candidates(self, control: Control) -> Iterator[Panel]:
         """A link or a key is meant as one, while a tooltip may be only a hint, and a neighbour only chance."""
@@ -86,10 +87,10 @@ class Ties:
         """What follows its `<summary>`, which may be the result and then the sub-agent."""
         summary = control.icon.home.nearest("button")
         if summary and summary.name == "summary":
-            runs = [run for run in self._free(summary.home).runs if run.place >= summary.stop]
-            signs = (run for run in runs if run.text[:1] == AGENT_ICON or Panel(summary, [run]).is_export)
-            sign = None if control.opens_agent else next((run for run in signs if run.home is not summary.home), None)
-            end = sign.outermost_without(summary).place if sign and sign is not runs[0] else summary.home.stop
+            runs = [run for run in self._holders.free(summary.home).runs if run.place >= summary.stop]
+            signs = (run for run in runs[1:] if run.text[:1] == AGENT_ICON or Panel(summary, [run]).is_export)
+            parts = (run.outermost_without(summary) for run in signs if not control.opens_agent)
+            end = next((part.place for part in parts if isinstance(part, Element) and not part.holds(runs[0])), inf)
             if runs := [run for run in runs if run.place < end]:
                 yield Panel(summary.home, runs)
 
@@ -102,7 +103,8 @@ class Ties:
 
         for index, key in product(self._indexes if keys else (), keys):
             targets = [target for target in index[key][:_MOST_NAMESAKES] if not target.holds(icon)]
-            yield from (self._shown_by(target) for target in sorted(targets, key=nearness, reverse=True))
+            for target in sorted(targets, key=nearness, reverse=True):
+                yield (target.attrs.get("id") == key and self._holders.result_in(target)) or self._shown_by(target)
         # `data-action="result"` says what to show, and not whose.
         for key in (key for key in keys if not (key.isalpha() and is_page_wording(key))):
             parts = (part_of(entries.get(key), export=control.opens_agent) for entries in self._page.collections)
@@ -113,39 +115,39 @@ class Ties:
         """What naming an element shows: what follows a checkbox, a heading's section, or the element."""
         siblings = (node for node in target.next_siblings if isinstance(node, Element))
         if target.attrs.get("type") in ("checkbox", "radio"):
-            return self._free(next((node for node in siblings if node.name not in ("label", "input")), target))
+            return self._holders.free(next((node for node in siblings if node.name not in ("label", "input")), target))
         if "heading" in target.traits or target.name == "dt":
-            section = takewhile(lambda node: node.name != target.name and "heading" not in node.traits, siblings)
-            return Panel(target.home, [run for node in (target, *section) for run in self._free(node).runs])
-        return self._free(target)
+            ends = (node.place for node in siblings if node.name == target.name or "heading" in node.traits)
+            return self._holders.free(Run(target.place, next(ends, target.home.stop), target.home, ""))
+        return self._holders.free(target)
 
     def _hidden(self, control: Control) -> Iterator[Panel]:
         """The hidden elements after the icon, up to the next entry; then those between the call and the icon."""
         scope = control.icon.home.hider
         for start in (control.icon, control.call):
             boxes: dict[Element, None] = {}
-            for run in self._after(start):
+            for run in self._holders.after(start):
                 if run.home.hider is not scope:
                     boxes[[box for box in run.home.lineage(scope) if box.hider is box][-1]] = None
                 elif run is not control.call and (isinstance(run, CallLine) or not says_nothing(run)):
                     break
-            yield from map(self._free, boxes)
+            yield from map(self._holders.free, boxes)
 
     def _shown(self, control: Control) -> Iterator[Panel]:
         """Content in plain view: the rest of the icon's line, or an element set apart or in one entry with it."""
         icon = control.icon
-        shown = (run for run in self._after(icon) if run.text and run.home.hider is icon.home.hider)
+        shown = (run for run in self._holders.after(icon) if run.text and run.home.hider is icon.home.hider)
         first = next((run for run in shown if not says_nothing(run)), None)
         if first is None or isinstance(first, CallLine) or STOP_NOTICE.match(first.text):
             return
-        entry, panel = first.shared_ancestor(icon), self._free(first.outermost_without(icon))
+        entry, panel = first.shared_ancestor(icon), self._holders.free(first.outermost_without(icon))
         if control.opens_agent:
             yield from [panel] if entry.depth > 1 and entry.holds(control.call) and panel.is_export else []
         elif first.home.block is icon.home.block:
             line = takewhile(lambda run: run.home.block is icon.home.block and not _begins_entry(run), shown)
             yield Panel(entry, [first, *line])
         elif boxes := list(filter(_is_result_box, first.home.lineage(entry))):
-            yield self._free(boxes[-1])
+            yield self._holders.free(boxes[-1])
         elif entry.depth > 1 and not panel.is_export:
             is_aligned = icon.has("button") and (first.has("left") or first.has("right"))
             yield from [] if entry.holds(control.call) and (is_aligned or is_spoken(panel.runs, entry)) else [panel]

@@ -82,7 +82,7 @@ class Run(Node):
     text: str
     space: str = ""
     """The white space before it."""
-    line: int = -1
+    line: int = 0
     """Equal for the runs of one line."""
 
     def has(self, trait: str) -> bool:

@@ -14,6 +14,8 @@ from tracetui.readers.suvvy.html.talk.speakers import Row
 from tracetui.readers.suvvy.html.wording import PEOPLE, STOP_NOTICE, Party
 
 Captions = dict[Run, Caption]
+Part = tuple[Row | None, list[Run]]
+"""The runs of a row, or of a block that is in none."""
 
 _PROSE = frozenset({"p", "li", "b", "strong", "em", "code", "dd", "blockquote"})
 
@@ -54,18 +56,22 @@ def _caption_of(run: Run, names: dict[str, Party]) -> Caption | None:
 
 
 class SmallPrint:
-    """`parts` are the runs of each row, and of each block that is in none. `labels` are sure to be small print."""
+    """`labels` are sure to be small print."""
 
-    def __init__(self, parts: list[list[Run]], captions: Captions, labels: set[Node]) -> None:
+    def __init__(self, parts: list[Part], captions: Captions, labels: set[Node]) -> None:
         self._captions, self._labels = captions, labels
-        words = (run for part in parts for run in part if run.text and run not in captions)
+        words = (run for _, part in parts for run in part if run.text and run not in captions)
         self._spoken_styles = {run.home.style for run in words if not isinstance(run, Landmark)}
-        slots = [(run, slot) for part in parts for run, slot in _slots(part) if run not in labels] if captions else []
-        lead = Counter[object]()
-        for run, slot in slots:
-            lead[slot] += 1 if run in captions else -1
-        self._repeated = {run for run, slot in slots if lead[slot] >= max(2, len(parts) / 8)}
-        """The runs that stand where other entries have small print too."""
+        slots: dict[object, list[tuple[Run, Party]]] = {}
+        for row, part in parts if captions else ():
+            for run, slot in _slots([run for run in part if run not in labels]):
+                slots.setdefault(slot, []).append((run, row.party if row else "platform"))
+        self._repeated: set[Run] = set()
+        """The runs that stand where most entries, and not just one party's, have small print."""
+        for filled in slots.values():
+            parties = [party for run, party in filled if run in captions]
+            if len(set(parties)) > 1 and 2 * len(parties) - len(filled) >= max(2, len(parts) / 8):
+                self._repeated.update(run for run, _ in filled)
 
     def of(self, part: list[Run], row: Row | None) -> Captions:
         """A message says something, so if all of it looks like small print, the least likely piece is not."""

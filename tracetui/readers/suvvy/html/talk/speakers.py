@@ -83,6 +83,7 @@ class Speakers:
             is_pair = first in kept and count_within(homes, first.shared_ancestor(second)) == 2
             is_next = first in kept and not between and first.home.home is second.home.home and group[first] in PEOPLE
             has_message = len(group) == 2 or not all(map(self._is_name, between))
+            # The bot's label under a customer's is no answer: that message only reads like small print.
             is_reply = group[second] == "agent" != group[first] and has_message
             if (is_pair or is_next or is_next_line) and not is_reply and all(run in self._captions for run in between):
                 del kept[second]
@@ -109,6 +110,7 @@ class Speakers:
         box = clue
         # What stands beside a label may be more small print, with the message further out.
         may_grow = len(taken) > 1 and not count_within(self._content, clue)
+        # A customer's own element is whole once it would take in a call, even if its words read like small print.
         is_customers = isinstance(clue, Element) and clue.party == "user" and count_within(self._runs, clue)
         for outer in clue.home.lineage(self._root):
             is_whole = isinstance(box, Element) and box.block is box and count_within(self._content, box)
