@@ -7,8 +7,9 @@ import polib
 import pytest
 
 from tests.support import agent, call, chat, system, user
-from tests.ui.driver import explore
+from tests.ui.driver import SAMPLES, explore
 from tracetui import locale
+from tracetui.locale import set_language
 
 # Keys, search terms and file endings.
 NOT_WORDS = (
@@ -71,3 +72,10 @@ async def test_in_russian_rules_and_switches_go_by_their_russian_names(tmp_path)
             await ui.until("Поиск по части строки  Не учитывать регистр  Всегда строка")
     finally:
         locale.set_language("en")
+
+
+async def test_the_footer_shows_no_key_without_its_words():
+    set_language("ru")
+    async with explore(SAMPLES, size=(80, 24)) as ui:
+        await ui.until("o сводка")
+        assert "]" not in ui.text.split("\n")[-1]

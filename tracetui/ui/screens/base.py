@@ -57,12 +57,17 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     @property
     def active_bindings(self) -> dict[str, ActiveBinding]:
-        return {
-            key: active._replace(binding=replace(active.binding, description=worded(active.binding.description)))
-            if active.binding.description.startswith("ui.hint.")
-            else active
-            for key, active in super().active_bindings.items()
-        }
+        """In the user's language. The footer would cut a key in half, so those that do not fit are not shown."""
+        found = super().active_bindings
+        hints: dict[str, str] = {}
+        for key, active in found.items():
+            if (binding := active.binding).description.startswith("ui.hint."):
+                words = worded(binding.description)
+                if binding.show:
+                    hints.setdefault(binding.action, f" {binding.key_display} {words} ")
+                fits = len("".join(hints.values()) + f"▏? {worded('ui.hint.help')}") <= self.app.size.width
+                found[key] = active._replace(binding=replace(binding, description=words, show=binding.show and fits))
+        return found
 
     def compose_body(self) -> ComposeResult:
         yield from self.panes
@@ -76,6 +81,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.set_class(self.is_narrow, "narrow")
+        self.refresh_bindings()
         self.show_status()
 
     def on_screen_resume(self) -> None:
