@@ -35,7 +35,16 @@ def test_any_usual_encoding_reads_the_same(tmp_path, name, encoding):
 
 
 @pytest.mark.parametrize(
-    "said", ["Où est mon colis abîmé ? Très déçu.", "Müller", "café", "São Paulo", "£5", "Desk lamp, 49,90 €", "it’s"]
+    "said",
+    [
+        "Où est mon colis abîmé ? Très déçu.",
+        "Müller",
+        "café",
+        "São Paulo",
+        "£5",
+        "The desk lamp is 49,90 € and the office chair is 120 € with delivery",
+        "it’s",
+    ],
 )
 def test_western_text_is_not_taken_for_cyrillic(tmp_path, said):
     (tmp_path / "a.json").write_bytes(lines(said, encoding="cp1252"))
