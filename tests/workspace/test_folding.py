@@ -84,3 +84,11 @@ def test_a_run_is_not_lost_to_a_later_one_that_starts_alike(tmp_path, first, sec
 
 def test_one_run_that_went_on_does_not_hide_many_that_stopped(tmp_path):
     assert log(tmp_path, *[chat_text(ASKED, id="a")] * 4, chat_text(ANSWERED, id="a")) == [1, 1, 1, 2]
+
+
+@pytest.mark.parametrize(("second_id", "is_said"), [("a", True), ("b", False)])
+def test_records_that_may_be_turns_of_one_dialogue_are_named_as_a_cause_of_alarms(tmp_path, second_id, is_said):
+    first = user("Where is ORD-1042?") + agent("On its way.")
+    second = user("Cancel it.") + call("cancel_order", {"order_id": "ORD-1042"}, "done") + agent("Cancelled.")
+    log(tmp_path, chat_text(first, id="a"), chat_text(second, id=second_id))
+    assert ("If they are turns of one dialogue" in run("check", tmp_path).stderr) == is_said

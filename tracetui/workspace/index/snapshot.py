@@ -74,7 +74,19 @@ class Snapshot:
             Problem(path, phrase("review.dismissed", dialogue=[*dict.fromkeys(ids)], count=len(ids)), "skipped")
             for path, ids in by_file.items()
         ]
-        return [*folded, *dismissed, *sorted(not_understood(doubted), key=lambda each: each.path), *self.problems]
+        unclear = sorted([*not_understood(doubted), *_maybe_turns(self.current)], key=lambda each: each.path)
+        return [*folded, *dismissed, *unclear, *self.problems]
+
+
+def _maybe_turns(newest_first: list[Listed]) -> list[Problem]:
+    """Records with one id and other messages are repeated runs or single turns. Turns would explain later alarms."""
+    seen, names = set(), dict[str, str]()
+    for summary in (listed.summary for listed in reversed(newest_first) if listed.number and listed.summary.id):
+        key = summary.path, summary.id, summary.trail.details
+        if key in seen and any(finding.rule.endswith("-ungrounded") for finding in summary.findings):
+            names.setdefault(summary.path, summary.id)
+        seen.add(key)
+    return [Problem(path, phrase("unread.turns", id=name), "skipped", is_remark=True) for path, name in names.items()]
 
 
 def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:
