@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from tracetui.model import Value, as_text
 
-_TRANSFER_TOOLS = frozenset({"transfer_to_agent", "transfer_to_other_agent"})
+# These hand over to whichever agent their argument names.
+TRANSFER_TOOLS = frozenset({"transfer_to_agent", "transfer_to_other_agent"})
 _HANDOFF_PREFIX = re.compile(r"transfer_(?:back_)?to_|handoff to |handoff_to_")
 # LangGraph's and AutoGen's.
 _ANNOUNCEMENT = re.compile(
@@ -17,7 +18,7 @@ _FINAL_ANSWER = re.compile(r"final_answer|final_output|final_result(?:_[A-Z]\w*)
 
 @lru_cache(maxsize=256)
 def may_be_one(name: str) -> bool:
-    return name in _TRANSFER_TOOLS or bool(named_agent(name)) or is_final_answer(name)
+    return name in TRANSFER_TOOLS or bool(named_agent(name)) or is_final_answer(name)
 
 
 def handoff_target(name: str, arguments: Mapping[str, Value], result: Value = None) -> str:
@@ -26,7 +27,7 @@ def handoff_target(name: str, arguments: Mapping[str, Value], result: Value = No
     `transfer_to_savings` may move money and `transfer_to_human_agents` does real work, so `transfer_to_<agent>` counts
     only with the result that an SDK gives its handoffs. Without a result, see `named_agent`.
     """
-    if name in _TRANSFER_TOOLS:
+    if name in TRANSFER_TOOLS:
         return as_text(arguments.get("agent_name") or arguments.get("agentName") or "")
     if not (agent := named_agent(name)):
         return ""
@@ -39,7 +40,7 @@ def handoff_target(name: str, arguments: Mapping[str, Value], result: Value = No
 def named_agent(name: str) -> str:
     """`billing` for `transfer_to_billing`. It is a handoff only if the trace has an agent of that name."""
     prefix = _HANDOFF_PREFIX.match(name)
-    return name[prefix.end() :] if prefix and name not in _TRANSFER_TOOLS else ""
+    return name[prefix.end() :] if prefix and name not in TRANSFER_TOOLS else ""
 
 
 def is_handoff_to(name: str, agent: str) -> bool:

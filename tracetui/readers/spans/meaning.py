@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from tracetui.locale import Phrase
 from tracetui.model import ChatMessage, ToolSpec, Value
@@ -30,13 +29,16 @@ _ABSENT: tuple[Value, ...] = (None, "", [])
 
 @dataclass(slots=True, kw_only=True)
 class Meaning:
-    """See `Facts`. Only a span that may be a model call has its prompt, response and tools decoded."""
+    """Only a span that may be a model call has its prompt, response and tools decoded."""
 
     kind: Kind = ""
     vocabulary: str = ""
     switch: Phrase | None = None
+    """What to turn on so that content is recorded."""
     name: str = ""
+    """Of the tool, the agent, the guardrail or a handoff's target."""
     agent: str = ""
+    """The agent or voice node that did it."""
     error: str | None = None
     input: Value = None
     output: Value = None
@@ -52,6 +54,7 @@ class Meaning:
     finish_reason: str = ""
     call_id: str = ""
     parameters: Value = None
+    """A tool's schema, which gives positional arguments their names."""
     triggered: bool | None = None
     audio: Value = None
     language: str = ""
@@ -60,16 +63,18 @@ class Meaning:
     reply_delay: float | None = None
     is_voice: bool = False
     is_aside: bool = False
+    """For a model call that is no part of the conversation, such as a summary of it."""
     graph_node: str = ""
+    """The node of a LangGraph graph that the span itself is."""
     task: str = ""
+    """LangGraph's name for one execution of the node that it is in, which stays the same when that is resumed."""
     pause: str = ""
+    """What the graph asked a person when it paused here."""
 
 
 def meaning_of(span: Span) -> Meaning:
     sources = [facts for describe in VOCABULARIES if (facts := describe(span))]
-    merged: dict[str, Any] = {
-        key: value for facts in reversed(sources) for key, value in facts.items() if value not in _ABSENT
-    }
+    merged = {key: value for facts in reversed(sources) for key, value in facts.items() if value not in _ABSENT}
     system, prompt, response, _ = (merged.pop(key, None) for key in ("system", "prompt", "response", "tools"))
     for key in ("input_tokens", "output_tokens"):
         merged[key] = read_count(merged.get(key))

@@ -38,7 +38,7 @@ def read_trace(spans: list[Span], messages: KnownMessages) -> Trace:
     add_implied(descend(roots))
     fold(roots)
     nodes = descend(roots)
-    calls = [node.meaning for node in _model_calls(nodes)]
+    calls = [node.meaning for node in _model_calls(roots)]
     wrappers = [node.meaning for node in nodes if node.meaning.kind in ("", "wrapper", "agent")]
     questions = (question.messages for meaning in wrappers if (question := question_in(meaning.input)))
     replies = [message for call in calls for message in call.response]
@@ -58,11 +58,8 @@ def read_trace(spans: list[Span], messages: KnownMessages) -> Trace:
     )
 
 
-def _model_calls(nodes: list[SpanNode]) -> list[SpanNode]:
+def _model_calls(roots: list[SpanNode]) -> list[SpanNode]:
     """In order, but those inside calls last: by a coarse clock, a sub-agent begins together with its caller."""
-    inner: set[SpanNode | None] = set()
-    for node in nodes:
-        if node.parent in inner or node.meaning.kind in ("tool", "guardrail"):
-            inner.add(node)
-    requests = sorted((node for node in nodes if node.meaning.kind == "llm"), key=lambda node: node.start)
-    return sorted(untied(requests), key=inner.__contains__)
+    outer = set(descend(roots, lambda node: node.meaning.kind in ("tool", "guardrail")))
+    requests = sorted((node for node in descend(roots) if node.meaning.kind == "llm"), key=lambda node: node.start)
+    return sorted(untied(requests), key=lambda node: node not in outer)

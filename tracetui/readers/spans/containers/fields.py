@@ -2,7 +2,6 @@
 
 import base64
 import re
-from typing import TypedDict
 
 from tracetui.model import Value, as_text
 from tracetui.readers.span import SpanEvent
@@ -14,13 +13,8 @@ _ERROR_CODES = ("2", "error", "status_code_error", "statuscode.error")
 _SCALAR_KEYS = ("stringValue", "string_value", "boolValue", "bool_value", "doubleValue", "double_value")
 
 
-class SpanIds(TypedDict):
-    trace_id: str
-    id: str
-    parent_id: str | None
-
-
-def read_ids(trace: Value, span: Value, parent: Value = None) -> SpanIds:
+def read_ids(trace: Value, span: Value, parent: Value = None) -> dict[str, Value]:
+    """As the fields of a `Span`."""
     return {"trace_id": _read_id(trace, 32), "id": _read_id(span, 16), "parent_id": _read_id(parent, 16) or None}
 
 

@@ -1,10 +1,10 @@
 """What a vocabulary can say about a span."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypeAlias
 
-from tracetui.locale import Phrase
 from tracetui.model import Value
+from tracetui.readers.values import first_of
 
 Kind: TypeAlias = Literal[
     "llm", "tool", "agent", "handoff", "guardrail", "retrieval", "heard", "spoken", "turn", "wrapper", "plumbing", ""
@@ -12,47 +12,26 @@ Kind: TypeAlias = Literal[
 """A `wrapper` only holds other spans; `plumbing` is no part of the conversation, whatever its input and output."""
 
 
-class Facts(TypedDict, total=False):
-    """Values are as the span has them, not yet decoded. One that is None or empty is left to the next vocabulary."""
+Facts: TypeAlias = dict[str, Value]
+"""Some fields of `Meaning`, not yet decoded. One that is None or empty is left to the next vocabulary.
 
-    vocabulary: str
-    switch: Phrase
-    """What to turn on so that content is recorded."""
-    kind: Kind
-    name: str
-    """Of the tool, the agent, the guardrail or a handoff's target."""
-    agent: str
-    """The agent or voice node that did it."""
-    input: Value
-    output: Value
-    system: Value
-    prompt: Value
-    response: Value
-    tools: Value
-    model: str
-    input_tokens: Value
-    output_tokens: Value
-    usage: Value
-    """The provider's own counts, where no attribute's name gives them away."""
-    first_byte: float | None
-    call_id: str
-    parameters: Value
-    """A tool's schema, which gives positional arguments their names."""
-    triggered: bool | None
-    audio: Value
-    language: str
-    confidence: float | None
-    interrupted: bool | None
-    reply_delay: float | None
-    is_voice: bool
-    is_aside: bool
-    """For a model call that is no part of the conversation, such as a summary of it."""
-    graph_node: str
-    """The node of a LangGraph graph that the span itself is."""
-    task: str
-    """LangGraph's name for one execution of the node that it is in, which stays the same when that is resumed."""
-    pause: str
-    """What the graph asked a person when it paused here."""
+`usage` may give the provider's own token counts too, where no attribute's name gives them away.
+"""
+
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(("llm", "generation", "chat_model", "chat", "completion"), "llm"),
+    **dict.fromkeys(("embedding", "evaluator", "memory", "parser", "prompt", "rerank", "reranker"), "plumbing"),
+    "tool": "tool",
+    "agent": "agent",
+    "handoff": "handoff",
+    "guardrail": "guardrail",
+    "retriever": "retrieval",
+}
+
+
+def kind_called(word: str) -> Kind:
+    """The tracers that give their spans a type use much the same words for it."""
+    return _KINDS.get(word.lower(), "")
 
 
 def numbered(attributes: Mapping[str, Value], prefix: str) -> list[dict[str, Value]]:
@@ -65,3 +44,15 @@ def numbered(attributes: Mapping[str, Value], prefix: str) -> list[dict[str, Val
             if index.isdecimal() and len(index) < 10:
                 entries.setdefault(int(index), {})[rest] = value
     return [entries[index] for index in sorted(entries)]
+
+
+def numbered_calls(message: Mapping[str, Value], prefix: str, inner: str = "") -> list[Value]:
+    """The calls of a flattened message. The keys of each begin with `inner`."""
+    return [
+        {
+            "id": call.get(f"{inner}id"),
+            "name": first_of(call, f"{inner}name", f"{inner}function.name"),
+            "arguments": first_of(call, f"{inner}arguments", f"{inner}function.arguments"),
+        }
+        for call in numbered(message, prefix)
+    ]

@@ -6,7 +6,6 @@ from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
 from tracetui.readers.values import first_of, number, objects_in, parse_container, text_of
 
-_SWITCH = phrase("switch.genai")
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("chat", "chat.completions", "chat.streaming_completions", "completion", "call_llm"), "llm"),
     **dict.fromkeys(("text_completion", "text.completions", "generate_content", "responses", "response"), "llm"),
@@ -18,8 +17,6 @@ _KINDS: dict[str, Kind] = {
     "guardrail_check": "guardrail",
     "retrieval": "retrieval",
 }
-# The conventions put the operation in the span's name too.
-_NAMED_KINDS: dict[str, Kind] = {operation: _KINDS[operation] for operation in ("execute_tool", "invoke_agent")}
 _MESSAGE_EVENTS = {f"gen_ai.{role}.message": role for role in ("system", "user", "assistant", "tool")}
 _DETAIL_EVENTS = ("gen_ai.client.inference.operation.details", "gen_ai.content.prompt", "gen_ai.content.completion")
 _ELIDED = "<elided>"
@@ -32,16 +29,17 @@ def describe(span: Span) -> Facts | None:
     for event in span.events:
         if event.name in _DETAIL_EVENTS:
             attributes = {**event.attributes, **attributes}
-    named = _NAMED_KINDS.get(span.name.partition(" ")[0], "") if " " in span.name else ""
+    # The conventions put the operation in the span's name too.
+    named = _KINDS[span.name.partition(" ")[0]] if span.name.startswith(("execute_tool ", "invoke_agent ")) else ""
     if not any(key.startswith("gen_ai.") for key in attributes):
         return {"kind": named} if named else None
     kind = _kind(attributes, named)
     facts: Facts = {
         "vocabulary": "genai",
-        "switch": _SWITCH,
+        "switch": phrase("switch.genai"),
         "kind": kind,
         "agent": text_of(attributes, "gen_ai.handoff.from_agent", "gen_ai.agent.name"),
-        "name": _name(kind, attributes),
+        "name": text_of(attributes, "gen_ai.handoff.to_agent" if kind == "handoff" else f"gen_ai.{kind}.name"),
     }
     if kind == "tool":
         return {**facts, **_tool(attributes, span.events)}
@@ -74,10 +72,6 @@ def _kind(attributes: dict[str, Value], named: Kind) -> Kind:
     has_usage = first_of(attributes, "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens") is not None
     has_content = has_usage or first_of(attributes, *_PROMPT_KEYS) is not None
     return "llm" if has_content and "gen_ai.request.model" in attributes else ""
-
-
-def _name(kind: Kind, attributes: dict[str, Value]) -> str:
-    return text_of(attributes, "gen_ai.handoff.to_agent" if kind == "handoff" else f"gen_ai.{kind}.name")
 
 
 def _tool(attributes: dict[str, Value], events: tuple[SpanEvent, ...]) -> Facts:

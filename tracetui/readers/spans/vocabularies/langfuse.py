@@ -3,35 +3,25 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind
+from tracetui.readers.spans.vocabularies.facts import Facts, kind_called
 from tracetui.readers.times import parse_time
 from tracetui.readers.values import first_of, number, parse_container, text_of, unquoted
 
 _PREFIX = "langfuse.observation."
-_SWITCH = phrase("switch.langfuse")
-_KINDS: dict[str, Kind] = {
-    "generation": "llm",
-    "tool": "tool",
-    "agent": "agent",
-    "guardrail": "guardrail",
-    "retriever": "retrieval",
-    "embedding": "plumbing",
-    "evaluator": "plumbing",
-}
 
 
 def describe(span: Span) -> Facts | None:
     fields = {key.removeprefix(_PREFIX): value for key, value in span.attributes.items() if key.startswith("langfuse.")}
     if not fields:
         return None
-    kind = _KINDS.get(text_of(fields, "type").lower(), "")
+    kind = kind_called(text_of(fields, "type"))
     usage = parse_container(fields.get("usage_details"))
     began = parse_time(unquoted(fields.get("completion_start_time")))
     definitions = parse_container(fields.get("tool_definitions"))
     is_call = kind in ("llm", "tool", "guardrail", "retrieval")
     return {
         "vocabulary": "langfuse",
-        "switch": _SWITCH,
+        "switch": phrase("switch.langfuse"),
         "kind": kind,
         "input": fields.get("input") if is_call else first_of(fields, "langfuse.trace.input", "input"),
         "output": fields.get("output") if is_call else first_of(fields, "langfuse.trace.output", "output"),

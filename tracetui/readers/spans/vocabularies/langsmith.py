@@ -4,26 +4,24 @@ from tracetui.locale import phrase
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.chat.messages.usage import parse_usage
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind
+from tracetui.readers.spans.vocabularies.facts import Facts, kind_called
 from tracetui.readers.values import first_of, text_of
-
-_SWITCH = phrase("switch.langsmith")
-_KINDS: dict[str, Kind] = {
-    "llm": "llm",
-    "tool": "tool",
-    "retriever": "retrieval",
-    **dict.fromkeys(("embedding", "prompt", "parser"), "plumbing"),
-}
 
 
 def describe(span: Span) -> Facts | None:
     if not isinstance(run := span.attributes.get("langsmith.run"), dict):
         return None
-    kind, inputs, outputs = _KINDS.get(text_of(run, "run_type").lower(), ""), run.get("inputs"), run.get("outputs")
+    kind, inputs, outputs = kind_called(text_of(run, "run_type")), run.get("inputs"), run.get("outputs")
     # What is not an object gets wrapped in one.
     output = outputs["output"] if isinstance(outputs, dict) and outputs.keys() == {"output"} else outputs or None
     extra = run.get("extra")
-    facts: Facts = {"vocabulary": "langsmith", "switch": _SWITCH, "kind": kind, "input": inputs, "output": output}
+    facts: Facts = {
+        "vocabulary": "langsmith",
+        "switch": phrase("switch.langsmith"),
+        "kind": kind,
+        "input": inputs,
+        "output": output,
+    }
     if kind != "llm":
         return {**facts, "call_id": text_of(extra, "tool_call_id")}
     replies = (message.raw for message in parse_messages(output))

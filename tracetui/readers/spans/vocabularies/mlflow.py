@@ -5,17 +5,8 @@ from contextlib import suppress
 
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind
+from tracetui.readers.spans.vocabularies.facts import Facts, kind_called
 from tracetui.readers.values import first_of, text_of
-
-_KINDS: dict[str, Kind] = {
-    **dict.fromkeys(("LLM", "CHAT_MODEL"), "llm"),
-    **dict.fromkeys(("EMBEDDING", "PARSER", "RERANKER", "MEMORY", "EVALUATOR"), "plumbing"),
-    "TOOL": "tool",
-    "AGENT": "agent",
-    "RETRIEVER": "retrieval",
-    "GUARDRAIL": "guardrail",
-}
 
 
 def describe(span: Span) -> Facts | None:
@@ -25,7 +16,7 @@ def describe(span: Span) -> Facts | None:
     parameters, usage = fields.get("invocation_params"), fields.get("chat.tokenUsage")
     return {
         "vocabulary": "mlflow",
-        "kind": _KINDS.get(text_of(fields, "spanType"), ""),
+        "kind": kind_called(text_of(fields, "spanType")),
         "input": fields.get("spanInputs"),
         "output": fields.get("spanOutputs"),
         "tools": fields.get("chat.tools") or first_of(parameters, "tools"),

@@ -3,22 +3,13 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered
+from tracetui.readers.spans.vocabularies.facts import Facts, kind_called, numbered, numbered_calls
 from tracetui.readers.values import first_of, flag, parse_container, text_of
 
-_SWITCH = phrase("switch.openinference")
 _HIDDEN = "__REDACTED__"
 _HANDOFF = "handoff to "
 # OpenTelemetry's default limit, past which parts of a flattened history are lost.
 _MAX_ATTRIBUTES = 128
-_KINDS: dict[str, Kind] = {
-    "LLM": "llm",
-    "TOOL": "tool",
-    "AGENT": "agent",
-    "GUARDRAIL": "guardrail",
-    "RETRIEVER": "retrieval",
-    **dict.fromkeys(("EMBEDDING", "RERANKER", "EVALUATOR", "PROMPT"), "plumbing"),
-}
 
 
 def describe(span: Span) -> Facts | None:
@@ -28,8 +19,8 @@ def describe(span: Span) -> Facts | None:
     ):
         return None
     attributes = {key: value for key, value in span.attributes.items() if value != _HIDDEN}
-    written = text_of(attributes, "openinference.span.kind").upper()
-    kind = _KINDS.get(written, "llm" if not written and "llm.model_name" in attributes else "")
+    written = text_of(attributes, "openinference.span.kind")
+    kind = "llm" if not written and "llm.model_name" in attributes else kind_called(written)
     if kind == "tool" and "tool.name" not in attributes and (span.name == "handoff" or span.name.startswith(_HANDOFF)):
         target = span.name[len(_HANDOFF) :] or text_of(attributes, "output.value")
         return {"kind": "handoff", "name": target, "agent": text_of(attributes, "input.value")}
@@ -38,7 +29,7 @@ def describe(span: Span) -> Facts | None:
     name_keys = ("tool.name", "tool_call.function.name") if kind == "tool" else ("agent.name", "graph.node.id")
     facts: Facts = {
         "vocabulary": "openinference",
-        "switch": _SWITCH,
+        "switch": phrase("switch.openinference"),
         "kind": kind,
         "name": text_of(attributes, *name_keys),
         "input": first_of(attributes, "input.value", "tool_call.function.arguments"),
@@ -83,14 +74,7 @@ def _model_call(attributes: dict[str, Value], *, is_cut: bool) -> Facts:
 
 
 def _message(fields: dict[str, Value], role: str = "user") -> dict[str, Value]:
-    calls = [
-        {
-            "id": call.get("tool_call.id"),
-            "name": call.get("tool_call.function.name"),
-            "arguments": call.get("tool_call.function.arguments"),
-        }
-        for call in numbered(fields, "message.tool_calls")
-    ]
+    calls = numbered_calls(fields, "message.tool_calls", "tool_call.")
     if name := fields.get("message.function_call_name"):
         calls.append({"name": name, "arguments": fields.get("message.function_call_arguments_json")})
     parts = [_part(part) for part in numbered(fields, "message.contents")]

@@ -3,20 +3,10 @@
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
-from tracetui.readers.spans.vocabularies.facts import Facts, Kind, numbered
+from tracetui.readers.spans.vocabularies.facts import Facts, kind_called, numbered, numbered_calls
 from tracetui.readers.values import first_of, parse_container, text_of, unquoted
 
-_SWITCH = phrase("switch.openllmetry")
 _MARKS = ("traceloop.", "llm.request.type", "gen_ai.prompt.", "gen_ai.completion.")
-_KINDS: dict[str, Kind] = {
-    "tool": "tool",
-    "agent": "agent",
-    "handoff": "handoff",
-    "chat": "llm",
-    "completion": "llm",
-    "embedding": "plumbing",
-    "rerank": "plumbing",
-}
 
 
 def describe(span: Span) -> Facts | None:
@@ -26,10 +16,10 @@ def describe(span: Span) -> Facts | None:
     prompt = [_message(fields, "user") for fields in numbered(attributes, "gen_ai.prompt")]
     response = [_message(fields, "assistant") for fields in numbered(attributes, "gen_ai.completion")]
     written = text_of(attributes, "llm.request.type", "traceloop.span.kind")
-    kind = _KINDS.get(written, "llm" if (prompt or response) and not written else "")
+    kind = "llm" if (prompt or response) and not written else kind_called(written)
     return {
         "vocabulary": "openllmetry",
-        "switch": _SWITCH,
+        "switch": phrase("switch.openllmetry"),
         "kind": kind,
         "name": "" if kind == "handoff" else text_of(attributes, "traceloop.entity.name"),
         "input": _unwrapped(attributes.get("traceloop.entity.input"), "inputs", "input_str"),
@@ -48,14 +38,7 @@ def _unwrapped(value: Value, *keys: str) -> Value:
 
 
 def _message(fields: dict[str, Value], role: str) -> dict[str, Value]:
-    calls = [
-        {
-            "id": call.get("id"),
-            "name": first_of(call, "name", "function.name"),
-            "arguments": first_of(call, "arguments", "function.arguments"),
-        }
-        for call in numbered(fields, "tool_calls")
-    ]
+    calls = numbered_calls(fields, "tool_calls")
     if name := fields.get("function_call.name"):
         calls.append({"name": name, "arguments": fields.get("function_call.arguments")})
     content = fields.get("content")

@@ -23,7 +23,9 @@ def describe(span: Span) -> Facts | None:
         return None
     attributes, (service, suffix) = span.attributes, name.groups("")
     if service == "turn":
-        return _turn(attributes) if "turn.number" in attributes else None
+        was_cut, delay = attributes.get("turn.was_interrupted"), attributes.get("turn.user_bot_latency_seconds")
+        turn = {"kind": "turn", "interrupted": flag(was_cut), "reply_delay": number(delay)}
+        return turn if "turn.number" in attributes else None
     if suffix in _ASIDES:
         return {**_model_call(attributes), "is_aside": True}
     is_speech = attributes.get("gen_ai.operation.name") in ("stt", "tts")
@@ -45,14 +47,6 @@ def describe(span: Span) -> Facts | None:
         "output": first_of(attributes, "transcript", *_OUTPUT_KEYS),
         "language": text_of(attributes, "language", "settings.language"),
         "confidence": number(attributes.get("confidence")),
-    }
-
-
-def _turn(attributes: dict[str, Value]) -> Facts:
-    return {
-        "kind": "turn",
-        "interrupted": flag(attributes.get("turn.was_interrupted")),
-        "reply_delay": number(attributes.get("turn.user_bot_latency_seconds")),
     }
 
 

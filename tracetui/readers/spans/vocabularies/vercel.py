@@ -5,7 +5,6 @@ from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
 from tracetui.readers.values import first_of, number, text_of
 
-_SWITCH = phrase("switch.vercel")
 _OPERATIONS = ("ai.generateText", "ai.generateObject", "ai.streamText", "ai.streamObject", "ai.toolCall", "ai.embed")
 
 
@@ -15,7 +14,7 @@ def describe(span: Span) -> Facts | None:
     operation = text_of(attributes, "ai.operationId") or span.name.rpartition(":")[2]
     if not operation.startswith(_OPERATIONS):
         return None
-    facts: Facts = {"vocabulary": "vercel-ai", "switch": _SWITCH}
+    facts: Facts = {"vocabulary": "vercel-ai", "switch": phrase("switch.vercel")}
     if operation.startswith("ai.toolCall"):
         return {
             **facts,

@@ -1,22 +1,14 @@
 """A trace's spans as a forest, however broken their links are. Nothing here recurses, as a tree may be very deep."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypedDict
 
 from tracetui.model import Value
 from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import HEADER_ID, LOG_RECORDS, Span
 from tracetui.readers.spans.meaning import Meaning, meaning_of
 from tracetui.readers.values import decode_value
-
-
-class StepPlace(TypedDict):
-    id: str
-    start: float | None
-    end: float | None
-    raw: Value
 
 
 @dataclass(eq=False)
@@ -44,7 +36,7 @@ class SpanNode:
         return f"{self.span.trace_id[-6:]}/{self.span.id}"
 
     @property
-    def place(self) -> StepPlace:
+    def place(self) -> dict[str, Value]:
         """The fields of the step that stands for it."""
         return {"id": self.step_id, "start": self.span.start, "end": self.span.end, "raw": self.span.raw}
 
@@ -83,12 +75,13 @@ def grow(spans: list[Span], messages: KnownMessages) -> list[SpanNode]:
     return roots
 
 
-def descend(roots: Iterable[SpanNode]) -> list[SpanNode]:
-    """Every node, each before its children."""
+def descend(roots: Iterable[SpanNode], stops_at: Callable[[SpanNode], bool] | None = None) -> list[SpanNode]:
+    """Every node, each before its children, but for those below a node that it `stops_at`."""
     found, pending = [], list(roots)[::-1]
     while pending:
         found.append(node := pending.pop())
-        pending.extend(reversed(node.children))
+        if node.children and not (stops_at and stops_at(node)):
+            pending.extend(reversed(node.children))
     return found
 
 

@@ -7,8 +7,8 @@ from tracetui.analysis.failures import error_in, error_text
 from tracetui.locale import phrase
 from tracetui.model import AgentRun, Event, Handoff, LlmCall, Message, Status, Step, ToolCall, Value
 from tracetui.readers.chat import pseudo_tools
+from tracetui.readers.spans.assembly.shaping.tree import descend
 from tracetui.readers.spans.assembly.steps.calls import LedgerCall
-from tracetui.readers.spans.assembly.steps.timeline import always_hands_off
 from tracetui.readers.spans.vocabularies.langgraph import command_in
 from tracetui.readers.values import digest
 from tracetui.text.likeness import gist, signature
@@ -41,7 +41,8 @@ def call_step(call: LedgerCall, inner: tuple[Step, ...], evidence: Evidence, nex
     start = run.span.start if run else call.asked_by.span.end if call.asked_by else None
     raw = run.span.raw if run else call.raw
     agent = asker.agent if asker else ""
-    if route := _route(call, result, evidence, has_failed=bool(has_failed or call.malformed or _has_sub_agent(inner))):
+    has_sub_agent = any(isinstance(step, LlmCall | Message | ToolCall | AgentRun) for step in inner)
+    if route := _route(call, result, evidence, has_failed=bool(has_failed or call.malformed or has_sub_agent)):
         return Handoff(
             id=step_id,
             source=route[0] or agent,
@@ -101,24 +102,16 @@ def _route(call: LedgerCall, result: Value, evidence: Evidence, *, has_failed: b
     command = command_in(call.run.meaning.output) if call.run and not isinstance(result, dict | list) else None
     if command and command.goto and (named or command.is_to_parent or gist(command.goto) in evidence.agents):
         return "", command.goto
-    if call.run and call.arguments is None and always_hands_off(call.name):
+    if call.run and call.arguments is None and call.name in pseudo_tools.TRANSFER_TOOLS:
         return "", evidence.next_agent(call.run.start)
     target = pseudo_tools.handoff_target(call.name, call.arguments or {}, result) or evidence.agents.get(gist(named))
     return ("", target) if target else None
 
 
-def _has_sub_agent(inner: tuple[Step, ...]) -> bool:
-    return any(isinstance(step, LlmCall | Message | ToolCall | AgentRun) for step in inner)
-
-
 def _sub_agent(call: LedgerCall, inner: tuple[Step, ...]) -> str:
-    pending = list(reversed(call.run.children)) if call.run and inner else []
-    while pending:
-        node = pending.pop()
+    for node in descend(call.run.children, lambda node: node.meaning.kind == "tool") if call.run and inner else ():
         if node.meaning.kind == "agent" and node.meaning.name:
             return node.meaning.name
-        if node.meaning.kind != "tool":
-            pending.extend(reversed(node.children))
     return call.name if any(isinstance(step, LlmCall) for step in inner) else ""
 
 

@@ -8,7 +8,7 @@ from tracetui.readers.span import HEADER_ID
 from tracetui.readers.spans.assembly.shaping.folding import STEP_KINDS
 from tracetui.readers.spans.assembly.shaping.graphs import is_pause
 from tracetui.readers.spans.assembly.shaping.ties import untied
-from tracetui.readers.spans.assembly.shaping.tree import SpanNode
+from tracetui.readers.spans.assembly.shaping.tree import SpanNode, descend
 from tracetui.readers.spans.assembly.statements import StatedAnswer, StatedQuestion, answer_in, question_in
 from tracetui.readers.spans.vocabularies.langgraph import command_in
 
@@ -33,13 +33,9 @@ def encloses(node: SpanNode) -> bool:
     meaning = node.meaning
     if meaning.kind != "tool":
         return meaning.kind == "guardrail"
-    is_handoff = any(pseudo_tools.is_handoff_to(meaning.name, agent) for agent in _agents_below(node))
-    return not is_handoff and not always_hands_off(meaning.name)
-
-
-def always_hands_off(tool: str) -> bool:
-    """Whether it is the one tool that hands over to whichever agent its argument names."""
-    return bool(pseudo_tools.handoff_target(tool, {"agent_name": "any"}))
+    below = (each.meaning for child in node.children for each in (child, *child.children))
+    is_handoff = any(each.kind == "agent" and pseudo_tools.is_handoff_to(meaning.name, each.name) for each in below)
+    return not is_handoff and meaning.name not in pseudo_tools.TRANSFER_TOOLS
 
 
 def is_outermost(node: SpanNode) -> bool:
@@ -48,7 +44,7 @@ def is_outermost(node: SpanNode) -> bool:
 
 def timeline(roots: list[SpanNode], *, is_inner: bool, is_flat: bool = False) -> list[Moment]:
     """`is_flat` takes in the levels below too."""
-    nodes = _level(roots, is_flat)
+    nodes = descend(roots, None if is_flat else encloses)
     extents = _extents(nodes)
     has_model = any(node.meaning.kind == "llm" for node in nodes)
     # Where the work is linked to its roots, a root without any is only a step on the way.
@@ -92,20 +88,6 @@ def _in_order(placed: list[tuple[tuple[float, ...], Moment]], nodes: list[SpanNo
     placed.sort(key=lambda pair: (pair[0][0], turns[pair[1].node.span.trace_id], pair[0]))
     steps = iter(untied([moment.node for _, moment in placed if moment.what == "step"]))
     return [Moment("step", next(steps)) if moment.what == "step" else moment for _, moment in placed]
-
-
-def _agents_below(node: SpanNode) -> Iterator[str]:
-    for child in node.children:
-        yield from (below.meaning.name for below in (child, *child.children) if below.meaning.kind == "agent")
-
-
-def _level(roots: list[SpanNode], is_flat: bool) -> list[SpanNode]:
-    found, pending = [], roots[::-1]
-    while pending:
-        found.append(node := pending.pop())
-        if node.children and (is_flat or not encloses(node)):
-            pending.extend(reversed(node.children))
-    return found
 
 
 def _may_state(node: SpanNode, linked: set[str], *, is_inner: bool, has_model: bool) -> bool:
