@@ -6,9 +6,13 @@ import re
 import warnings
 import zlib
 from math import isfinite
+from typing import TypeAlias
 
 from tracetui.model import Value
 from tracetui.model.text import MAX_NESTING, is_too_deep
+
+Record: TypeAlias = dict[str, Value]
+"""A JSON object."""
 
 # Python's own parser needs some 100 bytes of memory for each byte that it reads.
 MAX_REPR_LENGTH = 1_000_000
@@ -74,12 +78,12 @@ def text_of(record: Value, *keys: str) -> str:
     return ""
 
 
-def objects_in(value: Value) -> list[dict[str, Value]]:
+def objects_in(value: Value) -> list[Record]:
     """The objects in a list; none if it is not a list."""
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def fields_of(value: Value) -> dict[str, Value]:
+def fields_of(value: Value) -> Record:
     """An object; an empty one if it is anything else."""
     return value if isinstance(value, dict) else {}
 

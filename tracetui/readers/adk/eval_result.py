@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tracetui.locale import phrase
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, Event, Message, Step, Value
 from tracetui.readers.adk.eval_set import turns_dialogue
 from tracetui.readers.adk.fields import field, objects_field, text_field
 from tracetui.readers.adk.session import NO_AGENT_TOOLS, NO_INTERNALS, events_dialogue, session_meta
 from tracetui.readers.chat.messages import parse_tools
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import objects_in, parse_container
+from tracetui.readers.values import Record, objects_in, parse_container
 
 _FORMAT_NAME = "adk-eval-result"
 _STATUSES = {"1": "passed", "2": "failed", "3": "not evaluated", "4": "informational"}
@@ -28,7 +28,7 @@ def _read(value: Value) -> Iterator[Dialogue]:
     return map(_case, objects_field(value, "eval_case_results") or [value])
 
 
-def _case(case: dict[str, Value]) -> Dialogue:
+def _case(case: Record) -> Dialogue:
     judged = objects_field(case, "eval_metric_result_per_invocation")
     turns = objects_in([field(turn, "actual_invocation") for turn in judged])
     session = field(case, "session_details")
@@ -52,30 +52,22 @@ def _case(case: dict[str, Value]) -> Dialogue:
     )
 
 
-def _agents(turns: list[dict[str, Value]]) -> dict[str, Value]:
+def _agents(turns: list[Record]) -> Record:
     listings = objects_in([field(field(turn, "app_details"), "agent_details") for turn in turns])
     return {name: agent for listing in listings for name, agent in listing.items()}
 
 
-def _failures(judged: list[dict[str, Value]]) -> Iterator[Step]:
+def _failures(judged: list[Record]) -> Iterator[Step]:
     for number, turn in enumerate(judged, 1):
-        failed = [
-            phrase(
-                "adk.metric",
-                name=text_field(metric, "metric_name"),
-                score=_number(metric.get("score")),
-                threshold=_threshold(metric),
-            )
-            for metric in objects_field(turn, "eval_metric_results")
-            if _status(text_field(metric, "eval_status")) == "failed"
-        ]
+        metrics = objects_field(turn, "eval_metric_results")
+        failed = [_score(metric) for metric in metrics if _status(text_field(metric, "eval_status")) == "failed"]
         if failed:
             text = str(phrase("adk.failed-turn", turn=number, metrics=failed))
             expected = field(turn, "expected_invocation")
             yield Event(id=f"failed.{number}", text=text, details=expected and {"expected": expected}, raw=turn)
 
 
-def _meta(case: dict[str, Value]) -> dict[str, Value]:
+def _meta(case: Record) -> Record:
     metrics = objects_field(case, "overall_eval_metric_results")
     details = {
         "eval_set": text_field(case, "eval_set_id"),
@@ -89,8 +81,10 @@ def _status(written: str) -> str:
     return _STATUSES.get(written) or written.lower().replace("_", " ")
 
 
-def _threshold(metric: dict[str, Value]) -> str:
-    return _number(field(metric, "threshold") or field(metric.get("criterion"), "threshold"))
+def _score(metric: Record) -> Phrase:
+    name, score = text_field(metric, "metric_name"), metric.get("score")
+    threshold = field(metric, "threshold") or field(metric.get("criterion"), "threshold")
+    return phrase("adk.metric", name=name, score=_number(score), threshold=_number(threshold))
 
 
 def _number(value: Value) -> str:

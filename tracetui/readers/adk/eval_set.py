@@ -9,10 +9,10 @@ from tracetui.readers.adk.fields import field, objects_field, text_field
 from tracetui.readers.adk.invocations import is_old_turn, turn_events
 from tracetui.readers.adk.session import events_dialogue, session_meta
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, objects_in, text_of
+from tracetui.readers.values import ITEMS_TO_SAMPLE, Record, first_of, objects_in, text_of
 
 
-def turns_dialogue(turns: list[dict[str, Value]], format_name: str) -> Dialogue:
+def turns_dialogue(turns: list[Record], format_name: str) -> Dialogue:
     dialogue = events_dialogue(turn_events(turns), format_name, results_recorded=False)
     if any(isinstance(step, ToolCall) and not step.result_recorded for step in walk(dialogue.steps)):
         return replace(dialogue, gaps=(str(phrase("adk.no-results")), *dialogue.gaps))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from dataclasses import field as data_field
 from typing import Literal
 
-from tracetui.locale import phrase
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import ChatMessage, Event, Handoff, Message, Role, Speech, Step, Value
 from tracetui.readers.adk.fields import field, text_field
 from tracetui.readers.adk.streaming import whole_events
@@ -17,16 +17,7 @@ from tracetui.readers.times import parse_time
 from tracetui.text.masking import without_credentials
 
 # ADK itself makes these calls, to ask something of the client.
-_OWN_REQUESTS = {
-    "adk_request_confirmation": {
-        "requested": phrase("adk.confirmation-requested"),
-        "answered": phrase("adk.confirmation-answered"),
-    },
-    "adk_request_credential": {
-        "requested": phrase("adk.sign-in-requested"),
-        "answered": phrase("adk.sign-in-answered"),
-    },
-}
+_OWN_REQUESTS = {"adk_request_confirmation": "confirmation", "adk_request_credential": "sign-in"}
 _TRANSCRIPTIONS: tuple[tuple[str, Role, Literal["heard", "spoken"]], ...] = (
     ("input_transcription", "user", "heard"),
     ("output_transcription", "agent", "spoken"),
@@ -119,7 +110,7 @@ def _own_requests(entry: _Entry, time: float | None) -> Iterator[Step]:
         replies = [(result.name, "answered", result.value) for result in message.results]
         for number, (name, verb, details) in enumerate(requests + replies):
             if name in _OWN_REQUESTS:
-                key, text = f"{entry.key}.{verb}{number}", str(_OWN_REQUESTS[name][verb])
+                key, text = f"{entry.key}.{verb}{number}", worded(f"adk.{_OWN_REQUESTS[name]}-{verb}")
                 yield Event(id=key, text=text, details=without_credentials(details), start=time, raw=entry.event)
 
 
@@ -131,19 +122,20 @@ def _without_own_requests(message: ChatMessage) -> ChatMessage:
 
 def _side_effects(entry: _Entry, time: float | None) -> Iterator[Step]:
     event, actions = entry.event, entry.event.get("actions")
-    base = Event(id=entry.key, text="", start=time, raw=event)
+
+    def note(name: str, text: str | Phrase, **more: Value) -> Event:
+        return Event(id=f"{entry.key}.{name}", text=str(text), start=time, raw=event, **more)
+
     # ADK gives an empty reply its finish reason as an error code, even if that is the ordinary one.
-    code = text_field(event, "error_code")
-    if code.rpartition(".")[2] != "STOP" and (
-        error := ": ".join(filter(None, (code, text_field(event, "error_message"))))
-    ):
-        yield replace(base, id=f"{entry.key}.error", text=error, topic="error")
+    code, message = text_field(event, "error_code"), text_field(event, "error_message")
+    if (code or message) and code.rpartition(".")[2] != "STOP":
+        yield note("error", ": ".join(filter(None, (code, message))), topic="error")
     if event.get("interrupted") is True and not field(event, "output_transcription"):
-        yield replace(base, id=f"{entry.key}.interrupted", text=str(phrase("adk.interrupted")))
+        yield note("interrupted", phrase("adk.interrupted"))
     if field(actions, "escalate") is True:
-        yield replace(base, id=f"{entry.key}.escalated", text=str(phrase("adk.escalated", agent=entry.author)))
+        yield note("escalated", phrase("adk.escalated", agent=entry.author))
     if invocation := text_field(actions, "rewind_before_invocation_id"):
-        yield replace(base, id=f"{entry.key}.rewound", text=str(phrase("adk.rewound", invocation=invocation)))
+        yield note("rewound", phrase("adk.rewound", invocation=invocation))
     for name, text, details in (
         ("state", phrase("adk.state"), field(actions, "state_delta")),
         ("artifacts", phrase("adk.artifacts"), field(actions, "artifact_delta")),
@@ -151,6 +143,4 @@ def _side_effects(entry: _Entry, time: float | None) -> Iterator[Step]:
         ("output", phrase("adk.output", agent=entry.author), event.get("output")),
     ):
         if details:
-            yield replace(
-                base, id=f"{entry.key}.{name}", text=str(text), topic="plumbing", details=without_credentials(details)
-            )
+            yield note(name, text, topic="plumbing", details=without_credentials(details))

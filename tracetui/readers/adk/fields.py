@@ -3,7 +3,7 @@
 from functools import cache
 
 from tracetui.model import Value
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 
 def field(record: Value, name: str) -> Value:
@@ -14,7 +14,7 @@ def text_field(record: Value, name: str) -> str:
     return text_of(record, name, _camel_case(name))
 
 
-def objects_field(record: Value, name: str) -> list[dict[str, Value]]:
+def objects_field(record: Value, name: str) -> list[Record]:
     return objects_in(field(record, name))
 
 

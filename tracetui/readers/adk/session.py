@@ -8,14 +8,14 @@ from tracetui.model import Dialogue, LlmCall, Value, walk
 from tracetui.readers.adk.events import event_steps
 from tracetui.readers.adk.fields import field, objects_field, text_field
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, objects_in
+from tracetui.readers.values import ITEMS_TO_SAMPLE, Record, first_of, objects_in
 from tracetui.text.masking import without_credentials
 
 NO_INTERNALS = phrase("adk.no-internals")
 NO_AGENT_TOOLS = phrase("adk.no-agent-tools")
 
 
-def events_dialogue(events: list[dict[str, Value]], format_name: str, *, results_recorded: bool = True) -> Dialogue:
+def events_dialogue(events: list[Record], format_name: str, *, results_recorded: bool = True) -> Dialogue:
     steps = event_steps(events, results_recorded=results_recorded)
     authors = (text_field(event, "author") for event in events)
     return Dialogue(
@@ -27,7 +27,7 @@ def events_dialogue(events: list[dict[str, Value]], format_name: str, *, results
     )
 
 
-def session_meta(session: Value) -> dict[str, Value]:
+def session_meta(session: Value) -> Record:
     details = {
         "app": field(session, "app_name"),
         "user": field(session, "user_id"),

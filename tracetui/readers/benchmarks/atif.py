@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from tracetui.model import Event, ToolCall, Value, one_line
+from tracetui.model import Event, Value, one_line
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record, joined_text
+from tracetui.readers.chat.messages.dialect import joined_text
 from tracetui.readers.format import Item, JsonFormat
 from tracetui.readers.parts import Part, Session, Spawn
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _ID_KEYS = ("trajectory_id", "session_id")
 _NOTICE_WIDTH = 160
@@ -47,15 +47,8 @@ def _session(trajectory: Record, spawns: dict[str, Spawn]) -> Session:
         "notes": trajectory.get("notes"),
         "messages": [item for step in objects_in(trajectory.get("steps")) for item in _items(step)],
     }
-    dialogue = read_log(log, "atif")
-    # An observation is optional.
-    steps = tuple(
-        replace(step, status="ok", result_recorded=False)
-        if isinstance(step, ToolCall) and step.status == "unanswered"
-        else step
-        for step in dialogue.steps
-    )
-    return Session(replace(dialogue, agent=text_of(agent, "name"), steps=steps), spawns)
+    dialogue = read_log(log, "atif", results_recorded=False)  # an observation is optional
+    return Session(replace(dialogue, agent=text_of(agent, "name")), spawns)
 
 
 def _spawns(trajectory: Record) -> dict[str, Spawn]:
@@ -82,19 +75,16 @@ def _results(step: Record) -> list[tuple[str, Record]]:
 
 
 def _items(step: Record) -> Iterator[Value]:
-    calls = objects_in(step.get("tool_calls"))
-    message = {
+    yield {
         "role": step.get("source"),
         "content": step.get("message"),
         "reasoning_content": step.get("reasoning_content"),
-        "tool_calls": calls,
+        "tool_calls": objects_in(step.get("tool_calls")),
         "model": step.get("model_name"),
         "usage": step.get("metrics"),
         "timestamp": step.get("timestamp"),
     }
-    yield message
-    results = _results(step)
-    for call_id, result in results:
+    for call_id, result in _results(step):
         if call_id:
             is_error = first_of(result.get("extra"), "is_error", "tool_result_is_error")
             yield {"role": "tool", "tool_call_id": call_id, "content": result.get("content"), "is_error": is_error}

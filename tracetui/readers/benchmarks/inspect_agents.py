@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tracetui.readers.chat.messages.dialect import Record
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 
 @dataclass

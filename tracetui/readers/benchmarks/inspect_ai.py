@@ -11,11 +11,11 @@ from tracetui.model import Dialogue, Event, Value
 from tracetui.model.files import InputError
 from tracetui.readers.benchmarks.inspect_agents import InnerAgent, inner_agents
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record, joined_text
+from tracetui.readers.chat.messages.dialect import joined_text
 from tracetui.readers.format import MAX_DOCUMENT_BYTES, MAX_MEGABYTES, BinaryFormat, IncompleteError, JsonFormat
 from tracetui.readers.json_records import json_records
 from tracetui.readers.parts import Part, Session, Spawn, join_parts
-from tracetui.readers.values import fields_of, first_of, objects_in, text_of
+from tracetui.readers.values import Record, fields_of, first_of, objects_in, text_of
 
 _HEADERS = ("header.json", "_journal/start.json")
 _ATTACHMENT = "attachment://"

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, Value
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record, joined_text
+from tracetui.readers.chat.messages.dialect import joined_text
 from tracetui.readers.chat.messages.usage import finish_reason
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _COMMAND = re.compile(r"```(?:bash|mswea_bash_command)[^\S\n]*\n(.*?)\n```", re.DOTALL)
 # A search that finds nothing exits with 1 and prints nothing, and that is an answer.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tracetui.model import Dialogue, Value
 from tracetui.readers.chat.log import read_log
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import fields_of, first_of, objects_in, text_of
+from tracetui.readers.values import Record, fields_of, first_of, objects_in, text_of
 
 
 def _recognises(record: Value) -> bool:
@@ -16,7 +16,7 @@ def _is_simulation(record: Value) -> bool:
     return isinstance(first_of(record, "messages"), list) and record.keys() >= {"task_id", "termination_reason"}
 
 
-def _read(results: dict[str, Value]) -> Iterator[Dialogue]:
+def _read(results: Record) -> Iterator[Dialogue]:
     tasks = {text_of(task, "id"): task for task in objects_in(results.get("tasks"))}
     environment, agent = (first_of(results.get("info"), part) for part in ("environment_info", "agent_info"))
     definitions = fields_of(first_of(environment, "tool_defs"))

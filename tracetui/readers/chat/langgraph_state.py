@@ -7,9 +7,8 @@ from tracetui.locale import phrase
 from tracetui.model import Dialogue, Event, Value, as_text
 from tracetui.readers.chat.log import read_log
 from tracetui.readers.chat.messages import is_message
-from tracetui.readers.chat.messages.dialect import Record
 from tracetui.readers.format import JsonFormat
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 # `get_state` returns a named tuple, which JSON writes as a list.
 _SNAPSHOT = ("values", "next", "config", "metadata", "created_at", "parent_config", "tasks", "interrupts")

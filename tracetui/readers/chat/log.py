@@ -8,7 +8,8 @@ from typing import NamedTuple
 from tracetui.locale import phrase
 from tracetui.model import ChatMessage, Dialogue, Event, LlmCall, Role, Step, ToolSpec, Value
 from tracetui.model.files import InputError
-from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools, separate_prompt
+from tracetui.readers.chat.messages import is_message, parse_messages, parse_tools
+from tracetui.readers.chat.messages.dialect import prompt_before
 from tracetui.readers.chat.messages.usage import Usage, finish_reason, model_calls, parse_usage
 from tracetui.readers.chat.run_error import run_error
 from tracetui.readers.chat.shortcut import add_bare
@@ -17,7 +18,7 @@ from tracetui.readers.chat.splitting import conversations_in
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import ITEMS_TO_SAMPLE, fields_of, first_of, parse_container, text_of
+from tracetui.readers.values import ITEMS_TO_SAMPLE, Record, fields_of, first_of, parse_container, text_of
 from tracetui.text.masking import without_credentials
 
 _LIST_KEYS = ("messages", "traj", "trajectory", "contents", "conversation", "history", "chat_history", "items")
@@ -35,8 +36,8 @@ _END_MARK = re.compile(r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###")
 
 
 class _Log(NamedTuple):
-    record: dict[str, Value]
-    request: dict[str, Value]
+    record: Record
+    request: Record
     items: list[Value]
     response: Value
 
@@ -50,12 +51,12 @@ def _read(value: Value) -> Iterator[Dialogue]:
     return map(_dialogue, _by_conversation(log) if log else _collected_logs(value))
 
 
-def read_log(record: dict[str, Value], format: str, *, failures_flagged: bool = False) -> Dialogue:
+def read_log(record: Record, format: str, **options: bool) -> Dialogue:
     """For a format that can be put as `messages`, with `system`, `tools`, `model`, `error` and details beside them.
 
-    An `Event` among the messages stands for itself, and is given its id here.
+    An `Event` among the messages stands for itself, and is given its id here. `options` are a `Transcript`'s.
     """
-    return replace(_dialogue(_Log(record, record, record["messages"], None), failures_flagged), format=format)
+    return replace(_dialogue(_Log(record, record, record["messages"], None), **options), format=format)
 
 
 def _by_conversation(log: _Log) -> list[_Log]:
@@ -95,10 +96,8 @@ def _collected_logs(value: Value) -> Iterator[_Log]:
             else:
                 strays.append(number)
     if strays:
-        first, more = (
-            phrase("file.unknown-element", number=strays[0]),
-            phrase("file.more-faults", count=len(strays) - 1),
-        )
+        first = phrase("file.unknown-element", number=strays[0])
+        more = phrase("file.more-faults", count=len(strays) - 1)
         raise InputError(phrase("file.two-faults", first=first, second=more) if strays[1:] else first)
 
 
@@ -116,7 +115,7 @@ def _holds_messages(items: Value) -> bool:
     return isinstance(items, list) and any(map(is_message, items[:ITEMS_TO_SAMPLE]))
 
 
-def _request_items(request: dict[str, Value]) -> list[Value] | None:
+def _request_items(request: Record) -> list[Value] | None:
     for key in _LIST_KEYS:
         if key in request and _holds_messages(items := parse_container(request[key])):
             return list(items)
@@ -132,7 +131,7 @@ def _request_items(request: dict[str, Value]) -> list[Value] | None:
     return [] if first_of(request, "messages", "traj") == [] else None
 
 
-def _find_response(record: dict[str, Value]) -> Value:
+def _find_response(record: Record) -> Value:
     response = first_of(record, *_RESPONSE_KEYS)
     if response is None:
         return record if _is_provider_response(record) else record.get("output")
@@ -149,14 +148,13 @@ def _is_provider_response(value: Value) -> bool:
     return False
 
 
-def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
-    transcript = Transcript(failures_flagged=failures_flagged, keeps_empty_replies=True)
-    history = separate_prompt(log.request, log.items)
+def _dialogue(log: _Log, **options: bool) -> Dialogue:
+    transcript = Transcript(keeps_empty_replies=True, **options)
+    history = parse_messages(prompt_before(log.items, log.request))
     for message in history:
         transcript.add_message("system", message)
-    history += _add_items(
-        transcript, _with_finish_reason(log), may_cut_short=log.response is None and not failures_flagged
-    )
+    may_cut_short = log.response is None and not transcript.failures_flagged
+    history += _add_items(transcript, _with_finish_reason(log), may_cut_short=may_cut_short)
     usage = parse_usage(log.response)
     if log.response is not None:
         if not (usage and usage.finish_reason) and (reason := finish_reason(log.record)):
@@ -169,11 +167,12 @@ def _dialogue(log: _Log, failures_flagged: bool = False) -> Dialogue:
     if task := first_of(log.record.get("info"), "task"):
         transcript.add_steps(Event(id="task", text=str(phrase("log.task")), details=task, raw=task))
     steps = transcript.steps()
+    models = (step.model for step in steps if type(step) is LlmCall and step.model)
     return Dialogue(
         format=_format_name(log),
         id=text_of(log.record, *_ID_KEYS),
         steps=steps,
-        model=(usage.model if usage else "") or text_of(log.request, "model") or _first_model(steps),
+        model=(usage.model if usage else "") or text_of(log.request, "model") or next(models, ""),
         meta=_meta(log.record),
         unread=transcript.unread,
         guessed_roles=tuple(transcript.guessed_roles),
@@ -270,17 +269,13 @@ def _posing_tools(items: list[Value]) -> list[ToolSpec]:
     return parse_tools({"messages": items}) if items and first_of(items[-1], "role") == "tool" else []
 
 
-def _first_model(steps: tuple[Step, ...]) -> str:
-    return next((step.model for step in steps if type(step) is LlmCall and step.model), "")
-
-
 def _format_name(log: _Log) -> str:
     if "traj" in log.record or "reward_info" in log.record:
         return "tau-bench"
     return "responses" if "input" in log.request or text_of(log.response, "object") == "response" else "chat-log"
 
 
-def _meta(record: dict[str, Value]) -> dict[str, Value]:
+def _meta(record: Record) -> Record:
     """The record's short fields, such as a benchmark's task, trial and reward."""
     meta = {
         "task" if key == "task_id" else key: value

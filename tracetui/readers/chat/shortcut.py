@@ -42,16 +42,12 @@ def _answered_calls(items: list[Value], place: int) -> list[ToolCall]:
         try:
             answer, call_id, function = items[answer_at], request["id"], request["function"]
             name, written, text = function["name"], function["arguments"], answer["content"]
-            is_its_result = (answer["role"], answer["tool_call_id"], answer.get("name", name)) == (
-                "tool",
-                call_id,
-                name,
-            )
+            answered = answer["role"], answer["tool_call_id"], answer.get("name", name)
         except (LookupError, TypeError):
             return []
         are_texts = type(call_id) is type(name) is type(written) is type(text) is str and call_id and name
         is_bare = are_texts and _ASKED.issuperset(request) and _RETURNED.issuperset(answer)
-        if not is_its_result or not is_bare or pseudo_tools.may_be_one(name):
+        if answered != ("tool", call_id, name) or not is_bare or pseudo_tools.may_be_one(name):
             return []
         if not isinstance(arguments := decode_text(written), dict):
             return []

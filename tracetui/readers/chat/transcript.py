@@ -80,23 +80,17 @@ def _by_name_or_order(request: CallRequest) -> Iterable[Hashable]:
     return ("name", request.name), "any", "with id" if request.call_id else "without id"
 
 
+@dataclass(kw_only=True, eq=False)
 class Transcript:
-    """`results_recorded` is False for a format that need not store results, and `results_updated` True for one in which
-    a second result under the same id replaces a provisional one. Where `failures_flagged`, a result's wording is not
-    looked at: a file that was read may well start with "Error"."""
+    results_recorded: bool = True
+    """False for a format that need not store results."""
+    results_updated: bool = False
+    """Whether a second result under the same id replaces a provisional one."""
+    failures_flagged: bool = False
+    """If so, a result's wording is not looked at: a file that was read may well start with "Error"."""
+    keeps_empty_replies: bool = False
 
-    def __init__(
-        self,
-        *,
-        results_recorded: bool = True,
-        results_updated: bool = False,
-        failures_flagged: bool = False,
-        keeps_empty_replies: bool = False,
-    ) -> None:
-        self._keeps_empty_replies = keeps_empty_replies
-        self._failures_flagged = failures_flagged
-        self._results_recorded = results_recorded
-        self._results_updated = results_updated
+    def __post_init__(self) -> None:
         self._entries: list[Step | _Call | _Result] = []
         self._waiting = _Waiting()
         self._answered: dict[str, _Call] = {}
@@ -128,7 +122,7 @@ class Transcript:
         if message.name:
             self._authors.add(message.name)
         is_empty_reply = (
-            self._keeps_empty_replies
+            self.keeps_empty_replies
             and message.role == "assistant"
             and not (message.calls or message.results or message.reasoning)
         )
@@ -174,7 +168,7 @@ class Transcript:
         self._entries.append(answer)
         call_id = answer.result.call_id
         call = self._waiting.take((call_id, answer.result.name)) or self._waiting.take(call_id)
-        if call is None and self._results_updated:
+        if call is None and self.results_updated:
             call = self._answered.get(call_id)
         if call is None:
             self._has_strays = True
@@ -200,13 +194,14 @@ class Transcript:
         request, answer = call.request, call.answer
         name, result = request.name, answer.result.value if answer else None
         is_flagged = answer is not None and answer.result.is_error
-        error = error_text(result) if is_flagged else "" if self._failures_flagged else error_in(result)
+        error = error_text(result) if is_flagged else "" if self.failures_flagged else error_in(result)
         has_failed = is_flagged or bool(error)
         # One record that is both the call and an empty result: the provider ran the tool and kept what it found.
         is_hosted = answer is not None and answer.raw is call.raw
         raw = call.raw if answer is None or is_hosted else [call.raw, answer.raw]
         if pseudo_tools.may_be_one(name) and not has_failed and not request.malformed and not call.is_users:
-            if target := pseudo_tools.handoff_target(name, request.arguments, result) or self._named_author(name):
+            named = min((author for author in self._authors if pseudo_tools.is_handoff_to(name, author)), default="")
+            if target := pseudo_tools.handoff_target(name, request.arguments, result) or named:
                 return Handoff(
                     id=call.id,
                     source=call.author,
@@ -224,20 +219,17 @@ class Transcript:
             arguments=request.arguments,
             result=result,
             result_text=answer.result.text if answer else "",
-            status="error" if has_failed else "unanswered" if answer is None and self._results_recorded else "ok",
+            status="error" if has_failed else "unanswered" if answer is None and self.results_recorded else "ok",
             error=error,
             call_id=request.call_id,
             malformed=request.malformed,
-            result_recorded=not (is_hosted and result is None) if answer else self._results_recorded,
+            result_recorded=not (is_hosted and result is None) if answer else self.results_recorded,
             agent="user" if call.is_users else name if call.inner else "",
             steps=call.inner,
             start=call.time,
             end=answer.time if answer and call.time and answer.time and answer.time >= call.time else None,
             raw=raw,
         )
-
-    def _named_author(self, tool: str) -> str:
-        return min((author for author in self._authors if pseudo_tools.is_handoff_to(tool, author)), default="")
 
 
 def _final_answer(call: _Call, is_said_again: bool) -> Step:

@@ -7,11 +7,11 @@ from functools import partial
 
 from tracetui.model import Value
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record, joined_text
+from tracetui.readers.chat.messages.dialect import joined_text
 from tracetui.readers.coding.typed import as_parts, failure, notice, split_off, user_items
 from tracetui.readers.format import LogFormat
 from tracetui.readers.parts import Part, Session, Spawn
-from tracetui.readers.values import ITEMS_TO_SAMPLE, first_of, objects_in, text_of
+from tracetui.readers.values import ITEMS_TO_SAMPLE, Record, first_of, objects_in, text_of
 
 _SIGNS = (
     {"type", "sessionId", "parentUuid"},

@@ -7,11 +7,11 @@ from functools import partial
 
 from tracetui.model import Value
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record, joined_text
+from tracetui.readers.chat.messages.dialect import joined_text
 from tracetui.readers.coding.typed import as_parts, failure, notice, user_items
 from tracetui.readers.format import LogFormat
 from tracetui.readers.parts import Part, Session, Spawn
-from tracetui.readers.values import ITEMS_TO_SAMPLE, digest, first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import ITEMS_TO_SAMPLE, Record, digest, first_of, objects_in, parse_container, text_of
 
 _LINE_TYPES = ("session_meta", "turn_context", "response_item", "event_msg")
 _UNSHOWN_ITEMS = ("ghost_snapshot", "compaction", "compaction_summary", None)

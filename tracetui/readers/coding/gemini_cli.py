@@ -8,11 +8,11 @@ from functools import partial
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.chat.log import read_log
-from tracetui.readers.chat.messages.dialect import Record, joined_text
+from tracetui.readers.chat.messages.dialect import joined_text
 from tracetui.readers.coding.typed import as_parts, failure, notice, split_off, user_items
 from tracetui.readers.format import LogFormat
 from tracetui.readers.parts import Part, Session, Spawn
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _OWN_TAG = re.compile(r"^<(session_context|hook_context|state_snapshot)>", re.MULTILINE)
 _OWN_OPENINGS = ("System: ", "This is the Gemini CLI.")

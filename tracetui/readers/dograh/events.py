@@ -7,10 +7,10 @@ from tracetui.locale import phrase
 from tracetui.model import Event, Handoff, Message, Role, Speech, Step, ToolCall, Value, as_text
 from tracetui.readers.dograh.nodes import PATHWAY_RESULT
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import decode_value, fields_of, first_of, number, text_of
+from tracetui.readers.values import Record, decode_value, fields_of, first_of, number, text_of
 
 
-def steps_of(events: list[dict[str, Value]], *, is_spoken: bool) -> tuple[tuple[Step, ...], str]:
+def steps_of(events: list[Record], *, is_spoken: bool) -> tuple[tuple[Step, ...], str]:
     """The steps, and the model that answered."""
     call = _PhoneCall()
     for place, event in enumerate(events, 1):
@@ -32,7 +32,7 @@ class _PhoneCall:
     """By kind of service, since it was last reported on a step."""
     _reply_delay: float | None = None
 
-    def add(self, key: str, event: dict[str, Value]) -> None:
+    def add(self, key: str, event: Record) -> None:
         payload = fields_of(event.get("payload"))
         kind, time = text_of(event, "type").removeprefix("rtf-"), parse_time(event.get("timestamp"))
         match kind:
@@ -62,7 +62,7 @@ class _PhoneCall:
                 text = kind.replace("-", " ") or str(phrase("dograh.unknown-event"))
                 self.steps.append(Event(id=key, topic="plumbing", text=text, details=payload, start=time, raw=event))
 
-    def _add_utterance(self, key: str, event: dict[str, Value], payload: dict[str, Value], *, is_heard: bool) -> None:
+    def _add_utterance(self, key: str, event: Record, payload: Record, *, is_heard: bool) -> None:
         text = text_of(payload, "text")
         start = parse_time(payload.get("timestamp")) or parse_time(event.get("timestamp"))
         end = parse_time(payload.get("end_timestamp"))
@@ -90,7 +90,7 @@ class _PhoneCall:
             role: Role = "user" if is_heard else "agent"
             self.steps.append(Message(id=key, role=role, text=text, author=author, start=start, end=end, raw=event))
 
-    def _add_first_byte(self, payload: dict[str, Value]) -> None:
+    def _add_first_byte(self, payload: Record) -> None:
         processor = text_of(payload, "processor")
         service = text_of(payload, "kind") or next(
             (name.lower() for name in ("STT", "TTS") if name in processor), "llm"
@@ -108,7 +108,7 @@ class _PhoneCall:
         else:
             self._reply_delay = seconds
 
-    def _end_call(self, key: str, event: dict[str, Value], payload: dict[str, Value], time: float | None) -> None:
+    def _end_call(self, key: str, event: Record, payload: Record, time: float | None) -> None:
         call_id = text_of(payload, "tool_call_id")
         places = self._open_calls.get(_call_key(payload))
         if places or call_id in self._silent_calls:
@@ -133,7 +133,7 @@ class _PhoneCall:
         )
 
 
-def _call_key(payload: dict[str, Value]) -> str:
+def _call_key(payload: Record) -> str:
     return text_of(payload, "tool_call_id", "function_name")
 
 
@@ -141,7 +141,7 @@ def _seconds(value: Value) -> float | None:
     return seconds if (seconds := number(str(value))) is not None and 0 <= seconds < 1e6 else None
 
 
-def _started_call(key: str, event: dict[str, Value], payload: dict[str, Value], time: float | None) -> ToolCall:
+def _started_call(key: str, event: Record, payload: Record, time: float | None) -> ToolCall:
     arguments = decode_value(payload.get("arguments"))
     return ToolCall(
         id=key,

@@ -10,7 +10,7 @@ from tracetui.readers.dograh import text_chat
 from tracetui.readers.dograh.events import steps_of
 from tracetui.readers.dograh.nodes import NAME_IN_SPAN
 from tracetui.readers.format import JsonFormat, NoTraceError
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 from tracetui.text.masking import MASK, without_credentials
 
 _SECRET_FIELD = re.compile(r"(?:^|_)(?:access_token|public_url)$")
@@ -29,7 +29,7 @@ def _is_run(value: Value) -> bool:
     )
 
 
-def _read(value: dict[str, Value]) -> Iterator[Dialogue]:
+def _read(value: Record) -> Iterator[Dialogue]:
     if _is_run(value):
         yield _dialogue(text_chat.as_run(value) if text_chat.is_session(value) else value)
         return
@@ -39,7 +39,7 @@ def _read(value: dict[str, Value]) -> Iterator[Dialogue]:
         raise NoTraceError(phrase("dograh.run-list"))
 
 
-def _dialogue(given: dict[str, Value]) -> Dialogue:
+def _dialogue(given: Record) -> Dialogue:
     secrets = sorted(set(_secrets_in(given)), key=len, reverse=True)
     run = _without(secrets, given)
     events = objects_in(first_of(run.get("logs"), "realtime_feedback_events"))
@@ -83,13 +83,13 @@ def _without(secrets: list[str], value: Value) -> Value:
     return value
 
 
-def _without_links(details: dict[str, Value]) -> dict[str, Value]:
+def _without_links(details: Record) -> Record:
     """Links to the recording, the transcript or the trace may be signed or shared, so none is a detail."""
     kept = {name: value for name, value in details.items() if not name.endswith("_url")}
     return {name: _without_links(value) if isinstance(value, dict) else value for name, value in kept.items()}
 
 
-def _recordings(run: dict[str, Value]) -> Iterator[Attachment]:
+def _recordings(run: Record) -> Iterator[Attachment]:
     for track in ("recording", "user_recording", "bot_recording"):
         address = text_of(run, f"{track}_public_url", f"{track}_url")
         if address.startswith(("https://", "http://")):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracetui.model import Value
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _RUN_EVENTS = {
     "tool_call_started": "function-call-start",
@@ -17,7 +17,7 @@ def is_session(value: Value) -> bool:
     return first_of(value, "workflow_run_id") is not None and first_of(value.get("session_data"), "turns") is not None
 
 
-def as_run(session: dict[str, Value]) -> dict[str, Value]:
+def as_run(session: Record) -> Record:
     events = [event for turn in objects_in(session["session_data"]["turns"]) for event in _events(turn)]
     details = {
         key: value for key, value in session.items() if key not in ("workflow_run_id", "session_data", "checkpoint")
@@ -25,7 +25,7 @@ def as_run(session: dict[str, Value]) -> dict[str, Value]:
     return {"id": session["workflow_run_id"], **details, "logs": {"realtime_feedback_events": events}}
 
 
-def _events(turn: dict[str, Value]) -> Iterator[dict[str, Value]]:
+def _events(turn: Record) -> Iterator[Record]:
     if asked := turn.get("user_message"):
         yield _event("user-transcription", asked, asked)
     for event in objects_in(turn.get("events")):
@@ -35,5 +35,5 @@ def _events(turn: dict[str, Value]) -> Iterator[dict[str, Value]]:
         yield _event("bot-text", reply, reply)
 
 
-def _event(kind: str, payload: Value, dated: Value) -> dict[str, Value]:
+def _event(kind: str, payload: Value, dated: Value) -> Record:
     return {"type": kind, "payload": payload, "timestamp": first_of(dated, "created_at")}

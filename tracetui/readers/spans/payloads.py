@@ -3,7 +3,7 @@
 from tracetui.model import CallResult, Value
 from tracetui.readers.chat.messages import parse_messages
 from tracetui.readers.spans.vocabularies.langgraph import command_in
-from tracetui.readers.values import decode_value, fields_of, first_of, flag, parse_container, text_of, unquoted
+from tracetui.readers.values import Record, decode_value, fields_of, first_of, flag, parse_container, text_of, unquoted
 
 QUESTION_KEYS = (
     *("message", "user_message", "user_input", "user_msg", "user_query", "question", "query", "query_str"),
@@ -28,7 +28,7 @@ def words_in(value: Value, keys: tuple[str, ...], depth: int = 0) -> str:
     return ""
 
 
-def tool_arguments(value: Value, parameters: Value = None) -> dict[str, Value]:
+def tool_arguments(value: Value, parameters: Value = None) -> Record:
     value = decode_value(unquoted(value))
     match value:
         case None:
@@ -48,7 +48,7 @@ def tool_arguments(value: Value, parameters: Value = None) -> dict[str, Value]:
     return _named([value], parse_container(parameters))
 
 
-def _named(positional: list[Value], schema: Value) -> dict[str, Value]:
+def _named(positional: list[Value], schema: Value) -> Record:
     properties = first_of(schema, "properties") or schema
     names = [name for name, entry in fields_of(properties).items() if isinstance(entry, dict)]
     if len(names) >= len(positional):

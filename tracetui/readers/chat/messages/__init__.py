@@ -19,12 +19,19 @@ from tracetui.readers.chat.messages import (
     responses,
     vercel,
 )
-from tracetui.readers.chat.messages.dialect import Piece, Reasoning, Record, call_result, prompt_before, read_reasoning
+from tracetui.readers.chat.messages.dialect import (
+    MEDIA_PARTS,
+    Piece,
+    Reasoning,
+    call_result,
+    read_media,
+    read_reasoning,
+)
 from tracetui.readers.chat.messages.roles import ChatRole, is_thought, role_in, role_of
 from tracetui.readers.chat.messages.tools import is_definition, parse_tools
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import Record, first_of, objects_in, parse_container, text_of
 
-__all__ = ["is_message", "parse_messages", "parse_tools", "separate_prompt"]
+__all__ = ["is_message", "parse_messages", "parse_tools"]
 
 DIALECTS = (
     langchain.DIALECT,
@@ -45,6 +52,7 @@ _THOUGHT = re.compile(
     re.DOTALL,
 )
 _PARTS = {kind: reader for dialect in DIALECTS for kind, reader in dialect.parts.items()}
+_PARTS |= dict.fromkeys(MEDIA_PARTS, read_media)
 _FIELDS = {key: reader for dialect in DIALECTS for key, reader in dialect.fields.items()}
 _OTHER_FIELDS = frozenset({*_FIELDS, "parts", "contents", "message"} - {"tool_calls"})
 
@@ -93,11 +101,6 @@ def is_message(value: Value) -> bool:
     return any(map(is_message, langchain.DIALECT.unwrap(value) or ()))
 
 
-def separate_prompt(request: Record, messages: list[Value]) -> list[ChatMessage]:
-    """The system prompt that a request keeps apart from these, its messages: a list of one message or none."""
-    return parse_messages(prompt_before(messages, request))
-
-
 def _read_message(record: Record, written_role: str) -> list[ChatMessage]:
     role = role_of(written_role)
     content = record.get("content")
@@ -106,7 +109,8 @@ def _read_message(record: Record, written_role: str) -> list[ChatMessage]:
     name = text_of(record, "name") if role else written_role
     role = role or "assistant"
     # Most messages of most logs are OpenAI's plain text or calls, which need none of the general work below.
-    if (content is None or isinstance(content, str)) and not _has_other_fields(record):
+    has_other_fields = not _OTHER_FIELDS.isdisjoint(record) and any(map(record.get, _OTHER_FIELDS))
+    if (content is None or isinstance(content, str)) and not has_other_fields:
         calls = openai_chat.tool_calls(record) if record.get("tool_calls") else ()
         return [ChatMessage(role=role, text=content or "", calls=calls, name=name, raw=record)]
     pieces = list(_content_pieces(record.get("parts") or content or first_of(record, "contents", "message")))
@@ -131,10 +135,6 @@ def _without_thoughts(message: ChatMessage, written_role: str) -> ChatMessage:
     else:
         return message
     return replace(message, text=said, reasoning=message.reasoning or thought)
-
-
-def _has_other_fields(record: Record) -> bool:
-    return not _OTHER_FIELDS.isdisjoint(record) and any(map(record.get, _OTHER_FIELDS))
 
 
 def _identity(piece: Piece) -> Hashable:
@@ -184,9 +184,8 @@ def _field_pieces(record: Record) -> Iterator[Piece]:
 
 def _grouped(role: ChatRole, pieces: Iterable[Piece], name: str, raw: Record) -> list[ChatMessage]:
     """One message, unless results split it: what follows a result was said after the call."""
-    messages = []
-    for are_results, group in groupby(filter(None, pieces), key=lambda piece: isinstance(piece, CallResult)):
-        messages.append(_message("tool" if are_results else role, group, name, raw))
+    groups = groupby(filter(None, pieces), key=lambda piece: isinstance(piece, CallResult))
+    messages = [_message("tool" if are_results else role, group, name, raw) for are_results, group in groups]
     return messages or [ChatMessage(role=role, name=name, raw=raw)]
 
 

@@ -6,14 +6,13 @@ from tracetui.readers.chat.messages.dialect import (
     Dialect,
     Piece,
     Reasoning,
-    Record,
     call_request,
     call_result,
     joined_text,
     read_call,
     read_reasoning,
 )
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _SERVER_TOOLS = (
     "mcp",
@@ -31,10 +30,6 @@ def _result(block: Record) -> Iterable[Piece]:
     return (call_result(block, content, is_error=text_of(content, "type").endswith("_error")),)
 
 
-def _converse_call(block: Record) -> Iterable[Piece]:
-    return map(call_request, objects_in([block["toolUse"]]))
-
-
 def _converse_result(block: Record) -> Iterable[Piece]:
     for result in objects_in([block["toolResult"]]):
         match content := result.get("content"):
@@ -47,14 +42,12 @@ DIALECT = Dialect(
     parts={
         "thinking": read_reasoning,
         "redacted_thinking": lambda block: (),
-        "tool_use": read_call,
-        "server_tool_use": read_call,
-        "mcp_tool_use": read_call,
+        **dict.fromkeys(("tool_use", "server_tool_use", "mcp_tool_use"), read_call),
         "tool_result": _result,
         **{f"{tool}_tool_result": _result for tool in _SERVER_TOOLS},
     },
     fields={
-        "toolUse": _converse_call,
+        "toolUse": lambda block: map(call_request, objects_in([block["toolUse"]])),
         "toolResult": _converse_result,
         "reasoningContent": lambda block: (
             Reasoning(joined_text(first_of(block["reasoningContent"], "reasoningText"))),

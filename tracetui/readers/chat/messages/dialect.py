@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from tracetui.model import Attachment, CallRequest, CallResult, Value, as_text
-from tracetui.readers.values import decode_value, first_of, parse_container, text_of
+from tracetui.readers.values import Record, decode_value, first_of, parse_container, text_of
 
 
 class Reasoning(NamedTuple):
     text: str
 
 
-Record: TypeAlias = dict[str, Value]
 Piece: TypeAlias = str | Reasoning | CallRequest | CallResult | Attachment
 PieceReader: TypeAlias = Callable[[Record], Iterable[Piece]]
 
@@ -30,6 +29,16 @@ class Dialect:
 
 
 _SYSTEM_KEYS = ("system", "instructions", "system_instruction", "systemInstruction", "system_prompt", "systemPrompt")
+_MEDIA_TYPE_KEYS = ("mediaType", "media_type", "mimeType", "mime_type", "modality")
+_DATA_KEYS = ("data", "file_data", "image", "audio", "base64")
+MEDIA_PARTS = {
+    **dict.fromkeys(("image", "image_url", "input_image"), "image"),
+    **dict.fromkeys(("audio", "input_audio"), "audio"),
+    "video": "video",
+    **dict.fromkeys(("file", "input_file", "document", "blob", "uri", "binary"), "file"),
+    **dict.fromkeys(("image-url", "audio-url", "video-url", "document-url"), "file"),
+}
+"""The types of part that `read_media` reads, each with what it holds unless it says so itself."""
 _TEXT_TYPES = ("text", "input_text", "output_text")
 
 
@@ -67,6 +76,19 @@ def read_text(part: Record) -> Iterable[Piece]:
     text = first_of(part, "text", "content", "refusal", "transcript")
     # The Assistants API keeps the text in `text.value`.
     return () if text is None else (text_of(text, "value") or as_text(text),)
+
+
+def read_media(part: Record) -> Iterable[Piece]:
+    """An image, a sound or a file. The dialects share types of part, with the data in the part or one level down."""
+    inner = first_of(part, "source", "file", "image", "image_url", "input_audio")
+    media = {**part, **inner} if isinstance(inner, dict) else part
+    kind = text_of(media, *_MEDIA_TYPE_KEYS) or MEDIA_PARTS[part["type"]]
+    if kind == "audio" and (encoding := text_of(inner, "format")):
+        kind = f"audio/{encoding}"
+    keys = ("content",) if part["type"] in ("blob", "binary") else _DATA_KEYS
+    data = "" if media.get("type") == "text" else text_of(media, *keys)
+    link, name = text_of(media, "uri", "url", "image_url", "file_url"), text_of(media, "filename", "title")
+    return (text_of(part, "transcript"), attachment(kind, data or link, name, is_base64=bool(data)))
 
 
 def read_reasoning(part: Record) -> Iterable[Piece]:

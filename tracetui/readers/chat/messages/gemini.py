@@ -7,13 +7,12 @@ from tracetui.readers.chat.messages.dialect import (
     Dialect,
     Piece,
     Reasoning,
-    Record,
     attachment,
     call_request,
     call_result,
     with_prompt,
 )
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import Record, first_of, objects_in, parse_container, text_of
 
 _CODE_TOOL = "code_execution"
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from tracetui.model import Value
-from tracetui.readers.chat.messages.dialect import Dialect, Piece, Record, call_request
+from tracetui.readers.chat.messages.dialect import Dialect, Piece, call_request
 from tracetui.readers.chat.messages.openai_chat import reasoning, tool_calls
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _KINDS = frozenset({"human", "ai", "system", "tool", "function", "user", "assistant"})
 

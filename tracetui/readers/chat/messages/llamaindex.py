@@ -1,7 +1,6 @@
 """LlamaIndex's messages, which keep their content in `blocks`."""
 
-from tracetui.readers.chat.messages.dialect import Record
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _MEDIA = ("image", "audio", "video", "document")
 

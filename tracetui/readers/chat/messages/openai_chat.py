@@ -7,7 +7,6 @@ from tracetui.readers.chat.messages.dialect import (
     Dialect,
     Piece,
     Reasoning,
-    Record,
     attachment,
     call_request,
     joined_text,
@@ -15,7 +14,7 @@ from tracetui.readers.chat.messages.dialect import (
     read_text,
     with_prompt,
 )
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import Record, first_of, objects_in, parse_container, text_of
 
 _REASONING_KEYS = ("reasoning_content", "reasoning", "thinking")
 
@@ -57,18 +56,6 @@ def reasoning(message: Record) -> Iterable[Piece]:
     return (Reasoning(next(filter(None, texts), "")),)
 
 
-def _image(part: Record) -> Iterable[Piece]:
-    image = part.get("image_url")
-    return (attachment("image", text_of(image, "url") or text_of(part, "image_url")),)
-
-
-def _input_audio(part: Record) -> Iterable[Piece]:
-    audio = part.get("input_audio")
-    kind = f"audio/{encoding}" if (encoding := text_of(audio, "format")) else "audio"
-    data = text_of(audio, "data") or text_of(part, "audio")
-    return (text_of(part, "transcript"), attachment(kind, data, is_base64=True))
-
-
 def _spoken_reply(message: Record) -> Iterable[Piece]:
     audio = message["audio"]
     transcript = "" if message.get("content") else text_of(audio, "transcript")
@@ -76,19 +63,11 @@ def _spoken_reply(message: Record) -> Iterable[Piece]:
 
 
 DIALECT = Dialect(
-    parts={
-        "text": read_text,
-        "refusal": read_text,
-        "function": read_call,
-        "image_url": _image,
-        "input_audio": _input_audio,
-    },
+    parts={"text": read_text, "refusal": read_text, "function": read_call},
     fields={
         "tool_calls": tool_calls,
         "toolCalls": tool_calls,
-        "reasoning_content": reasoning,
-        "reasoning": reasoning,
-        "thinking": reasoning,
+        **dict.fromkeys(_REASONING_KEYS, reasoning),
         "refusal": lambda message: (text_of(message, "refusal"),),
         "audio": _spoken_reply,
     },

@@ -6,15 +6,13 @@ from tracetui.model import CallRequest, CallResult, Value
 from tracetui.readers.chat.messages.dialect import (
     Dialect,
     Piece,
-    Record,
-    attachment,
     call_result,
     read_call,
     read_reasoning,
     read_text,
     with_prompt,
 )
-from tracetui.readers.values import decode_value, first_of, text_of
+from tracetui.readers.values import Record, decode_value, first_of, text_of
 
 _HOSTED = ("web_search", "file_search", "code_interpreter", "image_generation", "mcp")
 _RUN_BY_CLIENT = ("computer", "local_shell", "shell", "apply_patch", "custom_tool")
@@ -52,19 +50,11 @@ def _output(item: Record) -> Iterable[Piece]:
     return (call_result(item, [output] if text_of(output, "type") == "text" else output),)
 
 
-def _file(part: Record) -> Iterable[Piece]:
-    kind = "image" if part["type"] == "input_image" else "file"
-    source = text_of(part, "image_url", "file_url", "file_data")
-    return (attachment(kind, source, text_of(part, "filename"), is_base64=bool(part.get("file_data"))),)
-
-
 DIALECT = Dialect(
     parts={
         "input_text": read_text,
         "output_text": read_text,
         "output_audio": read_text,
-        "input_image": _file,
-        "input_file": _file,
         "reasoning": read_reasoning,
         "function_call": read_call,
         "function_call_output": _output,

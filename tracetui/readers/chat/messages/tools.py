@@ -1,7 +1,7 @@
 """Tool definitions. The dialects differ only in how they wrap them and what they call the schema."""
 
 from tracetui.model import ToolSpec, Value
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of
+from tracetui.readers.values import Record, first_of, objects_in, parse_container, text_of
 
 _SCHEMA_KEYS = (
     "parameters",
@@ -35,7 +35,7 @@ def parse_tools(value: Value) -> list[ToolSpec]:
     return _definition(value)
 
 
-def is_definition(message: dict[str, Value]) -> bool:
+def is_definition(message: Record) -> bool:
     """Langfuse's LangChain integration appends the tools on offer to the prompt, as messages with the role `tool`."""
     if message.get("role") != "tool" or message.get("tool_call_id") or not isinstance(message.get("content"), dict):
         return False
@@ -53,7 +53,7 @@ def _listed(item: Value) -> list[ToolSpec]:
     return [ToolSpec(name=item)] if item and isinstance(item, str) else parse_tools(item)
 
 
-def _definition(record: dict[str, Value]) -> list[ToolSpec]:
+def _definition(record: Record) -> list[ToolSpec]:
     if not record.keys().isdisjoint(_MESSAGE_KEYS):
         return []
     inner = first_of(record, *_WRAPPERS)

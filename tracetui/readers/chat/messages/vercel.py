@@ -3,17 +3,8 @@
 from collections.abc import Iterable
 
 from tracetui.model import Value
-from tracetui.readers.chat.messages.dialect import (
-    Dialect,
-    Piece,
-    Record,
-    attachment,
-    call_request,
-    call_result,
-    read_call,
-    with_prompt,
-)
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.chat.messages.dialect import Dialect, Piece, call_request, call_result, read_call, with_prompt
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _OUTPUT_TYPES = ("text", "json", "content", "error-text", "error-json")
 
@@ -50,24 +41,12 @@ def _invocations(record: Record) -> Iterable[Piece]:
             yield from _invocation(invocation)
 
 
-def _media(part: Record) -> Iterable[Piece]:
-    """Anthropic, OpenAI and LangChain use the same part types, with the data one level down."""
-    inner = first_of(part, "source", "file", "image")
-    media = {**part, **inner} if isinstance(inner, dict) else part
-    kind = text_of(media, "mediaType", "media_type", "mimeType", "mime_type") or part["type"]
-    data = "" if media.get("type") == "text" else text_of(media, "data", "file_data", "image", "base64")
-    name = text_of(media, "filename", "title")
-    file = attachment("file" if kind == "document" else kind, data or text_of(media, "url"), name, bool(data))
-    return (text_of(part, "transcript"), file)
-
-
 DIALECT = Dialect(
     parts={
         "tool-call": read_call,
         "tool-result": _result,
         "tool-error": _result,
         "step-start": lambda part: (),
-        **dict.fromkeys(("image", "file", "document", "audio", "video"), _media),
     },
     fields={"toolCallId": _invocation, "toolInvocation": _invocations, "toolInvocations": _invocations},
     unwrap=_unwrap,

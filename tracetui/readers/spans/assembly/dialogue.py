@@ -17,7 +17,7 @@ from tracetui.readers.spans.assembly.steps.call_steps import Evidence
 from tracetui.readers.spans.assembly.steps.scope import read_steps
 from tracetui.readers.spans.assembly.trace import Trace
 from tracetui.readers.spans.containers.langfuse import SCORES
-from tracetui.readers.values import fields_of, first_of, objects_in, parse_container, text_of, unquoted
+from tracetui.readers.values import Record, fields_of, first_of, objects_in, parse_container, text_of, unquoted
 from tracetui.text.likeness import gist
 from tracetui.text.masking import without_credentials
 from tracetui.text.masking.fields import kind_of_field
@@ -84,8 +84,8 @@ def _format(nodes: list[SpanNode]) -> str:
     return container if vocabulary in ("", container) else f"{container}/{vocabulary}"
 
 
-def _meta(traces: list[Trace]) -> dict[str, Value]:
-    details: dict[str, Value] = {"session": traces[0].session, "user": _commonest(trace.user for trace in traces)}
+def _meta(traces: list[Trace]) -> Record:
+    details: Record = {"session": traces[0].session, "user": _commonest(trace.user for trace in traces)}
     first = min(traces[0].roots, key=lambda root: (bool(root.orphan), root.start))
     details["name"] = first.span.name if not first.orphan else ""
     details |= {name: first.span.resource[key] for key, name in _RESOURCE_DETAILS.items() if key in first.span.resource}
@@ -107,7 +107,7 @@ def _meta(traces: list[Trace]) -> dict[str, Value]:
     return dict(without_credentials(kept))
 
 
-def _scores(traces: list[Trace]) -> dict[str, Value]:
+def _scores(traces: list[Trace]) -> Record:
     """Langfuse's, by name. A name that was given to several turns or steps has a list of values."""
     listed = (node.span.attributes.get(SCORES) for trace in traces for node in descend(trace.roots))
     scores = {text_of(score, "id") or id(score): score for each in listed for score in objects_in(each)}

@@ -1,18 +1,17 @@
 """Rows of the table that the Collector's ClickHouse exporter fills."""
 
-from tracetui.model import Value
 from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.containers.fields import read_attributes, read_failure, read_ids
 from tracetui.readers.spans.containers.rows import rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import parse_container, read_count, text_of
+from tracetui.readers.values import Record, parse_container, read_count, text_of
 
 
-def _is_row(row: dict[str, Value]) -> bool:
+def _is_row(row: Record) -> bool:
     return "SpanId" in row and "SpanName" in row
 
 
-def _read_row(row: dict[str, Value]) -> list[Span]:
+def _read_row(row: Record) -> list[Span]:
     start = parse_time(row.get("Timestamp"))
     names, details = parse_container(row.get("Events.Name")), parse_container(row.get("Events.Attributes"))
     events = zip(names, details, strict=False) if isinstance(names, list) and isinstance(details, list) else ()

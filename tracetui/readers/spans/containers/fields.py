@@ -5,7 +5,7 @@ import re
 
 from tracetui.model import Value, as_text
 from tracetui.readers.span import SpanEvent
-from tracetui.readers.values import first_of, objects_in, parse_container, read_count, text_of
+from tracetui.readers.values import Record, first_of, objects_in, parse_container, read_count, text_of
 
 _HEX = re.compile(r"(?:0x)?([0-9a-fA-F]+)")
 _BASE64 = re.compile(r"[\w+/-]{11}=|[\w+/-]{22}==", re.ASCII)
@@ -13,7 +13,7 @@ _ERROR_CODES = ("2", "error", "status_code_error", "statuscode.error")
 _SCALAR_KEYS = ("stringValue", "string_value", "boolValue", "bool_value", "doubleValue", "double_value")
 
 
-def read_ids(trace: Value, span: Value, parent: Value = None) -> dict[str, Value]:
+def read_ids(trace: Value, span: Value, parent: Value = None) -> Record:
     """As the fields of a `Span`."""
     return {"trace_id": _read_id(trace, 32), "id": _read_id(span, 16), "parent_id": _read_id(parent, 16) or None}
 
@@ -31,7 +31,7 @@ def _read_id(value: Value, digits: int) -> str:
     return "" if value in ("None", "null") else value
 
 
-def read_attributes(value: Value) -> dict[str, Value]:
+def read_attributes(value: Value) -> Record:
     """From a map, or from the `{key, value}` pairs of OTLP and Jaeger."""
     value = parse_container(value)
     if isinstance(value, dict):
@@ -39,9 +39,9 @@ def read_attributes(value: Value) -> dict[str, Value]:
     return {text_of(pair, "key"): any_value(pair.get("value")) for pair in objects_in(value)}
 
 
-def flatten(attributes: dict[str, Value]) -> dict[str, Value]:
+def flatten(attributes: Record) -> Record:
     """Dotted keys for attributes that a store has nested: `{"llm": {"model_name": …}}` is `llm.model_name`."""
-    flat: dict[str, Value] = {}
+    flat: Record = {}
     for key, value in attributes.items():
         if value is None:
             continue

@@ -7,10 +7,10 @@ from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.containers.fields import read_attributes, read_ids
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, read_count, text_of
+from tracetui.readers.values import Record, first_of, objects_in, read_count, text_of
 
 
-def _traces(document: Value) -> list[dict[str, Value]]:
+def _traces(document: Value) -> list[Record]:
     return objects_in(first_of(document, "data") or [document])
 
 
@@ -25,7 +25,7 @@ def _read(document: Value) -> Iterator[Span]:
             yield _span(record, process)
 
 
-def _span(record: dict[str, Value], process: Value) -> Span:
+def _span(record: Record, process: Value) -> Span:
     tags = read_attributes(record.get("tags"))
     start = parse_time(record.get("startTime"))
     references = sorted(objects_in(record.get("references")), key=lambda link: link.get("refType") != "CHILD_OF")

@@ -10,9 +10,9 @@ from tracetui.model import Value
 from tracetui.readers.format import JsonFormat, refuse
 from tracetui.readers.span import HEADER_ID, Span
 from tracetui.readers.spans.containers.fields import read_attributes
-from tracetui.readers.spans.containers.rows import Row, rows_format
+from tracetui.readers.spans.containers.rows import rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import fields_of, first_of, objects_in, parse_container, read_count, text_of
+from tracetui.readers.values import Record, fields_of, first_of, objects_in, parse_container, read_count, text_of
 
 SCORES = "langfuse.trace.scores"
 
@@ -50,30 +50,30 @@ _LIST_COLUMNS = frozenset(
 )
 
 
-def is_observation(row: Row) -> bool:
+def is_observation(row: Record) -> bool:
     has_times = ("traceId" in row and "startTime" in row) or ("trace_id" in row and "start_time" in row)
     return has_times and "id" in row and "type" in row and "attributes" not in row
 
 
-def is_trace(row: Row) -> bool:
+def is_trace(row: Record) -> bool:
     if "id" not in row or "timestamp" not in row or "traceId" in row or "trace_id" in row:
         return False
     has_content = "observations" in row or ("input" in row and "output" in row and "name" in row)
     return has_content and any(key in row for key in _TRACE_KEYS)
 
 
-def _is_download(row: Row) -> bool:
+def _is_download(row: Record) -> bool:
     """A trace with its observations and scores beside it, as the download button and the pull save it."""
     if isinstance(trace := row.get("trace"), dict):
         return is_trace(trace) or ("timestamp" in trace and first_of(row.get("meta"), "tracetui") is not None)
     return isinstance(row.get("scores"), list) and any(map(is_observation, _observations(row)[:1]))
 
 
-def _observations(row: Row) -> list[Row]:
+def _observations(row: Record) -> list[Record]:
     return objects_in(first_of(row, "observations", "data"))
 
 
-def read_row(row: Row) -> Iterator[Span]:
+def read_row(row: Record) -> Iterator[Span]:
     if is_observation(row):
         span = _observation(row, "")
         if scores := _score_columns(row):
@@ -91,7 +91,7 @@ def read_row(row: Row) -> Iterator[Span]:
         yield span
 
 
-def _score_columns(row: Row) -> list[Row]:
+def _score_columns(row: Record) -> list[Record]:
     """A table's export has a column for each name of a score, with a list of its values."""
     return [
         {"id": f"{row.get('id')}/{name}/{number}", "name": name, "value": value}
@@ -126,7 +126,7 @@ def _is_session(value: Value) -> bool:
     return bool(traces) and {"projectId", "createdAt"} <= value.keys() and not is_trace(traces[0])
 
 
-def _header(trace: Row) -> Span:
+def _header(trace: Record) -> Span:
     metadata, _, resource = _split_metadata(trace)
     return Span(
         trace_id=text_of(trace, "id"),
@@ -140,7 +140,7 @@ def _header(trace: Row) -> Span:
     )
 
 
-def _observation(row: Row, trace_id: str) -> Span:
+def _observation(row: Record, trace_id: str) -> Span:
     metadata, attributes, resource = _split_metadata(row)
     return Span(
         trace_id=text_of(row, "traceId", "trace_id") or trace_id,
@@ -157,7 +157,7 @@ def _observation(row: Row, trace_id: str) -> Span:
     )
 
 
-def _split_metadata(row: Row) -> tuple[Row, Row, Row]:
+def _split_metadata(row: Record) -> tuple[Record, Record, Record]:
     """The application's own metadata, and the attributes of the OpenTelemetry span and resource."""
     own = dict(fields_of(parse_container(row.get("metadata"))))
     own.pop("scope", None)
@@ -177,7 +177,7 @@ def _may_be_cut(key: str, value: Value) -> bool:
     return key.startswith(_FLATTENED_MESSAGES) or (isinstance(value, str) and len(value) == CUT_LENGTH)
 
 
-def _renamed(row: Row, fields: dict[str, tuple[str, ...]]) -> dict[str, Value]:
+def _renamed(row: Record, fields: dict[str, tuple[str, ...]]) -> Record:
     values = {name: next(filter(_is_set, map(row.get, keys)), None) for name, keys in fields.items()}
     return {name: value for name, value in values.items() if value is not None}
 

@@ -7,19 +7,19 @@ from functools import partial
 from tracetui.model import Value
 from tracetui.readers.format import LogFormat
 from tracetui.readers.span import Span
-from tracetui.readers.spans.containers.rows import Row, read_tree, rows_format
+from tracetui.readers.spans.containers.rows import read_tree, rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import ITEMS_TO_SAMPLE, fields_of, first_of, objects_in, text_of
+from tracetui.readers.values import ITEMS_TO_SAMPLE, Record, fields_of, first_of, objects_in, text_of
 
 _OPERATIONS = ("post", "patch")
 _ORDER = re.compile(r"(\d{8}T\d{6})(\d+)Z")
 
 
-def _is_run(row: Row) -> bool:
+def _is_run(row: Record) -> bool:
     return "run_type" in row and ("inputs" in row or "trace_id" in row) and bool(text_of(row, "id", "run_id"))
 
 
-def _span(run: Row, outer: Span | None) -> Span:
+def _span(run: Record, outer: Span | None) -> Span:
     own_id = text_of(run, "id", "run_id")
     metadata = first_of(run.get("extra"), "metadata") or run.get("metadata")
     start, end = parse_time(run.get("start_time")), parse_time(run.get("end_time"))
@@ -45,7 +45,7 @@ def _span(run: Row, outer: Span | None) -> Span:
     )
 
 
-def _uploaded(record: Value) -> list[Row]:
+def _uploaded(record: Value) -> list[Record]:
     """From a line for each operation, or from the body of a batch."""
     if first_of(record, "operation") in _OPERATIONS:
         return [record] if "dotted_order" in record or "run_type" in record else []
@@ -53,7 +53,7 @@ def _uploaded(record: Value) -> list[Row]:
 
 
 def _read_uploads(records: list[Value]) -> Iterator[Span]:
-    runs: dict[str, Row] = {}
+    runs: dict[str, Record] = {}
     for change in (change for record in records for change in _uploaded(record) or objects_in([record])):
         run = runs.setdefault(text_of(change, "id"), {})
         extra = fields_of(run.get("extra")) | fields_of(change.get("extra"))

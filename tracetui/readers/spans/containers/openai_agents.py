@@ -2,18 +2,18 @@
 
 from tracetui.model import as_text
 from tracetui.readers.span import HEADER_ID, Span
-from tracetui.readers.spans.containers.rows import Row, rows_format
+from tracetui.readers.spans.containers.rows import rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, text_of
+from tracetui.readers.values import Record, first_of, objects_in, text_of
 
 _CONTAINER = "openai-agents"
 
 
-def _is_row(row: Row) -> bool:
+def _is_row(row: Record) -> bool:
     return isinstance(row.get("span_data"), dict) or (row.get("object") == "trace" and "workflow_name" in row)
 
 
-def _read_row(row: Row) -> list[Span]:
+def _read_row(row: Record) -> list[Span]:
     if "span_data" in row:
         return [_span(row)]
     header = Span(
@@ -27,7 +27,7 @@ def _read_row(row: Row) -> list[Span]:
     return [header, *map(_span, objects_in(row.get("spans")))]
 
 
-def _span(row: Row) -> Span:
+def _span(row: Record) -> Span:
     data, error = row.get("span_data"), row.get("error")
     reasons = (text_of(error, "message"), text_of(first_of(error, "data"), "error"))
     return Span(

@@ -7,7 +7,7 @@ from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import read_attributes, read_events, read_failure, read_ids
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, objects_in, read_count, text_of
+from tracetui.readers.values import Record, first_of, objects_in, read_count, text_of
 
 _ID_KEYS = (("traceId", "trace_id"), ("spanId", "span_id"), ("parentSpanId", "parent_span_id"))
 _SCOPE_KEYS = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
@@ -30,7 +30,7 @@ def read_request(request: Value) -> Iterator[Span]:
                 yield _span(record, resource)
 
 
-def _span(record: dict[str, Value], resource: dict[str, Value]) -> Span:
+def _span(record: Record, resource: Record) -> Span:
     return Span(
         **read_ids(*(first_of(record, *keys) for keys in _ID_KEYS)),
         name=text_of(record, "name"),

@@ -2,14 +2,14 @@
 
 from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import flatten, read_events, read_failure, read_ids
-from tracetui.readers.spans.containers.rows import Row, rows_format
+from tracetui.readers.spans.containers.rows import rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import text_of
+from tracetui.readers.values import Record, text_of
 
 _PREFIX = "attributes."
 
 
-def _read_row(row: Row) -> list[Span]:
+def _read_row(row: Record) -> list[Span]:
     # pandas writes NaN, which differs from itself, for a column that the row does not have.
     columns = {key.removeprefix(_PREFIX): v for key, v in row.items() if key.startswith(_PREFIX) and v == v}
     span = Span(

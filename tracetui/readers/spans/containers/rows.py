@@ -2,30 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.model.files import InputError
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.span import Span
-from tracetui.readers.values import first_of, objects_in
-
-Row: TypeAlias = dict[str, Value]
+from tracetui.readers.values import Record, first_of, objects_in
 
 _WRAPPER_KEYS = {"spans", "data", "traces", "observations", "items", "rows", "records", "span", "trace", "payload"}
 _MAX_WRAPPERS = 4
 
 
-def rows_format(is_row: Callable[[Row], bool], read_row: Callable[[Row], Iterable[Span]]) -> JsonFormat:
+def rows_format(is_row: Callable[[Record], bool], read_row: Callable[[Record], Iterable[Span]]) -> JsonFormat:
     """Bare lists are left to the caller, which offers their elements one by one."""
     rows = _Rows(is_row, read_row)
     return JsonFormat(rows.are_in, rows.read)
 
 
-def read_tree(read_span: Callable[[Row, Span | None], Span], child_keys: tuple[str, ...], root: Row) -> Iterator[Span]:
+def read_tree(
+    read_span: Callable[[Record, Span | None], Span], child_keys: tuple[str, ...], root: Record
+) -> Iterator[Span]:
     """For a row that may hold its children. Each is read without its own, and with the span around it."""
-    pending: list[tuple[Row, Span | None]] = [(root, None)]
+    pending: list[tuple[Record, Span | None]] = [(root, None)]
     while pending:
         row, outer = pending.pop()
         yield (span := read_span({key: value for key, value in row.items() if key not in child_keys}, outer))
@@ -34,8 +33,8 @@ def read_tree(read_span: Callable[[Row, Span | None], Span], child_keys: tuple[s
 
 @dataclass(frozen=True, slots=True)
 class _Rows:
-    is_row: Callable[[Row], bool]
-    read_row: Callable[[Row], Iterable[Span]]
+    is_row: Callable[[Record], bool]
+    read_row: Callable[[Record], Iterable[Span]]
 
     def are_in(self, value: Value, depth: int = 0) -> bool:
         if isinstance(value, list):
@@ -46,25 +45,22 @@ class _Rows:
 
     def read(self, value: Value) -> Iterator[Span]:
         if isinstance(value, list):
-            yield from self._read_list(value)
+            strays = []
+            for number, item in enumerate(value, 1):
+                if self.are_in(item, 1):
+                    yield from self.read(item)
+                else:
+                    strays.append(number)
+            if strays:
+                key = "file.not-spans" if len(strays) > 1 else "file.not-a-span"
+                raise InputError(phrase(key, number=strays[0], more=len(strays) - 1))
         elif self.is_row(value):
             yield from self.read_row(value)
         else:
             for inner in self._wrapped(value, 0):
                 yield from self.read(inner)
 
-    def _read_list(self, items: list[Value]) -> Iterator[Span]:
-        strays = []
-        for number, item in enumerate(items, 1):
-            if self.are_in(item, 1):
-                yield from self.read(item)
-            else:
-                strays.append(number)
-        if strays:
-            key = "file.not-spans" if len(strays) > 1 else "file.not-a-span"
-            raise InputError(phrase(key, number=strays[0], more=len(strays) - 1))
-
-    def _wrapped(self, value: Row, depth: int) -> list[Value]:
+    def _wrapped(self, value: Record, depth: int) -> list[Value]:
         usual, of_rows, has_other_list = [], [], False
         for key, item in value.items():
             if key in _WRAPPER_KEYS and self.are_in(item, depth + 1):

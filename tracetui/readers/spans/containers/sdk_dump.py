@@ -5,9 +5,9 @@ from functools import partial
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.containers.fields import flatten, read_attributes, read_events, read_failure, read_ids
-from tracetui.readers.spans.containers.rows import Row, read_tree, rows_format
+from tracetui.readers.spans.containers.rows import read_tree, rows_format
 from tracetui.readers.times import parse_time
-from tracetui.readers.values import first_of, read_count, text_of
+from tracetui.readers.values import Record, first_of, read_count, text_of
 
 _CONTEXT_KEYS = ("context", "spanContext", "_spanContext", "span_context")
 _PARENT_KEYS = ("parent_span_id", "parentSpanId", "parent_id", "parentId", "parent", "parentSpanContext")
@@ -16,11 +16,11 @@ _START_KEYS = ("start_time", "startTime", "start_time_unix_nano", "startTimeUnix
 _END_KEYS = ("end_time", "endTime", "end_time_unix_nano", "endTimeUnixNano", "end_timestamp")
 
 
-def _identifier(row: Row, *keys: str) -> Value:
+def _identifier(row: Record, *keys: str) -> Value:
     return first_of(first_of(row, *_CONTEXT_KEYS), *keys) or first_of(row, *keys)
 
 
-def _is_row(row: Row) -> bool:
+def _is_row(row: Record) -> bool:
     if "name" not in row and "span_name" not in row:
         return False
     if _identifier(row, "span_id", "spanId"):
@@ -29,7 +29,7 @@ def _is_row(row: Row) -> bool:
     return "id" in row and "traceId" in row and "attributes" in row
 
 
-def _span(row: Row, outer: Span | None) -> Span:
+def _span(row: Record, outer: Span | None) -> Span:
     parent = first_of(row, *_PARENT_KEYS)
     parent = first_of(parent, "span_id", "spanId") or parent
     ids = read_ids(_identifier(row, "trace_id", "traceId"), _identifier(row, "span_id", "spanId", "id"), parent)

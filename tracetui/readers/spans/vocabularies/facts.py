@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from tracetui.model import Value
-from tracetui.readers.values import first_of
+from tracetui.readers.values import Record, first_of
 
 Kind: TypeAlias = Literal[
     "llm", "tool", "agent", "handoff", "guardrail", "retrieval", "heard", "spoken", "turn", "wrapper", "plumbing", ""
@@ -12,7 +12,7 @@ Kind: TypeAlias = Literal[
 """A `wrapper` only holds other spans; `plumbing` is no part of the conversation, whatever its input and output."""
 
 
-Facts: TypeAlias = dict[str, Value]
+Facts: TypeAlias = Record
 """Some fields of `Meaning`, not yet decoded. One that is None or empty is left to the next vocabulary.
 
 `usage` may give the provider's own token counts too, where no attribute's name gives them away.
@@ -34,9 +34,9 @@ def kind_called(word: str) -> Kind:
     return _KINDS.get(word.lower(), "")
 
 
-def numbered(attributes: Mapping[str, Value], prefix: str) -> list[dict[str, Value]]:
+def numbered(attributes: Mapping[str, Value], prefix: str) -> list[Record]:
     """The entries of a flattened list, in order: `prefix.10.role` becomes `role` of the entry after `prefix.9`."""
-    entries: dict[int, dict[str, Value]] = {}
+    entries: dict[int, Record] = {}
     prefix += "."
     for key, value in attributes.items():
         if key.startswith(prefix):

@@ -4,7 +4,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span, SpanEvent
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
-from tracetui.readers.values import first_of, number, objects_in, parse_container, text_of
+from tracetui.readers.values import Record, first_of, number, objects_in, parse_container, text_of
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("chat", "chat.completions", "chat.streaming_completions", "completion", "call_llm"), "llm"),
@@ -64,7 +64,7 @@ def describe(span: Span) -> Facts | None:
     }
 
 
-def _kind(attributes: dict[str, Value], named: Kind) -> Kind:
+def _kind(attributes: Record, named: Kind) -> Kind:
     if operation := text_of(attributes, "gen_ai.operation.name"):
         return _KINDS.get(operation, "")
     if named or "gen_ai.tool.name" in attributes:
@@ -74,7 +74,7 @@ def _kind(attributes: dict[str, Value], named: Kind) -> Kind:
     return "llm" if has_content and "gen_ai.request.model" in attributes else ""
 
 
-def _tool(attributes: dict[str, Value], events: tuple[SpanEvent, ...]) -> Facts:
+def _tool(attributes: Record, events: tuple[SpanEvent, ...]) -> Facts:
     # Strands records a tool's arguments and result as the events of a model call.
     by_name = {event.name: event.attributes for event in events}
     arguments = first_of(attributes, "gen_ai.tool.call.arguments", "gen_ai.tool.input", *_PROMPT_KEYS)

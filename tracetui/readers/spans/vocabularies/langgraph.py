@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
-from tracetui.readers.values import first_of, objects_in, parse_container, text_of, unquoted
+from tracetui.readers.values import Record, first_of, objects_in, parse_container, text_of, unquoted
 
 _WHOLE = ("metadata", "langfuse.observation.metadata")
 _FLATTENED = ("langsmith.metadata.", "langfuse.observation.metadata.", "traceloop.association.properties.")
@@ -40,8 +40,8 @@ def describe(span: Span) -> Facts | None:
     return {**facts, "kind": "agent", "name": agent} if agent and span.name == agent else facts
 
 
-def run_metadata(span: Span) -> dict[str, Value]:
-    found: dict[str, Value] = {}
+def run_metadata(span: Span) -> Record:
+    found: Record = {}
     for key, value in span.attributes.items():
         if key in _WHOLE and isinstance(whole := parse_container(value), dict):
             found |= whole

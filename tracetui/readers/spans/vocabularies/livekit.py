@@ -1,9 +1,8 @@
 """The spans of LiveKit Agents. Newer releases put `pii.` into the name of each attribute that holds content."""
 
-from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
-from tracetui.readers.values import first_of, flag, number, objects_in, parse_container, text_of
+from tracetui.readers.values import Record, first_of, flag, number, objects_in, parse_container, text_of
 
 VOCABULARY = "livekit"
 
@@ -15,7 +14,7 @@ def describe(span: Span) -> Facts | None:
     return {"vocabulary": VOCABULARY, **_facts(span.name, fields)}
 
 
-def _facts(name: str, fields: dict[str, Value]) -> Facts:
+def _facts(name: str, fields: Record) -> Facts:
     if "function_tool.name" in fields:
         return {
             "kind": "tool",

@@ -4,7 +4,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, Kind
-from tracetui.readers.values import first_of, flag, text_of
+from tracetui.readers.values import Record, first_of, flag, text_of
 
 _SWITCH = phrase("switch.openai-agents")
 _RESPONSES_SWITCH = phrase("switch.openai-agents-responses")
@@ -41,7 +41,7 @@ def describe(span: Span) -> Facts | None:
     }
 
 
-def _model_call(data: dict[str, Value]) -> Facts:
+def _model_call(data: Record) -> Facts:
     response = data.get("response")
     usage = data.get("usage") or first_of(response, "usage")
     return {
@@ -58,5 +58,5 @@ def _model_call(data: dict[str, Value]) -> Facts:
     }
 
 
-def _speech(kind: Kind, data: dict[str, Value], text: Value, audio: Value) -> Facts:
+def _speech(kind: Kind, data: Record, text: Value, audio: Value) -> Facts:
     return {"switch": _SWITCH, "kind": kind, "output": text, "audio": audio, "model": text_of(data, "model")}

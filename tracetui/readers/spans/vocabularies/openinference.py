@@ -4,7 +4,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, kind_called, numbered, numbered_calls
-from tracetui.readers.values import first_of, flag, parse_container, text_of
+from tracetui.readers.values import Record, first_of, flag, parse_container, text_of
 
 _HIDDEN = "__REDACTED__"
 _HANDOFF = "handoff to "
@@ -56,7 +56,7 @@ def _is_request(output: Value) -> bool:
     return isinstance(output, str) and output.startswith('{"messages"') and '"tools":' in output
 
 
-def _model_call(attributes: dict[str, Value], *, is_cut: bool) -> Facts:
+def _model_call(attributes: Record, *, is_cut: bool) -> Facts:
     prompt = [_message(fields) for fields in numbered(attributes, "llm.input_messages")]
     completion_prompts = parse_container(attributes.get("llm.prompts"))
     if not prompt and isinstance(completion_prompts, list):
@@ -73,7 +73,7 @@ def _model_call(attributes: dict[str, Value], *, is_cut: bool) -> Facts:
     }
 
 
-def _message(fields: dict[str, Value], role: str = "user") -> dict[str, Value]:
+def _message(fields: Record, role: str = "user") -> Record:
     calls = numbered_calls(fields, "message.tool_calls", "tool_call.")
     if name := fields.get("message.function_call_name"):
         calls.append({"name": name, "arguments": fields.get("message.function_call_arguments_json")})
@@ -92,7 +92,7 @@ def _message(fields: dict[str, Value], role: str = "user") -> dict[str, Value]:
     return {key: value for key, value in message.items() if value is not None or key == "content"}
 
 
-def _part(fields: dict[str, Value]) -> dict[str, Value]:
+def _part(fields: Record) -> Record:
     if url := fields.get("message_content.image.image.url"):
         return {"type": "image_url", "image_url": url}
     is_reasoning = fields.get("message_content.type") == "reasoning"

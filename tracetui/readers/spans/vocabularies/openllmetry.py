@@ -4,7 +4,7 @@ from tracetui.locale import phrase
 from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts, kind_called, numbered, numbered_calls
-from tracetui.readers.values import first_of, parse_container, text_of, unquoted
+from tracetui.readers.values import Record, first_of, parse_container, text_of, unquoted
 
 _MARKS = ("traceloop.", "llm.request.type", "gen_ai.prompt.", "gen_ai.completion.")
 
@@ -37,7 +37,7 @@ def _unwrapped(value: Value, *keys: str) -> Value:
     return first_of(parsed, *keys) if is_callback else parsed
 
 
-def _message(fields: dict[str, Value], role: str) -> dict[str, Value]:
+def _message(fields: Record, role: str) -> Record:
     calls = numbered_calls(fields, "tool_calls")
     if name := fields.get("function_call.name"):
         calls.append({"name": name, "arguments": fields.get("function_call.arguments")})

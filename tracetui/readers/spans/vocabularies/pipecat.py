@@ -2,10 +2,9 @@
 
 import re
 
-from tracetui.model import Value
 from tracetui.readers.span import Span
 from tracetui.readers.spans.vocabularies.facts import Facts
-from tracetui.readers.values import first_of, flag, number, text_of
+from tracetui.readers.values import Record, first_of, flag, number, text_of
 
 _NAME = re.compile(r"(turn|stt|tts|llm)(?:-(.+))?")
 _SERVICE_MARKS = ("metrics.ttfb", "transcript", "voice_id", "vad_enabled", "is_final", "tool_count", "input", "output")
@@ -50,7 +49,7 @@ def describe(span: Span) -> Facts | None:
     }
 
 
-def _model_call(attributes: dict[str, Value]) -> Facts:
+def _model_call(attributes: Record) -> Facts:
     return {
         "kind": "llm",
         "system": first_of(attributes, "system", "system_instruction"),

@@ -8,7 +8,7 @@ from tracetui.model import Value
 from tracetui.readers.repeats import KnownMessages
 from tracetui.readers.span import HEADER_ID, LOG_RECORDS, Span
 from tracetui.readers.spans.meaning import Meaning, meaning_of
-from tracetui.readers.values import decode_value
+from tracetui.readers.values import Record, decode_value
 
 
 @dataclass(eq=False)
@@ -36,7 +36,7 @@ class SpanNode:
         return f"{self.span.trace_id[-6:]}/{self.span.id}"
 
     @property
-    def place(self) -> dict[str, Value]:
+    def place(self) -> Record:
         """The fields of the step that stands for it."""
         return {"id": self.step_id, "start": self.span.start, "end": self.span.end, "raw": self.span.raw}
 
