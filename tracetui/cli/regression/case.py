@@ -112,9 +112,9 @@ def _export(files: tuple[Path, ...], output: Path, force: bool) -> None:
     suite, problems = load_suite(files)
     if report_problems(problems):
         click.get_current_context().exit(2)
-    if variants := sum(len(family.variants) for family in suite.families):
+    if variants := sum(len(case.variants) for case in suite.mains):
         warn(phrase("derive.variants-left-out", count=variants))
-    _write(output, eval_set_text([family.main for family in suite.families], id_from_name(output)), force)
+    _write(output, eval_set_text(suite.mains, id_from_name(output)), force)
 
 
 def _write(path: Path, text: str, force: bool) -> bool:

@@ -1,8 +1,9 @@
 """What a case file says."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import TypeAlias, TypeVar
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import TypeAlias
 
 from tracetui.analysis.tool_kind import Guess
 from tracetui.model import ToolSpec, Value
@@ -13,8 +14,6 @@ SUFFIXES = (".case.yaml", ".case.yml")
 
 When: TypeAlias = int | str | None
 """When a fact is due: by a turn, if a message matches a pattern, or in any run."""
-
-_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +41,10 @@ class CallPattern:
     calls: tuple["CallPattern", ...] = ()
     """What must happen inside the sub-agent."""
     note: str = field(default="", compare=False)
+
+    def merely_allowed(self) -> "CallPattern":
+        """It need not happen, and has no place in the order."""
+        return replace(self, optional=True, id="", before=(), after=(), calls=())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -97,31 +100,11 @@ class Expectations:
 
     def alternatives(self) -> tuple["Expectations", ...]:
         """Each path together with what all paths share. A run must satisfy one."""
-        return tuple(self._joined(path) for path in self.paths) or (self,)
+        return tuple(_joined(replace(self, paths=()), path) for path in self.paths) or (self,)
 
     def all_calls(self) -> list[CallPattern]:
         """Those of every path, and those inside sub-agents."""
         return [call for path in self.alternatives() for call in flattened(path.calls)]
-
-    def _joined(self, path: "Expectations") -> "Expectations":
-        shared, own = self.answer, path.answer
-        return Expectations(
-            name=path.name,
-            calls=self.calls + path.calls,
-            forbidden=self.forbidden + path.forbidden,
-            looked_up=self.looked_up + path.looked_up,
-            other_calls=self.other_calls,
-            answer=Answer(
-                required=shared.required or own.required,
-                says=shared.says + own.says,
-                turns=_merged(shared.turns, own.turns),
-                when_asked=_merged(shared.when_asked, own.when_asked),
-                never_says=shared.never_says + own.never_says,
-                asks=shared.asks + own.asks,
-                invents_nothing=shared.invents_nothing or own.invents_nothing,
-                admits_failure=shared.admits_failure or own.admits_failure,
-            ),
-        )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -155,7 +138,7 @@ class ReferenceTurn:
     answer: str = ""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Case:
     id: str
     match: str = ""
@@ -175,10 +158,13 @@ class Case:
     """The main case's calls, which a variant allows unless it forbids them."""
     driven: bool = False
 
+    @cached_property
+    def family(self) -> tuple["Case", ...]:
+        return self, *self.variant_cases()
+
     def variant_cases(self) -> tuple["Case", ...]:
         """Each variant as a case of its own, with the id `case/variant`."""
-        main = self.expect.all_calls()
-        tolerated = tuple(replace(call, optional=True, before=(), after=(), id="", calls=()) for call in main)
+        tolerated = tuple(call.merely_allowed() for call in self.expect.all_calls())
         return tuple(
             replace(
                 self,
@@ -201,8 +187,14 @@ def flattened(calls: Iterable[CallPattern]) -> Iterator[CallPattern]:
         yield from flattened(call.calls)
 
 
-def _merged(a: dict[_Key, tuple[Value, ...]], b: dict[_Key, tuple[Value, ...]]) -> dict[_Key, tuple[Value, ...]]:
-    return {key: a.get(key, ()) + b.get(key, ()) for key in a | b}
+def _joined(shared: Value, own: Value) -> Value:
+    """What either of two expectations, or of their like parts, asks for."""
+    if isinstance(shared, Expectations | Answer):
+        names = (each.name for each in fields(shared))
+        return replace(shared, **{name: _joined(getattr(shared, name), getattr(own, name)) for name in names})
+    if isinstance(shared, dict):
+        return {key: shared.get(key, ()) + own.get(key, ()) for key in shared | own}
+    return shared + own if isinstance(shared, tuple) else shared or own
 
 
 def _is_replaced(fixture: Fixture, overrides: tuple[Fixture, ...]) -> bool:

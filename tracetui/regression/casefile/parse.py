@@ -72,9 +72,8 @@ def parse_case(text: str, path: Path) -> Case:
     kinds = {name: _kind(node) for name, node in top.fields("kinds").items()}
     tools = tuple(map(_tool, top["tools"].items()))
     fixtures = tuple(map(_fixture, top["fixtures"].items()))
-    reader = _ExpectationReader(
-        {*kinds, *(tool.name for tool in tools), *(fixture.tool for fixture in fixtures)}, tools
-    )
+    names = {*kinds, *(tool.name for tool in tools), *(fixture.tool for fixture in fixtures)}
+    reader = _ExpectationReader(names, knows_every_tool=bool(tools))
     if "expect" not in top:
         root.refuse(phrase("casefile.no-expect"))
     case = Case(
@@ -106,9 +105,9 @@ def _from_version_1(case: Case) -> Case:
 class _ExpectationReader:
     """Knows the case's tools, because a misspelt name would forbid or order nothing and so always pass."""
 
-    def __init__(self, names: set[str], offered: tuple[ToolSpec, ...]) -> None:
+    def __init__(self, names: set[str], *, knows_every_tool: bool) -> None:
         self.names = names
-        self.knows_every_tool = bool(offered)
+        self.knows_every_tool = knows_every_tool
         self.mentions: list[Node] = []
 
     def read(self, node: Node) -> Expectations:
@@ -118,8 +117,7 @@ class _ExpectationReader:
             self._expectations(path.fields(phrase("casefile.what.path"), _EXPECT_KEYS), name)
             for name, path in fields.fields("paths").items()
         )
-        expect = self._expectations(fields, "", paths)
-        expect = replace(expect, other_calls=fields.flag("other_calls"))
+        expect = replace(self._expectations(fields), paths=paths, other_calls=fields.flag("other_calls"))
         calls = expect.all_calls()
         self.names |= {call.name for call in calls}
         known = self.names | {call.id for call in calls if call.id}
@@ -147,14 +145,13 @@ class _ExpectationReader:
         calls = tuple(self._call(call, _PATTERN_KEYS) for call in fields["calls"].items())
         return ReferenceTurn(calls=calls, answer=fields.text("answer"))
 
-    def _expectations(self, fields: Fields, name: str, paths: tuple[Expectations, ...] = ()) -> Expectations:
+    def _expectations(self, fields: Fields, name: str = "") -> Expectations:
         return Expectations(
             name=name,
             calls=tuple(self._call(call, _CALL_KEYS) for call in fields["calls"].items()),
             forbidden=tuple(map(self._forbidden, fields["forbidden"].items())),
             looked_up=_facts(fields["looked_up"], ()),
             answer=_answer(fields["answer"]),
-            paths=paths,
         )
 
     def _forbidden(self, node: Node) -> CallPattern:

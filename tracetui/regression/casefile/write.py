@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
 
 from tracetui.locale import phrase, worded
 from tracetui.model import ToolSpec, Value, one_line
@@ -22,8 +21,6 @@ WIDTH = 116
 # YAML is slow to read and hard to review at this size, so a larger or deeper result stays one line of JSON.
 _LARGEST_RESULT = 1500
 _MOST_BRACKETS = 40
-
-_Part = TypeVar("_Part")
 
 _MATCHERS = r"  {any: true}   {pattern: 'ORD-\d+'}   {one_of: [card, cash]}   {near: 49.9, tolerance: 0.05}"
 
@@ -51,7 +48,7 @@ def _section(key: str, lines: Sequence[str], comment: str = "") -> list[str]:
     return [*above, f"{key}:", *_indented(lines)] if lines else []
 
 
-def _each(write: Callable[[_Part], list[str]], parts: Iterable[_Part]) -> list[str]:
+def _each(write: Callable[[Value], list[str]], parts: Iterable[Value]) -> list[str]:
     return [line for part in parts for line in write(part)]
 
 

@@ -6,8 +6,9 @@ A general loader would turn the id `007` into a number and `2026-01-27` into a d
 import difflib
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any, NoReturn
 
 from tracetui.locale import Phrase, phrase, worded
@@ -126,7 +127,7 @@ def parse_yaml(text: str) -> Node:
         raise InputError(phrase("casefile.too-deep", levels=MAX_DEPTH)) from None
     except (ValueError, OverflowError, AssertionError) as error:  # a bad escape or %YAML directive
         raise InputError(phrase("casefile.bad-yaml", error=str(error))) from None
-    return _NOTHING if root is None else _Converter().convert(root, root.start_mark.line + 1, 0)
+    return _NOTHING if root is None else _converted(root, root.start_mark.line + 1, 0, count(1))
 
 
 def _hint(lines: list[str]) -> str:
@@ -136,31 +137,25 @@ def _hint(lines: list[str]) -> str:
     return worded("casefile.no-break-spaces") if any(re.search("(?:^ *|[:-])\u00a0", line) for line in lines) else ""
 
 
-class _Converter:
-    """Counts as it goes, because aliases can make a short file endless."""
-
-    def __init__(self) -> None:
-        self.count = 0
-
-    def convert(self, node: Any, line: int, depth: int) -> Node:
-        self.count += 1
-        if depth > MAX_DEPTH:
-            raise LineError(line, phrase("casefile.too-deep-here", levels=MAX_DEPTH))
-        if self.count > MAX_NODES:
-            raise LineError(line, phrase("casefile.too-many-values", most=MAX_NODES))
-        if node.id == "scalar":
-            return Node(line, node.value, is_plain=not node.style)
-        if node.id == "sequence":
-            return Node(line, [self.convert(item, item.start_mark.line + 1, depth + 1) for item in node.value])
-        fields: dict[str, Node] = {}
-        for key, item in node.value:
-            key_line = key.start_mark.line + 1
-            if key.id != "scalar":
-                raise LineError(key_line, phrase("casefile.bad-key"))
-            if key.value in fields:
-                raise LineError(key_line, phrase("casefile.repeated-key", key=key.value, line=fields[key.value].line))
-            fields[key.value] = self.convert(item, key_line, depth + 1)
-        return Node(line, fields)
+def _converted(node: Any, line: int, depth: int, tally: Iterator[int]) -> Node:
+    """It counts as it goes, because aliases can make a short file endless."""
+    if depth > MAX_DEPTH:
+        raise LineError(line, phrase("casefile.too-deep-here", levels=MAX_DEPTH))
+    if next(tally) > MAX_NODES:
+        raise LineError(line, phrase("casefile.too-many-values", most=MAX_NODES))
+    if node.id == "scalar":
+        return Node(line, node.value, is_plain=not node.style)
+    if node.id == "sequence":
+        return Node(line, [_converted(item, item.start_mark.line + 1, depth + 1, tally) for item in node.value])
+    fields: dict[str, Node] = {}
+    for key, item in node.value:
+        key_line = key.start_mark.line + 1
+        if key.id != "scalar":
+            raise LineError(key_line, phrase("casefile.bad-key"))
+        if key.value in fields:
+            raise LineError(key_line, phrase("casefile.repeated-key", key=key.value, line=fields[key.value].line))
+        fields[key.value] = _converted(item, key_line, depth + 1, tally)
+    return Node(line, fields)
 
 
 def inline(value: Value) -> str:

@@ -90,18 +90,10 @@ def _extras(slots: list[Slot], own: Case, index: CallIndex) -> tuple[CallPattern
     own_slots = [Slot(pattern) for pattern in own.expect.all_calls()]
     assign(own_slots, index)
     patterns = {slot.call: slot.pattern for slot in own_slots}
-    return tuple(
-        replace(
-            patterns.get(call) or CallPattern(name=call.name, is_handoff=index.run.kind(call) == "agent"),
-            optional=True,
-            may_pass=None,
-            id="",
-            before=(),
-            after=(),
-            calls=(),
-        )
-        for call in extra
+    allowed = (
+        patterns.get(call) or CallPattern(name=call.name, is_handoff=index.run.kind(call) == "agent") for call in extra
     )
+    return tuple(replace(pattern.merely_allowed(), may_pass=None) for pattern in allowed)
 
 
 def _shared_answer(case: Case, moves: dict[str, str], run: Run) -> Answer:

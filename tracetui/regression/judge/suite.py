@@ -20,39 +20,28 @@ _LONGEST_SUBJECT = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Family:
-    """A case and its failure variants."""
-
-    main: Case
-    variants: tuple[Case, ...]
-
-    @property
-    def members(self) -> tuple[Case, ...]:
-        return self.main, *self.variants
-
-
-@dataclass(frozen=True, slots=True)
 class Suite:
-    families: tuple[Family, ...] = ()
+    mains: tuple[Case, ...] = ()
+    """The cases without their variants."""
     judges_every_run: bool = False
     """True for one case that the user has named."""
 
     @property
     def cases(self) -> list[Case]:
-        return [case for family in self.families for case in family.members]
+        return [case for main in self.mains for case in main.family]
 
     def cases_for(self, dialogue: Dialogue) -> list[Case]:
         """By the run's folder, or else a pattern, or else the input. More than one means that it is ambiguous."""
         folder = Path(dialogue.source).absolute().parent.as_posix().casefold()
         said = input_of(dialogue)
-        named = [
-            f for f in self.families if self.judges_every_run or any(_is_named(case, folder) for case in f.members)
+        named = [main for main in self.mains if self.judges_every_run or _has_folder(main, folder)]
+        matched = named or [
+            main for main in self.mains if main.match and any(map(UserPattern(main.match).search, said))
         ]
-        matched = named or [f for f in self.families if _fits_pattern(f.main.match, said)]
         if len(matched) != 1:
-            among = matched or self.families
+            among = matched or self.mains
             matched = _closest(among, said) or _reworded(among, dialogue, said) or matched
-        return [case for family in matched for case in _members_for(family, dialogue, folder, said)]
+        return [case for main in matched for case in _members_for(main, dialogue, folder, said)]
 
 
 def why_unjudged(cases: Sequence[Case]) -> Phrase:
@@ -60,12 +49,8 @@ def why_unjudged(cases: Sequence[Case]) -> Phrase:
     return phrase("unjudged.ambiguous", cases=[case.id for case in cases]) if cases else phrase("unjudged.unmatched")
 
 
-def _is_named(case: Case, folder: str) -> bool:
-    return folder.endswith(f"/{case.id.casefold()}")
-
-
-def _fits_pattern(pattern: str, said: tuple[str, ...]) -> bool:
-    return bool(pattern) and any(map(UserPattern(pattern).search, said))
+def _has_folder(main: Case, folder: str) -> bool:
+    return any(folder.endswith(f"/{case.id.casefold()}") for case in main.family)
 
 
 def _closeness(case: Case, said: tuple[str, ...]) -> tuple[int, bool]:
@@ -73,15 +58,15 @@ def _closeness(case: Case, said: tuple[str, ...]) -> tuple[int, bool]:
     return shared, shared == len(from_request(case.input)) > 0
 
 
-def _closest(families: Sequence[Family], said: tuple[str, ...]) -> list[Family]:
-    scores = [max(_closeness(case, said) for case in family.members) for family in families]
-    return [family for family, score in zip(families, scores, strict=True) if score == max(scores) and score[0]]
+def _closest(mains: Sequence[Case], said: tuple[str, ...]) -> list[Case]:
+    scores = [max(_closeness(case, said) for case in main.family) for main in mains]
+    return [main for main, score in zip(mains, scores, strict=True) if score == max(scores) and score[0]]
 
 
-def _reworded(families: Sequence[Family], dialogue: Dialogue, said: tuple[str, ...]) -> list[Family]:
+def _reworded(mains: Sequence[Case], dialogue: Dialogue, said: tuple[str, ...]) -> list[Case]:
     called = {step.name for step in walk(dialogue.steps) if isinstance(step, ToolCall)}
-    scores = [_kinship(family.main, said, called) for family in families]
-    return [family for family, score in zip(families, scores, strict=True) if score == max(scores) and score]
+    scores = [_kinship(main, said, called) for main in mains]
+    return [main for main, score in zip(mains, scores, strict=True) if score == max(scores) and score]
 
 
 def _kinship(case: Case, said: tuple[str, ...], called: set[str]) -> float:
@@ -111,18 +96,18 @@ def _subject(case: Case) -> frozenset[str]:
     return stems_of(" ".join(text for text in map(as_text, values) if len(text.split()) <= _LONGEST_SUBJECT))
 
 
-def _members_for(family: Family, dialogue: Dialogue, folder: str, said: tuple[str, ...]) -> list[Case]:
+def _members_for(main: Case, dialogue: Dialogue, folder: str, said: tuple[str, ...]) -> list[Case]:
     """A variant is known by its folder, by the results that it overrides, or by an input of its own."""
-    if not family.variants:
-        return [family.main]
-    if named := [case for case in family.variants if folder.endswith("/" + case.id.casefold().rpartition("/")[2])]:
+    if not (variants := main.family[1:]):
+        return [main]
+    if named := [case for case in variants if folder.endswith("/" + case.id.casefold().rpartition("/")[2])]:
         return named
-    of_main = _closeness(family.main, said)
+    of_main = _closeness(main, said)
     scores = {}
-    for number, case in enumerate(family.variants):
+    for number, case in enumerate(variants):
         if case.driven:
             continue
         shown, closeness = overrides_shown(case, dialogue), _closeness(case, said)
         if (shown and closeness >= of_main) or (not case.overrides and closeness > of_main):
             scores[number] = closeness, shown
-    return [family.variants[n] for n, score in scores.items() if score == max(scores.values())] or [family.main]
+    return [variants[n] for n, score in scores.items() if score == max(scores.values())] or [main]
