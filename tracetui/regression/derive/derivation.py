@@ -11,7 +11,7 @@ from tracetui.regression.casefile.case import Answer, CallPattern, Case, Expecta
 from tracetui.regression.casefile.matchers import literal, words_in
 from tracetui.regression.derive.checks import checks_before
 from tracetui.regression.derive.graph_commands import commands_in
-from tracetui.regression.derive.stable_arguments import carried_identifiers, stable_arguments, subjects
+from tracetui.regression.derive.stable_arguments import carrying, stable_arguments, subjects
 from tracetui.regression.derive.told_facts import answer_of
 from tracetui.regression.expectations.facts import unique
 from tracetui.regression.expectations.relative_dates import relative_dates
@@ -80,12 +80,12 @@ def _kinds(run: Run) -> dict[str, Guess]:
 def _needed_calls(run: Run) -> list[_Needed]:
     made = [call for call in run.calls if not call.failed]
     actions = [_Needed(call, _acting(call, run)) for call in run.actions if not call.failed]
-    agents = _once([_Needed(call, _carrying(call, run, is_handoff=True)) for call in made if run.kind(call) == "agent"])
+    agents = _once([_Needed(call, carrying(call, run)) for call in made if run.kind(call) == "agent"])
     _place_agents(agents, actions)
     needed = [*actions, *agents, *_checks(actions, run)]
     taken, agent_steps = {item.call for item in needed}, {item.call.step.id for item in agents}
     inner = [
-        _Needed(call, _carrying(call, run, is_handoff=False))
+        _Needed(call, carrying(call, run))
         for call in made
         if call not in taken and call.callers and call.callers[-1].id in agent_steps and run.kind(call) != "agent"
         if _CALCULATORS.isdisjoint(name_words(call.name))
@@ -116,11 +116,6 @@ def _checks(actions: list[_Needed], run: Run) -> list[_Needed]:
     for check, pattern, action in checks_before(list(by_call), run):
         needed.setdefault(check, _Needed(check, pattern)).before.append(by_call[action])
     return list(needed.values())
-
-
-def _carrying(call: Call, run: Run, *, is_handoff: bool) -> CallPattern:
-    arguments, carries = carried_identifiers(call.step, run)
-    return CallPattern(name=call.name, is_handoff=is_handoff, arguments=arguments, carries=carries)
 
 
 def _once(items: list[_Needed]) -> list[_Needed]:

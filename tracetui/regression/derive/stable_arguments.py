@@ -5,9 +5,10 @@ import re
 from tracetui.analysis.arguments import is_blank, single_values
 from tracetui.analysis.sources import embedded_identifiers
 from tracetui.model import Handoff, ToolCall, Value, as_text
+from tracetui.regression.casefile.case import CallPattern
 from tracetui.regression.casefile.matchers import comparable, is_masked, literal, looks_like_sql
 from tracetui.regression.expectations.facts import created_by, unique
-from tracetui.regression.expectations.run import Run, Schema, part_of
+from tracetui.regression.expectations.run import Call, Run, Schema, part_of
 from tracetui.text.identifiers import identifiers_in, is_identifier, name_words
 from tracetui.text.masking import MASK, PLACEHOLDER
 from tracetui.text.words import words
@@ -30,12 +31,12 @@ def stable_arguments(step: ToolCall | Handoff, run: Run) -> dict[str, Value]:
     return _fields(step.arguments, run.schema_of(step), step.id, run)
 
 
-def carried_identifiers(step: ToolCall | Handoff, run: Run) -> tuple[dict[str, Value], tuple[Value, ...]]:
-    """The identifiers that a call passes on: those that are arguments, and those inside its text."""
-    essential = stable_arguments(step, run)
+def carrying(call: Call, run: Run) -> CallPattern:
+    """It asks only for the identifiers that the call passes on: those that are arguments, and those in its text."""
+    step = call.step
     arguments = {
         name: value
-        for name, value in essential.items()
+        for name, value in stable_arguments(step, run).items()
         if is_identifier(step.arguments[name], name) or is_masked(value)
     }
     named = {as_text(step.arguments[name]) for name in arguments}
@@ -48,7 +49,8 @@ def carried_identifiers(step: ToolCall | Handoff, run: Run) -> tuple[dict[str, V
         if as_text(value) not in named and not _is_volatile(argument.name, value, step.id, run)
         if run.sources.supplier(step.id, value) or not (run.has_words and run.has_results)
     ]
-    return arguments, tuple(created_by(value, step.id, run) or value for value in unique(inside))
+    carries = tuple(created_by(value, step.id, run) or value for value in unique(inside))
+    return CallPattern(name=call.name, is_handoff=run.kind(call) == "agent", arguments=arguments, carries=carries)
 
 
 def subjects(step: ToolCall | Handoff) -> set[str]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from tracetui.model import Config, Dialogue, Value
-from tracetui.regression.casefile.case import Answer, CallPattern, Case, When, flattened
+from tracetui.regression.casefile.case import Answer, CallPattern, Case, When
 from tracetui.regression.expectations.facts import is_told
 from tracetui.regression.expectations.questions import asked_again
 from tracetui.regression.expectations.relative_dates import date_moves, date_of, respelled
@@ -31,16 +31,18 @@ def widen(case: Case, dialogue: Dialogue, own: Case, config: Config) -> Case:
     broken: dict[Slot, set[str]] = defaultdict(set)
     for breach in breaches(slots, index):
         broken[breach.slot].add(breach.name)
-    as_written = dict(zip(map(id, flattened(today)), flattened(case.expect.calls), strict=True))
-    loosened = {}
-    for slot in slots:
-        written = as_written[id(slot.pattern)]
-        loosened[id(written)] = _loosened(written, slot, broken[slot], index.run)
+    slot_of = {id(slot.pattern): slot for slot in slots}
+
+    def loosened(written: CallPattern, compared: CallPattern) -> CallPattern:
+        if slot := slot_of.get(id(compared)):
+            written = _loosened(written, slot, broken[slot], index.run)
+        return replace(written, calls=tuple(map(loosened, written.calls, compared.calls)))
+
     recorded = {repr((fixture.tool, fixture.arguments)) for fixture in case.fixtures}
     offered = {tool.name for tool in case.tools}
     expect = replace(
         case.expect,
-        calls=_rebuilt(case.expect.calls, loosened) + _extras(slots, own, index),
+        calls=(*map(loosened, case.expect.calls, today), *_extras(slots, own, index)),
         looked_up=tuple(v for v in case.expect.looked_up if not any(guesses((respelled(v, moves),), index.run))),
         answer=_shared_answer(case, moves, index.run),
     )
@@ -77,10 +79,6 @@ def _loosened(written: CallPattern, slot: Slot, broken: set[str], run: Run) -> C
         before=before,
         after=after,
     )
-
-
-def _rebuilt(patterns: tuple[CallPattern, ...], loosened: dict[int, CallPattern]) -> tuple[CallPattern, ...]:
-    return tuple(replace(loosened.get(id(old), old), calls=_rebuilt(old.calls, loosened)) for old in patterns)
 
 
 def _extras(slots: list[Slot], own: Case, index: CallIndex) -> tuple[CallPattern, ...]:

@@ -1,5 +1,6 @@
 """The process that `tracetui test --agent MODULE:NAME` starts for each run."""
 
+import asyncio
 import gc
 import json
 import os
@@ -65,7 +66,8 @@ def main(target: str, *paths: str) -> None:
         freezer.refuse("not-an-agent", target, type(agent).__name__)
     if Path(os.environ[tracetui_hooks.NOTES]).exists():
         freezer.refuse("unrecorded", target)
-    framework.converse(agent, freezer.input)
+    if conversation := framework.converse(agent, freezer.input):
+        asyncio.run(conversation)
 
 
 if __name__ == "__main__":

@@ -13,12 +13,11 @@ from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.sources import LONGEST_PROSE, Sources
 from tracetui.analysis.sql_text import is_write, sql_of
 from tracetui.analysis.tool_kind import Guess, Kind, kind_of
-from tracetui.analysis.turns import is_answer, opens_turn, user_turns
+from tracetui.analysis.turns import opens_turn, user_turns
 from tracetui.model import (
     AgentRun,
     Config,
     Dialogue,
-    Event,
     Handoff,
     LlmCall,
     Message,
@@ -28,7 +27,6 @@ from tracetui.model import (
     UserCall,
     Value,
     scalars,
-    walk,
     walk_with_parents,
 )
 from tracetui.regression.casefile.matchers import IN_TEXT
@@ -135,18 +133,6 @@ class Run:
         """False for a trace that records no more than the names of calls."""
         steps = (call.step for call in self.calls)
         return self.has_words or any(step.arguments or getattr(step, "result", None) is not None for step in steps)
-
-    @cached_property
-    def crash(self) -> tuple[str, str] | None:
-        """The step and the text of an error after which the agent did nothing more."""
-        for step in reversed(list(walk(self.dialogue.steps))):
-            if isinstance(step, ToolCall | Handoff) or is_answer(step):
-                break
-            if isinstance(step, Event) and step.topic == "error":
-                return step.id, step.text
-            if isinstance(step, LlmCall) and step.error:
-                return step.id, step.error
-        return None
 
     @property
     def speaks_last(self) -> bool:

@@ -5,13 +5,14 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from tracetui.analysis.arguments import is_blank
-from tracetui.locale import phrase
+from tracetui.locale import Phrase, phrase
 from tracetui.model import ToolCall, Value, one_line
 from tracetui.regression.casefile.case import CallPattern, Fixture
 from tracetui.regression.casefile.matchers import comparable, is_masked, looks_like_sql, shown
 from tracetui.regression.casefile.pairing import pair_up
 from tracetui.regression.expectations.run import Call, Run, agent_keys
-from tracetui.regression.judge.misfits import Misfit, misfits
+from tracetui.regression.judge.misfits import misfits
+from tracetui.regression.judge.verdict import Difference
 from tracetui.text.likeness import key_of
 
 # When a pattern fits no call, it is compared with this many others to find the one that was meant.
@@ -27,7 +28,7 @@ class Slot:
     candidates: Sequence[Call] = ()
     """The calls that fit it in every way."""
     call: Call | None = None
-    faults: Sequence[Misfit] = ()
+    faults: Sequence[Difference] = ()
     """Why the call does not fit, if it is only the nearest."""
 
 
@@ -80,11 +81,8 @@ def assign(slots: Sequence[Slot], index: CallIndex, overrides: Iterable[Fixture]
     keys = [repr((replace(s.pattern, id="", before=(), after=(), calls=()), s.inside)) for s in by_need]
     for key, slot in zip(keys, by_need, strict=True):
         if key not in found:
-            fitting = [
-                call
-                for call in index.fitting(slot.pattern, slot.inside)
-                if not _lapse(slot.pattern, call, meant_to_fail)
-            ]
+            calls = index.fitting(slot.pattern, slot.inside)
+            fitting = [call for call in calls if not _lapse(slot.pattern, call, meant_to_fail)]
             found[key] = fitting, [call.position for call in fitting]
         slot.candidates = found[key][0]
     by_position = {call.position: call for call in index.run.calls}
@@ -108,7 +106,7 @@ def _assign_nearest(slots: list[Slot], index: CallIndex, taken: set[Call | None]
                 continue
             faults = misfits(slot.pattern, slot.inside, call, index.run)
             if lapse := _lapse(slot.pattern, call, meant_to_fail):
-                faults.append(lapse)
+                faults.append(Difference("tools", lapse, call.step.id))
             elif len(faults) == 1:  # none can be nearer
                 slot.call, slot.faults = call, faults
                 taken.add(call)
@@ -120,16 +118,16 @@ def _assign_nearest(slots: list[Slot], index: CallIndex, taken: set[Call | None]
             taken.add(call)
 
 
-def _lapse(pattern: CallPattern, call: Call, meant_to_fail: set[str]) -> Misfit | None:
+def _lapse(pattern: CallPattern, call: Call, meant_to_fail: set[str]) -> Phrase | None:
     """Why the call did not do its work."""
     if isinstance(call.step, ToolCall) and call.failed and call.name not in meant_to_fail:
-        return Misfit("tools", phrase("difference.failed", tool=pattern.name, error=one_line(call.step.error, 120)))
+        return phrase("difference.failed", tool=pattern.name, error=one_line(call.step.error, 120))
     if call.failed or call.worked or pattern.optional or not pattern.must_work:
         return None
     if call.is_unanswered:
-        return Misfit("tools", phrase("difference.unanswered", tool=pattern.name))
+        return phrase("difference.unanswered", tool=pattern.name)
     if call.name not in meant_to_fail:
-        return Misfit("tools", phrase("difference.said-no", tool=pattern.name, result=shown(call.result)))
+        return phrase("difference.said-no", tool=pattern.name, result=shown(call.result))
     return None
 
 

@@ -1,6 +1,7 @@
 """How a run's calls differ from a case's."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from tracetui.analysis.tool_kind import kind_of_work
 from tracetui.locale import Phrase, phrase
@@ -100,7 +101,7 @@ def _where_due(missing: Slot, slots: Sequence[Slot], case: Case, index: CallInde
 def _slot_differences(slot: Slot, call: Call, index: CallIndex) -> Iterator[Difference]:
     pattern, step = slot.pattern, call.step
     for fault in slot.faults:
-        yield Difference("handoffs" if pattern.is_handoff else fault.aspect, fault.text, step.id)
+        yield replace(fault, aspect="handoffs") if pattern.is_handoff else fault
     if (pattern.arguments or pattern.carries or pattern.may_pass is not None) and not step.arguments_recorded:
         text = phrase("difference.arguments-unrecorded", tool=pattern.name)
         yield Difference("handoffs" if pattern.is_handoff else "arguments", text, step.id, "unrecorded")

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracetui.analysis.clock import moment_of
+from tracetui.analysis.turns import is_answer
 from tracetui.locale import phrase
-from tracetui.model import Config, Dialogue, one_line
+from tracetui.model import Config, Dialogue, Event, Handoff, LlmCall, ToolCall, one_line, walk
 from tracetui.model.files import InputError
 from tracetui.regression.casefile.case import Case, Expectations
 from tracetui.regression.expectations.relative_dates import date_of, moved_to
@@ -32,8 +33,13 @@ def judge(case: Case, dialogue: Dialogue, config: Config) -> Verdict:
 
 def unfit_to_judge(run: Run) -> Difference | None:
     """What keeps a run from passing any case."""
-    if crash := run.crash:
-        return Difference("run", phrase("difference.crashed", error=one_line(crash[1], 200)), crash[0])
+    # An error after which the agent did nothing more.
+    for step in reversed(list(walk(run.dialogue.steps))):
+        if isinstance(step, ToolCall | Handoff) or is_answer(step):
+            break
+        if (isinstance(step, Event) and step.topic == "error") or (isinstance(step, LlmCall) and step.error):
+            error = step.text if isinstance(step, Event) else step.error
+            return Difference("run", phrase("difference.crashed", error=one_line(error, 200)), step.id)
     if run.dialogue.doubt == "unread":
         return Difference("run", phrase("difference.not-understood"), state="unrecorded")
     if not run.has_content:

@@ -10,16 +10,11 @@ from tracetui.regression.casefile.case import CallPattern
 from tracetui.regression.casefile.matchers import argument_faults, comparable, matcher_in, shown
 from tracetui.regression.expectations.facts import conveys, describe_fact
 from tracetui.regression.expectations.run import Call, Run, Schema, fields_in, part_of
-from tracetui.regression.judge.verdict import Aspect
+from tracetui.regression.judge.verdict import Difference
 from tracetui.text.likeness import key_of
 from tracetui.text.masking import PLACEHOLDER
 from tracetui.text.masking.secret import digits_of
 from tracetui.text.searchable_text import SearchableText
-
-
-class Misfit(NamedTuple):
-    aspect: Aspect
-    text: Phrase
 
 
 class Passed(NamedTuple):
@@ -35,14 +30,14 @@ class Passed(NamedTuple):
 _UNLISTED = object()
 
 
-def misfits(pattern: CallPattern, inside: str, call: Call, run: Run) -> list[Misfit]:
-    found = []
+def misfits(pattern: CallPattern, inside: str, call: Call, run: Run) -> list[Difference]:
+    found, step = [], call.step
     if inside and key_of(inside) not in call.agents:
-        found.append(Misfit("arguments", phrase("difference.outside", tool=pattern.name, agent=inside)))
-    if call.step.arguments_recorded:
-        found += [Misfit("arguments", text) for text in _argument_misfits(pattern, call, run)]
-    if pattern.confirmed and run.has_words and not run.consent.may_be_given(call.step):
-        found.append(Misfit("order", phrase("difference.unconfirmed", tool=pattern.name)))
+        found.append(Difference("arguments", phrase("difference.outside", tool=pattern.name, agent=inside), step.id))
+    if step.arguments_recorded:
+        found += [Difference("arguments", text, step.id) for text in _argument_misfits(pattern, call, run)]
+    if pattern.confirmed and run.has_words and not run.consent.may_be_given(step):
+        found.append(Difference("order", phrase("difference.unconfirmed", tool=pattern.name), step.id))
     return found
 
 

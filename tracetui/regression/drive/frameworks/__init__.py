@@ -1,7 +1,8 @@
 """One module for each framework, imported only once the agent has imported that framework.
 
 Each has `freeze(freezer)`, which stands between the framework and every tool in the process, so that no agent needs
-to be found first; `is_agent(value)`; and `converse(agent, turns)`. The frameworks are optional, and so untyped.
+to be found first; `is_agent(value)`; and `converse(agent, turns)`, which may be a coroutine. The frameworks are
+optional, and so untyped.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,5 @@
 """Google's Agent Development Kit. Every runner gets our plugins, those that an `AgentTool` makes too."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -39,11 +38,7 @@ def freeze(freezer: Freezer) -> None:
         original(manager, [_Freezing(freezer), *theirs, _ErrorsToModel("tracetui_errors")], *args, **kwargs)
 
 
-def converse(agent: Any, turns: Sequence[str]) -> None:
-    asyncio.run(_converse(agent, turns))
-
-
-async def _converse(agent: Any, turns: Sequence[str]) -> None:
+async def converse(agent: Any, turns: Sequence[str]) -> None:
     role = "app" if isinstance(agent, App) else "agent" if isinstance(agent, BaseAgent) else "node"
     async with InMemoryRunner(**{role: agent}) as runner:
         session = await runner.session_service.create_session(app_name=runner.app_name, user_id="user")

@@ -1,6 +1,5 @@
 """The OpenAI Agents SDK. Before each model call it asks the agent for its tools, and gets them frozen."""
 
-import asyncio
 import json
 from collections.abc import Sequence
 from typing import Any
@@ -40,11 +39,7 @@ def freeze(freezer: Freezer) -> None:
     agents.AgentBase.__init_subclass__ = classmethod(on_subclass)
 
 
-def converse(agent: Any, turns: Sequence[str]) -> None:
-    asyncio.run(_converse(agent, turns))
-
-
-async def _converse(agent: Any, turns: Sequence[str]) -> None:
+async def converse(agent: Any, turns: Sequence[str]) -> None:
     history: list[Any] = []
     for text in turns:
         result = await agents.Runner.run(agent, [*history, {"role": "user", "content": text}])

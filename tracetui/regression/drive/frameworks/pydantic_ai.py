@@ -1,6 +1,5 @@
 """Pydantic AI. The tools of every toolset are run in one place, inside the agent's own hooks."""
 
-import asyncio
 from collections.abc import Sequence
 from copy import copy
 from types import SimpleNamespace
@@ -48,11 +47,7 @@ def freeze(freezer: Freezer) -> None:
         return settings, parameters
 
 
-def converse(agent: Any, turns: Sequence[str]) -> None:
-    asyncio.run(_converse(agent, turns))
-
-
-async def _converse(agent: Any, turns: Sequence[str]) -> None:
+async def converse(agent: Any, turns: Sequence[str]) -> None:
     history = None
     for text in turns:
         result = await agent.run(text, message_history=history)
