@@ -12,7 +12,7 @@ from tracetui.analysis.consent import Consent
 from tracetui.analysis.outcomes import says_no
 from tracetui.analysis.sources import LONGEST_PROSE, Sources
 from tracetui.analysis.sql_text import is_write, sql_of
-from tracetui.analysis.tool_kind import Guess, Kind, kind_of
+from tracetui.analysis.tool_kind import Guess, Kind, configured_kind, kind_of
 from tracetui.analysis.turns import opens_turn, user_turns
 from tracetui.model import (
     AgentRun,
@@ -98,7 +98,7 @@ class Run:
         self.prompts: dict[str, None] = {}
         self._by_tool: dict[str, list[ToolCall]] = defaultdict(list)
         self._returned: dict[str, list[Value]] = {}
-        self._kinds = {name: guess for name, guess in (kinds or {}).items() if not self._is_configured(name)}
+        self._kinds = {name: guess for name, guess in (kinds or {}).items() if not configured_kind(name, config)}
         self._read_steps()
 
     @cached_property
@@ -186,7 +186,7 @@ class Run:
         sql = sql_of(call.step) if kind != "agent" else None
         if sql and is_write(sql):
             return "action"
-        return "lookup" if sql and kind == "action" and not self._is_configured(call.name) else kind
+        return "lookup" if sql and kind == "action" and not configured_kind(call.name, self.config) else kind
 
     def returned(self, reference: str) -> list[Value]:
         """What `tool.field` held, at any depth of the tool's results; for `tool.*`, the identifiers in their prose."""
@@ -199,9 +199,6 @@ class Run:
                 else [held for name, held in fields_in(results) if name == field and held is not None]
             )
         return self._returned[reference]
-
-    def _is_configured(self, tool: str) -> bool:
-        return tool in self.config.tools and self.config.tools[tool].kind is not None
 
     def _read_steps(self) -> None:
         turn, handed_to = 0, ""
