@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from tracetui.model import Dialogue
@@ -33,14 +34,7 @@ def read_all(
     roots = [path.folder if isinstance(path, Listing) else path for path in paths]
     index = Index(named_config, stages)
     listings = [path if isinstance(path, Listing) else scan(path) for path in paths]
-    if uses_cache:
-        from tracetui.workspace.index.cache.pickling import uncollected
-        from tracetui.workspace.index.cache.recall import open_cache
-
-        with uncollected():
-            index.use_cache(open_cache(roots))
-            index.refresh(listings)
-    else:
+    with index.recalling(roots) if uses_cache else nullcontext():
         index.refresh(listings)
     if may_start_workers and index.bytes_waiting > _PARALLEL_FROM_BYTES:
         _read_in_parallel(index, on_progress)

@@ -146,13 +146,9 @@ class LiveWorkspace:
         listings = self.compute(partial(_scan_all, self.roots))
         # A watch on a file ends at its first atomic replace, so watch its folder.
         self._watch({folder_of(root) for root in self.roots}, recursive=False)
-        from tracetui.workspace.index.cache.pickling import uncollected
-        from tracetui.workspace.index.cache.recall import open_cache
-
         index = pickle.loads(pickled_index) if pickled_index else new_index(self.named_config)
         index.has_changed = True
-        with uncollected(), suppress(InputError):  # if the worker died, the scan is done here
-            index.use_cache(open_cache(self.roots))
+        with index.recalling(self.roots), suppress(InputError):  # if the worker died, the scan is done here
             scanning.run(lambda: self._refresh(index, listings.result()))
             if not index.is_busy:
                 publishing.run(lambda: self._publish(index.snapshot()))

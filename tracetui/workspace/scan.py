@@ -101,7 +101,7 @@ def scan(root: Path, most_traces: float = math.inf) -> Listing:
     try:
         status = root.stat()
     except OSError as error:
-        return Listing(root.parent, problems=[_unreadable(str(root), error)])
+        return Listing(root.parent, problems=[Problem(str(root), os_cause(error))])
     if stat.S_ISDIR(status.st_mode):
         return _walk(root, most_traces)
     if not stat.S_ISREG(status.st_mode):
@@ -150,7 +150,7 @@ def _walk(root: Path, most_traces: float, depth: int = 100) -> Listing:
             visited.add((status.st_dev, status.st_ino))
             subfolders = _list_folder(folder, listing)
         except OSError as error:
-            listing.problems.append(_unreadable(folder, error))
+            listing.problems.append(Problem(folder, os_cause(error)))
         else:
             listing.has_subfolders |= bool(subfolders)
             pending += [(path, level + 1) for path in sorted(subfolders) if level < depth]
@@ -187,7 +187,7 @@ def _list_folder(folder: str, listing: Listing) -> list[str]:
             except OSError as error:
                 # A file that vanished in mid-scan is no problem; a link that leads nowhere is.
                 if os.path.lexists(path) and path.lower().endswith(_TRACE_ENDINGS):
-                    listing.problems.append(_unreadable(path, error))
+                    listing.problems.append(Problem(path, os_cause(error)))
     return subfolders
 
 
@@ -213,7 +213,3 @@ def _kind_of(name: str, path: str, listing: Listing) -> Certainty | None:
 def _belongs_to_saved_page(folder: str) -> bool:
     match = _SAVED_PAGE_FOLDER.fullmatch(folder)
     return match is not None and any(Path(match[1] + ending).exists() for ending in (".html", ".htm"))
-
-
-def _unreadable(path: str, error: OSError) -> Problem:
-    return Problem(path, os_cause(error))

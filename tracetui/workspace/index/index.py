@@ -1,7 +1,9 @@
 """The index of the opened folders: it notices what changed, hands out jobs and takes in their results."""
 
+import gc
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -77,12 +79,22 @@ class Index:
         self._runs_stages = runs_stages
         self._queue.put_in_front([each for file in self._files.values() for each in self._judge_again(file)])
 
-    def use_cache(self, cache: "Cache | None") -> None:
-        """What it has for the files that were previewed, and so for their neighbours, is loaded at once."""
-        self._cache = cache
-        for file in self._files.values():
-            if cache:
-                cache.preload(file.setup)
+    @contextmanager
+    def recalling(self, roots: Sequence[Path]) -> Iterator[None]:
+        """Opens the cache for the first refresh. The collector never sees what is recalled, which has no cycles."""
+        from tracetui.workspace.index.cache.recall import open_cache
+
+        gc.disable()
+        try:
+            self._cache = cache = open_cache(roots)
+            # What it has for the files that were previewed, and so for their neighbours, is loaded at once.
+            for file in self._files.values():
+                if cache:
+                    cache.shelf(file.setup)
+            yield
+        finally:
+            gc.freeze()
+            gc.enable()
 
     def refresh(self, listings: Sequence[Listing]) -> None:
         """Take in what is on disk, and queue whatever is new or has to be judged again."""

@@ -3,11 +3,11 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
+from tracetui.analysis.summary import shared
 from tracetui.locale import Phrase, phrase
 from tracetui.model import Dialogue, fleeting
 from tracetui.model.decoding import DAMAGED, decode
@@ -265,16 +265,10 @@ def _examined(dialogue: Dialogue, places: tuple[FilePlace, ...], ordinal: int, s
             summary = stage(summary, dialogue, setup)
     return summary._replace(
         is_fleeting=fleeting.take(),
-        tools=tuple(map(_shared, summary.tools)),
-        latency=_shared(summary.latency),
-        settings=_shared(summary.settings),
+        tools=tuple(map(shared, summary.tools)),
+        latency=shared(summary.latency),
+        settings=shared(summary.settings),
     )
-
-
-@lru_cache(maxsize=1024, typed=True)
-def _shared(value: Any) -> Any:
-    """One object for equal values, which a pickle then holds once."""
-    return value
 
 
 def _span_summaries(dialogues: list[Dialogue], conversation: AssemblyTask) -> Iterator[DialogueSummary]:

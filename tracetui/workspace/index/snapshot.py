@@ -112,6 +112,4 @@ def not_understood(dialogues: Iterable[Listed]) -> list[Problem]:
 def doubt_about(names: list[str], doubt: Doubt | None, unread: int) -> Phrase:
     if doubt == "empty":
         return phrase("unread.empty", dialogues=names, count=len(names))
-    if doubt:
-        return phrase("unread.most", dialogues=names, count=unread)
-    return phrase("unread.some", dialogues=names, count=unread)
+    return phrase("unread.most" if doubt else "unread.some", dialogues=names, count=unread)

@@ -1,9 +1,7 @@
 """The reviews of the opened folders: read from their files, given to the dialogues, and added to."""
 
 import os
-import stat
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -24,7 +22,7 @@ from tracetui.workspace.review.journal import (
     read_entries,
     spare_file,
 )
-from tracetui.workspace.scan import Stamp, folder_of
+from tracetui.workspace.scan import Stamp, folder_of, stamp_of
 
 
 class Reviews:
@@ -75,7 +73,7 @@ class Reviews:
         """Read the files that have changed. True if any has."""
         has_changed = False
         for file, folder in self._folder_of.items():
-            stamp = _stamp(file)
+            stamp = stamp_of(file) if os.path.isfile(file) else None  # noqa: PTH113 - it never raises
             if stamp != self._read.get(file, (None,))[0]:
                 has_changed = True
                 self._read.pop(file, None)
@@ -142,10 +140,3 @@ def _place(summary: DialogueSummary) -> tuple[FilePlace, int]:
 
 def _absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100 - as the dialogues' paths are, without following links
-
-
-def _stamp(file: Path) -> Stamp | None:
-    with suppress(OSError):
-        if stat.S_ISREG((status := file.stat()).st_mode):
-            return Stamp.of(status)
-    return None

@@ -1,9 +1,8 @@
 """Pickles that load quickly: a second launch spends most of its time here."""
 
-import gc
 import pickle
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields
 from io import BytesIO
 from operator import attrgetter
@@ -39,14 +38,3 @@ def unpickled(pickles: Iterable[bytes]) -> list[Any]:
         with suppress(Exception):
             loaded.append(pickle.loads(data))
     return loaded
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """What is recalled lives on and has no cycles, so the collector is kept from ever looking through it."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()

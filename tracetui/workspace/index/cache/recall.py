@@ -57,11 +57,8 @@ class Cache:
         self._read_files: set[FileState] = set()
         self._saved_at = time.monotonic()
 
-    def preload(self, setup: Setup) -> None:
-        self._shelf(setup)
-
     def recall_file(self, path: str, stamp: Stamp, certainty: Certainty, setup: Setup) -> FileState | None:
-        shelf = self._shelf(setup)
+        shelf = self.shelf(setup)
         file: FileState | None = shelf.stored.pop(path, None)
         if file is None or file.stamp != stamp or file.certainty is not certainty:
             return None
@@ -77,7 +74,7 @@ class Cache:
         return file
 
     def recall_conversation(self, task: AssemblyTask) -> list[DialogueSummary] | None:
-        shelf = self._shelf(task.setup) if task.setup else None
+        shelf = self.shelf(task.setup) if task.setup else None
         if not shelf or not shelf.stored or (name := digest(task.key, task.sightings)) not in shelf.stored:
             return None
         summaries: list[DialogueSummary] = shelf.stored.pop(name)
@@ -89,7 +86,7 @@ class Cache:
 
     def note_conversation(self, task: AssemblyTask, summaries: list[DialogueSummary]) -> None:
         if task.setup and not any(summary.is_fleeting for summary in summaries):
-            self._shelf(task.setup).unsaved[digest(task.key, task.sightings)] = summaries
+            self.shelf(task.setup).unsaved[digest(task.key, task.sightings)] = summaries
 
     def save(self, unfinished: Iterable[FileState], *, is_done: bool) -> None:
         """Called after each job. It writes now and then, so that a first launch that is cut short still counts."""
@@ -101,7 +98,7 @@ class Cache:
         self._read_files -= finished
         # In the order of the list, so that going through it runs through memory and does not jump about.
         for file in sorted(filter(_is_lasting, finished), key=attrgetter("stamp"), reverse=True):
-            self._shelf(file.setup).unsaved[file.path] = file
+            self.shelf(file.setup).unsaved[file.path] = file
         for shelf in self._shelves.values():
             self._write(shelf, is_done)
         self._saved_at = time.monotonic()
@@ -123,7 +120,8 @@ class Cache:
             with suppress(MemoryError, RecursionError):
                 self._store.write(shelf.key, _batches(entries), replaces=is_mostly_outdated)
 
-    def _shelf(self, setup: Setup) -> _Shelf:
+    def shelf(self, setup: Setup) -> _Shelf:
+        """It is loaded when first asked for."""
         if (shelf := self._shelves.get(id(setup))) is None:
             key = key_of(setup, self._roots, self._program) if self._language == language() else None
             shelf = self._shelves[id(setup)] = _Shelf(setup, key)

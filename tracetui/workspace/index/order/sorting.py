@@ -10,10 +10,6 @@ from tracetui.workspace.index.dialogue_summary import DialogueSummary
 from tracetui.workspace.index.snapshot import Listed
 
 
-def _cost(summary: DialogueSummary) -> float | None:
-    return cost_of(summary.spending).dollars
-
-
 def _trouble(summary: DialogueSummary) -> tuple[int, int]:
     """A failed case weighs as an error does, and a dialogue that could not be checked as a warning."""
     ranks = [finding.severity.rank for finding in summary.own_findings]
@@ -30,7 +26,7 @@ _MEASURES: dict[str, Callable[[DialogueSummary], Any]] = {
     "severity": _trouble,
     "length": lambda summary: (summary.turns, len(summary.trail.said)),
     "duration": lambda summary: summary.duration,
-    "cost": _cost,
+    "cost": lambda summary: cost_of(summary.spending).dollars,
 }
 SORTS = tuple(_MEASURES)
 

@@ -1,6 +1,5 @@
 """The files and pieces that wait to be read, and how far the reading has come."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -19,18 +18,18 @@ class Due(NamedTuple):
 
 class ReadQueue:
     def __init__(self) -> None:
-        self._order: deque[Due] = deque()
-        self._sizes: dict[Due, int] = {}
+        self._waiting: dict[Due, int] = {}
+        """With their sizes. The last goes first."""
         self._taken: list[tuple[list[Due], int]] = []
         self.bytes_done = 0
         self.bytes_waiting = 0
 
     def __bool__(self) -> bool:
-        return bool(self._order)
+        return bool(self._waiting)
 
     @property
     def is_busy(self) -> bool:
-        return bool(self._order or self._taken)
+        return bool(self._waiting or self._taken)
 
     @property
     def bytes_in_all(self) -> int:
@@ -39,29 +38,27 @@ class ReadQueue:
     def put_in_front(self, dues: Iterable[Due]) -> None:
         """The last goes first. What is already waiting keeps its place, so a storm of edits piles nothing up."""
         for due in dues:
-            if due not in self._sizes:
-                size = self._sizes[due] = due.piece.end - due.piece.start if due.piece else due.file.stamp.size
+            if due not in self._waiting:
+                size = self._waiting[due] = due.piece.end - due.piece.start if due.piece else due.file.stamp.size
                 self.bytes_waiting += size
-                self._order.appendleft(due)
 
     def files(self) -> Iterator[FileState]:
         """Those that wait or are being read."""
-        return (due.file for dues in (self._order, *(batch for batch, _ in self._taken)) for due in dues)
+        return (due.file for dues in (self._waiting, *(batch for batch, _ in self._taken)) for due in dues)
 
     def drop(self, file: FileState) -> None:
-        self.bytes_waiting -= sum(self._sizes.pop(due) for due in self._order if due.file is file)
-        self._order = deque(due for due in self._order if due.file is not file)
+        self.bytes_waiting -= sum(self._waiting.pop(due) for due in list(self._waiting) if due.file is file)
 
     def take(self) -> list[Due]:
         """A job's worth."""
         batch: list[Due] = []
         total = 0
-        while self._order and len(batch) < _FILES_PER_JOB:
-            due = self._order[0]
-            if batch and (batch[0].alone or due.alone or total + self._sizes[due] > PIECE_BYTES // 2):
+        while self._waiting and len(batch) < _FILES_PER_JOB:
+            due, size = next(reversed(self._waiting.items()))
+            if batch and (batch[0].alone or due.alone or total + size > PIECE_BYTES // 2):
                 break
-            total += self._sizes.pop(due)
-            batch.append(self._order.popleft())
+            total += size
+            batch.append(self._waiting.popitem()[0])
         self.bytes_waiting -= total
         self._taken.append((batch, total))
         return batch
