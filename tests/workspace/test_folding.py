@@ -92,3 +92,38 @@ def test_records_that_may_be_turns_of_one_dialogue_are_named_as_a_cause_of_alarm
     second = user("Cancel it.") + call("cancel_order", {"order_id": "ORD-1042"}, "done") + agent("Cancelled.")
     log(tmp_path, chat_text(first, id="a"), chat_text(second, id=second_id))
     assert ("If they are turns of one dialogue" in run("check", tmp_path).stderr) == is_said
+
+
+def logs(folder, **files):
+    for name, lines in files.items():
+        (folder / f"{name}.jsonl").write_text("\n".join(lines))
+    return sources(folder)
+
+
+def looked_up(number, *more, call_id="call_Zq81mPwT4vKc07LdXe5Rb2N", **fields):
+    return chat_text(ASKED, call("find", {"n": number}, "found", f"{call_id}{number}"), *more, **fields)
+
+
+def test_what_two_exports_share_counts_once(tmp_path):
+    shared = [looked_up(1), chat_text(ANSWERED), chat_text(ANSWERED)]
+    monday = [looked_up(0), *shared, looked_up(2, id="late"), chat_text(ASKED)]
+    tuesday = [*shared, looked_up(2, agent("Done"), id="late"), looked_up(3)]
+    assert logs(tmp_path, mon=monday, tue=tuesday) == ["mon.jsonl"] * 2 + ["tue.jsonl"] * 5
+    assert "mon.jsonl: 4 dialogues exported again in" in run("check", tmp_path).stderr
+    assert logs(tmp_path, week=monday[:1] + tuesday) == ["mon.jsonl"] + ["week.jsonl"] * 6
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "count"),
+    [
+        (*[chat_text(ANSWERED, id="a", created_at="2026-03-01T10:00:00Z")] * 2, 3),
+        (*(looked_up(1, id="a", created_at=f"2026-03-0{day}T10:00:00Z") for day in (1, 2)), 4),
+        (*[looked_up(1, call_id="call_", id="a")] * 2, 4),
+        (looked_up(1, trial=1), looked_up(1, trial=2), 4),
+        (looked_up(1), looked_up(1, agent("Done")), 4),
+        (looked_up(1, id="a"), looked_up(1, call_id="call_Hn55aQwT4vKc07LdXe5Rb2N", id="a"), 4),
+    ],
+    ids=["exported again", "other day", "scripted", "other trial", "stopped short", "rerun"],
+)
+def test_a_rerun_in_another_log_is_not_taken_for_an_export(tmp_path, first, second, count):
+    assert len(logs(tmp_path, a=[first, chat_text(user("B"))], b=[second, chat_text(user("C"))])) == count
