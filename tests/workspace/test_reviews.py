@@ -269,3 +269,12 @@ def test_version_1_opens_whole(tmp_path):
     shutil.copy(STORED, tmp_path / "tracetui.reviews")
     (review,) = reviews_in(tmp_path)
     assert (review.verdict, review.tags, [note.text for note in review.notes]) == ("bad", ("tone",), ["Too curt"])
+
+
+def test_a_dismissed_finding_can_be_found_again(tmp_path):
+    for name in ("a.json", "b.json"):
+        chat(tmp_path / name, user(f"Refund {name}"), call("refund", {}, "Error: timed out"), agent("I cannot."))
+    mark_at(tmp_path, 0, Mark("dismissal", "call-failed", records("check", tmp_path)[0]["step"]))
+    found = {"is:dismissed": ["a.json"], "is:dismissed timed": ["a.json"], "-is:dismissed": ["b.json"]}
+    for search, ids in (found | {"is:dismissed rule:sql-": [], "rule:call-failed": ["b.json"]}).items():
+        assert [each["id"] for each in records("list", tmp_path, "--where", search)] == ids

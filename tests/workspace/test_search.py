@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import chat, records, run, user
+from tests.support import chat, chat_text, records, run, user
 
 
 def short_ids(path):
@@ -43,3 +43,10 @@ def test_a_rule_that_does_not_exist_gets_a_hint(tmp_path, search, hint):
     result = run("list", tmp_path, "--where", search)
     assert hint in result.stderr
     assert (result.exit_code == 2) == bool(hint)
+
+
+def test_an_id_that_output_shows_finds_its_dialogue(tmp_path):
+    (tmp_path / "runs.jsonl").write_text("\n".join(chat_text(user(f"Run {number}")) for number in range(1, 13)))
+    short = short_ids(tmp_path)["Run 1"]
+    for search in ("runs.jsonl#1", "id:runs.jsonl#1", short, f"id:{short}"):
+        assert [each["title"] for each in records("list", tmp_path, "--where", search)] == ["Run 1"]

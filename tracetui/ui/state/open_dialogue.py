@@ -35,7 +35,7 @@ def open_dialogue(loader: Loader, listed: Listed, query: Query) -> OpenDialogue:
     first = dialogue.steps[0].id if dialogue.steps else ""
     for finding in listed.summary.all_findings:
         findings.setdefault(finding.step or first, []).append(finding)
-    hits = frozenset(query.hits(dialogue, listed.summary.all_findings))
+    hits = frozenset(query.hits(listed.summary, dialogue))
     nodes = StepNodes(dialogue.steps, findings)
     marks: dict[str, list[Mark]] = {}
     for mark in listed.summary.review.marks:

@@ -36,6 +36,13 @@ def dialogue_named(dialogues: Sequence[Listed], name: str) -> Listed:
     return found[0]
 
 
+def is_id_of(listed: Listed, search: str) -> bool:
+    """Whether the search is just an id that output shows. These depend on the other files, so no `Query` knows them."""
+    name = search.removeprefix("id:")
+    is_numbered = name.endswith(f"#{listed.number}") and name == listed.id
+    return is_numbered or (len(name) == _LENGTH and name.isalnum() and name == short_id(listed))
+
+
 def step_named(dialogue: Dialogue, name: str) -> Step:
     """Raises `InputError`."""
     for step in walk(dialogue.steps):

@@ -1,14 +1,14 @@
 """What a search asks for, and whether a dialogue answers it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import get_args
 
 from tracetui.analysis.summary.fields import STANDARD_FIELDS, is_named
 from tracetui.locale import Phrase, phrase
-from tracetui.model import Dialogue, Finding
+from tracetui.model import Dialogue
 from tracetui.regression.judge.verdict import Aspect
 from tracetui.text.likeness import nearest_name
 from tracetui.workspace.index.dialogue_summary import DialogueSummary
@@ -112,16 +112,15 @@ class Query:
         ]
 
     def finds(self, summary: DialogueSummary, dialogue: Dialogue) -> bool:
-        findings = summary.all_findings
         return (
             all(conditions.holds(term, summary, dialogue) != term.is_negated for term in self.conditions)
-            and all(step.hits(dialogue, findings) for step in self.wanted)
-            and not any(step.hits(dialogue, findings) for step in self.unwanted)
+            and all(step.hits(summary, dialogue) for step in self.wanted)
+            and not any(step.hits(summary, dialogue) for step in self.unwanted)
         )
 
-    def hits(self, dialogue: Dialogue, findings: Sequence[Finding]) -> set[str]:
+    def hits(self, summary: DialogueSummary, dialogue: Dialogue) -> set[str]:
         """The ids of the steps that match."""
-        return {hit for step in self.wanted for hit in step.hits(dialogue, findings)}
+        return {hit for step in self.wanted for hit in step.hits(summary, dialogue)}
 
 
 def _unknown_rule(step: StepQuery) -> Phrase | None:

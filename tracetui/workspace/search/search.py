@@ -14,6 +14,7 @@ from tracetui.model.files import InputError
 from tracetui.workspace.index.dialogue_summary import DialogueSummary, FilePlace
 from tracetui.workspace.index.loading import Loader
 from tracetui.workspace.index.snapshot import Listed, Snapshot
+from tracetui.workspace.search.ids import is_id_of
 from tracetui.workspace.search.query import Query
 from tracetui.workspace.search.sieve import clue_in, sift
 from tracetui.workspace.workers import Workers
@@ -61,6 +62,7 @@ class Search:
                 if (answer := answers.get(id(listed.summary)))
                 else before and listed.summary.position in before
             )
+            or is_id_of(listed, self.query.text)
         ]
         self._found_before = {listed.summary.position for listed in found}
         return found
@@ -140,7 +142,7 @@ def found_among(query: Query, dialogues: Sequence[Listed]) -> list[Listed]:
     unknown = [summary for summary in summaries if answers[id(summary)] is None]
     candidates = _lying_in(sift(clue_in(query.words), _places_of(unknown)), unknown)
     answers.update(zip(map(id, candidates), _read_and_search(query, candidates), strict=True))
-    return [listed for listed in dialogues if answers[id(listed.summary)]]
+    return [listed for listed in dialogues if answers[id(listed.summary)] or is_id_of(listed, query.text)]
 
 
 def _places_of(summaries: list[DialogueSummary]) -> set[FilePlace]:

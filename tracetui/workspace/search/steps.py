@@ -32,16 +32,16 @@ class StepQuery:
         if self._is_plain:
             return None
         uses = [use for use in summary.tools if names(self.tool, use.name)]
-        if self._is_about_findings and not self._fitting(summary.all_findings):
+        if self._is_about_findings and not self._fitting(summary):
             return None if self._takes_failures and any(use.failures for use in uses) else False
         if self.tool and not uses and not self._is_about_findings:
             return False
         return None if self.words or self.role or self._means("failed") or self._means("unanswered") else True
 
-    def hits(self, dialogue: Dialogue, findings: Sequence[Finding]) -> list[str]:
+    def hits(self, summary: DialogueSummary, dialogue: Dialogue) -> list[str]:
         """The ids of the steps that match."""
         first = dialogue.steps[0].id if dialogue.steps else ""
-        faulty = {finding.step or first for finding in self._fitting(findings)}
+        faulty = {finding.step or first for finding in self._fitting(summary)}
         found = [step.id for step in walk(dialogue.steps) if self._fits(step, faulty) and self._has_words(_texts(step))]
         if not found and first and self._is_plain and self._has_words((dialogue.id, *_leaves(dialogue.meta))):
             return [first]
@@ -53,7 +53,8 @@ class StepQuery:
 
     @cached_property
     def _is_about_findings(self) -> bool:
-        return bool(self.rule or self.column or self.cause) or any(map(self._means, ("error", "warning", "note")))
+        states = ("error", "warning", "note", "dismissed")
+        return bool(self.rule or self.column or self.cause) or any(map(self._means, states))
 
     @property
     def _takes_failures(self) -> bool:
@@ -62,7 +63,8 @@ class StepQuery:
     def _means(self, state: str) -> bool:
         return bool(self.state) and state.startswith(self.state)
 
-    def _fitting(self, findings: Sequence[Finding]) -> list[Finding]:
+    def _fitting(self, summary: DialogueSummary) -> list[Finding]:
+        findings = summary.dismissed if self._means("dismissed") else summary.all_findings
         return list(filter(self._fits_finding, one_to_a_cause(findings) if self.cause else findings))
 
     def _fits_finding(self, finding: Finding) -> bool:
@@ -71,7 +73,9 @@ class StepQuery:
             and names(self.tool, finding.tool)
             and names(self.column, finding.column or "")
             and (not self.cause or names(self.cause, cause_of(finding).error))
-            and (finding.severity.startswith(self.state) or self._means("failed") or self._means("unanswered"))
+            and (
+                finding.severity.startswith(self.state) or any(map(self._means, ("failed", "unanswered", "dismissed")))
+            )
         )
 
     def _fits(self, step: Step, faulty: set[str]) -> bool:

@@ -10,7 +10,7 @@ STEP_FILTERS = ("tool", "rule", "column", "cause", "role", "is")
 DIALOGUE_FILTERS = ("file", "tag", "verdict", "note", "case")
 FILTERS = (*STEP_FILTERS, *DIALOGUE_FILTERS)
 CHOICES = {
-    "is": ("error", "warning", "note", "failed", "unanswered"),
+    "is": ("error", "warning", "note", "failed", "unanswered", "dismissed"),
     "role": ("user", "agent", "operator", "system"),
     "verdict": ("good", "bad", "none", "pass", "fail", "unchecked"),
 }
