@@ -31,6 +31,20 @@ def test_what_was_not_understood_is_counted(markup, unread):
     assert (dialogue.unread, len(dialogue.gaps)) == (unread, min(unread, 1))
 
 
+@pytest.mark.parametrize(
+    "message",
+    [{"role": "ai", "function": "f", "arguments": {}}, {"message_sender": "ai", "message_data": {"content": "Bye"}}],
+)
+def test_a_scripts_message_in_an_unknown_form_is_counted(message):
+    data = HEADER | {"messages": [{"role": "customer", "text": "Hi"}, message]}
+    assert read(f"<body><script>data = {json.dumps(data)}</script></body>").unread == 1
+
+
+def test_a_sub_agent_that_nothing_ties_to_its_icon_is_counted():
+    markup = page(f"<p>{RUN}f() <button>🤖</button></p>", *EXCHANGE, end=f"<template>{call('g()')}</template>")
+    assert read(markup).unread == 1
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)
 def test_a_page_that_is_read_right_raises_no_alarm(path):
     assert read(path.read_text("utf-8")).unread == 0
