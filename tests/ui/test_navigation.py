@@ -190,3 +190,17 @@ async def test_runs_that_share_a_first_message_are_told_apart_by_their_files(tmp
         chat(tmp_path / f"{name}.json", user("Refund it"), customer="Ann")
     async with explore(tmp_path) as ui:
         assert all(text in ui.pane("list") for text in ("Refund it golden", "Refund it broken"))
+
+
+async def test_a_pane_that_changed_while_hidden_comes_back_whole(folder):
+    async with explore(folder) as ui:
+        dialogues = ui.app.explorer.browser.dialogues
+        await ui.press("C")
+        await ui.pilot.resize_terminal(80, 24)
+        await ui.until(lambda: not dialogues.display)
+        await ui.press("escape")
+        chat(folder / "third.json", user("Is there a discount?"), agent("No."))
+        await ui.until(lambda: len(dialogues.items) == 3)
+        await ui.pilot.resize_terminal(180, 45)
+        await ui.until(lambda: dialogues.display)
+        assert {len(row) for row in ui.rows("list")} == {dialogues.size.width - 1}

@@ -182,6 +182,11 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
         self.release_mouse()
 
     def _redraw(self, rows: Iterable[int]) -> None:
+        if self._conditions and self._conditions[0] != self.outer_size:
+            # It is hidden or being resized, and may get its old size back: rows painted now would not fit that.
+            self._conditions, self._drawn = None, []
+            self.refresh()
+            return
         changed = []
         for y, strip in self._strips([y for y in rows if y < len(self._drawn)]):
             if strip is not self._drawn[y]:
