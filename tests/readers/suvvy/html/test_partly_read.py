@@ -53,3 +53,8 @@ def test_a_page_that_is_read_right_raises_no_alarm(path):
 def test_show_says_so_and_names_the_command_for_a_report(tmp_path):
     (tmp_path / "a.html").write_text(page(*UNKNOWN, call("f()")), "utf-8")
     assert "tracetui skeleton" in " ".join(run("show", tmp_path).stdout.split())
+
+
+def test_a_page_with_details_and_no_conversation_was_not_understood():
+    [gap] = read(page(end="<script>draw(['Hi', 'Bye'])</script>")).gaps
+    assert "tracetui skeleton" in gap

@@ -80,7 +80,7 @@ def read_export(markup: str) -> Dialogue:
         model=(is_test and detail(header, "bot", "test_llm_code")) or detail(header, "bot", "llm_code"),
         meta=header,
         steps=steps,
-        gaps=(str(phrase("suvvy.partly-read")),) if unread else (),
+        gaps=(str(phrase("suvvy.partly-read")),) if unread or not steps else (),
         unread=unread,
     )
 
