@@ -89,15 +89,15 @@ def describe_call(
     call: ToolCall, config: Config, calls: Sequence[ToolCall] = (), trace_format: str = ""
 ) -> CallReplay | None:
     """None if the call has no SQL or no table is found for it. The dialogue's `calls` may rule a table out."""
-    sql = sql_of(call)
-    binding = Binder(call.name, calls or [call], config).bind(sql) if sql and runs_query(call) else None
+    sql, platform = sql_of(call), platform_of(call, trace_format)
+    binding = Binder(call.name, calls or [call], config).bind(sql, platform) if sql and runs_query(call) else None
     if sql is None or binding is None:
         return None
     replay = CallReplay(file=binding.file, bound=binding.reason, written=sql, sql=sql)
     if is_write(sql):
         return replay
     try:
-        diagnosis = diagnose_call(call, sql, binding, platform_of(call, trace_format))
+        diagnosis = diagnose_call(call, sql, binding, platform)
     except InputError as error:
         return replace(replay, problem=str(error))
     return replace(
@@ -122,10 +122,10 @@ def bench_for_call(call: ToolCall, config: Config, calls: Sequence[ToolCall] = (
     sql = sql_of(call)
     if sql is None:
         raise InputError(phrase("table.bench.no-sql", tool=call.name))
-    binding = Binder(call.name, calls or [call], config).bind(sql)
+    platform = platform_of(call, trace_format)
+    binding = Binder(call.name, calls or [call], config).bind(sql, platform)
     if binding is None:
         raise InputError(phrase("table.bench.no-table", tool=call.name))
-    platform = platform_of(call, trace_format)
     diagnosis = diagnose_call(call, sql, binding, platform)
     source = _source(binding.settings, sql, diagnosis.table_name)
     settings = fitted(binding.settings, source)

@@ -115,13 +115,12 @@ def asked_of(file: Path, dialogues: Sequence[tuple[str, Sequence[ToolCall]]], co
         queries = [(call, sql) for call in calls if (sql := sql_of(call)) and runs_query(call) and not is_write(sql)]
         binder = Binder(calls[0].name, calls, config)
         for call, sql in queries:
-            key = (sql, recorded_of(call), call.rewritten_sql)
+            key, platform = (sql, recorded_of(call), call.rewritten_sql), platform_of(call, trace_format)
             if key in found:
                 found[key] = replace(found[key], times=found[key].times + 1)
             elif len(found) >= MOST_QUERIES or time.thread_time() > until:
                 left_out += 1
-            elif (binding := binder.bind(sql)) and binding.file == file:
-                platform = platform_of(call, trace_format)
+            elif (binding := binder.bind(sql, platform)) and binding.file == file:
                 with suppress(InputError):  # the workbench shows why the table cannot be read
                     diagnosis = diagnose_call(call, sql, binding, platform)
                     found[key] = asked_from(opened(binding.settings), sql, key[1], diagnosis, platform)

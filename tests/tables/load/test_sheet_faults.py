@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from tests.support import run
+from tests.support import records, run
 from tests.tables.support import alarms, query, repaired, table, words
+from tests.ui.driver import aged, called, said, suvvy_page
 from tracetui.tables.load import grid
 
 
@@ -123,3 +124,21 @@ def test_an_ods_tells_of_merged_cells_and_failed_formulas(tmp_path):
     error, note = query(path, "SELECT SUM(price) FROM data")["findings"]
     assert "row 4, where `price` shows '#DIV/0!'" in error["message"]
     assert "merged cells: A2:A3" in note["message"]
+
+
+@pytest.mark.parametrize(
+    ("result", "file", "expected"),
+    [("[]", "price.xlsx", ["sql-case"]), ("Error: no such column: name", "price.csv", ["table-unfit"])],
+)
+def test_a_suvvy_that_answers_has_the_copy_that_it_can_read(tmp_path, result, file, expected):
+    book = openpyxl.Workbook()
+    for row in (["name", "price"], ["Туя", 2350]):
+        book.active.append(row)
+    book.save(tmp_path / "price.xlsx")
+    aged(tmp_path / "price.xlsx", 60)
+    table(tmp_path, "name;price\nТуя;2350\n".encode("cp1251"))
+    asked = called("price_table(sql_query=SELECT * FROM data WHERE name = 'туя')", result)
+    (tmp_path / "a.html").write_text(suvvy_page(said("user", "Есть туя?"), asked), "utf-8")
+    findings = [found for found in records("check", tmp_path) if found["rule"] in ("sql-case", "table-unfit")]
+    assert [found["rule"] for found in findings][-1:] == expected
+    assert file in words(findings[-1])

@@ -99,12 +99,8 @@ def _totals(table: Table) -> Iterator[Finding]:
 
 
 def unfit_for_suvvy(table: Table) -> Finding | None:
-    reasons = [
-        phrase("table-unfit.header", row=table.header_row) if table.header_row > 1 else None,
-        None if table.is_utf8 else phrase("table-unfit.encoding"),
-        phrase("table-unfit.separator", separator=repr(table.separator)) if table.separator not in ("", ",") else None,
-    ]
-    return finding(UNFIT, sentences(phrase("table-unfit.found", table=table.name), *reasons)) if any(reasons) else None
+    reasons = table.faults_for_suvvy()
+    return finding(UNFIT, sentences(phrase("table-unfit.found", table=table.name), *reasons)) if reasons else None
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:

@@ -73,7 +73,8 @@ class _Examiner:
         if is_write(sql):
             yield finding(not_run.WRITE, phrase("sql-write.not-replayed"))
             return
-        binding, platform = self._binder(call.name).bind(sql), platform_of(call, self._dialogue.format)
+        platform = platform_of(call, self._dialogue.format)
+        binding = self._binder(call.name).bind(sql, platform)
         if binding and self._slow_seconds > MAX_SLOW_SECONDS:
             fleeting.note()
             yield not_run.out_of_time(MAX_SLOW_SECONDS)

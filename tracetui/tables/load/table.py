@@ -57,6 +57,17 @@ class Table:
     separator: str = ""
     is_utf8: bool = True
 
+    def faults_for_suvvy(self) -> list[Phrase]:
+        """Why Suvvy cannot read the file as it is saved."""
+        reasons = [
+            phrase("table-unfit.header", row=self.header_row) if self.header_row > 1 else None,
+            None if self.is_utf8 else phrase("table-unfit.encoding"),
+            phrase("table-unfit.separator", separator=repr(self.separator))
+            if self.separator not in ("", ",")
+            else None,
+        ]
+        return list(filter(None, reasons))
+
     @property
     def cell_count(self) -> int:
         return len(self.columns) * len(self.row_numbers)

@@ -22,6 +22,7 @@ from tracetui.tables.replay.foreign_keys import name_stems
 from tracetui.tables.replay.recorded import Recorded, recorded_of
 from tracetui.tables.sql.parsing import SqlQuery, parse, parse_any, tables_named, unknown_columns
 from tracetui.tables.sql.schema import TABLE_NAME
+from tracetui.tables.suvvy_settings import Platform
 from tracetui.text.identifiers import name_words
 from tracetui.text.likeness import has_word, key_of, stem
 from tracetui.text.words import words
@@ -58,10 +59,10 @@ class Binder:
         self._renamed = [name for name, column in self._settings.columns.items() if column.header]
         self._is_ruled_out = cache(self._is_contradicted)
 
-    def bind(self, sql: str) -> TableBinding | None:
+    def bind(self, sql: str, platform: Platform = Platform.OTHER) -> TableBinding | None:
         if self._settings.file:
             return self._bound(phrase("table.bound.config"), self._settings.file, self._settings.sheet)
-        return self._database_for(sql) or self._sheet_for(sql)
+        return self._database_for(sql) or self._sheet_for(sql, platform)
 
     def _bound(self, reason: Phrase, file: Path, sheet: str | int | None, copy_count: int = 1) -> TableBinding:
         reason = phrase("table.bound.newest", reason=reason, count=copy_count) if copy_count > 1 else reason
@@ -116,7 +117,7 @@ class Binder:
         worked = (sql for sql, recorded in self._answered if recorded.has_rows and _tables_in(sql))
         return not any(parse(sql) and _lacking(sql, columns) for sql in worked)
 
-    def _sheet_for(self, sql: str) -> TableBinding | None:
+    def _sheet_for(self, sql: str, platform: Platform) -> TableBinding | None:
         if not self._files or len(tables := _tables_in(sql)) > 1:
             return None
         [table] = tables or [TABLE_NAME]
@@ -135,6 +136,9 @@ class Binder:
         if not files or (not named and len(copies(files)) > 1):
             return None
         # The same sheet may be there twice: downloaded again, as CSV and as a workbook, or in two folders.
+        if len(files) > 1 and platform is Platform.SUVVY and self._answered:
+            # Suvvy ran a query, so it holds a copy that it can read.
+            files = list(dict.fromkeys(each.path for each in fitting if _is_fit_for_suvvy(each))) or files
         file = newest(files)
         sheet = next(version.sheet for version in fitting if version.path == file)
         return self._bound(phrase("table.bound.name" if named else "table.bound.columns"), file, sheet, len(files))
@@ -236,3 +240,9 @@ def _words(name: str) -> tuple[str, ...]:
     """`get_price_table`, `getPrices` and `Price (1)` are all `price`."""
     parts = name_words(re.sub(r"\(\d+\)$", "", name), digits=True)
     return tuple(stem(word) for word in parts if word not in _PLUMBING)
+
+
+def _is_fit_for_suvvy(sheet: TableVersion) -> bool:
+    with suppress(InputError):
+        return not load_table(sheet).faults_for_suvvy()
+    return False
