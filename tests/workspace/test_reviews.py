@@ -278,3 +278,17 @@ def test_a_dismissed_finding_can_be_found_again(tmp_path):
     found = {"is:dismissed": ["a.json"], "is:dismissed timed": ["a.json"], "-is:dismissed": ["b.json"]}
     for search, ids in (found | {"is:dismissed rule:sql-": [], "rule:call-failed": ["b.json"]}).items():
         assert [each["id"] for each in records("list", tmp_path, "--where", search)] == ids
+
+
+def test_a_review_whose_dialogue_was_edited_is_said_to_be_left_behind(tmp_path):
+    texts = [chat_text(user(f"Question {number}"), MORE) for number in range(4)]
+    log, other = lines(tmp_path / "log.jsonl", *texts), chat(tmp_path / "other.json", OTHER)
+    for number in (1, 2, 3):
+        mark(tmp_path, f"log.jsonl#{number}")
+    mark(tmp_path, "log.jsonl#3", "--remove", "--verdict", "bad")
+    lines(log, texts[0], *(text.replace("Question", "Query") for text in texts[1:]))
+    result = run("check", tmp_path)
+    assert result.exit_code == 0 and result.stderr.startswith(f"note: {log}: 1 review is not shown")
+    assert run("check", other).stderr == ""
+    lines(log, *texts)
+    assert run("check", tmp_path).stderr == "" and verdicts(log) == ["bad", "bad", "", ""]

@@ -54,8 +54,9 @@ def problem_lines(problem: Problem) -> Iterator[Line]:
     yield BLANK
     ink = {"broken": "error", "incomplete": "warning", "skipped": ""}[problem.state]
     yield from paragraph(_as_sentence(problem), ink)
-    yield BLANK
-    yield line((worded(f"ui.file.{problem.state}.next"), "muted"))
+    if not problem.is_remark:
+        yield BLANK
+        yield line((worded(f"ui.file.{problem.state}.next"), "muted"))
 
 
 def welcome_lines(roots: Sequence[Path], address: str) -> Iterator[Line]:

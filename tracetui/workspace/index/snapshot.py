@@ -71,7 +71,12 @@ class Snapshot:
             for _ in listed.summary.dismissed:
                 by_file.setdefault(listed.summary.path, []).append(listed.id)
         dismissed = [
-            Problem(path, phrase("review.dismissed", dialogue=[*dict.fromkeys(ids)], count=len(ids)), "skipped")
+            Problem(
+                path,
+                phrase("review.dismissed", dialogue=[*dict.fromkeys(ids)], count=len(ids)),
+                "skipped",
+                is_remark=True,
+            )
             for path, ids in by_file.items()
         ]
         unclear = sorted([*not_understood(doubted), *_maybe_turns(self.current)], key=lambda each: each.path)

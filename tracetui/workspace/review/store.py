@@ -1,6 +1,7 @@
 """The reviews of the opened folders: read from their files, given to the dialogues, and added to."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -63,7 +64,9 @@ class Reviews:
         problems = [problem for _, _, problems in self._read.values() for problem in problems]
         for name, indexes in undecided.items():
             cause = phrase("review.undecided", dialogues=[dialogues[index].id for index in indexes])
-            problems.append(Problem(max(histories[name]).dialogue.file, cause, "skipped"))
+            problems.append(Problem(max(histories[name]).dialogue.file, cause, "skipped", is_remark=True))
+        placed = set(undecided).union(*found.values())
+        problems += _left_behind([sorted(histories[name]) for name in histories.keys() - placed], snapshot)
         return replace(snapshot, dialogues=tuple(dialogues), problems=(*snapshot.problems, *problems))
 
     def attach_again(self) -> Snapshot:
@@ -132,6 +135,17 @@ class Reviews:
                     break
                 self._folder_of |= {folder / FILE_NAME: folder, spare_file(folder): folder}
         self._seen_folders |= folders
+
+
+def _left_behind(histories: list[list[Entry]], snapshot: Snapshot) -> list[Problem]:
+    """Of reviews that fit no dialogue, those whose file is open and has been read: it was edited or written anew."""
+    counts = Counter(each[-1].dialogue.file for each in histories if standing(entry.mark for entry in each))
+    paths = {each.summary.path for each in snapshot.dialogues} if counts and snapshot.progress is None else ()
+    return [
+        Problem(path, phrase("review.left-behind", count=count), "skipped", is_remark=True)
+        for path in sorted(paths)
+        if (count := counts[os.path.abspath(path)])  # noqa: PTH100 - as in `_absolute`
+    ]
 
 
 def _place(summary: DialogueSummary) -> tuple[FilePlace, int]:
