@@ -43,12 +43,18 @@ def test_the_widest_gap_comes_first(tmp_path, good, bad):
     assert "100% of the bad, 0% of the good  get_order was not called" in run("check", tmp_path).stdout
 
 
-def test_failures_and_findings_count(tmp_path):
-    broken = dialogue(call("get_order", {}, "Error: timed out"), reward=0)
+def test_failures_and_findings_count_once_each(tmp_path):
+    broken = dialogue(call("get_order", {}, "Error: timed out"), call("get_order", {"n": 2}, [], "c2"), reward=0)
     found = contrast(tmp_path, *[dialogue(LOOKUP, reward=1)] * 6, *[broken] * 6)
-    assert {gap.trait[:2] for gap in found.gaps} == {("failed", "get_order"), ("finding", "call-failed")}
+    assert {gap.trait[:2] for gap in found.gaps} == {("failed", "get_order"), ("finding", "result-empty")}
 
 
 @pytest.mark.parametrize(("good", "bad"), [(2, 2), (0, 9), (9, 0), (0, 0)])
 def test_too_few_verdicts_show_nothing(tmp_path, good, bad):
     assert not contrast(tmp_path, dialogue(), *[dialogue(LOOKUP, reward=1)] * good, *[dialogue(reward=0)] * bad).gaps
+
+
+def test_a_runs_own_verdict_is_shown_beside_it(tmp_path):
+    contrast(tmp_path, dialogue(reward=0), dialogue(succeeded=True), dialogue())
+    ends = [line.rpartition(" · ")[2] for line in run("list", tmp_path).stdout.splitlines()]
+    assert ends == ["recorded as failed", "recorded as successful", "1 turn"]

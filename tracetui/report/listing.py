@@ -14,6 +14,8 @@ from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.search.conditions import case_outcome
 from tracetui.workspace.search.ids import short_id
 
+_STATED = {True: phrase("list.stated.good"), False: phrase("list.stated.bad"), None: None}
+
 
 def print_listed(listed: Listed) -> None:
     summary, review = listed.summary, listed.summary.review
@@ -27,12 +29,13 @@ def print_listed(listed: Listed) -> None:
 
 
 def facts_of(listed: Listed) -> list[str]:
-    """Where, who, when and how long, and what its case says."""
+    """Where, who, when and how long, and what its own record and its case say."""
     summary = listed.summary
     place = Path(summary.path).name + (f"#{listed.number}" if listed.number else "")
     started = "" if summary.started is None else f"{datetime.fromtimestamp(summary.started):%Y-%m-%d %H:%M}"
     judged = summary.verdict and phrase(f"list.case.{case_outcome(summary)}", case=summary.verdict.case)
-    facts = (place, summary.customer or summary.channel, started, phrase("list.turns", count=summary.turns), judged)
+    turns, stated = phrase("list.turns", count=summary.turns), _STATED[summary.stated_outcome]
+    facts = (place, summary.customer or summary.channel, started, turns, stated, judged)
     return [" ".join(str(fact).split()) for fact in facts if fact]
 
 

@@ -77,9 +77,11 @@ def _standing(summary: DialogueSummary) -> bool | None:
 
 
 def _traits(summary: DialogueSummary) -> Iterator[Trait]:
-    # Trials are judged by these very verdicts, so their findings would only tell them back.
+    # Trials are judged by these very verdicts, so their findings would only tell them back. A failure is told below.
     yield from (
-        Trait("finding", each.rule, each.tool) for each in summary.findings if not each.rule.startswith("trial-")
+        Trait("finding", each.rule, each.tool)
+        for each in summary.findings
+        if not each.rule.startswith(("trial-", "call-failed"))
     )
     for use in summary.tools:
         yield Trait("called", use.name)
