@@ -43,11 +43,8 @@ def json_records(
         try:
             record, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            elements, errors, position = _salvage(text, position, decoder, MAX_FAULTS - faults) or (
-                [],
-                [error],
-                _next_record(text, position),
-            )
+            salvaged = _salvage(text, position, decoder, MAX_FAULTS - faults)
+            elements, errors, position = salvaged or ([], [error], _next_record(text, position))
             faults += len(errors)
             for each in errors:
                 is_last = position == len(text) and each is errors[-1]

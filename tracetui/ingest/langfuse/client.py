@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from itertools import count
 from time import sleep
 from typing import TypeAlias
 from urllib.parse import quote, urlsplit
@@ -50,13 +51,13 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def pages_by_cursor(self, path: str, limit: int, **query: Value) -> Iterator[list[Row]]:
+    def pages_by_cursor(self, path: str, limit: int, *required: str, **query: Value) -> Iterator[list[Row]]:
         """Only a missing cursor marks the end: a page may be short, or even empty, before it."""
         cursor, kind = None, (path, query.get("fields"))
         while True:
             size = self._page_sizes.get(kind, limit)
             try:
-                rows, meta = self._page(path, limit=size, cursor=cursor, **query)
+                rows, meta = self._page(path, required, limit=size, cursor=cursor, **query)
             except TooLargeError:
                 if size == 1:
                     raise
@@ -69,14 +70,12 @@ class Client:
                 raise InputError(phrase("pull.same-page", url=self._account.url))
             cursor = meta["cursor"]
 
-    def pages_by_number(self, path: str, **query: Value) -> Iterator[list[Row]]:
-        number = 1
-        while True:
-            rows, meta = self._page(path, limit=100, page=number, **query)
-            yield rows
+    def rows_by_page(self, path: str, *required: str, **query: Value) -> Iterator[Row]:
+        for number in count(1):
+            rows, meta = self._page(path, required, limit=100, page=number, **query)
+            yield from rows
             if not rows or not isinstance(last := meta.get("totalPages"), int) or number >= last:
                 return
-            number += 1
 
     def rows_in(self, listed: Value, *required: str) -> list[Row]:
         """Raises unless it is a list of objects with an id and these other texts."""
@@ -89,8 +88,7 @@ class Client:
     def get(self, path: str, **query: Value) -> Row:
         url = self._account.url
         parameters = {name: _as_parameter(value) for name, value in query.items() if value is not None}
-        failures = 0
-        while True:
+        for attempt in count(1):
             try:
                 reply = self._http.get(f"{url}/api/public/{path}", params=parameters)
             except httpx.RequestError as error:
@@ -104,22 +102,20 @@ class Client:
                         raise self._not_langfuse()
                     return document
                 trouble, seconds = self._passing_trouble(reply), reply.headers.get("retry-after", "")
-            failures += 1
-            self._wait(trouble, failures, (int(seconds) if seconds.isdecimal() else 0) or 2 ** (failures - 1))
+            wait = (int(seconds) if seconds.isdecimal() else 0) or 2 ** (attempt - 1)
+            if wait > LONGEST_WAIT_SECONDS:
+                raise UnavailableError(phrase("pull.long-wait", trouble=trouble, count=wait // 60))
+            if attempt == ATTEMPTS:
+                break
+            self.on_notice(phrase("pull.retrying", trouble=trouble, seconds=wait))
+            sleep(wait)
+        raise UnavailableError(trouble)
 
-    def _page(self, path: str, **query: Value) -> tuple[list[Row], Row]:
+    def _page(self, path: str, required: tuple[str, ...], **query: Value) -> tuple[list[Row], Row]:
         reply = self.get(path, **query)
         if not isinstance(reply.get("meta"), dict):
             raise self._not_langfuse()
-        return self.rows_in(reply.get("data")), reply["meta"]
-
-    def _wait(self, trouble: Phrase, failures: int, seconds: int) -> None:
-        if seconds > LONGEST_WAIT_SECONDS:
-            raise UnavailableError(phrase("pull.long-wait", trouble=trouble, count=seconds // 60))
-        if failures == ATTEMPTS:
-            raise UnavailableError(trouble)
-        self.on_notice(phrase("pull.retrying", trouble=trouble, seconds=seconds))
-        sleep(seconds)
+        return self.rows_in(reply.get("data"), *required), reply["meta"]
 
     def _passing_trouble(self, reply: httpx.Response) -> Phrase:
         """What to say while waiting. Raises if waiting would not help."""

@@ -51,9 +51,6 @@ class ObservationsPuller(Puller):
             for group in in_groups(sorted(ids)):
                 yield from self._listed_scores(**{key: ",".join(group)})
 
-    def _scores_since(self, time: datetime) -> Iterator[Row]:
-        return self._listed_scores(fromTimestamp=time)
-
     def _listed_scores(self, **query: Value) -> Iterator[Row]:
         for page in self._client.pages_by_cursor("v3/scores", 100, fields="subject,details", **query):
             for score in page:
@@ -101,8 +98,9 @@ class ObservationsPuller(Puller):
         return (row for page in self._pages(fields, **query) for row in page if row["traceId"] in wanted)
 
     def _pages(self, fields: str, **query: Value) -> Iterator[list[Row]]:
-        for page in self._client.pages_by_cursor(_PATH, 1000 if fields == _OUTLINE else 200, fields=fields, **query):
-            yield [row for row in self._client.rows_in(page, "startTime") if text_of(row, "traceId")]
+        limit = 1000 if fields == _OUTLINE else 200
+        for page in self._client.pages_by_cursor(_PATH, limit, "startTime", fields=fields, **query):
+            yield [row for row in page if text_of(row, "traceId")]
 
 
 def _by_trace(rows: list[Row]) -> dict[str, list[Row]]:

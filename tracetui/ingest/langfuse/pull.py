@@ -16,6 +16,7 @@ from tracetui.ingest.langfuse.client import Client, NotFoundError, Row
 from tracetui.ingest.langfuse.settings import Selection
 from tracetui.ingest.langfuse.store import Store, StoredTrace
 from tracetui.locale import phrase
+from tracetui.model.text import Value
 
 # Langfuse can take this long to show an observation, so each pass goes over the end of the one before.
 INGESTION_DELAY = timedelta(minutes=15)
@@ -90,14 +91,14 @@ class Puller(ABC):
         """Those of these traces and sessions, each with a `traceId` or else a `sessionId`."""
 
     @abstractmethod
-    def _scores_since(self, time: datetime) -> Iterator[Row]:
-        """The same, of the whole project."""
+    def _listed_scores(self, **query: Value) -> Iterator[Row]:
+        """The same, for any filter of the API."""
 
     def _newly_scored(self) -> set[str]:
         """Of the traces that only earlier passes have listed."""
         if not (earlier := self._known.keys() - self.tally.listed):
             return set()
-        recent = _by_subject(self._scores_since(self._last_pass - INGESTION_DELAY))
+        recent = _by_subject(self._listed_scores(fromTimestamp=self._last_pass - INGESTION_DELAY))
         return {
             trace
             for trace in earlier

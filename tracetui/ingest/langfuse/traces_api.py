@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import chain
 from urllib.parse import quote
 
 from tracetui.ingest.langfuse.client import NotFoundError, Row, TooLargeError
 from tracetui.ingest.langfuse.pull import INGESTION_DELAY, Puller
 from tracetui.ingest.langfuse.store import StoredTrace
+from tracetui.model.text import Value
 from tracetui.readers.times import parse_time
 
 
@@ -30,14 +30,14 @@ class TracesPuller(Puller):
         """The list takes one trace or one session, so for a whole project it is asked by time."""
         if traces and not self._selection.traces and not self._selection.sessions:
             began = min(self._known[trace].first_activity for trace in traces)
-            yield from self._scores_since(datetime.fromtimestamp(began, UTC) - INGESTION_DELAY)
+            yield from self._listed_scores(fromTimestamp=datetime.fromtimestamp(began, UTC) - INGESTION_DELAY)
             return
         for key, ids in (("traceId", traces), ("sessionId", sessions)):
             for each in sorted(ids):
-                yield from chain.from_iterable(self._client.pages_by_number("v2/scores", **{key: each}))
+                yield from self._listed_scores(**{key: each})
 
-    def _scores_since(self, time: datetime) -> Iterator[Row]:
-        return chain.from_iterable(self._client.pages_by_number("v2/scores", fromTimestamp=time))
+    def _listed_scores(self, **query: Value) -> Iterator[Row]:
+        return self._client.rows_by_page("v2/scores", **query)
 
     def _selected(self) -> Iterator[Row]:
         """Traces without their content, newest first."""
@@ -50,10 +50,9 @@ class TracesPuller(Puller):
             return
         for session in sessions or (None,):
             query = {"fromTimestamp": self._since, "sessionId": session, "fields": "core,observations"}
-            for page in self._client.pages_by_number("traces", **query):
-                for outline in self._client.rows_in(page, "timestamp"):
-                    if session in (None, outline.get("sessionId")) and (not traces or outline["id"] in traces):
-                        yield outline
+            for outline in self._client.rows_by_page("traces", "timestamp", **query):
+                if session in (None, outline.get("sessionId")) and (not traces or outline["id"] in traces):
+                    yield outline
 
     def _download(self, trace: str, outline: Row | None = None, *, is_named: bool = False) -> None:
         try:
@@ -64,8 +63,7 @@ class TracesPuller(Puller):
         except TooLargeError:
             if outline is None and not (outline := self._store.read(trace).header):
                 raise
-            pages = self._client.pages_by_number("observations", traceId=trace)
-            whole = outline | {"observations": list(chain.from_iterable(pages))}
+            whole = outline | {"observations": list(self._client.rows_by_page("observations", traceId=trace))}
         [header] = self._client.rows_in([whole], "timestamp")
         rows = self._client.rows_in(header.pop("observations", []), "startTime")
         header.pop("scores", None)

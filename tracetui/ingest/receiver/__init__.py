@@ -8,6 +8,7 @@ import socket
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Self
 
@@ -19,30 +20,25 @@ DEFAULT_PORT = 4318
 GRPC_PORT = 4317
 
 
+@dataclass(eq=False)
 class Receiver:
     """Holds the port and serves it on a thread for the length of a `with` block. Port 0 takes any free one.
 
     `on_problem` is called on that thread, with the reason, whenever spans are turned away.
     """
 
-    address: str
-    """The base URL, such as `http://127.0.0.1:4318`."""
-    is_loopback: bool
+    folder: Path
+    _: KW_ONLY
+    port: int = DEFAULT_PORT
+    host: str = DEFAULT_HOST
+    on_problem: Callable[[str], object] = lambda problem: None
 
-    def __init__(
-        self,
-        folder: Path,
-        *,
-        port: int = DEFAULT_PORT,
-        host: str = DEFAULT_HOST,
-        on_problem: Callable[[str], object] = lambda problem: None,
-    ) -> None:
+    def __post_init__(self) -> None:
+        self.address = ""
+        """The base URL, such as `http://127.0.0.1:4318`."""
+        self.is_loopback = True
         self.stored = 0
         """How many spans it has written."""
-        self._folder = folder
-        self._host = host
-        self._port = port
-        self._on_problem = on_problem
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="receiver", daemon=True)
 
@@ -52,17 +48,17 @@ class Receiver:
         return f"{self.address}/v1/traces"
 
     def __enter__(self) -> Self:
-        listener = _bind(self._host, self._port)
+        listener = _bind(self.host, self.port)
         try:
-            prepare_folder(self._folder)
+            prepare_folder(self.folder)
         except InputError:
             listener.close()
             raise
         self._sockets = [listener]
-        if self._port == DEFAULT_PORT:
+        if self.port == DEFAULT_PORT:
             # An exporter that is left at gRPC sends there, and would otherwise fail where nobody sees it.
             with suppress(InputError):
-                self._sockets.append(_bind(self._host, GRPC_PORT))
+                self._sockets.append(_bind(self.host, GRPC_PORT))
         host, port = listener.getsockname()[:2]
         bound = ipaddress.ip_address(host)
         self.is_loopback = bound.is_loopback
@@ -81,19 +77,16 @@ class Receiver:
     def _run(self) -> None:
         from tracetui.ingest.receiver.journal import Journal, StorageError
 
-        journal = Journal(self._folder)
+        journal = Journal(self.folder)
         try:
             journal.recover()
         except StorageError as error:
-            self._on_problem(str(error))
+            self.on_problem(str(error))
         # Even on this thread, importing the server would hold up the explorer's first frame.
         if self._await_first_sender():
-            from tracetui.ingest.receiver.server import Server
+            from tracetui.ingest.receiver.server import serve
 
-            server = Server(
-                journal, self.endpoint, self.is_loopback, on_stored=self._count, on_problem=self._on_problem
-            )
-            server.serve(self._sockets, until=self._stop)
+            serve(self, journal, self._sockets, until=self._stop)
 
     def _await_first_sender(self) -> bool:
         with selectors.DefaultSelector() as selector:
@@ -103,9 +96,6 @@ class Receiver:
                 if selector.select(timeout=0.1):
                     return True
         return False
-
-    def _count(self, spans: int) -> None:
-        self.stored += spans
 
 
 def prepare_folder(folder: Path) -> None:

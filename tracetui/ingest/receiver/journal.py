@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
@@ -190,7 +191,7 @@ def _is_torn(line: bytes) -> bool:
 
 def _append_line(path: Path, size: int, line: bytes) -> None:
     """All of the line is on disk afterwards, or none of it."""
-    with open(path, "r+b" if size else "xb", buffering=0, opener=_open_private) as file:
+    with open(path, "r+b" if size else "xb", buffering=0, opener=partial(os.open, mode=0o600)) as file:
         try:
             file.seek(size)
             rest = memoryview(line)
@@ -205,10 +206,6 @@ def _append_line(path: Path, size: int, line: bytes) -> None:
             raise
     if not size:
         _sync_folder(path.parent)
-
-
-def _open_private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -136,12 +136,8 @@ def _parse_protobuf(body: bytes, signal: Signal) -> Message:
     except DecodeError:
         request.Clear()
     if body and not request.ListFields():
-        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-protobuf", kind=_kind(signal)))
+        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-protobuf", kind=signal.name))
     return request
-
-
-def _kind(signal: Signal) -> Phrase:
-    return phrase("receiver.trace-request" if signal == TRACES else "receiver.log-request")
 
 
 def _parse_json(body: bytes, signal: Signal) -> Message:
@@ -160,7 +156,7 @@ def _parse_json(body: bytes, signal: Signal) -> Message:
         return json_format.ParseDict(document, request, ignore_unknown_fields=True)
     except (ValueError, TypeError, OverflowError, RecursionError, json_format.ParseError) as error:
         cause = phrase("receiver.too-deep") if isinstance(error, RecursionError) else one_line(str(error), 160)
-        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-json", kind=_kind(signal), cause=cause)) from None
+        raise Refusal(HTTPStatus.BAD_REQUEST, phrase("receiver.bad-json", kind=signal.name, cause=cause)) from None
 
 
 def _with_base64_ids(record: dict[str, Value]) -> dict[str, Value]:

@@ -15,7 +15,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from tracetui.ingest.credentials import without_langfuse_keys
-from tracetui.ingest.receiver import otlp
+from tracetui.ingest.receiver import Receiver, otlp
 from tracetui.ingest.receiver.journal import Journal, StorageError
 from tracetui.ingest.receiver.otlp import Refusal, SpanBatch
 from tracetui.ingest.receiver.signals import LOGS, TRACES, Signal
@@ -34,61 +34,9 @@ _LOCAL_NAMES = ("localhost", "host.docker.internal", "host.containers.internal")
 _SILENT = logging.Logger(__name__, level=logging.CRITICAL + 1)
 
 
-class _Connection(web.RequestHandler):
-    """Notices a sender that speaks gRPC or TLS, which aiohttp would turn away without a word to us."""
-
-    def __init__(self, server: "_Connections") -> None:
-        super().__init__(
-            server, loop=asyncio.get_running_loop(), logger=_SILENT, access_log=_SILENT, auto_decompress=False
-        )
-        self._on_stranger: Callable[[bool], object] | None = server.on_stranger
-
-    def data_received(self, data: bytes) -> None:
-        on_stranger, self._on_stranger = self._on_stranger, None
-        if on_stranger and data.startswith((_HTTP_2, _TLS)):
-            on_stranger(data.startswith(_TLS))
-            self.force_close()
-        else:
-            super().data_received(data)
-
-
-class _Connections(web.Server):
-    on_stranger: Callable[[bool], object]
-
-    def __call__(self) -> _Connection:
-        return _Connection(self)
-
-
-class Server:
-    def __init__(
-        self,
-        journal: Journal,
-        endpoint: str,
-        is_loopback: bool,
-        on_stored: Callable[[int], object],
-        on_problem: Callable[[str], object],
-    ) -> None:
-        self._journal = journal
-        self._endpoint = endpoint
-        self._is_loopback = is_loopback
-        self._on_stored = on_stored
-        self._on_problem = on_problem
-        self._waiting_bytes = 0
-        # A gRPC sender reconnects many times a second, and an application logs all day.
-        self._tell_once: Callable[[Phrase], object] = cache(lambda notice: on_problem(str(notice)))
-        # One batch at a time is unpacked and written, which bounds memory and keeps lines whole.
-        self._writer = ThreadPoolExecutor(max_workers=1, thread_name_prefix="receiver-writer")
-
-    def serve(self, listeners: list[socket.socket], until: threading.Event) -> None:
-        with self._writer:
-            asyncio.run(self._serve(listeners, until))
-
-    async def _serve(self, listeners: list[socket.socket], until: threading.Event) -> None:
-        server = _Connections(self._answer)
-        server.on_stranger = lambda is_tls: self._tell_once(
-            phrase("receiver.tls" if is_tls else "receiver.grpc", endpoint=self._endpoint)
-        )
-        runner = web.ServerRunner(server, shutdown_timeout=1)
+def serve(receiver: Receiver, journal: Journal, listeners: list[socket.socket], until: threading.Event) -> None:
+    async def run() -> None:
+        runner = web.ServerRunner(_Server(receiver, journal, writer), shutdown_timeout=1)
         await runner.setup()
         try:
             for listener in listeners:
@@ -96,6 +44,42 @@ class Server:
             await asyncio.to_thread(until.wait)
         finally:
             await runner.cleanup()
+
+    # One batch at a time is unpacked and written, which bounds memory and keeps lines whole.
+    with ThreadPoolExecutor(max_workers=1, thread_name_prefix="receiver-writer") as writer:
+        asyncio.run(run())
+
+
+class _Connection(web.RequestHandler):
+    """Notices a sender that speaks gRPC or TLS, which aiohttp would turn away without a word to us."""
+
+    def __init__(self, server: "_Server") -> None:
+        loop = asyncio.get_running_loop()
+        super().__init__(server, loop=loop, logger=_SILENT, access_log=_SILENT, auto_decompress=False)
+        self._server, self._is_new = server, True
+
+    def data_received(self, data: bytes) -> None:
+        is_first, self._is_new = self._is_new, False
+        if is_first and data.startswith((_HTTP_2, _TLS)):
+            endpoint = self._server.receiver.endpoint
+            self._server.tell_once(
+                phrase("receiver.tls" if data.startswith(_TLS) else "receiver.grpc", endpoint=endpoint)
+            )
+            self.force_close()
+        else:
+            super().data_received(data)
+
+
+class _Server(web.Server):
+    def __init__(self, receiver: Receiver, journal: Journal, writer: ThreadPoolExecutor) -> None:
+        super().__init__(self._answer)
+        self.receiver, self._journal, self._writer = receiver, journal, writer
+        self._waiting_bytes = 0
+        # A gRPC sender reconnects many times a second, and an application logs all day.
+        self.tell_once: Callable[[Phrase], object] = cache(lambda notice: receiver.on_problem(str(notice)))
+
+    def __call__(self) -> _Connection:
+        return _Connection(self)
 
     async def _answer(self, request: web.BaseRequest) -> web.Response:
         content_type = otlp.JSON if request.content_type == otlp.JSON else otlp.PROTOBUF
@@ -107,15 +91,15 @@ class Server:
         except Exception as error:  # aiohttp would tell only its log, which is off
             return self._refuse(Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, one_line(repr(error), 200)), content_type)
         if batch.rejected:
-            self._on_problem(str(phrase("receiver.left-out", reason=batch.rejection)))
+            self.receiver.on_problem(str(phrase("receiver.left-out", reason=batch.rejection)))
         if batch.other_logs:
-            self._tell_once(phrase("receiver.other-logs"))
+            self.tell_once(phrase("receiver.other-logs"))
         return web.Response(body=otlp.success_body(batch, content_type), content_type=content_type)
 
     def _admit(self, request: web.BaseRequest) -> None:
         if "Origin" in request.headers or request.headers.get("Sec-Fetch-Site", "none") != "none":
             raise Refusal(HTTPStatus.FORBIDDEN, phrase("receiver.web-page"))
-        if self._is_loopback and not _is_local(request.headers.get("Host", "localhost")):
+        if self.receiver.is_loopback and not _is_local(request.headers.get("Host", "localhost")):
             raise Refusal(HTTPStatus.FORBIDDEN, phrase("receiver.host"))
         if request.path.rstrip("/") not in PATHS:
             raise Refusal(HTTPStatus.NOT_FOUND, phrase("receiver.path"))
@@ -159,12 +143,12 @@ class Server:
             count = self._journal.append(batch.request)
         except StorageError as error:
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error)) from error
-        self._on_stored(count if signal == TRACES else 0)
+        self.receiver.stored += count if signal == TRACES else 0
         return batch
 
     def _refuse(self, refusal: Refusal, content_type: str) -> web.Response:
         reason = without_langfuse_keys(str(refusal))
-        self._on_problem(str(phrase("receiver.refused", status=refusal.status.value, reason=reason)))
+        self.receiver.on_problem(str(phrase("receiver.refused", status=refusal.status.value, reason=reason)))
         response = web.Response(status=refusal.status, body=otlp.failure_body(reason, content_type))
         response.content_type = content_type
         if refusal.status == HTTPStatus.METHOD_NOT_ALLOWED:

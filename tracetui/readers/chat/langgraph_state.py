@@ -33,13 +33,10 @@ def _named(state: Value) -> Value:
     return named | {"tasks": [dict(zip(_TASK, task, strict=False)) for task in named.get("tasks") or ()]}
 
 
-def _is_state(record: Value) -> bool:
-    messages = first_of(first_of(record, "values", "channel_values"), "messages")
-    return isinstance(messages, list) and (any(map(is_message, messages)) or "next" in record)
-
-
 def _recognises(value: Value) -> bool:
-    return any(_is_state(_named(state)) for state in _states(value)[:1])
+    state = _named(next(iter(_states(value)), None))
+    messages = first_of(first_of(state, "values", "channel_values"), "messages")
+    return isinstance(messages, list) and (any(map(is_message, messages)) or "next" in state)
 
 
 def _read(value: Value) -> Iterator[Dialogue]:

@@ -29,7 +29,7 @@ def _is_row(row: Record) -> bool:
     return "id" in row and "traceId" in row and "attributes" in row
 
 
-def _span(row: Record, outer: Span | None) -> Span:
+def read_span(row: Record, outer: Span | None = None) -> Span:
     parent = first_of(row, *_PARENT_KEYS)
     parent = first_of(parent, "span_id", "spanId") or parent
     ids = read_ids(_identifier(row, "trace_id", "traceId"), _identifier(row, "span_id", "spanId", "id"), parent)
@@ -56,4 +56,4 @@ def _span(row: Record, outer: Span | None) -> Span:
     )
 
 
-FORMAT = rows_format(_is_row, partial(read_tree, _span, _CHILD_KEYS))
+FORMAT = rows_format(_is_row, partial(read_tree, read_span, _CHILD_KEYS))
