@@ -21,10 +21,10 @@ def assemble(spans: Iterable[Span]) -> list[Dialogue]:
     """The dialogues in the traces that share a thread key. A span that is given twice counts once."""
     from tracetui.readers.spans.assembly.dialogue import build_dialogue
     from tracetui.readers.spans.assembly.joining import conversations
-    from tracetui.readers.spans.assembly.trace import read_trace
+    from tracetui.readers.spans.assembly.trace import Trace
 
     messages = KnownMessages()
-    traces = (read_trace(own, messages) for own in _by_trace(spans).values())
+    traces = (Trace(own, messages) for own in _by_trace(spans).values())
     return [build_dialogue(conversation) for conversation in conversations(traces)]
 
 

@@ -1,6 +1,5 @@
 """One trace, ready to be joined with the others of its conversation."""
 
-from dataclasses import dataclass
 from itertools import chain
 
 from tracetui.model import ChatMessage
@@ -18,44 +17,28 @@ from tracetui.readers.values import text_of
 USER_KEYS = ("user.id", "langfuse.user.id", "enduser.id", "traceloop.association.properties.user_id")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Trace:
-    id: str
-    roots: list[SpanNode]
-    start: float
-    end: float
-    session: str
-    user: str
-    prompt: list[ChatMessage]
-    """What its outermost agent was first given."""
-    replies: list[ChatMessage]
-    has_model_calls: bool
+    def __init__(self, spans: list[Span], messages: KnownMessages) -> None:
+        self.roots = grow(spans, messages)
+        read_turns(descend(self.roots))
+        add_implied(descend(self.roots))
+        fold(self.roots)
+        nodes = descend(self.roots)
+        self.id = spans[0].trace_id
+        self.start = min((node.start for node in nodes if node.start), default=0.0)
+        self.end = max(node.end for node in nodes)
+        self.session = session.key if (session := outermost_session(spans)) else ""
+        self.user = next(filter(None, (text_of(node.span.attributes, *USER_KEYS) for node in nodes)), "")
 
-
-def read_trace(spans: list[Span], messages: KnownMessages) -> Trace:
-    roots = grow(spans, messages)
-    read_turns(descend(roots))
-    add_implied(descend(roots))
-    fold(roots)
-    nodes = descend(roots)
-    calls = [node.meaning for node in _model_calls(roots)]
-    wrappers = [node.meaning for node in nodes if node.meaning.kind in ("", "wrapper", "agent")]
-    questions = (question.messages for meaning in wrappers if (question := question_in(meaning.input)))
-    replies = [message for call in calls for message in call.response]
-    if wrappers and (answer := answer_in(wrappers[0].output)):
-        replies.append(ChatMessage(role="assistant", text=answer.text))
-    session = outermost_session(spans)
-    return Trace(
-        id=spans[0].trace_id,
-        roots=roots,
-        start=min((node.start for node in nodes if node.start), default=0.0),
-        end=max(node.end for node in nodes),
-        session=session.key if session else "",
-        user=next(filter(None, (text_of(node.span.attributes, *USER_KEYS) for node in nodes)), ""),
-        prompt=next(chain((call.prompt for call in calls if call.prompt), questions), []),
-        replies=replies,
-        has_model_calls=bool(calls),
-    )
+        calls = [node.meaning for node in _model_calls(self.roots)]
+        wrappers = [node.meaning for node in nodes if node.meaning.kind in ("", "wrapper", "agent")]
+        questions = (question.messages for meaning in wrappers if (question := question_in(meaning.input)))
+        self.has_model_calls = bool(calls)
+        self.prompt: list[ChatMessage] = next(chain((call.prompt for call in calls if call.prompt), questions), [])
+        """What its outermost agent was first given."""
+        self.replies = [message for call in calls for message in call.response]
+        if wrappers and (answer := answer_in(wrappers[0].output)):
+            self.replies.append(ChatMessage(role="assistant", text=answer.text))
 
 
 def _model_calls(roots: list[SpanNode]) -> list[SpanNode]:

@@ -1,7 +1,7 @@
 """Counts each call once, though it shows in a response, in a tool's span and in every later prompt."""
 
 from collections import Counter, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from tracetui.model import CallRequest, CallResult, Value
@@ -40,11 +40,14 @@ class LedgerCall:
     """Whether they rejected some of the waiting calls. It is one of those unless it was then run."""
 
 
+_Queues = dict[Hashable, deque[LedgerCall]]
+
+
 class Ledger:
     def __init__(self) -> None:
         self._known: dict[Hashable, list[LedgerCall]] = {}
-        self._waiting: dict[Hashable, deque[LedgerCall]] = {}
-        self._unrequested: dict[Hashable, deque[LedgerCall]] = {}
+        self._waiting: _Queues = {}
+        self._unrequested: _Queues = {}
         self._runs: dict[tuple[str, str], LedgerCall] = {}
         self._unanswered: deque[LedgerCall] = deque()
         self._batch_is_stale = False
@@ -133,7 +136,10 @@ class Ledger:
         same = self._known.get(without_id, [])[repeats[without_id] - 1 : repeats[without_id]]
         if same and not (request.call_id and same[0].is_in_history):
             return same[0], False
-        ran = self._ran_unrequested(request)
+        keys = _run_keys(request.call_id, request.name, request.arguments)
+        if pseudo_tools.named_agent(request.name):
+            keys.append(("handoff",))
+        ran = _first_open(self._unrequested, keys, lambda call: call.is_requested)
         call = ran or LedgerCall(request.name, None)
         self._register(call, request, raw)
         call.is_in_history = bool(request.call_id)
@@ -166,22 +172,7 @@ class Ledger:
         calls.append(call)
 
     def _awaiting(self, keys: Iterable[Hashable]) -> LedgerCall | None:
-        for key in keys:
-            calls = self._waiting.get(key)
-            while calls and (calls[0].run or calls[0].result):
-                calls.popleft()
-            if calls:
-                return calls[0]
-        return None
-
-    def _ran_unrequested(self, request: CallRequest) -> LedgerCall | None:
-        keys = _run_keys(request.call_id, request.name, request.arguments)
-        for key in (*keys, *((("handoff",),) if pseudo_tools.named_agent(request.name) else ())):
-            calls = self._unrequested.get(key)
-            while calls:
-                if not (call := calls.popleft()).is_requested:
-                    return call
-        return None
+        return _first_open(self._waiting, keys, lambda call: call.run or call.result)
 
     def _register(self, call: LedgerCall, request: CallRequest, raw: Value) -> None:
         call.name, call.arguments = request.name, request.arguments or call.arguments or {}
@@ -195,7 +186,7 @@ class CallBatch:
     """The calls of one message or a run of them, which the results after it answer."""
 
     def __init__(self) -> None:
-        self._calls: dict[Hashable, deque[LedgerCall]] = {}
+        self._calls: _Queues = {}
         self._answered: set[LedgerCall] = set()
 
     def add(self, request: CallRequest, call: LedgerCall) -> None:
@@ -209,14 +200,23 @@ class CallBatch:
         keys: list[Hashable] = [("id", result.call_id)] if result.call_id else []
         if result.name or not result.call_id:
             keys.append(("name", result.name) if result.name else "any")
-        for key in (*keys, ("id", "")):
-            calls = self._calls.get(key)
-            while calls:
-                if (call := calls.popleft()) not in self._answered:
-                    self._answered.add(call)
-                    answer(call, result)
-                    return True
-        return False
+        if call := _first_open(self._calls, (*keys, ("id", "")), self._answered.__contains__):
+            self._answered.add(call)
+            answer(call, result)
+        return call is not None
+
+
+def _first_open(
+    queues: _Queues, keys: Iterable[Hashable], is_done: Callable[[LedgerCall], object]
+) -> LedgerCall | None:
+    """Under the first key that has one. A call is queued under several, so it may have been dealt with already."""
+    for key in keys:
+        calls = queues.get(key)
+        while calls and is_done(calls[0]):
+            calls.popleft()
+        if calls:
+            return calls[0]
+    return None
 
 
 def answer(call: LedgerCall, result: CallResult) -> None:
