@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import call, chat, records, user
-from tests.tables.support import alarms, check, database, query, repaired, table, words
+from tests.tables.support import alarms, check, database, query, repaired, rules, table, words
 
 
 def ask(sql, result, call_id):
@@ -58,3 +58,10 @@ def test_counting_a_value_that_is_not_there_is_one(tmp_path):
 def test_digits_that_sql_cannot_read(tmp_path, prices, sql, rows):
     found, mended = repaired(table(tmp_path, 'item,price\nlamp,"{}"\ndesk,"{}"\n'.format(*prices)), sql)
     assert (found["rule"], mended) == ("sql-text-number", rows)
+
+
+def test_a_fault_that_the_platform_forgave_is_not_reported(tmp_path):
+    table(tmp_path)
+    sql = "SELECT amount / 100 AS hundreds FROM data WHERE number = '590FV'"
+    assert "sql-integer-division" in rules(check(tmp_path, sql, [{"hundreds": 7}]))
+    assert rules(check(tmp_path, sql, [{"hundreds": 7.5}])) == ["sql-mismatch"]

@@ -1,7 +1,7 @@
 """The diagnosis of one query on one database, weighed against what the trace recorded."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tracetui.analysis.sql_text import is_write
@@ -14,7 +14,7 @@ from tracetui.tables.causes.formats import text_number
 from tracetui.tables.causes.matches import matches_in
 from tracetui.tables.causes.outcomes import breadth, mismatch, not_run
 from tracetui.tables.causes.traps import arbitrary_row
-from tracetui.tables.diagnose.query_faults import Faults, always_string_filter, find_faults
+from tracetui.tables.diagnose.query_faults import always_string_filter, find_faults
 from tracetui.tables.load.source import Source, open_source, original_name
 from tracetui.tables.load.table import TableVersion, version_of
 from tracetui.tables.replay.recorded import Recorded
@@ -71,7 +71,7 @@ def examine(
     source: Source, settings: TableSettings, platform: Platform, sql: str, recorded: Recorded, notice: str = ""
 ) -> tuple[Diagnosis, Replayed]:
     exam = _Examination(Replay(source, settings, platform), sql, recorded, notice)
-    findings, outcome = exam.faults().findings, exam.outcome
+    findings, outcome = exam.faults(), exam.outcome
     sheets = [source.sheet] if source.sheet else [table.sheet for table in exam.replay.tables_in(exam.query)]
     about_table = hygiene.check(source, settings, sheets)
     if platform is Platform.SUVVY and source.sheet and (unfit := hygiene.unfit_for_suvvy(source.sheet)):
@@ -146,27 +146,27 @@ class _Examination:
             if is_formatted and re.search(r"\d[,\s]", match.text) and not are_plain([match.text]):
                 self.replay = self.replay.switched({(match.column.name, "always_string"): True})
 
-    def faults(self) -> Faults:
+    def faults(self) -> list[Finding]:
         recorded, outcome = self._recorded, self.outcome
         if stopped := pre_query.broken(self.replay) or (outcome.refusal and not_run.refused(outcome.refusal)):
-            return Faults([as_note(stopped) if recorded.has_rows else stopped])
+            return [as_note(stopped) if recorded.has_rows else stopped]
         if self._is_other_dialect():
-            return Faults([mismatch.not_replayable(outcome)])
-        if recorded.kind == "error" and outcome.has_rows and not find_faults(self.query, self.replay).findings:
-            return Faults([self._unexplained()])
+            return [mismatch.not_replayable(outcome)]
+        if recorded.kind == "error" and outcome.has_rows and not find_faults(self.query, self.replay):
+            return [self._unexplained()]
         if recorded.kind == "rows":
             return self._against_record()
         faults = self._own_faults()
         if recorded.kind == "text":
-            return replace(faults, findings=[_against_text(each, recorded.text, outcome) for each in faults.findings])
-        if recorded.kind in ("missing", "trial") and all(each.severity == Severity.NOTE for each in faults.findings):
+            return [_against_text(each, recorded.text, outcome) for each in faults]
+        if recorded.kind in ("missing", "trial") and all(each.severity == Severity.NOTE for each in faults):
             return always_string_filter(self.query, self.replay, with_equality=False) or faults
         return faults
 
-    def _against_record(self) -> Faults:
+    def _against_record(self) -> list[Finding]:
         recorded, outcome = self._recorded, self.outcome
         if outcome.error:
-            return Faults([mismatch.not_replayable(outcome)]) if recorded.has_rows else self._own_faults()
+            return [mismatch.not_replayable(outcome)] if recorded.has_rows else self._own_faults()
         if mismatch.agrees(outcome, recorded, self.query):
             return self._fixed_since_notice() or self._own_faults()
         if recorded.is_blank and outcome.has_rows and (faults := self._on_string_column()):
@@ -180,62 +180,59 @@ class _Examination:
         if switches := mismatch.reproducing(self.query, self.replay, recorded, self.noticed):
             return self._with_other_settings(switches)
         faults = self._own_faults()
-        if faults.mended and mismatch.agrees(faults.mended, recorded, self.query):
-            faults = Faults()  # The platform is more forgiving than the replay.
-        is_telling = outcome.has_rows or recorded.is_blank
-        return replace(faults, findings=[*(faults.findings if is_telling else ()), self._unexplained()])
+        repair = faults[0].repair if faults else None
+        # The platform may be more forgiving than the replay.
+        is_forgiven = repair and mismatch.agrees(self.replay.run(self.replay.read(repair)), recorded, self.query)
+        is_telling = (outcome.has_rows or recorded.is_blank) and not is_forgiven
+        return [*(faults if is_telling else ()), self._unexplained()]
 
-    def _own_faults(self) -> Faults:
+    def _own_faults(self) -> list[Finding]:
         faults, outcome = find_faults(self.query, self.replay), self.outcome
         if not outcome.has_rows:
             return faults
         count = self._recorded.count if mismatch.is_cut_short(outcome, self._recorded) else None
-        notes = [*breadth.check(outcome, matches_in(self.query.tree, self.replay), count)]
-        notes += [] if faults.findings else arbitrary_row.ties(self.query, self.replay)
-        return replace(faults, findings=[*faults.findings, *notes])
+        notes = breadth.check(outcome, matches_in(self.query.tree, self.replay), count)
+        return [*faults, *notes, *(() if faults else arbitrary_row.ties(self.query, self.replay))]
 
     def _unexplained(self) -> Finding:
         return mismatch.unexplained(self.query, self.replay, self.outcome, self._recorded)
 
-    def _fixed_since_notice(self) -> Faults | None:
+    def _fixed_since_notice(self) -> list[Finding]:
         changed = {key: True for key, was_on in self.noticed.items() if not was_on and self._configured.is_on(*key)}
         if changed and self.outcome.is_empty and (now := self.replay.switched(changed).run(self._written)).has_rows:
-            return Faults([mismatch.fixed(changed, now)])
-        return None
+            return [mismatch.fixed(changed, now)]
+        return []
 
-    def _on_string_column(self) -> Faults | None:
+    def _on_string_column(self) -> list[Finding]:
         if faults := always_string_filter(self.query, self.replay, with_equality=True):
             return faults
         filtered = text_number.filtered_columns(self.query, self.replay, with_equality=False)
         return self._fixed_as_number({(column.name, "always_string"): True for column in filtered[:1]})
 
-    def _fixed_as_number(self, switches: Switches) -> Faults | None:
+    def _fixed_as_number(self, switches: Switches) -> list[Finding]:
         """The config says outright that the columns are no longer strings, and nothing in them suggests text."""
         if not switches or not self.outcome.has_rows:
-            return None
+            return []
         sources = {cells.name: cells.source for cells in self.replay.columns_in(self.query)}
         for name, _ in switches:
             source, settings = sources.get(name), self.replay.settings.columns.get(name)
             if not (source and source.is_plain and settings and settings.always_string is False):
-                return None
-        return Faults([mismatch.fixed(dict.fromkeys(switches, False), self.outcome)])
+                return []
+        return [mismatch.fixed(dict.fromkeys(switches, False), self.outcome)]
 
-    def _read_as_text(self, switches: Switches) -> Faults:
+    def _read_as_text(self, switches: Switches) -> list[Finding]:
         self.inferred, self.replay = switches, self.replay.switched(switches)
-        faults = self._own_faults()
         proof = phrase("sql-text-number.proof")
-        findings = [with_evidence(f, proof) if f.rule == text_number.DOC.name else f for f in faults.findings]
-        return replace(faults, findings=findings)
+        return [with_evidence(f, proof) if f.rule == text_number.DOC.name else f for f in self._own_faults()]
 
-    def _with_other_settings(self, switches: Switches) -> Faults:
+    def _with_other_settings(self, switches: Switches) -> list[Finding]:
         if not any(switches.values()) and self.outcome.has_rows:
             before = self.replay.switched(switches).run(self.query)
             if before.is_empty or before.total < self.outcome.total:
-                return Faults([mismatch.fixed(dict.fromkeys(switches, True), self.outcome)])
+                return [mismatch.fixed(dict.fromkeys(switches, True), self.outcome)]
         self.inferred, self.replay = switches, self.replay.switched(switches)
-        faults = self._own_faults()
         notes = [mismatch.other_settings(switches)] if self.replay.platform.has_settings else []
-        return replace(faults, findings=[*faults.findings, *notes])
+        return [*self._own_faults(), *notes]
 
 
 def _against_text(found: Finding, text: str, outcome: Replayed) -> Finding:

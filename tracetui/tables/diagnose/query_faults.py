@@ -1,8 +1,8 @@
 """What is wrong with a query, going by the replay alone."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from tracetui.locale import Phrase, phrase, sentences
@@ -45,82 +45,71 @@ _MOST_CORRECTIONS = 10
 _MOST_NAMES = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Faults:
-    findings: Sequence[Finding] = ()
-    """The main cause first."""
-    mended: Replayed | None = None
-    """What the query gives with them all put right."""
-
-
-def find_faults(query: SqlQuery, replay: Replay, tried: set[str] | None = None) -> Faults:
-    """Faults in how the query is built are put right one at a time. Then come the values that it looks for."""
+def find_faults(query: SqlQuery, replay: Replay, tried: set[str] | None = None) -> list[Finding]:
+    """The main cause first. Faults in how the query is built are put right one at a time, and then its values."""
     outcome, tried = replay.run(query), set() if tried is None else tried
     if outcome.refusal:
-        return Faults([not_run.refused(outcome.refusal)])
+        return [not_run.refused(outcome.refusal)]
     if outcome.error or _has_unknown_columns(query, replay):
         return _in_broken(query, replay, outcome.error, tried)
     for correction in (each for cause in _CAUSES if replay.has_time for each in cause(query, replay)):
-        if faults := _if_it_matters(correction, query, replay, tried):
-            return faults
+        if found := _if_it_matters(correction, query, replay, tried):
+            return found
     return _in_values(query, replay)
 
 
-def _if_it_matters(correction: Correction, query: SqlQuery, replay: Replay, tried: set[str]) -> Faults | None:
+def _if_it_matters(correction: Correction, query: SqlQuery, replay: Replay, tried: set[str]) -> list[Finding]:
     before = replay.run(query)
     if correction.query is None:
-        return Faults([correction.finding])
+        return [correction.finding]
     after = replay.run(correction.query)
     if after.error or (after.is_same(before, query.is_ordered) and not before.is_empty):
-        return None
-    if after.refusal or (after.is_empty and not before.is_empty and not correction.is_certain):
-        return Faults([correction.finding]) if correction.is_certain else None
-    if before.is_empty and after.is_empty and not correction.is_certain:
-        return None
+        return []
+    if (after.refusal or after.is_empty) and not correction.is_certain:
+        return []
+    if after.refusal:
+        return [correction.finding]
     found = correction.finding if before.is_empty else with_evidence(correction.finding, _effect(before, after))
     return _then(Correction(found, correction.query), replay, tried, is_guess=False)
 
 
-def _then(correction: Correction, replay: Replay, tried: set[str], is_guess: bool) -> Faults:
+def _then(correction: Correction, replay: Replay, tried: set[str], is_guess: bool) -> list[Finding]:
     """The finding, and those of the corrected query. They share the repair that mends them all."""
     query = correction.query
     if query is None or query.sql in tried or len(tried) >= _MOST_CORRECTIONS or replay.run(query).refusal:
-        return Faults([correction.finding])
+        return [correction.finding]
     tried.add(query.sql)
     outcome, rest = replay.run(query), find_faults(query, replay, tried)
     is_null = outcome.count == 1 and set(outcome.rows[0]) == {None}
     is_sound = outcome.has_rows and not is_null and not _has_unknown_columns(query, replay)
-    repair = (rest.findings[0].repair if rest.findings else None) or (query.sql if is_sound else None)
+    repair = (rest[0].repair if rest else None) or (query.sql if is_sound else None)
     # What else seems wrong after a guess at a name may only show that the guess was wrong.
-    further = rest.findings if repair or not is_guess else ()
-    findings = [replace(each, repair=repair) for each in dict.fromkeys((correction.finding, *further))]
-    return Faults(findings, rest.mended or outcome)
+    further = rest if repair or not is_guess else ()
+    return [replace(each, repair=repair) for each in dict.fromkeys((correction.finding, *further))]
 
 
-def _in_values(query: SqlQuery, replay: Replay) -> Faults:
-    outcome = replay.run(query)
+def _in_values(query: SqlQuery, replay: Replay) -> list[Finding]:
     search = RepairSearch(query, replay)
-    if not outcome.is_empty:
-        return _reported(search.for_rows(), search, query, replay)
+    if not replay.run(query).is_empty:
+        return _reported(search.for_rows(), search)
     fixes = search.for_empty()
     if replay.settings.pre_query.strip() and (found := _behind_pre_query(query, replay, fixes)):
         return found
     if fixes:
-        return _reported(fixes, search, query, replay)
+        return _reported(fixes, search)
     fixes = search.certain()
     rest = empty.explain(search.applied(fixes), replay)
     repair = rest[0].repair if all(fix.is_repair for fix in fixes) else None
-    faults = _reported(fixes, search, query, replay)
-    return replace(faults, findings=[replace(each, repair=repair) for each in (*faults.findings, *rest)])
+    return [replace(each, repair=repair) for each in (*_reported(fixes, search), *rest)]
 
 
-def always_string_filter(query: SqlQuery, replay: Replay, with_equality: bool) -> Faults | None:
+def always_string_filter(query: SqlQuery, replay: Replay, with_equality: bool) -> list[Finding]:
     """On the platform a filter by number fails on such a column, whatever SQLite makes of it."""
     for column in text_number.filtered_columns(query, replay, with_equality):
         if replay.is_on(column.name, "always_string"):
             fix = text_number.filter_fix(query, replay, column)
-            return _reported([fix], RepairSearch(query, replay), query, replay, shows_effect=False)
-    return None
+            return _reported([fix], RepairSearch(query, replay), shows_effect=False)
+    return []
 
 
 def _has_unknown_columns(query: SqlQuery, replay: Replay) -> bool:
@@ -128,7 +117,7 @@ def _has_unknown_columns(query: SqlQuery, replay: Replay) -> bool:
     return any(node.this.args.get("quoted") for node in unknown_columns(query.tree, replay.view.columns))
 
 
-def _in_broken(query: SqlQuery, replay: Replay, error: str, tried: set[str]) -> Faults:
+def _in_broken(query: SqlQuery, replay: Replay, error: str, tried: set[str]) -> list[Finding]:
     mended = syntax.mend(query.sql, replay.view.database, replay.view.columns) if error else None
     if mended or syntax.is_syntax_error(error):
         corrected = replay.read(mended.sql) if mended else None
@@ -136,7 +125,7 @@ def _in_broken(query: SqlQuery, replay: Replay, error: str, tried: set[str]) -> 
     corrections = misnamed(query, replay, error)
     first = next(corrections)
     if first.query is None:
-        return Faults([first.finding, *(each.finding for each in islice(corrections, _MOST_NAMES - 1))])
+        return [first.finding, *(each.finding for each in islice(corrections, _MOST_NAMES - 1))]
     return _then(first, replay, tried, is_guess=first.finding.rule != syntax.DOC.name)
 
 
@@ -148,27 +137,25 @@ def misnamed(query: SqlQuery, replay: Replay, error: str) -> Iterator[Correction
     yield from corrections
 
 
-def _behind_pre_query(query: SqlQuery, replay: Replay, fixes: list[Fix]) -> Faults | None:
+def _behind_pre_query(query: SqlQuery, replay: Replay, fixes: list[Fix]) -> list[Finding]:
     whole = replay.without_pre_query()
     outcome = whole.run(query)
     if outcome.has_rows:
-        return Faults([pre_query.removed_rows(replay, outcome)])
+        return [pre_query.removed_rows(replay, outcome)]
     if outcome.has_failed or (fixes and all(map(Fix.is_sure, fixes))):
-        return None
+        return []
     search = RepairSearch(query, whole)
     fixes = search.for_empty()
     if not fixes or replay.run(search.applied(fixes)).has_rows:
-        return None
-    faults = _reported(fixes, search, query, whole)
+        return []
     first = pre_query.removed_rows(replay, search.outcome(fixes), has_other_faults=True)
-    return Faults([first, *(replace(each, repair=None, cure=None) for each in faults.findings)])
+    return [first, *(replace(each, repair=None, cure=None) for each in _reported(fixes, search))]
 
 
-def _reported(
-    fixes: list[Fix], search: RepairSearch, query: SqlQuery, replay: Replay, shows_effect: bool = True
-) -> Faults:
+def _reported(fixes: list[Fix], search: RepairSearch, shows_effect: bool = True) -> list[Finding]:
     if not fixes:
-        return Faults()
+        return []
+    query, replay = search.query, search.replay
     before, after = replay.run(query), search.outcome(fixes)
     repair = search.applied(fixes).sql if after.has_rows and all(fix.is_repair for fix in fixes) else None
     fixes = fixes if replay.platform.has_settings else [replace(fix, switches={}) for fix in fixes]
@@ -186,7 +173,7 @@ def _reported(
             advice = sentences(suvvy_settings.switch_advice(fix.switches), proof, other_way)
             found = replace(found, advice=advice, cure=cure)
         findings.append(found)
-    return Faults(list(dict.fromkeys(findings)), after)
+    return list(dict.fromkeys(findings))
 
 
 def _proof(cured: Replayed, is_enough: bool) -> Phrase:

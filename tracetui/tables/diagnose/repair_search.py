@@ -34,27 +34,26 @@ _ROWS_TO_SCAN = 600_000
 
 class RepairSearch:
     def __init__(self, query: SqlQuery, replay: Replay) -> None:
-        self._query = query
-        self._replay = replay
+        self.query, self.replay = query, replay
         uses = [(column, replay.uses_of(column, query)) for column in replay.columns_in(query)]
         self._column_fixes = [fix for find in _COLUMN_FIXES for each in uses for fix in find(*each, replay.platform)]
         matches = matches_in(query.tree, replay)
         self._fixes = {match: _cheapest_first(_FIXES, match) for match in matches if replay.has_time}
 
     def applied(self, fixes: Sequence[Fix]) -> SqlQuery:
-        return self._query.edit(edit for fix in fixes for edit in fix.edits)
+        return self.query.edit(edit for fix in fixes for edit in fix.edits)
 
     def outcome(self, fixes: Sequence[Fix]) -> Replayed:
-        return self._replay.run(self.applied(fixes))
+        return self.replay.run(self.applied(fixes))
 
     def for_empty(self) -> list[Fix]:
         """Fixes with which rows come back, those that it cannot do without first. Empty if there are none."""
         choices = [_or_left_alone([fix]) for fix in self._column_fixes]
         choices += [self._choices(match, fixes) for match, fixes in self._fixes.items()]
-        rows = sum(table.row_count for table in self._replay.tables_in(self._query))
+        rows = sum(table.row_count for table in self.replay.tables_in(self.query))
         trials = min(max(_ROWS_TO_SCAN // (rows + 1), _FEWEST_TRIALS), _MOST_TRIALS)
         for _, fixes in zip(range(trials), _combinations(choices), strict=False):
-            if not self._replay.has_time:
+            if not self.replay.has_time:
                 break
             if self.outcome(fixes).has_rows:
                 return self._needed(fixes)
@@ -79,7 +78,7 @@ class RepairSearch:
             most: int = Cost.SURE if match.is_in_vain else Cost.DATE
             if match.is_dead and is_blank_row(original.rows) and not found:
                 found, most = _cheapest_first([typo.guesses, absent.guesses], match), Cost.LOOSE_WORDS + 1
-            elif match.is_dead and not found and self._replay.source.sheet is None:
+            elif match.is_dead and not found and self.replay.source.sheet is None:
                 # One of several alternatives that no row meets, though the value stands in the next column or table.
                 found, most = _cheapest_first([wrong_column.guesses], match), Cost.OTHER_COLUMN
             fixes += [fix for fix in found[:1] if fix.cost <= most]
@@ -88,7 +87,7 @@ class RepairSearch:
 
     def _choices(self, match: Match, fixes: list[Fix]) -> _Choices:
         if match.is_in_vain:
-            needs_guess = self._replay.has_time and not (fixes and fixes[0].is_sure())
+            needs_guess = self.replay.has_time and not (fixes and fixes[0].is_sure())
             return _or_left_alone(fixes + _cheapest_first(_GUESSES, match) if needs_guess else fixes)
         usable = [fix for fix in fixes if fix.cost <= (Cost.DATE if match.is_negated else Cost.WHOLE_WORDS + 1)]
         if match.is_dead:
@@ -101,7 +100,7 @@ class RepairSearch:
         goal, vital = self.outcome(fixes), []
         for fix in reversed(fixes.copy()):
             fewer = [other for other in fixes if other is not fix]
-            if not self._replay.has_time:
+            if not self.replay.has_time:
                 break
             if self.outcome(fewer).is_same(goal):
                 fixes = fewer

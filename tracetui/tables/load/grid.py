@@ -33,8 +33,8 @@ _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[,;]*\r?\n', re.IGNORECASE)
 class Grid:
     rows: list[list[str]]
     separator: str = ""
-    merged: tuple[str, ...] = ()
-    """Merged cells, such as `A2:A3`."""
+    merged: dict[str, int] = field(default_factory=dict)
+    """Merged cells, such as `A2:A3`, each with its last row."""
     sheet: str = ""
     other_sheets: tuple[str, ...] = ()
     errors: dict[tuple[int, int], str] = field(default_factory=dict)
@@ -128,7 +128,7 @@ def _grid_of(sheet: "CalamineSheet", merged: list[workbook_xml.Area]) -> Grid:
     if sheet.end and (sheet.end[0] + 1) * (sheet.end[1] + 1) > MAX_CELLS:
         raise InputError(TOO_MANY_CELLS)
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    return Grid(rows, merged=tuple(f"{_address(*first)}:{_address(*last)}" for first, last in merged))
+    return Grid(rows, merged={f"{_address(*first)}:{_address(*last)}": last[0] + 1 for first, last in merged})
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

@@ -206,7 +206,7 @@ def table_of(name: str, grid: Grid) -> Table:
         row_numbers=row_numbers,
         header_row=header_row,
         decimal_mark=usual_mark,
-        merged=tuple(area for area in grid.merged if _last_row(area) >= header_row),
+        merged=tuple(area for area, last_row in grid.merged.items() if last_row >= header_row),
         sheet=grid.sheet,
         other_sheets=grid.other_sheets,
         separator=grid.separator,
@@ -217,10 +217,6 @@ def table_of(name: str, grid: Grid) -> Table:
 def _decimal_marks(cells: set[str], is_plain: bool) -> list[str]:
     """Whole numbers say nothing about the mark, so the usual column is spared two more passes."""
     return [".", ","] if is_plain and "." not in "".join(cells) else numbers.decimal_marks(cells)
-
-
-def _last_row(area: str) -> int:
-    return int("".join(filter(str.isdecimal, area.partition(":")[2])))
 
 
 def _title_rows(grid: Grid, row_numbers: list[int]) -> int:

@@ -29,9 +29,7 @@ class Relation:
     table: str | None
     """The stored table, as the database spells it."""
     columns: Mapping[bytes, StoredColumn | None]
-    """By `name_key`. None for a column that the query computes."""
-    is_open: bool = False
-    """Its columns are not known."""
+    """By `name_key`. None for a column that the query computes; `*` stands for columns that are not known."""
 
     @property
     def join(self) -> exp.Join | None:
@@ -76,7 +74,7 @@ class Scopes:
             named = [r for r in self.relations(select) if not column.table or _same(r.alias, column.table)]
             if found := [relation for relation in named if key in relation.columns]:
                 return found[:1] if _is_merged(select, key) else found
-            if found := [r for r in named if r.is_open or column.is_star or column.name.lower() in ROW_IDS]:
+            if found := [r for r in named if b"*" in r.columns or column.is_star or column.name.lower() in ROW_IDS]:
                 return found[:1]
             if self._is_alias(column):
                 break
@@ -129,17 +127,14 @@ class Scopes:
             inner = next((source.expression for source in defined if isinstance(source, Scope)), None)
             if inner is None and (stored := self._tables.get(name_key(node.name))):
                 name, columns = stored
-                return Relation(
-                    alias, node, select, name, {name_key(each): StoredColumn(name, each) for each in columns}
-                )
+                own = {name_key(each): StoredColumn(name, each) for each in columns}
+                return Relation(alias, node, select, name, own)
         definition = inner.find_ancestor(exp.CTE, exp.Subquery) if inner else None
         if definition and definition.alias_column_names:
             return Relation(alias, node, select, None, dict.fromkeys(map(name_key, definition.alias_column_names)))
-        outputs = dict(self._outputs(inner))
-        return Relation(alias, node, select, None, outputs, is_open=b"*" in outputs)
+        return Relation(alias, node, select, None, dict(self._outputs(inner)))
 
     def _outputs(self, query: SqlNode | None) -> Iterator[tuple[bytes, StoredColumn | None]]:
-        """`*` stands for columns that are not known."""
         if isinstance(query, exp.SetOperation):
             yield from ((key, None) for key, _ in self._outputs(query.this.unnest()))
             return

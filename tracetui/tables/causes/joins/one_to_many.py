@@ -14,7 +14,7 @@ from tracetui.tables.causes.fix import Correction, finding
 from tracetui.tables.causes.joins.routes import fixed_by
 from tracetui.tables.causes.quoting import quoted
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, conjuncts, copied, is_null, other_than, query_of
+from tracetui.tables.sql.parsing import Draft, SqlNode, SqlQuery, copied, is_null, other_than, query_of
 from tracetui.tables.sql.scopes import Relation, clause_of
 from tracetui.tables.sql.selects import (
     aggregates_of,
@@ -188,7 +188,7 @@ def _exclusion(condition: SqlNode) -> exp.NEQ | None:
 def _if_both(own: Relation, condition: SqlNode, unequal: exp.NEQ, replay: Replay) -> Iterator[Correction]:
     select, scopes, row = own.select, replay.scopes(own.select), _row(own, replay)
     equal = exp.EQ(this=unequal.this.copy(), expression=unequal.expression.copy())
-    others = [each for each in conjuncts(select.args["where"].this) if each is not condition]
+    others = [each for each in filters_of(select) if each is not condition]
     joining = [each.copy() for each in others if len(scopes.used_by(each)) > 1]
     having = rows_of(select, "where").select(row.copy(), append=False).where(*joining, equal)
     returned = rows_of(select).select(row.copy(), append=False).distinct()
