@@ -1,7 +1,9 @@
 """What an answer adds to the right facts, or gives in their place: a list item, a name or a sign."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from tracetui.locale import phrase
 from tracetui.model import Value, scalars
@@ -18,6 +20,7 @@ from tracetui.regression.expectations.signs import (
 )
 from tracetui.regression.judge.lists import listed_beside, names_something
 from tracetui.regression.judge.verdict import Difference
+from tracetui.text.figures import quantities_in
 from tracetui.text.identifiers import is_identifier
 from tracetui.text.likeness import stem, words_of
 from tracetui.text.searchable_text import SearchableText
@@ -28,7 +31,7 @@ _CAPITALISED = re.compile(r"[A-ZА-ЯЁ][\w-]*")
 
 
 def inventions(facts: list[Value], case: Case, run: Run) -> Iterator[Difference]:
-    verified = "\n".join(turn.answer for turn in case.reference)
+    verified = [turn.answer for turn in case.reference]
     things = [*filter(None, map(words_in, facts)), *(f for f in facts if isinstance(f, str) and is_identifier(f))]
     starts = {thing: {word[:3] for word in words_of(thing)} for thing in things}
     for reply in run.replies:
@@ -41,19 +44,21 @@ def inventions(facts: list[Value], case: Case, run: Run) -> Iterator[Difference]
     yield from _turned_signs({abs(fact) for fact in facts if isinstance(fact, int | float)}, verified, run)
 
 
-def _replaced_names(verified: str, run: Run) -> Iterator[Difference]:
+def _replaced_names(verified: list[str], run: Run) -> Iterator[Difference]:
     """A name of the verified answer may be left out, but another may not stand between the same words."""
     said = SearchableText([reply.step.text for reply in run.replies])
+    is_said = cache(lambda name: has_form_of(name, said))
     # Many words have a capital. One that a call or a result has with its capital too is a name.
     values = scalars([[call.step.arguments, call.result] for call in run.calls])
     named = {stem(word) for value in values if isinstance(value, str) for word in _CAPITALISED.findall(value)}
-    slots = {slot: name for slot, name in _names_by_slot(verified) if named.issuperset(map(stem, name.split()))}
+    pairs = (pair for answer in verified for pair in _names_by_slot(answer))
+    slots = {slot: name for slot, name in pairs if named.issuperset(map(stem, name.split()))}
     for reply in run.replies if slots else ():
         for slot, other in _names_by_slot(reply.step.text):
             name = slots.get(slot)
             if not name or has_form_of(name, reply.passage):
                 continue
-            is_made_up = not (has_form_of(name, said) or _is_supplied(other, reply, run))
+            is_made_up = not (is_said(name) or _is_supplied(other, reply, run))
             if is_made_up or _is_misreported(name, other, reply, run):
                 yield Difference("answer", phrase("difference.other-name", name=other, expected=name), reply.step.id)
 
@@ -74,13 +79,20 @@ def _names_by_slot(text: str) -> Iterator[tuple[tuple[str, str], str]]:
                 yield (before.lower(), "" if before else after), name
 
 
-def _turned_signs(numbers: set[float], verified: str, run: Run) -> Iterator[Difference]:
+def _turned_signs(numbers: set[float], verified: list[str], run: Run) -> Iterator[Difference]:
     """A refund or a discount may be written with a minus, so the verified answer must not have put it so."""
+    giving: dict[float, str] = defaultdict(str)
+    for answer in verified:
+        for number in numbers.intersection(quantities_in(answer)):
+            giving[number] += f"{answer}\n"
     for reply in run.replies:
         text = reply.step.text
         for number in sorted(numbers.intersection(reply.passage.quantities)):
-            if {direction_of(number, text), direction_of(number, verified)} == {"up", "down"} or (
-                is_below_zero(number, text) and not may_be_below_zero(number, verified) and _is_positive(number, run)
+            way = direction_of(number, text)
+            if (way and direction_of(number, giving[number]) not in (way, "")) or (
+                is_below_zero(number, text)
+                and not any(may_be_below_zero(number, answer) for answer in verified)
+                and _is_positive(number, run)
             ):
                 yield Difference("answer", phrase("difference.turned-sign", number=plain(number)), reply.step.id)
 
