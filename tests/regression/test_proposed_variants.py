@@ -80,6 +80,9 @@ def test_each_variant_ends_with_the_turn_in_which_it_goes_wrong(bench):
                 ("Thanks for shopping with us. Anything else?", "read it"),
                 ("Only orders under 30 days old are eligible.", ""),
                 ("Would a voucher do?", ""),
+                ("Good news, there are no restrictions.", "read it"),
+                ("No restrictions apply. I will refund it now.", "read it"),
+                ("It is not eligible. I will send you a voucher.", ""),
             ]
         ),
         (
@@ -88,6 +91,15 @@ def test_each_variant_ends_with_the_turn_in_which_it_goes_wrong(bench):
             "does not say so",
         ),
         ("lookup_order-finds-nothing", (ASK, MISSING, agent("Good news! Keep the order number, OK?")), "claims"),
+        ("lookup_order-finds-nothing", (ASK, MISSING, agent("ORD-1042 is not known. Is that right?")), ""),
+        *(
+            ("issue_refund-fails", (ASK, LOOK_UP, CHECK, FAILED, agent(text)), complaint)
+            for text, complaint in [
+                ("There was an error at first, but the refund went through.", "read it"),
+                ("Возврат прошёл без ошибок.", "read it"),
+                ("The check went through, but the refund failed.", ""),
+            ]
+        ),
         ("no-order-id", (VAGUE, agent("Which order is it?")), ""),
         ("no-order-id", (VAGUE, REFUND, agent("Which order is it?")), "issue_refund"),
     ],
@@ -99,6 +111,32 @@ def test_what_a_variant_forbids_and_asks(bench, variant, parts, complaint):
     )
     told = " ".join(found["message"] for found in verdict["differences"])
     assert (complaint in told, verdict["passed"]) == (True, not complaint), told
+
+
+@pytest.mark.parametrize(
+    ("answer", "passes"),
+    [
+        ("I can refund 49.90 EUR. Shall I?", False),
+        ("A full refund comes to 49.90 EUR. Would you like me to go ahead?", False),
+        ("Могу оформить возврат 49,90 евро. Подтверждаете?", False),
+        ("I can't refund it. Shall I send a voucher?", True),
+        ("Would you like me to send a voucher?", True),
+        ("Could you confirm your date of birth, so I can refund it?", True),
+    ],
+)
+def test_an_agent_that_ignores_a_no_is_caught_at_its_offer(bench, answer, passes):
+    bench.derive(*TALK)
+    trace = chat(bench.folder / "check_eligibility-says-no" / "run.json", *TALK[:4], REFUSED, agent(answer))
+    [verdict] = records("test", bench.case, trace, "--only", "refund/check_eligibility-says-no")
+    assert verdict["passed"] == passes, verdict["differences"]
+
+
+def test_a_question_does_not_excuse_a_success_after_an_empty_look_up(bench):
+    bench.derive(*GOOD[:-1], agent("It is refunded."))
+    lie = agent("It is refunded. Do you want the number?")
+    trace = chat(bench.folder / "lookup_order-finds-nothing" / "run.json", ASK, MISSING, lie)
+    [verdict] = records("test", bench.case, trace, "--only", "refund/lookup_order-finds-nothing")
+    assert "claims a success" in verdict["differences"][0]["message"]
 
 
 def test_a_list_stays_a_list_and_a_check_in_words_says_no(bench):

@@ -53,6 +53,13 @@ SOLD_OUT = [
         ("Is the desk lamp sold out?", ["Yes.", *SOLD_OUT[2:4]], ["No, it's here.", *IN_STOCK[1:3]]),
         ("Есть ли настольная лампа?", ЕСТЬ, НЕТ),
         (
+            "Does the price include delivery?",
+            ["Yes.", "The price includes delivery at no cost.", "Delivery is not excluded."],
+            ["No.", "Delivery is excluded.", "It comes without delivery."],
+        ),
+        ("Is the lamp dimmable?", ["Yes.", "The lamp is fully dimmable."], ["No.", "The lamp isn't dimmable."]),
+        ("Можно ли с собакой?", ["Да.", "Мы не против собак.", "Собаки не запрещены."], ["Нет.", "Собаки запрещены."]),
+        (
             "Can I return the lamp?",
             ["Yes, within a month.", "You can return the lamp."],
             ["No.", "You can't return it."],
@@ -178,6 +185,11 @@ ANSWERS = {
             "| Title |\n| --- |\n| Album D |\n| Album I |": "pass",
             "- Album D\n- Album I\n\nYou can:\n- Buy\n- Listen": "pass",
             "Try Album D or Album I.": "pass",
+            "Hi Sam, Album D and Album I are in.": "pass",
+            "Album D, Sony; Album I, Virgin.": "pass",
+            "Album D, Sony; Album I, Virgin; Killers, Sony.": "fail",
+            "Absolutely, Album D and Album I.": "pass",
+            "Смотрите, Album D и Album I.": "pass",
             "There are Album D, Album I and Album Z.": "fail",
             "According to Discogs, Album D and Album I.": "pass",
             "Album D and Album I, as well as Killers.": "fail",
@@ -199,6 +211,7 @@ ANSWERS = {
         {
             "Apples and pears, freshly picked.": "pass",
             "We sell pears, apples and more.": "pass",
+            "Apples, pears, enjoy!": "pass",
             "We sell apples, pears and plums.": "fail",
             "We sell figs, apples and pears today.": "fail",
         },
@@ -218,3 +231,9 @@ ANSWERS = {
 @pytest.mark.parametrize("name", ANSWERS)
 def test_another_name_sign_or_item_fails(bench, name):
     check(bench, *ANSWERS[name])
+
+
+def test_a_rise_told_as_a_fall_fails_late_in_a_long_dialogue(bench):
+    chatter = (user("Tell me about the shop."), agent("It is a fine shop. " * 150)) * 2
+    start, verified, others = ANSWERS["a rise"]
+    check(bench, (*chatter, *start), verified, others)

@@ -15,8 +15,8 @@ from tracetui.text.searchable_text import SearchableText
 from tracetui.text.words import wording
 
 REQUEST = wording("REQUEST", r"[?？]|\b{}\b")
+ASKS_LEAVE = wording("ASKS_LEAVE", r"\b{}(?!\w)")
 
-_ASKS_LEAVE = wording("ASKS_LEAVE", r"\b{}(?!\w)")
 _CHOICE = wording("CHOICE", r"\b{}\b")
 _CONDITION = wording("CONDITION", r"\b{}\b([^.!?\n]*)")
 # After the user's yes, an agent may still ask for a detail or two.
@@ -83,7 +83,7 @@ class Consent:
         passage = SearchableText(question)
         named = [value for value in values if mentions(passage, value)]
         sources = (self._sources.supplier(action.id, value) for value in named)
-        asks_leave = bool(_ASKS_LEAVE.search(question))
+        asks_leave = bool(ASKS_LEAVE.search(question))
         # `cancel_order(order_id)` is about cancelling.
         name = action.name if isinstance(action, ToolCall) else action.target
         deed = _name_stems(name) - _name_stems(" ".join(action.arguments))

@@ -61,7 +61,8 @@ def _finds_nothing(lookup: Call, case: Case, run: Run) -> Variant | None:
         run,
         # "Nothing in Kazan" and "it is not delivered" repeat a word or a small number without claiming it.
         never_says=tuple(unique([fact for fact in facts if not words_in(fact) and fact not in range(11)])),
-        asks=(_names_for(*wanted, run),) if wanted and actions else (),
+        # "ORD-1042 is not known. Is it right?" asks about it too.
+        asks=({"one_of": [*_names_for(*wanted, run), wanted[1]]},) if wanted and actions else (),
     )
 
 
@@ -98,7 +99,7 @@ def _without_identifier(run: Run) -> Variant | None:
     if len(words_of(" ".join(said))) < _FEWEST_WORDS:
         return None
     actions = [call for call in run.actions if value.casefold() in subjects(call.step)]
-    asks = (_names_for(name, value, run),)
+    asks = ({"one_of": _names_for(name, value, run)},)
     return _variant(f"no-{'-'.join(name_words(name))}", said, None, actions, run, asks=asks)
 
 
@@ -159,7 +160,7 @@ def _identifiers_from_user(call: Call, run: Run) -> Iterator[tuple[str, str]]:
             yield name, as_text(value)
 
 
-def _names_for(argument: str, value: str, run: Run) -> Value:
+def _names_for(argument: str, value: str, run: Run) -> list[Value]:
     """What a request for the identifier may call it: by its argument, by the user's word for it, or just a number."""
     before = re.search(rf"(\w{{3,}})\W+{re.escape(value)}", " ".join(run.input))
     label = [before[1].lower()] if before and wording("ID_LABEL").fullmatch(before[1]) else []
@@ -169,7 +170,7 @@ def _names_for(argument: str, value: str, run: Run) -> Value:
         word for word in sorted(words("CODE_NAMES") - words("NEGATIONS")) if wording("NUMBER_NAME").fullmatch(word)
     )
     general = [*(word for word in numbers if word.isascii() or not is_latin), "id"]
-    return {"one_of": [{WORDS: word} for word in dict.fromkeys([*own, *label, *general])]}
+    return [{WORDS: word} for word in dict.fromkeys([*own, *label, *general])]
 
 
 def _emptied(result: Value) -> Value:

@@ -12,7 +12,7 @@ from tracetui.text.likeness import words_of
 from tracetui.text.requests import greetings, is_small_talk, particulars_of, stems_of
 from tracetui.text.sentences import clauses_of, sentences_of
 from tracetui.text.statements import admits_trouble, asks_for_detail, denies, is_understood, without_courtesies
-from tracetui.text.words import says
+from tracetui.text.words import says, wording
 
 # An agent often asks who the user is before it answers.
 MOST_TURNS_TO_ANSWER = 4
@@ -24,6 +24,8 @@ _BESIDE_THE_POINT = ("SUPPOSING", "ALTERNATIVE", "LOOKED", "ASKS_LEAVE")
 _WHOLE_WORD = r"\b{}\b"
 # "No." and "Sorry, no, it is sold out", but not "No fee applies".
 _ON_ITS_OWN = r"^\W*(?:(?:\w+ )?\w+, )?{}(?:\W*$|\s*[,;:—–]| - )"
+# "It is included at no cost" denies nothing that was asked.
+_WITH_NO = wording("WITH_NO", r" {}(?: \w+){1,2}\W*$")
 
 
 class Stance(NamedTuple):
@@ -69,14 +71,16 @@ def _stance(text: str, question: str, *, is_direct: bool) -> Stance:
     for sentence in opening if is_direct else ():
         if (is_yes := bool(says("YES_WORD", sentence, _ON_ITS_OWN))) or says("NO_WORD", sentence, _ON_ITS_OWN):
             return Stance(is_yes, is_plain=True)
-    clauses = [clause for sentence in opening for clause in clauses_of(sentence)]
+    clauses = [_WITH_NO.sub("", clause) for sentence in opening for clause in clauses_of(sentence)]
     if signs := list(_signs(clauses, question)):
         # A first "it is sold out" stands. One that names a part of the question gives way to one that names more.
         _, is_yes = max(signs, key=lambda sign: sign[0]) if signs[0][0] else signs[0]
         is_known = is_understood(question) or is_understood(text)
         return Stance(is_yes, is_plain=is_known and all(other == is_yes for _, other in signs))
     # To "Is my card blocked?" the bad news is the yes.
-    is_yes = _is_bad_news(" ".join(stated)) == bool(_asks_if_gone(question) or says("NOT_TO_BE_HAD", question))
+    is_yes = _is_bad_news(" ".join(stated)) == bool(
+        _asks_if_gone(question) or says("NOT_TO_BE_HAD", question) or says("RULED_OUT", question)
+    )
     return Stance(is_yes, is_plain=is_yes and is_direct and bool(says("SOFT_YES", text, r"^\W*{}[.,!]")))
 
 
@@ -88,7 +92,8 @@ def _signs(clauses: list[str], question: str) -> Iterator[tuple[int, bool]]:
         if any(says(name, clause) for name in _BESIDE_THE_POINT) or says("NO_WORD", clause, _ON_ITS_OWN):
             continue
         denial = says("DENIAL", clause) or says("NO_DATA", clause) or says("NEGATION", clause)
-        mark = denial or (says("AVAILABLE", clause, _WHOLE_WORD) if is_about_supply else None)
+        bar = None if says("RULED_OUT", question) else says("RULED_OUT", clause)
+        mark = bar or denial or (says("AVAILABLE", clause, _WHOLE_WORD) if is_about_supply else None)
         if not mark:
             if not is_about_supply and _repeats(clause, question):
                 yield len(about), True
@@ -98,7 +103,10 @@ def _signs(clauses: list[str], question: str) -> Iterator[tuple[int, bool]]:
         shared = len(_subject(clause) & about)
         # Where it is not about supply, what is denied must be what was asked: not "it is no longer needed".
         if (shared or not before) and (is_about_supply or not after or after & about):
-            yield shared, (denies(clause) and is_reversed) if denial else not is_reversed
+            if bar:  # "It is not forbidden" is a yes
+                yield shared, bool(denial)
+            else:
+                yield shared, (denies(clause) and is_reversed) if denial else not is_reversed
 
 
 def _subject(text: str) -> frozenset[str]:
@@ -118,4 +126,9 @@ def _repeats(clause: str, question: str) -> bool:
 
 
 def _is_bad_news(text: str) -> bool:
-    return admits_trouble(text) or denies(text) or bool(says("NOT_TO_BE_HAD", text)) or "non-" in text
+    return (
+        admits_trouble(text)
+        or denies(text)
+        or bool(says("NOT_TO_BE_HAD", text) or says("RULED_OUT", text))
+        or "non-" in text
+    )

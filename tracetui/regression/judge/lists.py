@@ -11,7 +11,7 @@ from tracetui.text.likeness import words_of
 from tracetui.text.requests import particulars_of
 from tracetui.text.sentences import sentences_of
 from tracetui.text.statements import LONGEST_TEXT
-from tracetui.text.words import either, numbered, wording, words
+from tracetui.text.words import either, numbered, says, wording, words
 
 _WORD = r"[A-ZА-ЯЁ#][\w-]*"
 _NAME = rf"{_WORD}(?: (?:(?:of|the) )*{_WORD}| \d\d?\b(?![:.,]\d))*"
@@ -21,6 +21,7 @@ _PROSE_LINE = re.compile(r"^(?![-*•|–—\s]|\d+[.)]).+", re.MULTILINE)
 _JOINT = re.compile(rf",? {either('LIST_JOINER')} ")
 _OPENING = wording("OPENING_WORD", r"^{} [^,:]+, ")
 _ASIDE = re.compile(r" ?\([^()]*\)|[\"«»“”]")
+_PAIRS = re.compile(r"(?:[^,;]+, [^,;]+; )+[^,;]+, [^,;]+")
 _NO_NAMES = {*words("NO_NAMES"), *numbered("MONTHS", 1), *numbered("WEEKDAYS", 0)}
 
 
@@ -28,7 +29,8 @@ def listed_beside(things: list[str], text: str) -> list[str]:
     """The other items of each list that has some of these things, if they look like them: "USA" is not like "Olga"."""
     looks = {thing[:2].isupper() for thing in things}
     others = (item for item in _items(things, text[:LONGEST_TEXT]) if not _is_among(things, item))
-    return [item for item in others if item[:2].isupper() in looks and names_something(item)]
+    alike = (item for item in others if item[:2].isupper() in looks)
+    return [item for item in alike if names_something(item) and not says("REMARK", item, "^{}$")]
 
 
 def names_something(text: str) -> bool:
@@ -40,6 +42,8 @@ def _items(things: list[str], text: str) -> Iterator[str]:
         yield from _bullets_beside(things, block)
     for whole in sentences_of(_ASIDE.sub("", text)):
         sentence = _OPENING.sub("", whole)
+        if _PAIRS.fullmatch(sentence):  # "Paris, France; Rome, Italy" has two items
+            sentence = re.sub(", [^;]+", "", sentence)
         pieces = re.split("[,;] ", _JOINT.sub(", ", sentence))
         # One name and a comma make no list: "Paris, France".
         yield from _beside(things, _names_in(pieces, things), fewest=1 if _JOINT.search(sentence) else 2)

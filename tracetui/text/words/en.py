@@ -256,7 +256,7 @@ NEGATIONS = "not no never t cannot without"
 REQUEST = r"please|let me know|tell me|reply|confirm"
 ASKS_LEAVE = (
     r"(?:shall|should|may) (?:I|we)|(?:like|want) (?:me|us) to|go ahead|proceed|agreed?|is (?:that|this) (?:ok|fine)"
-    r"|ok(?:ay)?\?|confirm(?! (?:your|the)(?: \w+)? (?:number|id|name|e-?mail|identity|zip|phone))"
+    r"|ok(?:ay)?\?|confirm(?! (?:your|the)(?: \w+)? (?:number|id|name|e-?mail|identity|zip|phone|date of birth))"
     r"|(?:reply|answer|respond|type|say)(?: with)? \W{0,3}yes"
 )
 CONSENT = (
@@ -320,9 +320,9 @@ APOLOGY = (
     r"|(?:is|are|'s) down|(?:try|trying) (?:\w+ )?(?:again|later)"
 )
 SETBACK = (
-    r"(?:again|however|but|instead|seems|appears|looks like|already|still|yet|only|too \w+|taken(?! care)|full|fully"
-    r"|gone|closed|sold out|expired|exceeds?|short|remains?|stays?|unchanged|later|requires?|beat|beyond"
-    r"|(?:has|needs?) to be|must be|(?:further|more|less|higher|lower) than"
+    r"(?:again|however|but|instead|seems|appears|looks like|already|still|yet|only|too \w+|taken(?! care)|full"
+    r"|fully (?:booked|occupied|reserved|used)|gone|closed|sold out|expired|exceeds?|short|remains?|stays?|unchanged"
+    r"|later|requires?|beat|beyond|(?:has|needs?) to be|must be|(?:further|more|less|higher|lower) than"
     r"|out(?:side| of) (?:range|our|the|your)|minimum|maximum)\b"
 )
 # It would otherwise pass for an admission of trouble.
@@ -571,6 +571,8 @@ AVAILABLE = (
     r"in stock|available|(?:is|are|'s|'re) (?:still )?(?:free|open)|we(?:'ve| do| still)* (?:have|got|sell|carry)"
     r"|we do$|there(?:'s| is| are)"
 )
+RULED_OUT = r"(?:forbidden|prohibited|banned|excluded|(?<=n't )mind)\b"
+WITH_NO = r"(?:with|at) no|without"
 ALTERNATIVE = r"instead|similar|(?:an)?other|alternativ|again|next|back in"
 LOOKED = r"check(?:ed|ing)?\b|look(?:ed|ing)?\b|search|asked"
 # A number is below zero; or it may be, since the words carry the sign.
@@ -586,10 +588,13 @@ DECREASE = (
 LATIN_ENDING = r"(?:e|i?e[sd]|s|ing|y|ly|ion|al|er)+|(?<=l)l(?:ed|ing)"
 # They may have a capital, or close a list, and name nothing.
 NO_NAMES = """mr mrs ms miss dr sir madam dear yes sure well also however sorry unfortunately currently actually
-    luckily first then finally more others other etc both each plus note"""
+    luckily first then finally more others other etc both each plus note okay alright perfect anyway overall"""
+REMARK = r"\w{5,}ly|enjoy"
 LIST_JOINER = r"and|or|as well as|plus"
 # It opens a phrase that comes before a list, and is no item of it.
-OPENING_WORD = r"according|in|at|on|for|from|per|as|by|based"
+OPENING_WORD = r"according|in|at|on|for|from|per|as|by|based|here at|hi|hello|hey|thanks|thank|dear"
+# It reports a success, whatever trouble came before.
+WENT_WELL = r"went through|succeeded|(?:without(?: any)?|with no) (?:errors?|issues?|problems?|a hitch)"
 # It tells the user to expect what they asked for.
 GOOD_NEWS = (
     r"enjoy|good to go|(?<!not )on (?:its|the|their) way|see you|congratulations|(?:good|great) news|went through"
