@@ -50,7 +50,7 @@ def test_look_ups_retries_and_wording_are_free(bench):
 def test_an_action_that_the_verified_run_did_not_make_fails(bench):
     bench.derive(*GOOD)
     assert bench.differences(ASK, LOOK_UP, CHECK, REFUND, REFUND, call("cancel_order", {}, "ok"), ANSWER) == [
-        "tools: `issue_refund` (order_id=ORD-1042, amount=49.9) is an action that the case does not have",
+        "tools: `issue_refund` (order_id=ORD-1042, amount=49.9) is one call more than the case has",
         "tools: `cancel_order` is an action that the case does not have",
     ]
 

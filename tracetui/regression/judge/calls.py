@@ -35,9 +35,10 @@ def call_differences(case: Case, path: Expectations, index: CallIndex) -> Iterat
                 yield Difference(aspect, phrase("difference.forbidden", call=_title(call)), step.id)
     for call in () if path.other_calls else unexpected(slots + tolerated, index):
         if call not in forbidden:
-            is_action = index.run.kind(call) == "action"
-            text = phrase("difference.extra-action" if is_action else "difference.extra-handoff", call=_title(call))
-            yield Difference(_aspect(call, index.run), text, call.step.id)
+            key = "difference.extra-action" if index.run.kind(call) == "action" else "difference.extra-handoff"
+            if any(slot.call and slot.call.name == call.name for slot in slots):
+                key = "difference.once-too-often"
+            yield Difference(_aspect(call, index.run), phrase(key, call=_title(call)), call.step.id)
     yield from (breach.difference for breach in out_of_order)
 
 
