@@ -82,3 +82,13 @@ def test_details_as_fields(field):
 def test_a_one_word_message_between_calls_is_no_title_of_a_result(log, end):
     turn = f"<b>User:</b> hi{end}{RUN}find() ℹ️ ok{end}<b>Bot:</b> yes{end}"
     assert outline(steps(log.format(turn * 2))) == [("user", "hi"), ("find", {}, "ok", []), ("agent", "yes")] * 2
+
+
+def test_text_beside_a_result_in_plain_view_is_kept():
+    found = steps(f"<p>{RUN}f() ℹ️</p><div><pre>ok</pre><p>More of the page</p></div>")
+    assert outline(found) == [("f", {}, "ok", []), ("notice", "More of the page")]
+
+
+def test_a_result_keeps_its_own_indentation():
+    [step] = steps(f"<div><p>{RUN}f() <b>ℹ️</b></p><div hidden>\n    a:\n      b: 1\n    c: 2\n</div></div>")
+    assert step.result == "a:\n  b: 1\nc: 2"

@@ -1,6 +1,7 @@
 """A call's result, without the frame that the page draws around it."""
 
 import re
+import textwrap
 from itertools import takewhile
 
 from tracetui.model import Value
@@ -45,7 +46,10 @@ def read_result(panel: Panel) -> tuple[Value, str]:
         if rows := [{name.text.strip(): text_of(within(runs, cell)) for name, cell in row.items()} for row in records]:
             return decode_value(rows), sql
         runs = whole
-    text = text_of(runs)
+    text = text_of(runs, as_shown=False)
+    if runs and runs[0].space.strip("\n") and not runs[0].has("verbatim"):  # It is indented like the page's source.
+        first, _, rest = text.partition("\n")
+        text = f"{first}\n{textwrap.dedent(rest)}".strip()
     notice = REWRITE_NOTICE.search(text, 0, 300) or REWRITE_NOTICE.search(text, max(0, len(text) - 2000))
     if notice and text[: notice.start()].rstrip(" ")[-1:] in ("", "\n"):
         query, *after = _RESULT_START.split(text[notice.end() :].lstrip(), maxsplit=1)

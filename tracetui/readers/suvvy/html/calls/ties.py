@@ -15,7 +15,7 @@ from tracetui.readers.suvvy.html.captions import caption_in, is_figure
 from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.runs import Element, Run, elements_around, text_of
 from tracetui.readers.suvvy.html.page.stored import decoded, handler_arguments, is_export, part_of
-from tracetui.readers.suvvy.html.wording import AGENT_ICON, PEOPLE, STOP_NOTICE, is_page_wording
+from tracetui.readers.suvvy.html.wording import AGENT_ICON, PEOPLE, RESULT_WORD, STOP_NOTICE, is_page_wording
 
 _MOST_NAMESAKES = 200
 _KEY = re.compile(r"[.#]?([\w.:-]{0,80})", re.ASCII)
@@ -146,6 +146,8 @@ class Ties:
         elif first.home.block is icon.home.block:
             line = takewhile(lambda run: run.home.block is icon.home.block and not _begins_entry(run), shown)
             yield Panel(entry, [first, *line])
+        elif boxes := list(filter(_is_result_box, first.home.lineage(entry))):
+            yield self._holders.free(boxes[-1])
         elif entry.depth > 1 and not panel.is_export:
             is_aligned = icon.has("button") and (first.has("left") or first.has("right"))
             yield from [] if entry.holds(control.call) and (is_aligned or is_spoken(panel.runs, entry)) else [panel]
@@ -168,7 +170,7 @@ def _stored(element: Element, text: str) -> Panel:
     """A Bootstrap popover may be told that its content is markup."""
     is_markup = "true" in (element.attrs.get("data-html"), element.attrs.get("data-bs-html")) and not is_export(text)
     if is_markup and re.search(r"^\s*<(?:pre|code|div|p)[\s>]|<br\b|&lt;|&quot;", text):
-        text = text_of(Page(text).runs)
+        text = text_of(Page(text).runs, as_shown=False)
     return Panel(element, [Run(element.place, element.stop, element, text)], is_stored=True)
 
 
@@ -177,6 +179,10 @@ def _keys_in(element: Element) -> Iterator[str]:
     for name, value in element.attrs.items():
         values = [] if _NO_KEY.fullmatch(name) else handler_arguments(name, value) or [value]
         yield from (key[1] for key in map(_KEY.fullmatch, values) if key and key[1])
+
+
+def _is_result_box(element: Element) -> bool:
+    return element.name in ("pre", "code") or RESULT_WORD.search(element.attrs.get("class", "")) is not None
 
 
 def _begins_entry(run: Run) -> bool:

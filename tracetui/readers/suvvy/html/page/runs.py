@@ -118,23 +118,27 @@ def records_of(table: Element) -> list[dict[Element, Element]]:
     return [dict(zip(top, row, strict=True)) for row in rows if is_headed and len(row) == len(top)]
 
 
-def text_of(runs: Iterable[Run]) -> str:
-    """The text of these runs, a line to a block. Only preformatted text keeps its indentation."""
+def text_of(runs: Iterable[Run], *, as_shown: bool = True) -> str:
+    """The text of these runs, a line to a block. `as_shown` drops the indentation of the page's source."""
     texts = [run for run in runs if run.text or run.has("verbatim")]
-    gaps = (_gap(before, run) for before, run in zip(texts[:1] + texts, texts, strict=False))
+    gaps = (_gap(before, run, as_shown) for before, run in zip(texts[:1] + texts, texts, strict=False))
     return "".join(gap + run.text for gap, run in zip(gaps, texts, strict=True)).strip()
 
 
-def _gap(before: Run, run: Run) -> str:
+def _gap(before: Run, run: Run, as_shown: bool) -> str:
     space, one, other = run.space, before.home.block, run.home.block
     if run.line == before.line:
         return space
     if one is not other:
         is_next_cell = one.home is other.home and one.home.name == "tr"
         return " | " if is_next_cell else "\n" + space * run.has("verbatim")
-    if run.has("verbatim"):
+    if run.has("verbatim") or not (as_shown or BREAK in space):
         return space.replace(BREAK, "\n") or "\n"
-    return "\n" * (space.count(BREAK) or space.count("\n") or 1)
+    if BREAK in space:
+        indent = space.rpartition(BREAK)[2]
+        return "\n" * space.count(BREAK) + ("" if as_shown or "\n" in indent else indent)
+    # A bare line break is the writer's. One before indentation only wraps the page's source.
+    return " " if space.count("\n") == 1 and space[-1] in " \t" else "\n" * max(1, space.count("\n"))
 
 
 def markup_of(element: Tag) -> str:
