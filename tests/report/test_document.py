@@ -182,6 +182,25 @@ def test_a_name_is_known_by_how_it_is_given(tmp_path, asked, said, shown):
     assert f"user: {shown}\n" in run("explain", log).stdout
 
 
+@pytest.mark.parametrize(
+    ("asked", "said", "shown"),
+    [
+        ("Hi.", "Вот паспорт 6104 556677, жду", "Вот паспорт <masked>, жду"),
+        ("Hi.", "Паспорт РФ: серия 61 04 номер 556677.", "Паспорт РФ: серия <masked>."),
+        ("Hi.", "Дата рождения 12 марта 1985 года", "Дата рождения <masked> года"),
+        ("Hi.", "My passport number is X1234567. Thanks", "My passport number is <masked>. Thanks"),
+        ("Hi.", "I was born on March 12, 1985 in Leeds", "I was born on <masked> in Leeds"),
+        ("What is your date of birth?", "Sure, 1985-03-12.", "Sure, <masked>."),
+        ("Назовите СНИЛС.", "112-233-445 95", "<masked>"),
+        ("Hi.", "Do I need a passport for booking 556677?", "Do I need a passport for booking 556677?"),
+        ("Which day?", "12.03.2026", "12.03.2026"),
+    ],
+)
+def test_a_document_or_birthday_is_known_by_how_it_is_given(tmp_path, asked, said, shown):
+    log = chat(tmp_path / "a.json", user("Hi"), agent(asked), user(said))
+    assert f"user: {shown}\n" in run("explain", log).stdout
+
+
 def test_a_result_that_is_nested_too_deep_is_masked_as_text(report, tmp_path):
     chat(
         tmp_path / "runs" / "a.json",

@@ -9,7 +9,7 @@ from tracetui.text.likeness import folded, stem
 from tracetui.text.masking.fields import embedded_json, words_in
 from tracetui.text.masking.secret import MASK
 from tracetui.text.requests import is_yes
-from tracetui.text.words import either, wording, words
+from tracetui.text.words import either, numbered, wording, words
 
 _WORD = r"[^\W\d_]+"
 _CAPITALISED = rf"[A-ZÀ-ÞĀ-ŽА-ЯЁ](?![A-ZА-Я]){_WORD}(?:['’-]{_WORD})?(?![\w@])"
@@ -17,6 +17,13 @@ _NAME = re.compile(rf"{_WORD}(?:[ .,'’-]+{_WORD}){{0,5}}\.?")
 _INTRODUCTION = re.compile(rf"\b(?i:{either('GIVES_NAME')})[:,]? +({_WORD}(?: {_CAPITALISED}){{0,2}})")
 _HINT_OF_NAME = re.compile(rf"\b(?i:{either('MAY_GIVE_NAME')}) +({_CAPITALISED}(?: {_CAPITALISED}){{0,2}})")
 _NAME_IN_REPLY = re.compile(rf"^{_WORD}(?: {_WORD}){{0,2}}(?=[.!]?$|,| ?[+\d])|\b{_CAPITALISED}(?: {_CAPITALISED})+")
+# Groups with digits, with at most a word between them: `6104 номер 556677`, `12 March 1985`, `March 12, 1985`.
+_GROUP = r"[^\W\d]{0,3}\d+(?:[./-]?[^\W_])*"
+_MONTH = rf"(?i:{'|'.join(numbered('MONTHS', 1))})\.? "
+_DIGITS = rf"(?:{_MONTH})?{_GROUP}(?:,? (?:{_WORD} |№ ?)?\d(?:[./-]?[^\W_])*){{0,3}}"
+_LEAD_IN = rf"(?:\W{{1,3}}(?i:{either('NUMBER_NAME')}|{either('SECRET_IS')}|{either('DETAIL_LEAD_IN')})\b){{0,4}}"
+_STATED_DETAIL = re.compile(rf"\b(?i:{either('GIVES_DETAIL')}){_LEAD_IN}[ :№#—–-]+({_DIGITS})")
+_DETAIL_IN_REPLY = re.compile(rf"^(?:[^\W\d]+\W{{1,3}}){{0,2}}?({_DIGITS})")
 # In JSON a line break is written `\n`, right before the next word.
 _WORD_IN_TEXT = re.compile(rf"(?:\\[nrt])?({_WORD})(…?)")
 _JOINS = (" ", "_", ".", "-")
@@ -90,6 +97,11 @@ def _in_message(message: Message, question: str) -> Iterator[Personal]:
         names += filter(_may_be_name, _NAME_IN_REPLY.findall(text))
     yield from (Personal("name", name) for name in names)
     yield from (Personal("detail", found[0]) for found in re.finditer(either("STREET_ADDRESS"), text))
+    details = _STATED_DETAIL.findall(text)
+    details += _DETAIL_IN_REPLY.findall(text) if wording("GIVES_DETAIL", r"\b{}").search(question) else []
+    # An agent may repeat only the number, without the series.
+    details += [group for detail in details for group in re.findall(_GROUP, detail)]
+    yield from (Personal("detail", detail) for detail in details if len(detail) >= _SHORTEST_DETAIL)
 
 
 def _may_be_name(reply: str) -> bool:

@@ -196,6 +196,8 @@ NAME_FIELD = rf"(?:(?:{PERSON}) )?(?:(?:first|last|middle|given|family|full) ?|s
 BARE_NAME = r"(?:display )?name"
 ADDRESS_FIELD = r"(?:street ?)?address(?: ?(?:line ?)?\d)?|street|line ?\d"
 PRIVATE_FIELD = r"(?:shipping|delivery|billing|home) address$|^dob$|birth|passport(?: n\w+)?$|^ssn$|^(?:user|nick)name$"
+GIVES_DETAIL = r"passport|ssn|social security|date of birth|birth ?da(?:te|y)|dob\b|born\b"
+DETAIL_LEAD_IN = r"on"
 GIVES_NAME = r"my (?:\w+ )?name(?: is|['’]s)|my surname is|(?:under|in) the name(?: of)?"
 MAY_GIVE_NAME = r"i['’]m|i am|this is(?= \w+ (?-i:[A-Z][a-z]))|(?:mr|mrs|ms)\.?"
 ASKS_NAME = r"your (?:\w+ ){0,3}(?:sur)?name|(?:what|which|whose) name"
