@@ -209,3 +209,16 @@ def test_a_result_that_is_nested_too_deep_is_masked_as_text(report, tmp_path):
     )
     text = words(report(tmp_path / "runs", "--where", "Hi"))
     assert "[[[" in text and "482193" not in text
+
+
+@pytest.mark.parametrize(("field", "code"), [("zip", "95185"), ("postalCode", "SW1A 1AA"), ("индекс", "125009")])
+def test_a_customers_postcode_stays_out_and_a_shops_stays_in(report, tmp_path, field, code):
+    chat(
+        tmp_path / "runs" / "a.json",
+        user(f"I live at {code}."),
+        call("get_user", {}, {"address": {field: code}}, "c1"),
+        call("find_shop", {}, {field: "606011"}, "c2"),
+        call("order", {}, "Error: closed", "c3"),
+    )
+    text = words(report(tmp_path / "runs"))
+    assert code not in text and "606011" in text

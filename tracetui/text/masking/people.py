@@ -28,6 +28,7 @@ _DETAIL_IN_REPLY = re.compile(rf"^(?:[^\W\d]+\W{{1,3}}){{0,2}}?({_DIGITS})")
 _WORD_IN_TEXT = re.compile(rf"(?:\\[nrt])?({_WORD})(…?)")
 _JOINS = (" ", "_", ".", "-")
 _SHORTEST_DETAIL = 6
+_ZIP_CODE = re.compile(r"\d{5}")
 
 
 class Personal(NamedTuple):
@@ -127,7 +128,7 @@ def _in_fields(value: Value, owner: str = "", *, is_personal: bool = False) -> I
         for text in (each.strip() for each in (item if isinstance(item, list) else [item]) if isinstance(each, str)):
             if _names_person(name, text, is_person or has_contact):
                 yield Personal("name", text)
-            elif len(text) >= _SHORTEST_DETAIL and _is_detail(name, is_personal):
+            elif (len(text) >= _SHORTEST_DETAIL or _ZIP_CODE.fullmatch(text)) and _is_detail(name, is_personal):
                 yield Personal("detail", text)
 
 
