@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tracetui.locale import phrase
-from tracetui.model import Attachment, CallResult, ChatMessage, Dialogue, Event, Message, Role, Step, Value
-from tracetui.readers.chat.messages.dialect import attachment, call_request
+from tracetui.model import Attachment, CallRequest, CallResult, ChatMessage, Dialogue, Event, Message, Role, Step, Value
 from tracetui.readers.chat.transcript import Transcript
 from tracetui.readers.format import JsonFormat
 from tracetui.readers.times import parse_time
@@ -34,11 +33,11 @@ _SIGNATURES = {
 }
 
 
-def _steps_of(messages: list[dict[str, Value]]) -> tuple[Step, ...]:
+def steps_of(messages: list[dict[str, Value]], prefix: str = "") -> tuple[Step, ...]:
     """The steps that messages of either API generation make."""
     transcript = Transcript()
     for number, message in enumerate(messages, 1):
-        key, time = str(number), parse_time(first_of(message, "created_at", "time"))
+        key, time = f"{prefix}{number}", parse_time(first_of(message, "created_at", "time"))
         entry = _dialogue_entry(key, message) if "message_data" in message else _history_entry(key, message)
         if isinstance(entry, ChatMessage):
             transcript.add_message(key, entry, time)
@@ -78,11 +77,11 @@ def _read(value: Value) -> Iterator[Dialogue]:
     elif _is_webhook(value[0]):
         yield from _webhook_dialogues(value)
     else:
-        yield Dialogue(format="suvvy-api", steps=_steps_of(objects_in(value)))
+        yield Dialogue(format="suvvy-api", steps=steps_of(objects_in(value)))
 
 
 def _dialogue(record: dict[str, Value]) -> Dialogue:
-    steps = _steps_of(objects_in(first_of(record, "messages", "history")))
+    steps = steps_of(objects_in(first_of(record, "messages", "history")))
     has_stop = any(isinstance(step, Event) and step.topic == "stopped" for step in steps)
     if first_of(record, "is_stopped", "stopped") is True and not has_stop:
         reason = text_of(record, "stop_reason") or str(phrase("suvvy.no-reason"))
@@ -110,7 +109,8 @@ def _dialogue_entry(key: str, message: dict[str, Value]) -> Step | ChatMessage:
             return _said(key, sender, text, message, _inline_file(kind, "", text_of(content, "base64_file")))
         case "tool_calls":
             calls = objects_in(first_of(content, "tool_calls") or content)
-            return ChatMessage(role="assistant", calls=tuple(map(call_request, calls)), raw=message)
+            requests = tuple(_request(call.get("function"), text_of(call, "tool_call_id")) for call in calls)
+            return ChatMessage(role="assistant", calls=requests, raw=message)
         case "tool_response":
             value = decode_value(first_of(content, "tool_response"))
             result = CallResult(
@@ -128,7 +128,7 @@ def _dialogue_entry(key: str, message: dict[str, Value]) -> Step | ChatMessage:
 def _history_entry(key: str, message: dict[str, Value]) -> Step | ChatMessage:
     role, text, function = text_of(message, "role"), text_of(message, "text"), message.get("function")
     if role == "function_call":
-        return ChatMessage(role="assistant", calls=(call_request({"function": function}),), raw=message)
+        return ChatMessage(role="assistant", calls=(_request(function),), raw=message)
     if role == "function_result":
         result = CallResult(value=decode_value(message.get("text")), name=text_of(function, "name"))
         return ChatMessage(role="tool", results=(result,), raw=message)
@@ -140,6 +140,15 @@ def _history_entry(key: str, message: dict[str, Value]) -> Step | ChatMessage:
     return _said(key, role, text, message, *files)
 
 
+def _request(function: Value, call_id: str = "") -> CallRequest:
+    given = first_of(function, "arguments", "args") or {}
+    arguments = decode_value(given)
+    name = text_of(function, "name") or "(unnamed)"
+    if isinstance(arguments, dict):
+        return CallRequest(name=name, arguments=arguments, call_id=call_id)
+    return CallRequest(name=name, arguments={}, call_id=call_id, malformed=str(given))
+
+
 def _said(key: str, sender: str, text: str, raw: Value, *attachments: Attachment) -> Step:
     """An `information` message is shown in the dashboard and never sent to the model."""
     if sender not in _ROLES:
@@ -149,8 +158,13 @@ def _said(key: str, sender: str, text: str, raw: Value, *attachments: Attachment
 
 def _inline_file(kind: str, name: str, data: str) -> Attachment:
     data = data.rpartition(",")[2]
-    media_type = next((known for start, known in _SIGNATURES.items() if data.startswith(start)), kind)
-    return attachment(media_type, data, name, is_base64=True)
+    media_type = next((known for start, known in _SIGNATURES.items() if data.startswith(start)), "")
+    return Attachment(
+        type=media_type or kind,
+        name=name,
+        size=len(data.rstrip("=")) * 3 // 4 if data else None,
+        location=f"data:{media_type or 'application/octet-stream'};base64,{data}" if data else "",
+    )
 
 
 def _webhook_dialogues(requests: list[dict[str, Value]]) -> Iterator[Dialogue]:

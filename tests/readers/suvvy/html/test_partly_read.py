@@ -31,18 +31,21 @@ def test_what_was_not_understood_is_counted(markup, unread):
     assert (dialogue.unread, len(dialogue.gaps)) == (unread, min(unread, 1))
 
 
-@pytest.mark.parametrize(
-    "message",
-    [{"role": "ai", "function": "f", "arguments": {}}, {"message_sender": "ai", "message_data": {"content": "Bye"}}],
-)
-def test_a_scripts_message_in_an_unknown_form_is_counted(message):
-    data = HEADER | {"messages": [{"role": "customer", "text": "Hi"}, message]}
-    assert read(f"<body><script>data = {json.dumps(data)}</script></body>").unread == 1
+def test_a_scripts_messages_may_be_in_the_apis_form():
+    message = {"message_sender": "ai", "message_data": {"data_type": "text", "content": "Bye"}}
+    dialogue = read(f"<body><script>data = {json.dumps(HEADER | {'messages': [message]})}</script></body>")
+    assert ([step.text for step in dialogue.steps], dialogue.unread) == (["Bye"], 0)
 
 
-def test_a_sub_agent_that_nothing_ties_to_its_icon_is_counted():
+def test_a_scripts_call_may_be_a_function_and_its_arguments():
+    data = HEADER | {"messages": [{"role": "customer", "text": "Hi"}, {"role": "ai", "function": "f", "arguments": {}}]}
+    dialogue = read(f"<body><script>data = {json.dumps(data)}</script></body>")
+    assert (dialogue.steps[-1].name, dialogue.unread) == ("f", 0)
+
+
+def test_the_only_sub_agent_goes_with_the_only_icon():
     markup = page(f"<p>{RUN}f() <button>🤖</button></p>", *EXCHANGE, end=f"<template>{call('g()')}</template>")
-    assert read(markup).unread == 1
+    assert [step.name for step in read(markup).steps[0].steps] == ["g"]
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.stem)

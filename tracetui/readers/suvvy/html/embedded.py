@@ -26,8 +26,9 @@ def drawn(document: Value) -> str:
 
 def _row(message: dict[str, Value]) -> str:
     text = text_of(message, "text", "content", "message", "call")
-    if not text or (first_of(message, "arguments", "args") is not None and not CALL_HEAD.match(text)):
-        return f"<pre>{escape(as_text(message))}</pre>"  # With no speaker, it is reported as not understood.
+    name, arguments = text_of(message, "function", "name"), first_of(message, "arguments", "args")
+    if name and arguments is not None and not CALL_HEAD.match(text):
+        text = f"⚙️ Выполняется функция {name}({as_text(arguments)})"
     parts = [f'<pre class="text">{escape(text)}</pre>']
     if (result := first_of(message, "result", "response", "output")) is not None:
         parts.append(f"<details><summary>ℹ️</summary><pre>{escape(as_text(result))}</pre></details>")

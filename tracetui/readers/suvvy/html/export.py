@@ -99,6 +99,11 @@ def _read_page(place: _Place) -> _Export:
 
 def _read_stored(value: Value, place: _Place) -> _Export:
     value = parse_container(value)
+    messages = messages_in(value)
+    if any("message_data" in message for message in messages):
+        from tracetui.readers.suvvy import api
+
+        return _Export(header_in(value), api.steps_of(messages, place.prefix))
     page = Page(value if isinstance(value, str) else drawn(value), place.source.page)
     return _read_page(place._replace(source=OpenedPage(page, place.source)))
 

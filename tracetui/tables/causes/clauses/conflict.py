@@ -64,7 +64,11 @@ def _smallest_set(size: int, combinations_met: list[tuple[bool, ...]]) -> Sequen
         for chosen in combinations(range(size), length):
             if excludes(chosen):
                 return chosen
-    return range(size)
+    needed = list(range(size))
+    for index in range(size):
+        if excludes(fewer := [other for other in needed if other != index]):
+            needed = fewer
+    return needed
 
 
 def _left_by(replay: Replay, select: exp.Select, condition: SqlNode, others: list[SqlNode], count: int) -> Phrase:

@@ -15,6 +15,7 @@ from tracetui.readers.suvvy.html.wording import AGENT_ICON, RESULT_ICONS, RESULT
 
 _ICON = re.compile(rf"\[?(?:[{RESULT_ICONS}]\ufe0f?\]?|\(i\)|(?P<agent>{AGENT_ICON}).{{0,80}})")
 _MOST_PARALLEL_CALLS = 40
+_MOST_ASIDES = 2
 _SMALL = 60
 """In places. A larger element is more than a button or one call's entry."""
 
@@ -88,6 +89,7 @@ class OpenedPage:
         leading = list(self._leading_controls(call))
         yield from ((control, []) for control in leading)
         title: list[Run] = []
+        asides = 0
         for run in (run for run in self._holders.after(call) if run.home.hider is call.home.hider):
             is_beside = run.home.block is call.home.block
             # Where icons stand before their calls, those on a later line are the next call's.
@@ -99,8 +101,8 @@ class OpenedPage:
             elif run.text in names or (is_beside and is_figure(run.text)) or _is_wording(run):
                 title.append(run)
             elif not says_nothing(run):
-                entry = run.shared_ancestor(call)
-                if is_spoken([run], entry) or not (is_beside or entry.size < _SMALL):
+                entry, asides = run.shared_ancestor(call), asides + 1
+                if asides > _MOST_ASIDES or is_spoken([run], entry) or not (is_beside or entry.size < _SMALL):
                     return
 
     def _leading_controls(self, call: CallLine) -> Iterator[Control]:
@@ -124,15 +126,16 @@ class OpenedPage:
         return [icon, *(run for run in shown if run is not icon and (button or _is_wording(run)))]
 
     def _give_leftovers(self) -> None:
-        """The ℹ️ that name nothing go with the hidden elements that nothing names, in order, if they are as many."""
-        holders = self._holders
-        dead = [panel for panel in self.dead if panel not in holders.exports]
+        """Controls that name nothing go with the hidden elements that nothing names, in order, if they are as many."""
+        dead, holders = self.dead, self._holders
         hiders = dict.fromkeys(run.home.hider for run in holders.runs if dead and holders.of[run] is self.export)
-        boxes = (holders.free(box) for box in hiders if box and not box.home.hider)
-        spare = [box for box in boxes if box.has_content and not box.is_export]
-        for panel, box in zip(dead, spare, strict=True) if len(dead) == len(spare) else ():
-            panel.root, panel.runs = box.root, box.runs
-            holders.give(panel)
+        spare = [panel for box in hiders if box and not box.home.hider and (panel := holders.free(box)).has_content]
+        for is_export in (True, False):
+            panels = [panel for panel in dead if (panel in holders.exports) == is_export]
+            boxes = [box for box in spare if box.is_export == is_export]
+            for panel, box in zip(panels, boxes, strict=True) if len(panels) == len(boxes) else ():
+                panel.root, panel.runs = box.root, box.runs
+                holders.give(panel)
 
 
 def _is_wording(run: Run) -> bool:

@@ -40,7 +40,7 @@ def stored_text(element: Element) -> str:
     if element.name == "script":
         return "" if given.get("type", "module").endswith(("module", "javascript")) else _script_text(element)
     addresses = (value for value in given.values() if value.startswith("data:text/"))
-    return given.get("srcdoc") or given.get("value") or decoded(next(addresses, ""))
+    return given.get("srcdoc") or given.get("data-srcdoc") or given.get("value") or decoded(next(addresses, ""))
 
 
 def decoded(text: str, *, may_be_base64: bool = False) -> str:
