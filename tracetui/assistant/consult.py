@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tracetui.assistant.drafts import Draft, drafts_of, try_out
 from tracetui.assistant.endpoint import Endpoint
-from tracetui.assistant.opinions import Opinion, contradictions, faults, question_on
+from tracetui.assistant.opinions import Opinion, contradictions, faults
 from tracetui.locale import Phrase, phrase, sentences
 from tracetui.model import Config, Dialogue, Value
 from tracetui.model.files import InputError
@@ -40,7 +40,7 @@ class Consultation(NamedTuple):
 
 def consult(endpoint: Endpoint, brief: Brief, dialogues: Iterable[tuple[Dialogue, Config]] = ()) -> Consultation:
     """Raises InputError if there is no answer."""
-    answer = endpoint.ask(question_on(brief))
+    answer = endpoint.ask(f"{brief.facts}\n\n{phrase('ask.about-dialogue' if brief.steps else 'ask.about-prompt')}")
     keys = ("faults",) if brief.steps else ("contradictions", "policies")
     if not any(isinstance(answer.get(key), list) for key in keys):
         raise InputError(phrase("ask.other-shape"))

@@ -18,10 +18,6 @@ class Opinion(NamedTuple):
     lines: tuple[int, ...] = ()
 
 
-def question_on(brief: Brief) -> str:
-    return f"{brief.facts}\n\n{phrase('ask.about-dialogue' if brief.steps else 'ask.about-prompt')}"
-
-
 def contradictions(items: list[Value], brief: Brief) -> Iterator[Opinion]:
     for item in items:
         first, second = (quote_of(item.get(key)) for key in ("first", "second"))

@@ -7,7 +7,6 @@ import io
 import os
 import sys
 from itertools import takewhile
-from typing import Any
 
 import click
 
@@ -48,9 +47,10 @@ class _Commands(click.Group):
             args = ["explore", *args]
         return super().parse_args(ctx, args)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
+        """A command returns its exit status, or nothing for 0."""
         try:
-            result = super().invoke(ctx)
+            status = super().invoke(ctx)
             sys.stdout.flush()
         except KeyboardInterrupt:
             ctx.exit(130)
@@ -62,7 +62,7 @@ class _Commands(click.Group):
             cause = error.strerror if isinstance(error, OSError) and not error.filename else None
             tell(phrase("cli.error", message=cause or str(error)))
             ctx.exit(2)
-        return result
+        ctx.exit(status or 0)
 
 
 def _take_language(args: list[str]) -> str:

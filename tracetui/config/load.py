@@ -50,7 +50,7 @@ def _parse(text: str, path: Path, with_prompts: bool) -> tuple[Config, list[Path
     terms = read_terms(top.get("terms", {}), text)
     tables = {name: _table(value, f"tables.{name}", path) for name, value in top.get("tables", {}).items()}
     agents = {name: section_of(value, f"agents.{name}", prompt=str) for name, value in top.get("agents", {}).items()}
-    prompt_files = {name: _beside(path, agent["prompt"]) for name, agent in agents.items() if "prompt" in agent}
+    prompt_files = {name: beside(path, agent["prompt"]) for name, agent in agents.items() if "prompt" in agent}
     config = Config(
         path=path,
         tables=tables,
@@ -69,7 +69,7 @@ def _table(value: Value, where: str, path: Path) -> TableSettings:
     if fields.get("limit_rows", 1) < 1:
         raise InputError(phrase("config.limit-rows", where=where))
     if "file" in fields:
-        fields["file"] = _beside(path, fields["file"])
+        fields["file"] = beside(path, fields["file"])
     flags = dict.fromkeys(("partial", "ignore_case", "always_string", "hidden"), bool)
     fields["columns"] = {
         name: ColumnSettings(**section_of(column, f"{where}.columns.{name}", header=str, **flags))
@@ -135,7 +135,7 @@ def _text_of(file: Path) -> str:
     return re.sub("\r\n?", "\n", decode_file(data, file))
 
 
-def _beside(config: Path, name: str) -> Path:
+def beside(config: Path, name: str) -> Path:
     if re.search("[\0-\x1f]", name):
         raise InputError(phrase("config.file-name", name=repr(name)))
     return config.parent / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 - it never raises

@@ -1,12 +1,11 @@
 """Reading `[[policies]]` and `[terms]`. A mistake is reported with its line."""
 
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tracetui.config.sections import choice_of, section_of
-from tracetui.locale import phrase
+from tracetui.locale import Phrase, phrase
 from tracetui.model import Severity, Value
 from tracetui.model.files import InputError
 from tracetui.model.policy import Policy
@@ -37,35 +36,32 @@ class _Lines(NamedTuple):
         below = line_in_value - (not found[1]) if line_in_value else 0
         return self.text.count("\n", 0, found.start()) + 1 + below
 
-    @contextmanager
-    def blamed(self, key: str = "") -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            line = self.of(key, getattr(error, "line", 0))
-            raise InputError(phrase("config.at-line", line=line, cause=error.cause)) from None
+    def error(self, cause: str | Phrase, key: str = "", line_in_value: int = 0) -> InputError:
+        return InputError(phrase("config.at-line", line=self.of(key, line_in_value), cause=cause))
 
 
 def read_terms(section: dict[str, Value], text: str) -> dict[str, str]:
     """A term may use those above it, so none can lead back to itself."""
     terms: dict[str, str] = {}
     for name, source in section.items():
-        from tracetui.rules.policies.cel.parsing import RESERVED
+        from tracetui.rules.policies.cel.parsing import RESERVED, validate
 
-        with _sections(text, "terms", 1)[0].blamed(name):
-            if name in RESERVED or not (name.isascii() and name.isidentifier()):
-                raise InputError(phrase("config.term-name", name=name))
-            if not isinstance(source, str):
-                raise InputError(phrase("config.term-text", name=name))
-            _validate(source, terms)
-            terms[name] = source
+        lines = _sections(text, "terms", 1)[0]
+        if name in RESERVED or not (name.isascii() and name.isidentifier()):
+            raise lines.error(phrase("config.term-name", name=name), name)
+        if not isinstance(source, str):
+            raise lines.error(phrase("config.term-text", name=name), name)
+        try:
+            validate(source, terms)
+        except InputError as error:
+            raise lines.error(error.cause, name, getattr(error, "line", 0)) from None
+        terms[name] = source
     return terms
 
 
 def read_policies(sections: Value, terms: Collection[str], text: str) -> tuple[Policy, ...]:
     if isinstance(sections, dict):
-        with _sections(text, "policies", 1)[0].blamed():
-            raise InputError(phrase("config.policy-brackets"))
+        raise _sections(text, "policies", 1)[0].error(phrase("config.policy-brackets"))
     if len(sections) > MOST_POLICIES:
         raise InputError(phrase("config.many-policies", limit=MOST_POLICIES))
     places = _sections(text, "policies", len(sections)) if sections else []
@@ -74,23 +70,22 @@ def read_policies(sections: Value, terms: Collection[str], text: str) -> tuple[P
 
 def _policy(section: Value, terms: Collection[str], lines: _Lines) -> Policy:
     fields: dict[str, Value] = {}
-    with lines.blamed():
-        if not isinstance(section, dict):
-            raise InputError(phrase("config.policy-brackets"))
+    if not isinstance(section, dict):
+        raise lines.error(phrase("config.policy-brackets"))
     for written, value in section.items():
-        with lines.blamed(written):
+        try:
             [key] = section_of({written: value}, "[policies]", **_KEYS)
             fields[key] = _field(key, value, terms)
+        except InputError as error:
+            raise lines.error(error.cause, written, getattr(error, "line", 0)) from None
     policy = Policy(tools=fields.pop("tool", ()), line=lines.of(), **fields)
     counts_calls = policy.after or policy.at_most is not None
-    with lines.blamed():
-        if not policy.tools:
-            raise InputError(phrase("config.policy-tool"))
-        if not (counts_calls or policy.confirm or policy.require):
-            raise InputError(phrase("config.policy-demand"))
-    with lines.blamed("same"):
-        if policy.same and not counts_calls:
-            raise InputError(phrase("config.policy-same"))
+    if not policy.tools:
+        raise lines.error(phrase("config.policy-tool"))
+    if not (counts_calls or policy.confirm or policy.require):
+        raise lines.error(phrase("config.policy-demand"))
+    if policy.same and not counts_calls:
+        raise lines.error(phrase("config.policy-same"), "same")
     return policy
 
 
@@ -105,14 +100,10 @@ def _field(key: str, value: Value, terms: Collection[str]) -> Value:
     if key == "at_most" and value < 0:
         raise InputError(phrase("config.policy-count"))
     if key in ("when", "require"):
-        _validate(value, terms)
+        from tracetui.rules.policies.cel.parsing import validate
+
+        validate(value, terms)
     return " ".join(value.split()) if key == "says" else value
-
-
-def _validate(source: str, terms: Collection[str]) -> None:
-    from tracetui.rules.policies.cel.parsing import validate
-
-    validate(source, terms)
 
 
 def _sections(text: str, name: str, count: int) -> list[_Lines]:

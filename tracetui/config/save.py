@@ -16,7 +16,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from tracetui.config.load import CONFIG_NAME, MAX_CONFIG_BYTES
+from tracetui.config.load import CONFIG_NAME, MAX_CONFIG_BYTES, beside
 from tracetui.config.sections import spelt
 from tracetui.locale import phrase
 from tracetui.model import ColumnSettings, Config, TableSettings, Value
@@ -25,18 +25,35 @@ from tracetui.model.files import InputError, os_cause, save_file, write_atomical
 from tracetui.text.likeness import key_of
 
 _Section: TypeAlias = MutableMapping[str, Value]
-_Change: TypeAlias = Callable[[_Section, Path, bool], None]
-"""Given the document, its folder, and whether new sections must be inline."""
+_Change: TypeAlias = Callable[[_Section, bool], None]
+"""Given the document, and whether new sections must be inline."""
 
 
 def save_table_settings(config: Config, tool: str, settings: TableSettings) -> Path:
-    return _edit(config, lambda document, folder, is_inline: _fill(document, tool, settings, folder, is_inline))
+    def fill(document: _Section, is_inline: bool) -> None:
+        table = _section(_section(document, "tables", is_inline), tool, is_inline, is_exact=True)
+        written, file = table.get(spelt(table, "file")), settings.file
+        if file and not (isinstance(written, str) and beside(config_path(config), written).resolve() == file.resolve()):
+            _put(table, file=_path_from(config, file))
+        pre_query = settings.pre_query if settings.pre_query.strip() else None
+        _put(table, sheet=settings.sheet, pre_query=pre_query, limit_rows=settings.limit_rows)
+        for name, column in settings.columns.items():
+            columns = table.get(spelt(table, "columns"), {})
+            if column != ColumnSettings() or spelt(columns, name) in columns:
+                section = _section(_section(table, "columns", is_inline), name, is_inline)
+                _put(section, **{flag: getattr(column, flag) for flag in ("partial", "ignore_case", "always_string")})
+                if column.header is not None:
+                    _put(section, header=column.header)
+                if column.hidden or spelt(section, "hidden") in section:
+                    _put(section, hidden=column.hidden)
+
+    return _edit(config, fill)
 
 
 def add_section(config: Config, name: str, fields: dict[str, Value]) -> Path:
     """One more `[[name]]`, unless it is there already."""
 
-    def add(document: _Section, *_: object) -> None:
+    def add(document: _Section, _: bool) -> None:
         sections = document.setdefault(spelt(document, name), tomlkit.aot())
         if not isinstance(sections, list):
             raise InputError(phrase("config.not-a-list", name=name))
@@ -49,13 +66,11 @@ def add_section(config: Config, name: str, fields: dict[str, Value]) -> Path:
 def put_settings(config: Config, keys: Sequence[str], fields: Mapping[str, Value | Path]) -> Path:
     """Into the section that the keys lead to. None takes a setting out."""
 
-    def put(document: _Section, folder: Path, is_inline: bool) -> None:
-        section = document
+    def put(section: _Section, is_inline: bool) -> None:
         for depth, key in enumerate(keys):
-            # The second key is the name of a tool or an agent, in which letter case counts.
-            section = _section(section, key if depth == 1 else spelt(section, key), is_inline)
+            section = _section(section, key, is_inline, is_exact=depth == 1)
         for name, value in fields.items():
-            _put(section, name, _path_from(folder, value) if isinstance(value, Path) else value)
+            _put(section, **{name: _path_from(config, value) if isinstance(value, Path) else value})
 
     return _edit(config, put)
 
@@ -63,7 +78,7 @@ def put_settings(config: Config, keys: Sequence[str], fields: Mapping[str, Value
 def remove_setting(config: Config, keys: Sequence[str | int], expected: Value) -> Path:
     """The keys are spelt as in the file. Nothing is removed unless they still lead to the `expected` value."""
 
-    def remove(document: Value, *_: object) -> None:
+    def remove(document: Value, _: bool) -> None:
         try:
             if reduce(getitem, keys, document.unwrap()) != expected:
                 raise LookupError
@@ -107,7 +122,7 @@ def _edit(config: Config, change: _Change) -> Path:
     path = config_path(config)
     try:
         text = decode_file(path.read_bytes(), path) if path.exists() else ""
-        saved = _changed(text.replace("\r\n", "\n"), change, path.parent)
+        saved = _changed(text.replace("\r\n", "\n"), change)
         write_atomically(path, saved.replace("\n", "\r\n" if "\r\n" in text else "\n").encode())
     except OSError as error:
         raise InputError(phrase("config.not-saved", path=str(path), cause=os_cause(error))) from None
@@ -118,11 +133,11 @@ def _edit(config: Config, change: _Change) -> Path:
     return path
 
 
-def _changed(text: str, change: _Change, folder: Path) -> str:
+def _changed(text: str, change: _Change) -> str:
     # Below dotted keys (`columns.city.partial = true`) tomlkit misplaces a new section, so the text is read back.
     for is_inline in (False, True):
         document = tomlkit.parse(text)
-        change(document, folder, is_inline)
+        change(document, is_inline)
         saved = tomlkit.dumps(document)
         for candidate in (_with_comments(saved, text), saved):
             with suppress(tomllib.TOMLDecodeError):
@@ -143,32 +158,9 @@ def _with_comments(saved: str, before: str) -> str:
     return "\n".join(lines)
 
 
-def _fill(document: _Section, tool: str, settings: TableSettings, folder: Path, is_inline: bool) -> None:
-    table = _section(_section(document, spelt(document, "tables"), is_inline), tool, is_inline)
-    written = table.get(spelt(table, "file"))
-    if settings.file and not (isinstance(written, str) and _is_same_file(written, settings.file, folder)):
-        _put(table, "file", _path_from(folder, settings.file))
-    _put(table, "sheet", settings.sheet)
-    _put(table, "pre_query", settings.pre_query if settings.pre_query.strip() else None)
-    _put(table, "limit_rows", settings.limit_rows)
-    for name, column in settings.columns.items():
-        columns = table.get(spelt(table, "columns"), {})
-        if column != ColumnSettings() or spelt(columns, name) in columns:
-            columns = _section(table, spelt(table, "columns"), is_inline)
-            _fill_column(_section(columns, spelt(columns, name), is_inline), column)
-
-
-def _fill_column(section: _Section, column: ColumnSettings) -> None:
-    _put(section, "partial", column.partial)
-    _put(section, "ignore_case", column.ignore_case)
-    _put(section, "always_string", column.always_string)
-    if column.header is not None:
-        _put(section, "header", column.header)
-    if column.hidden or spelt(section, "hidden") in section:
-        _put(section, "hidden", column.hidden)
-
-
-def _section(parent: _Section, key: str, is_inline: bool) -> _Section:
+def _section(parent: _Section, name: str, is_inline: bool, *, is_exact: bool = False) -> _Section:
+    """`is_exact`: the name is a tool's or an agent's, in which letter case counts."""
+    key = name if is_exact else spelt(parent, name)
     if key not in parent:
         parent[key] = tomlkit.inline_table() if is_inline or isinstance(parent, InlineTable) else tomlkit.table()
     section = parent[key]
@@ -177,19 +169,16 @@ def _section(parent: _Section, key: str, is_inline: bool) -> _Section:
     return section
 
 
-def _put(section: _Section, name: str, value: Value) -> None:
-    key = spelt(section, name)
-    if value is None:
-        section.pop(key, None)
-    elif section.get(key) != value:
-        section[key] = value
+def _put(section: _Section, **fields: Value) -> None:
+    for name, value in fields.items():
+        key = spelt(section, name)
+        if value is None:
+            section.pop(key, None)
+        elif section.get(key) != value:
+            section[key] = value
 
 
-def _is_same_file(written: str, file: Path, folder: Path) -> bool:
-    return (folder / Path(written.replace("\\", "/")).expanduser()).resolve() == file.resolve()
-
-
-def _path_from(folder: Path, file: Path) -> str:
+def _path_from(config: Config, file: Path) -> str:
     """Relative where the table is beside the config, so that the folder can be moved and shared."""
-    folder, file = (Path(os.path.abspath(path)) for path in (folder, file))  # noqa: PTH100 - links stay as they are
+    folder, file = map(Path, map(os.path.abspath, (config_path(config).parent, file)))  # links stay as they are
     return (file.relative_to(folder) if file.is_relative_to(folder) else file).as_posix()

@@ -17,7 +17,9 @@ def section_of(value: Value, where: str, /, **types: type | tuple[type, ...]) ->
     for written, item in value.items():
         key = written.strip().lower()
         if key not in types:
-            raise InputError(_unknown(key_in(written, where), key, types))
+            if close := difflib.get_close_matches(key, list(types), n=1):
+                raise InputError(phrase("config.misspelt-key", key=key_in(written, where), meant=close[0]))
+            raise InputError(phrase("config.unknown-key", key=key_in(written, where), known=", ".join(types)))
         expected = types[key]
         allowed = expected if isinstance(expected, tuple) else (expected,)
         if type(item) not in allowed:
@@ -39,10 +41,3 @@ def spelt(section: Iterable[str], name: str) -> str:
 
 def key_in(key: str, where: str) -> str | Phrase:
     return phrase("config.key-in", key=key, where=where) if where else f"`{key}`"
-
-
-def _unknown(what: str | Phrase, key: str, known: Collection[str]) -> Phrase:
-    close = difflib.get_close_matches(key, list(known), n=1)
-    if close:
-        return phrase("config.misspelt-key", key=what, meant=close[0])
-    return phrase("config.unknown-key", key=what, known=", ".join(known))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tracetui.analysis.sql_text import sql_of
-from tracetui.locale import worded
+from tracetui.locale import phrase, worded
 from tracetui.model import Dialogue, Finding, Step, ToolCall, Value, walk_with_parents
 from tracetui.model.outline import is_told, outcome_of, step_label
 from tracetui.report.censor import Censor
@@ -22,18 +22,16 @@ def markdown_report(dialogue: Dialogue, step_id: str, findings: Sequence[Finding
     step, parents = next(pair for pair in walk_with_parents(dialogue.steps) if pair[0].id == step_id)
     title = ", ".join(dict.fromkeys(finding.rule for finding in findings)) or step_label(step)
     facts = {
-        worded("excerpt.file"): Path(dialogue.source).name,
-        worded("excerpt.dialogue"): dialogue.id,
-        worded("excerpt.format"): dialogue.format,
-        worded("excerpt.agent"): dialogue.agent,
-        worded("excerpt.model"): dialogue.model,
-        worded("excerpt.inside"): " › ".join(
-            parent.agent or parent.name for parent in parents if isinstance(parent, ToolCall)
-        ),
+        "file": Path(dialogue.source).name,
+        "dialogue": dialogue.id,
+        "format": dialogue.format,
+        "agent": dialogue.agent,
+        "model": dialogue.model,
+        "inside": " › ".join(parent.agent or parent.name for parent in parents if isinstance(parent, ToolCall)),
     }
     blocks = [
         "# " + (worded("excerpt.in-tool", title=title, tool=code(step.name)) if isinstance(step, ToolCall) else title),
-        "\n".join(f"- {name}: {code(censor.text(fact))}" for name, fact in facts.items() if fact),
+        "\n".join(f"- {phrase(f'excerpt.{name}')}: {code(censor.text(fact))}" for name, fact in facts.items() if fact),
         *(block for finding in findings for block in _finding(finding, censor)),
         *(_call(step, censor) if isinstance(step, ToolCall) else ()),
         f"## {worded('excerpt.around')}",

@@ -20,35 +20,27 @@ _COLOURS = {"passing": "green", "fixed": "green", "flaky": "yellow", "unchanged"
 def print_records(results: Results, changes: dict[str, Change]) -> None:
     summaries = {case: _summary(tally, changes.get(case)) for case, tally in results.tallies().items()}
     for verdict in (*results.verdicts, *results.without_runs()):
-        print_json(
-            {
-                "case": verdict.case,
-                "source": verdict.source,
-                "dialogue": verdict.dialogue,
-                "passed": verdict.passed,
-                "differences": list(map(_difference, verdict.differences)),
-                "unchecked": list(map(_difference, verdict.unchecked)),
-                "aspects": verdict.aspects(),
-                "path": verdict.path or None,
-                "kept": verdict.kept or None,
-                "summary": summaries[verdict.case],
-            }
-        )
+        print_json(_record(verdict, summaries[verdict.case]))
     for run in results.owed():
-        print_json(
-            {
-                "case": None,
-                "source": run.source,
-                "dialogue": run.dialogue,
-                "passed": False,
-                "differences": [{"aspect": "run", "message": str(run.reason), "step": None}],
-                "unchecked": [],
-                "aspects": dict.fromkeys(ASPECTS, "unchecked"),
-                "path": None,
-                "kept": None,
-                "summary": _summary(Tally(1, 0), None),
-            }
-        )
+        blank = Verdict(case="", source=run.source, dialogue=run.dialogue)
+        reason = {"aspect": "run", "message": str(run.reason), "step": None}
+        unjudged = {"passed": False, "differences": [reason], "aspects": dict.fromkeys(ASPECTS, "unchecked")}
+        print_json(_record(blank, _summary(Tally(1, 0), None)) | unjudged)
+
+
+def _record(verdict: Verdict, summary: dict[str, Value]) -> dict[str, Value]:
+    return {
+        "case": verdict.case or None,
+        "source": verdict.source,
+        "dialogue": verdict.dialogue,
+        "passed": verdict.passed,
+        "differences": list(map(_difference, verdict.differences)),
+        "unchecked": list(map(_difference, verdict.unchecked)),
+        "aspects": verdict.aspects(),
+        "path": verdict.path or None,
+        "kept": verdict.kept or None,
+        "summary": summary,
+    }
 
 
 def print_report(results: Results, changes: dict[str, Change]) -> None:
@@ -113,12 +105,8 @@ def _print_verdict(verdict: Verdict, with_id: bool) -> None:
     name += f" ({phrase('test.path', name=verdict.path)})" if verdict.path else ""
     say(f"  {styled(*_MARKS[verdict.outcome])} {styled(name)}")
     if verdict.differences or verdict.unchecked:
-        say(
-            "      "
-            + "  ".join(
-                f"{aspect_name(aspect)} {styled(*_MARKS[state])}" for aspect, state in verdict.aspects().items()
-            )
-        )
+        marks = (f"{aspect_name(aspect)} {styled(*_MARKS[state])}" for aspect, state in verdict.aspects().items())
+        say("      " + "  ".join(marks))
     for difference in verdict.differences[:_MOST_DIFFERENCES]:
         say(f"      {styled(aspect_name(difference.aspect) + ':', 'red')} {styled(difference.message)}")
     if (more := len(verdict.differences) - _MOST_DIFFERENCES) > 0:

@@ -27,7 +27,7 @@ _THREAD_SWITCH_SECONDS = 0.0005
 @port_option
 @host_option
 @click.option("--theme", default="dark", envvar="TRACETUI_THEME", show_envvar=True, help="dark, light, nord, …")
-def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: int, host: str, theme: str) -> None:
+def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: int, host: str, theme: str) -> int:
     """Open files and folders, and watch them (the default). A table opens by itself."""
     paths = paths or (Path(),)
     for path in paths[listen:]:  # the receiver creates its folder
@@ -54,7 +54,7 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
         app.run()
     if unsaved := workspace.reviews.unsaved_lines():
         tell("\n".join([worded("review.add-these"), *unsaved]))
-    sys.exit(app.return_code or 0)
+    return app.return_code or 0
 
 
 def _is_table(path: Path) -> bool:

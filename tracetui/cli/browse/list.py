@@ -22,7 +22,7 @@ from tracetui.workspace.stages import diagnose, judge, mask_always
 @where_option
 @config_option
 @json_option
-def command(paths: tuple[Path, ...], where: str, config: Path | None, as_json: bool) -> None:
+def command(paths: tuple[Path, ...], where: str, config: Path | None, as_json: bool) -> int:
     """Print a line for each dialogue, with the id that `show` takes."""
     snapshot = read_paths(paths, config, (diagnose, judge, mask_always))
     is_incomplete = report_left_out(snapshot, needs_content=False)
@@ -36,4 +36,4 @@ def command(paths: tuple[Path, ...], where: str, config: Path | None, as_json: b
             print_listed(listed)
     if where and dialogues and not as_json:
         tell(phrase("list.found", found=len(found), count=len(dialogues)))
-    click.get_current_context().exit(2 if is_incomplete else 0)
+    return 2 if is_incomplete else 0

@@ -7,13 +7,12 @@ import click
 from tracetui.cli.messages import tell
 from tracetui.cli.options import json_option
 from tracetui.cli.reading import read_paths, report_left_out
-from tracetui.locale import phrase
-from tracetui.model import printable
+from tracetui.locale import worded
 from tracetui.model.files import InputError
 from tracetui.model.review import VERDICTS, Mark, Review, standing, tags_in
 from tracetui.report.json_lines import print_json, review_record
+from tracetui.report.terminal import say, styled
 from tracetui.workspace.index.loading import Loader
-from tracetui.workspace.index.snapshot import Listed
 from tracetui.workspace.review.store import Reviews
 from tracetui.workspace.search.ids import dialogue_named, step_named
 
@@ -48,14 +47,9 @@ def command(
         reviews.attach(snapshot)
         if notice := reviews.add(listed, marks):
             tell(notice)
-    _print(listed, Review(standing([*listed.summary.review.marks, *marks])), as_json)
-
-
-def _print(listed: Listed, review: Review, as_json: bool) -> None:
+    review = Review(standing([*listed.summary.review.marks, *marks]))
     if as_json:
         print_json({"dialogue": listed.id, "source": listed.summary.path, **review_record(review)})
-        return
-    verdict = phrase(f"review.{review.verdict or 'none'}")
-    click.echo(printable(" ".join((f"{listed.id}: {verdict}", *(f"#{tag}" for tag in review.tags)))))
-    for note in review.notes:
-        click.echo(printable(f"  {note.text}"))
+    else:
+        heading = [f"{listed.id}:", worded(f"review.{review.verdict or 'none'}"), *(f"#{tag}" for tag in review.tags)]
+        say(styled("\n  ".join([" ".join(heading), *(note.text for note in review.notes)])))

@@ -24,7 +24,7 @@ from tracetui.workspace.stages import diagnose, judge
 @where_option
 @force_option
 @config_option
-def command(paths: tuple[Path, ...], output: Path, where: str, force: bool, config: Path | None) -> None:
+def command(paths: tuple[Path, ...], output: Path, where: str, force: bool, config: Path | None) -> int:
     """Write the top problems and their dialogues to one file, with secrets masked.
 
     Exits with 2 if an input could not be read or understood, or if there is no dialogue to report on.
@@ -33,9 +33,9 @@ def command(paths: tuple[Path, ...], output: Path, where: str, force: bool, conf
     check_destination(output, snapshot)
     is_incomplete = report_left_out(snapshot, needs_content=True)
     if not snapshot.dialogues:
-        click.get_current_context().exit(2)
+        return 2
     found = found_among(Query.parse(where), in_path_order(snapshot))
     confirm_replacing(output, force)
     save_file(output, report_for(output, snapshot, found, where.strip()))
     tell(phrase("report.written", path=str(output), count=len(found)))
-    click.get_current_context().exit(2 if is_incomplete else 0)
+    return 2 if is_incomplete else 0

@@ -12,7 +12,7 @@ import click
 
 from tracetui.cli.messages import tell
 from tracetui.ingest.langfuse.settings import Selection, account_from_environment, parse_since
-from tracetui.locale import Phrase, phrase
+from tracetui.locale import Phrase, phrase, worded
 from tracetui.model.files import InputError
 
 if TYPE_CHECKING:
@@ -61,11 +61,8 @@ def langfuse(
     from tracetui.ingest.langfuse.traces_api import TracesPuller
 
     store = Store(folder, account, selection)
-    tell(
-        account.without_keys(
-            str(phrase("pull.start", traces=_describe(selection), url=account.url, folder=str(store.folder)))
-        )
-    )
+    start = worded("pull.start", traces=_describe(selection), url=account.url, folder=str(store.folder))
+    tell(account.without_keys(start))
     with closing(Client(account, on_notice=tell)) as client:
         puller = (ObservationsPuller if is_offered(client) else TracesPuller)(client, store, selection)
         try:
@@ -106,12 +103,10 @@ def _ids(given: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _require_named(selection: Selection, found: set[str]) -> None:
-    if missing := tuple(trace for trace in selection.traces if trace not in found):
-        raise InputError(
-            phrase("pull.missing", traces=_describe(Selection(selection.since, selection.sessions, missing)))
-        )
-    if selection.sessions and not found:
-        raise InputError(phrase("pull.missing", traces=_describe(selection)))
+    missing = tuple(trace for trace in selection.traces if trace not in found)
+    if missing or (selection.sessions and not found):
+        absent = Selection(selection.since, selection.sessions, missing)
+        raise InputError(phrase("pull.missing", traces=_describe(absent)))
 
 
 def _describe(selection: Selection) -> Phrase:

@@ -25,7 +25,7 @@ _KILLED = 128
 @click.option(
     "--field", "fields", metavar="NAME=VALUE", multiple=True, help="Label the dialogues, as for `compare --by`."
 )
-def command(folder: Path, program: tuple[str, ...], fields: tuple[str, ...]) -> None:
+def command(folder: Path, program: tuple[str, ...], fields: tuple[str, ...]) -> int:
     """Run a program and record its traces into a folder.
 
     The OpenAI Agents SDK, ADK, LangChain, LangGraph and Pydantic AI are recorded with no change to the program. Its
@@ -50,7 +50,7 @@ def command(folder: Path, program: tuple[str, ...], fields: tuple[str, ...]) -> 
         tell(phrase("record.nothing"))
         for extra, packages in PACKAGES.items():
             tell(f"  {extra}: pip install {packages}")
-    click.get_current_context().exit(status if status >= 0 else _KILLED - status)
+    return status if status >= 0 else _KILLED - status
 
 
 def _wait(program: list[str], environment: dict[str, str]) -> int:

@@ -23,12 +23,12 @@ from tracetui.workspace.stages import diagnose, judge
 @ask_option
 @config_option
 @json_option
-def command(path: Path, name: str | None, ask: bool, config: Path | None, as_json: bool) -> None:
+def command(path: Path, name: str | None, ask: bool, config: Path | None, as_json: bool) -> int:
     """Print a masked brief on one dialogue, to paste into any assistant."""
     snapshot = read_paths([path], config, (diagnose, judge))
     is_incomplete = report_left_out(snapshot, needs_content=False)
     if not snapshot.current:
-        click.get_current_context().exit(2)
+        return 2
     if name is None and len(snapshot.current) > 1:
         raise InputError(phrase("brief.which", path=str(path), count=len(snapshot.current)))
     listed = snapshot.current[0] if name is None else dialogue_named(snapshot.dialogues, name)
@@ -41,4 +41,4 @@ def command(path: Path, name: str | None, ask: bool, config: Path | None, as_jso
         print_json({"dialogue": listed.id, "source": listed.summary.path, "brief": str(brief)})
     else:
         print_indented(str(brief), "")
-    click.get_current_context().exit(2 if is_incomplete else 0)
+    return 2 if is_incomplete else 0

@@ -11,14 +11,14 @@ from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.cli.reading import read_paths
 from tracetui.config.load import DOCUMENTS, load_config, nearest_config, read_prompt
-from tracetui.locale import phrase
+from tracetui.locale import phrase, worded
 from tracetui.model import Config, Severity
 from tracetui.model.files import InputError
 from tracetui.report.brief import prompt_brief
 from tracetui.report.censor import Censor
 from tracetui.report.json_lines import finding_record, print_json
 from tracetui.report.terminal import print_indented, say, styled
-from tracetui.report.terminal.findings import print_finding
+from tracetui.report.terminal.findings import print_findings
 from tracetui.text.masking import Masker
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.prompts import CheckedPrompt, check_prompts, newest_first, prompts_in
@@ -37,7 +37,7 @@ _PROMPT_FILES = (".txt", ".md", ".prompt", ".j2", ".jinja", "")
 @ask_option
 @config_option
 @json_option
-def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config: Path | None, as_json: bool) -> None:
+def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config: Path | None, as_json: bool) -> int:
     """Check a prompt's file, or the prompts of a folder's agents, against its calls and tables.
 
     Exits with 1 if there are errors or warnings, and with 2 if an input could not be read or there is no prompt.
@@ -49,7 +49,8 @@ def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config:
     snapshot = read_paths([folder], config)
     dialogues = partial(newest_first, snapshot)
     settings = config_for(folder, config)
-    prompts = [_in_file(path, settings)] if is_prompt else prompts_in(dialogues()) or _configured(settings)
+    named = [(Prompt(text=text, agent=agent), str(settings.path), settings) for agent, text in settings.prompts.items()]
+    prompts = [_in_file(path, settings)] if is_prompt else prompts_in(dialogues()) or named
     is_incomplete = report_problems(each for each in snapshot.left_out() if each.state != "skipped")
     if not prompts:
         raise InputError(phrase("prompt.none", path=str(path)))
@@ -69,7 +70,7 @@ def command(path: Path, against: Path | None, as_brief: bool, ask: bool, config:
             print_indented(str(brief), "")
         if ask:
             ask_and_print(brief, as_json, dialogues())
-    click.get_current_context().exit(2 if is_incomplete else int(has_alarms))
+    return 2 if is_incomplete else int(has_alarms)
 
 
 def _home_of(file: Path, named: Path | None) -> Path:
@@ -86,17 +87,13 @@ def _in_file(file: Path, config: Config) -> tuple[Prompt, str, Config]:
     return Prompt(text=text, agent=agent), str(file), config
 
 
-def _configured(config: Config) -> list[tuple[Prompt, str, Config]]:
-    return [(Prompt(text=text, agent=agent), str(config.path), config) for agent, text in config.prompts.items()]
-
-
 def _print(checked: CheckedPrompt, as_json: bool) -> None:
-    about = {"source": checked.source, "agent": checked.prompt.agent or None}
-    if not as_json:
+    findings = [Masker().record(each.finding) for each in checked.remarks]
+    if as_json:
+        about = {"source": checked.source, "agent": checked.prompt.agent or None}
+        for finding, remark in zip(findings, checked.remarks, strict=True):
+            print_json({**finding_record(finding), "lines": remark.lines, **about})
+    else:
         say(f"{styled(checked.source, bold=True)}  {styled(checked.prompt.agent)}".rstrip())
-    for lines, finding in checked.remarks:
-        masked = Masker().record(finding)
-        print_json({**finding_record(masked), "lines": lines, **about}) if as_json else print_finding(masked, "  ")
-    if not as_json:
-        print_indented(str(phrase("prompt.closing" if checked.remarks else "prompt.clean")), "  ", dim=True)
-        say()
+        print_findings(findings, "  ")
+        say("  " + styled(worded("prompt.closing" if findings else "prompt.clean"), dim=True) + "\n")

@@ -1,6 +1,5 @@
 """`tracetui query`: run one query on a table or a database, and explain the outcome."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -35,7 +34,7 @@ def command(
     suvvy: bool,
     as_json: bool,
     **columns: tuple[str, ...],
-) -> None:
+) -> int:
     """Run one query on a CSV file, a workbook, a SQLite file or a folder of CSVs, and explain the outcome.
 
     In SQL a lone sheet is called `data`, and the tables of a database go by their own names.
@@ -56,7 +55,7 @@ def command(
     else:
         keeps_case = any((name, "ignore_case") not in switches for name, flag in switches if flag == "partial")
         print_trial(trial, sql, keeps_case)
-    sys.exit(int(any(finding.severity != Severity.NOTE for finding in trial.findings)))
+    return int(any(finding.severity != Severity.NOTE for finding in trial.findings))
 
 
 def _column(name: str, settings: TableSettings, flag: Flag) -> str:

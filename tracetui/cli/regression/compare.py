@@ -8,10 +8,8 @@ import click
 from tracetui.cli.messages import report_problems, tell
 from tracetui.cli.options import config_option, json_option
 from tracetui.locale import phrase, worded
-from tracetui.model import Config
 from tracetui.model.files import InputError
 from tracetui.regression.compare.sets import Comparison
-from tracetui.regression.judge.suite import Suite
 from tracetui.report.comparison import print_comparison, print_comparison_records
 from tracetui.workspace.index.setup import config_for
 from tracetui.workspace.suites.cases import suite_at
@@ -39,7 +37,7 @@ def command(
     screen: bool,
     config: Path | None,
     as_json: bool,
-) -> None:
+) -> int:
     """Compare two sets of runs: pass rate, causes of failure, tokens, cost, latency, tools and prompts.
 
     Exits with 1 if the second set is worse beyond chance, and with 2 if a file cannot be read.
@@ -57,21 +55,17 @@ def command(
             tell(worded("compare.left-out", count=others, field=field))
     else:
         first, second = ((str(path), each.runs) for path, each in zip(paths, recorded, strict=True))
-    comparison = comparison_of(first, second, _suite(cases, settings) if cases else None, settings)
+    suite, problems = suite_at(cases, settings) if cases else (None, [])
+    if suite and (report_problems(problems) or not suite.cases):
+        raise InputError(phrase("compare.no-cases", path=str(cases)))
+    comparison = comparison_of(first, second, suite, settings)
     if screen:
         _browse(comparison, paths, config)
     else:
         (print_comparison_records if as_json else print_comparison)(comparison)
     # A file in no known format may be a run that failed.
     is_damaged |= any(each.strangers for each in recorded)
-    click.get_current_context().exit(2 if is_damaged else int(comparison.is_worse))
-
-
-def _suite(cases: Path, config: Config) -> Suite:
-    suite, problems = suite_at(cases, config)
-    if report_problems(problems) or not suite.cases:
-        raise InputError(phrase("compare.no-cases", path=str(cases)))
-    return suite
+    return 2 if is_damaged else int(comparison.is_worse)
 
 
 def _browse(comparison: Comparison, paths: list[Path], config: Path | None) -> None:

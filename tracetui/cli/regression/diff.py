@@ -1,6 +1,7 @@
 """`tracetui diff`: align two dialogues."""
 
 import shutil
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -35,7 +36,7 @@ _TRACE = click.Path(readable=False, path_type=Path)
 @click.option("--left", metavar="ID", help="Which dialogue of A to take, if it holds several.")
 @click.option("--right", metavar="ID", help="Which dialogue of B to take.")
 @json_option
-def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | None, as_json: bool) -> None:
+def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | None, as_json: bool) -> int:
     """Align two dialogues side by side, or a run and its case.
 
     The output starts just before the first divergence. Exits with 1 if the dialogues differ.
@@ -49,14 +50,12 @@ def command(a: Path, b: Path, show_all: bool, left: str | None, right: str | Non
     if as_json:
         for row in rows:
             sides = {"left": _record(row.left), "right": _record(row.right)}
-            print_json(
-                {"state": row.state, "depth": row.depth, **sides, "differences": list(map(str, row.differences))}
-            )
+            print_json({"state": row.state, "depth": row.depth, **sides, "differences": row.differences})
     elif divergence is not None or show_all:
         _print_rows(rows, divergence, (str(a), str(b)), show_all)
     differing = sum(row.state != "same" for row in rows)
     tell(phrase("diff.rows-differ", differing=differing, count=len(rows)) if differing else worded("diff.same"))
-    click.get_current_context().exit(2 if a_is_damaged or b_is_damaged else int(bool(differing)))
+    return 2 if a_is_damaged or b_is_damaged else int(bool(differing))
 
 
 def _dialogue(path: Path, wanted: str | None, option: str) -> tuple[Dialogue, bool]:
@@ -98,22 +97,19 @@ def _print_rows(rows: list[Row], divergence: int | None, names: tuple[str, str],
     width = max(20, (shutil.get_terminal_size((120, 24)).columns - 6) // 2)
     left, right = (name if len(name) <= width else "…" + name[1 - width :] for name in names)
     say(styled(f"  {fitted(left, width)}   {right}", bold=True))
-    skipped = 0
-    for number, row in enumerate(rows):
-        if not show_all and all(near.state == "same" for near in rows[max(0, number - CONTEXT) : number + CONTEXT + 1]):
-            skipped += 1
+
+    def is_skipped(number: int) -> bool:
+        near = rows[max(0, number - CONTEXT) : number + CONTEXT + 1]
+        return not show_all and all(row.state == "same" for row in near)
+
+    for skips, numbers in groupby(range(len(rows)), is_skipped):
+        if skips:
+            say(styled(f"  ⋯ {phrase('diff.equal-rows', count=len(list(numbers)))}", dim=True))
             continue
-        _print_skipped(skipped)
-        skipped = 0
-        mark, colour = _MARKS[row.state]
-        left, right = ("  " * row.depth + _summary(step) if step else "" for step in (row.left, row.right))
-        pointer = "▶" if number == divergence else " "
-        say(styled(f"{pointer} {fitted(left, width)} {mark} {fitted(right, width)}".rstrip(), colour))
-        for difference in row.differences:
-            say(styled(f"    {'  ' * row.depth}{difference}", dim=True))
-    _print_skipped(skipped)
-
-
-def _print_skipped(count: int) -> None:
-    if count:
-        say(styled(f"  ⋯ {phrase('diff.equal-rows', count=count)}", dim=True))
+        for number in numbers:
+            row, pointer = rows[number], "▶" if number == divergence else " "
+            mark, colour = _MARKS[row.state]
+            left, right = ("  " * row.depth + _summary(step) if step else "" for step in (row.left, row.right))
+            say(styled(f"{pointer} {fitted(left, width)} {mark} {fitted(right, width)}".rstrip(), colour))
+            for difference in row.differences:
+                say(styled(f"    {'  ' * row.depth}{difference}", dim=True))

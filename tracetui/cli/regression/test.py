@@ -76,7 +76,7 @@ def command(
     junit: Path | None,
     config: Path | None,
     as_json: bool,
-) -> None:
+) -> int:
     """Judge runs by regression cases.
 
     One case file judges every run. The cases in a folder or an ADK eval set are matched to runs by the name of the
@@ -102,26 +102,20 @@ def command(
         driver = Driver(driven, timeout or DEFAULT_TIMEOUT, keep, live)
         results = _drive(driver, [case for case in suite.cases if case.id in chosen], repeat or 1, jobs or 1, settings)
     else:
-        recorded = read_runs(runs or ((cases,) if cases.is_dir() else ()))
-        report_problems(problem for problem in recorded.problems if problem.state == "skipped")
-        results = judge_recorded(suite, recorded, settings, skip_unrelated=skip_unrelated)
+        results = _judge(suite, runs or ((cases,) if cases.is_dir() else ()), settings, skip_unrelated)
         results.cases = chosen if only else results.cases
         results.verdicts = [verdict for verdict in results.verdicts if verdict.case in chosen]
-        unmatched = any(run.state == "unmatched" for run in results.unjudged)
-        _tell_unjudged(results, with_hint=not skip_unrelated and (bool(recorded.strangers) or unmatched))
     results.unjudged += unreadable(problems)
     tallies = results.tallies()
-    changes = (
-        {}
-        if before is None
-        else {c: change(before.get(c), tallies.get(c)) for c in (tallies if only else tallies | before)}
-    )
+    changes = {}
+    if before is not None:
+        changes = {c: change(before.get(c), tallies.get(c)) for c in (tallies if only else tallies | before)}
     (print_records if as_json else print_report)(results, changes)
     if junit:
         save_file(junit, junit_bytes(results))
     if save_to:
         _save_baseline(save_to, results)
-    click.get_current_context().exit(2 if results.has_unreadable else int(not results.passed))
+    return 2 if results.has_unreadable else int(not results.passed)
 
 
 def _chosen(suite: Suite, only: tuple[str, ...], cases: Path, is_unreadable: bool) -> list[str]:
@@ -135,11 +129,15 @@ def _chosen(suite: Suite, only: tuple[str, ...], cases: Path, is_unreadable: boo
     return [case for case in ids if not only or case in only]
 
 
-def _tell_unjudged(results: Results, *, with_hint: bool) -> None:
+def _judge(suite: Suite, runs: tuple[Path, ...], config: Config, skip_unrelated: bool) -> Results:
+    recorded = read_runs(runs)
+    report_problems(problem for problem in recorded.problems if problem.state == "skipped")
+    results = judge_recorded(suite, recorded, config, skip_unrelated=skip_unrelated)
     for run in results.unjudged:
         tell(phrase(f"cli.{run.state}", message=str(run)))
-    if with_hint:
+    if not skip_unrelated and (recorded.strangers or any(run.state == "unmatched" for run in results.unjudged)):
         tell(phrase("test.unjudged-hint"))
+    return results
 
 
 def _check_outputs(baseline: Path | None, junit: Path | None, force: bool) -> None:

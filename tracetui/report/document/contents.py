@@ -47,7 +47,6 @@ class Entry(NamedTuple):
 
 @dataclass
 class Contents:
-    title: str
     headline: str
     scope: list[str]
     """When it was made and of what, and all that it leaves out."""
@@ -96,7 +95,6 @@ def contents_of(snapshot: Snapshot, dialogues: Sequence[Listed], search: str) ->
     failures = (entry for entry in ordered if entry.rule == "call-failed")
     tags = [tag for chat in chats for tag in chat.tags]
     return Contents(
-        title=str(phrase("report.title")),
         headline=str(overview.headline),
         scope=[*map(plain.text, _scope(snapshot, overview, search, len(concerned), dialogues))],
         problems=ordered,

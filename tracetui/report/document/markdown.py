@@ -11,7 +11,7 @@ from tracetui.workspace.overview.figures import tool_headings
 
 
 def as_markdown(contents: Contents) -> str:
-    blocks = [f"# {contents.title}", f"**{contents.headline}**", plain(" ".join(contents.scope))]
+    blocks = [f"# {phrase('report.title')}", f"**{contents.headline}**", plain(" ".join(contents.scope))]
     blocks.append(f"## {phrase('overview.problems')}")
     blocks += [block for entry in contents.problems for block in _problem(entry)] or [str(phrase("overview.nothing"))]
     blocks += _section("report.to-do", _to_do(contents))
@@ -32,7 +32,7 @@ def _problem(entry: Entry) -> Iterator[str]:
     yield quoted("\n".join((entry.example.message, *entry.example.evidence)))
     yield from remedy(entry.example)
     yield plain(entry.cure)
-    yield ", ".join(_link(name) for name, _ in entry.links)
+    yield ", ".join(f"[{name}](#{name})" for name, _ in entry.links)
 
 
 def remedy(remark: Remark) -> Iterator[str]:
@@ -79,17 +79,14 @@ def _tallies(tallies: Sequence[Tally]) -> str:
 
 
 def _review(chat: Chat) -> str:
-    head = " ".join(filter(None, (_link(chat.id) if chat.rows else code(chat.id), _marks(chat), plain(chat.title))))
+    name = f"[{chat.id}](#{chat.id})" if chat.rows else code(chat.id)
+    head = " ".join(filter(None, (name, _marks(chat), plain(chat.title))))
     return "\n".join([f"- {head}", *(f"  - ✎ {plain(note)}" for note in chat.notes)])
 
 
 def _marks(chat: Chat) -> str:
     verdict = [f"**{phrase(f'review.{chat.verdict}')}**"] if chat.verdict else []
     return " ".join([*verdict, *map(plain, chat.tags)])
-
-
-def _link(name: str) -> str:
-    return f"[{name}](#{name})"
 
 
 def _chat(chat: Chat) -> Iterator[str]:

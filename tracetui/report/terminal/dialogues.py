@@ -6,7 +6,7 @@ from tracetui.locale import phrase
 from tracetui.model import Dialogue, Finding, LlmCall, Message, Step, ToolCall, as_text, one_line
 from tracetui.model.outline import headline, is_machinery, outcome_of, step_label, whole_text
 from tracetui.report.terminal import print_indented, say, styled
-from tracetui.report.terminal.findings import print_finding
+from tracetui.report.terminal.findings import print_findings
 from tracetui.workspace.search.ids import short_step_id
 
 _SHORT_WIDTH = 300
@@ -18,7 +18,7 @@ def print_dialogue(dialogue: Dialogue, short_id: str, full: bool, findings: Sequ
     say(styled(" · ".join(filter(None, (dialogue.source, dialogue.format, dialogue.agent, dialogue.model))), dim=True))
     for gap in dialogue.gaps:
         print_indented(str(phrase("show.not-recorded", gap=gap)), "", "yellow")
-    _print_findings_at("", findings, "  ")
+    print_findings((each for each in findings if not each.step), "  ")
     print_steps(dialogue.steps, "  ", full, findings)
     say()
 
@@ -26,9 +26,10 @@ def print_dialogue(dialogue: Dialogue, short_id: str, full: bool, findings: Sequ
 def print_steps(steps: Sequence[Step], indent: str, full: bool, findings: Sequence[Finding] = ()) -> None:
     id_width = max((len(short_step_id(step.id)) for step in steps if full or not is_machinery(step)), default=0)
     for step in steps:
+        own = (finding for finding in findings if finding.step == step.id)
         if is_machinery(step) and not full:
             print_steps(step.steps, indent, full, findings)
-            _print_findings_at(step.id, findings, indent)
+            print_findings(own, indent)
             continue
         label = step_label(step)
         colour = _ROLE_COLOURS.get(step.role) if isinstance(step, Message) else "yellow"
@@ -42,13 +43,7 @@ def print_steps(steps: Sequence[Step], indent: str, full: bool, findings: Sequen
         if isinstance(step, ToolCall):
             sign, outcome = outcome_of(step, as_text if full else lambda value: one_line(as_text(value), _SHORT_WIDTH))
             print_indented(f"{sign} {outcome}", inner, "red" if step.status == "error" else None, dim=True)
-        _print_findings_at(step.id, findings, inner)
-
-
-def _print_findings_at(step: str, findings: Sequence[Finding], indent: str) -> None:
-    for finding in findings:
-        if finding.step == step:
-            print_finding(finding, indent)
+        print_findings(own, inner)
 
 
 def _text_of(step: Step, full: bool) -> str:

@@ -1,9 +1,9 @@
 """Findings, one by one and added up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tracetui.analysis.finding_causes import cause_label
-from tracetui.locale import numeral, phrase
+from tracetui.locale import numeral, phrase, worded
 from tracetui.model import Finding, one_line
 from tracetui.report.terminal import COLOURS, print_indented, say, styled
 from tracetui.workspace.contrast import Contrast
@@ -13,26 +13,26 @@ from tracetui.workspace.overview.figures import in_columns, tool_headings
 from tracetui.workspace.search.ids import short_id, short_step_id
 
 
-def print_findings(listed: Listed, findings: Sequence[Finding]) -> None:
+def print_dialogue_findings(listed: Listed, findings: Sequence[Finding]) -> None:
     summary = listed.summary
     say(f"{styled(summary.path, bold=True)}  {styled(short_id(listed), 'yellow')}  {styled(summary.title)}")
-    for finding in findings:
-        print_finding(finding, "  ")
+    print_findings(findings, "  ")
     say()
 
 
-def print_finding(finding: Finding, indent: str = "") -> None:
-    heading = styled(f"{finding.severity.symbol} {finding.title}", COLOURS[finding.severity], bold=True)
-    step = str(phrase("check.step", step=short_step_id(finding.step))) if finding.step else ""
-    small_print = "  ".join(filter(None, (finding.rule, finding.tool, step)))
-    say(f"{indent}{heading}  {styled(small_print, dim=True)}")
-    print_indented(str(finding.message), indent + "  ")
-    for fact in finding.evidence:
-        print_indented(str(fact), indent + "  ", dim=True)
-    if finding.advice:
-        print_indented(f"→ {finding.advice}", indent + "  ", "green")
-    if finding.repair:
-        print_indented(str(phrase("check.repair", query=finding.repair)), indent + "  ", "cyan")
+def print_findings(findings: Iterable[Finding], indent: str = "") -> None:
+    for finding in findings:
+        heading = styled(f"{finding.severity.symbol} {finding.title}", COLOURS[finding.severity], bold=True)
+        step = worded("check.step", step=short_step_id(finding.step)) if finding.step else ""
+        small_print = "  ".join(filter(None, (finding.rule, finding.tool, step)))
+        say(f"{indent}{heading}  {styled(small_print, dim=True)}")
+        print_indented(str(finding.message), indent + "  ")
+        for fact in finding.evidence:
+            print_indented(str(fact), indent + "  ", dim=True)
+        if finding.advice:
+            print_indented(f"→ {finding.advice}", indent + "  ", "green")
+        if finding.repair:
+            print_indented(worded("check.repair", query=finding.repair), indent + "  ", "cyan")
 
 
 def print_overview(overview: Overview, contrast: Contrast) -> None:

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from tracetui.locale import worded
 from tracetui.model import printable
 from tracetui.report.terminal import fitted, say, styled
-from tracetui.report.terminal.findings import print_finding
+from tracetui.report.terminal.findings import print_findings
 from tracetui.tables.bench import QueryTrial
 
 _WIDEST_CELL = 60
@@ -28,7 +28,7 @@ def print_trial(trial: QueryTrial, written: str, keeps_case: bool) -> None:
     for index, finding in enumerate(trial.findings):
         if index or trial.columns:
             say()
-        print_finding(finding)
+        print_findings([finding])
 
 
 def _print_rows(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
