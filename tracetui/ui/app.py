@@ -140,7 +140,7 @@ class Explorer(App[None], inherit_bindings=False):
             return
         clipboard.copy(self, self.session, text, phrase("ui.copy.selection"))
 
-    def _panes(self) -> list[Pane]:
+    def _panes(self) -> list[Pane[Any]]:
         return [pane for pane in getattr(self.screen, "panes", ()) if isinstance(pane, Pane)]
 
     def _unselect(self) -> None:

@@ -41,9 +41,9 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
         Shortcut("shift+tab", "next_pane(-1)", phrase("ui.key.previous-pane")),
         Shortcut("escape", "back", phrase("ui.key.back")),
         Shortcut("z", "zoom", phrase("ui.key.zoom-pane")),
-        Shortcut("O", "toggle_outline", phrase("ui.key.outline-one"), phrase("ui.hint.outline")),
-        Shortcut("a", "toggle_calls", phrase("ui.key.advanced-mode")),
-        Shortcut("m", "toggle_machinery", phrase("ui.key.show-hide")),
+        Shortcut("O", "switch('outline')", phrase("ui.key.outline-one"), phrase("ui.hint.outline")),
+        Shortcut("a", "switch('calls')", phrase("ui.key.advanced-mode")),
+        Shortcut("m", "switch('machinery')", phrase("ui.key.show-hide")),
         Shortcut("w", "toggle_wrap", phrase("ui.key.wrap-long")),
         Shortcut("i", "mode('info')", phrase("ui.key.dialogue-user")),
         Shortcut("r", "mode('raw')", phrase("ui.key.raw-source")),
@@ -145,14 +145,13 @@ KEYS: dict[str, tuple[Shortcut, ...]] = {
 }
 
 _LABELS = {"down": "↓", "up": "↑", "left": "←", "right": "→", "escape": "Esc", "pagedown": "PgDn", "pageup": "PgUp"}
-_NAMES = {",": "comma"}
 _LATIN, _RUSSIAN = "qwertyuiop[]asdfghjklzxcvbnm", "йцукенгшщзхъфывапролдячсмить"
 # Terminals report characters, not keys: on a Russian layout `j` arrives as `о`, and `/` as a full stop.
 _SAME_KEY = {
     **dict(zip(_LATIN.upper(), _RUSSIAN.upper(), strict=True)),
     **dict(zip(_LATIN, _RUSSIAN, strict=True)),
     "/": ".",
-    "?": ",",
+    "?": "comma",
     "#": "№",
 }
 
@@ -181,4 +180,4 @@ def _spellings(name: str) -> Iterable[str]:
     yield name
     modifier, plus, character = name.rpartition("+")
     if twin := _SAME_KEY.get(character):
-        yield modifier + plus + _NAMES.get(twin, twin)
+        yield modifier + plus + twin

@@ -22,12 +22,8 @@ def info_lines(opened: OpenDialogue, root: Step | None, prompt: str, width: int)
     yield BLANK
     if root is None:
         facts = {"id": dialogue.id, "format": dialogue.format, "agent": dialogue.agent, "model": dialogue.model}
-        files = dict.fromkeys(place.path for place in listed.summary.places)
-        facts |= {
-            "file": "\n".join(files),
-            "config": str(listed.setup.config.path or ""),
-            "later-export": listed.replaced_by,
-        }
+        facts["file"] = "\n".join(dict.fromkeys(place.path for place in listed.summary.places))
+        facts |= {"config": str(listed.setup.config.path or ""), "later-export": listed.replaced_by}
         yield from fact_lines(facts, width)
     yield from fact_lines(_totals(steps), width)
     yield from unread_lines(listed)

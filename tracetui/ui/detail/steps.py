@@ -40,23 +40,24 @@ def _state_of(call: ToolCall) -> Part:
 
 
 def step_lines(step: Step, width: int) -> Iterator[Line]:
+    if isinstance(step, Speech):
+        yield from _speech(step, width)
+        return
+    yield BLANK
     match step:
         case Message():
-            yield BLANK
             yield from text_lines(step.text.strip(), 0)
             yield from attachment_lines(step.attachments)
         case Handoff():
-            yield from _handoff(step, width)
-        case Speech():
-            yield from _speech(step, width)
+            yield from fact_lines({"from": step.source or worded("ui.not-recorded"), "to": step.target}, width)
+            remark = "" if step.arguments else worded("ui.handoff.no-arguments")
+            yield from section(worded("ui.handoff.passed"), remark, is_recorded=step.arguments_recorded)
+            yield from field_lines(step.arguments, width)
         case Guardrail():
-            yield BLANK
             yield line((step.name, "bold"), f": {GUARDRAIL_OUTCOMES[step.triggered]}")
         case Event():
-            yield BLANK
             yield from text_lines(step.text, 0)
         case _:
-            yield BLANK
             yield Line(_work_done(step))
     if isinstance(step, Guardrail | Event) and step.details is not None:
         yield from section(worded("ui.details"))
@@ -118,14 +119,6 @@ def attachment_lines(attachments: Sequence[Attachment]) -> Iterator[Line]:
     for attachment in attachments:
         hint = worded("ui.attachment.hint" if attachment.location else "ui.attachment.absent")
         yield line(attachment_label(attachment), "  ", *with_keys(hint), indent=INDENT)
-
-
-def _handoff(step: Handoff, width: int) -> Iterator[Line]:
-    yield BLANK
-    yield from fact_lines({"from": step.source or worded("ui.not-recorded"), "to": step.target}, width)
-    remark = "" if step.arguments else worded("ui.handoff.no-arguments")
-    yield from section(worded("ui.handoff.passed"), remark, is_recorded=step.arguments_recorded)
-    yield from field_lines(step.arguments, width)
 
 
 def _speech(step: Speech, width: int) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tracetui.analysis.waits import wait_in
-from tracetui.locale import worded
+from tracetui.locale import phrase, worded
 from tracetui.model.outline import duration_label
 from tracetui.ui.drawing.lines import Line, Part, width_of
 from tracetui.ui.state.step_nodes import StepNode, StepNodes
@@ -21,8 +21,8 @@ def wait_lines(nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
     whole = sum(timed.values()) or 1
     bar = [("━" * round(seconds / whole * _BAR_CELLS), _INKS[name]) for name, seconds in timed.items()]
     yield Line([(worded("ui.wait.waited") + " ", "muted"), (f"{duration_label(wait.seconds)} ", "bold"), *bar])
-    labels = [(f"{_stage(name)} {duration_label(seconds)}", _INKS[name]) for name, seconds in timed.items()]
-    if untimed := [_stage(name) for name in wait.stages if name not in timed]:
+    labels = [(f"{phrase(f'ui.wait.{name}')} {duration_label(time)}", _INKS[name]) for name, time in timed.items()]
+    if untimed := [phrase(f"ui.wait.{name}") for name in wait.stages if name not in timed]:
         labels.append((worded("ui.wait.untimed", stages=untimed), "muted"))
     row: list[Part] = []
     for label in labels:  # a stage stays on one line with its time
@@ -31,7 +31,3 @@ def wait_lines(nodes: StepNodes, node: StepNode, width: int) -> Iterator[Line]:
             row = []
         row += [label, (" · ", "faint")]
     yield Line(row[:-1])
-
-
-def _stage(name: str) -> str:
-    return worded(f"ui.wait.{name}")

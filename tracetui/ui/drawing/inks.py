@@ -12,7 +12,7 @@ from rich.style import Style
 from textual.app import App
 from textual.color import Color
 from textual.strip import Strip
-from textual.theme import BUILTIN_THEMES, Theme
+from textual.theme import BUILTIN_THEMES
 
 from tracetui.ui.drawing.lines import Line, Part, flat, width_of
 
@@ -38,7 +38,8 @@ _REMEMBERED_STYLES = 10_000
 
 
 class Inks:
-    def __init__(self, theme: Theme, *, has_colour: bool) -> None:
+    def __init__(self, theme_name: str, has_colour: bool) -> None:
+        theme = BUILTIN_THEMES[theme_name]
         self._inks = {name: _WITHOUT_COLOUR.get(name, "none") for name in _INKS}
         if has_colour and not theme.ansi:
             colours = theme.to_color_system().generate()
@@ -85,13 +86,11 @@ class Inks:
         return [Segment(flat("".join([text for text, _ in run])), self.style(f"{ground} {ink}")) for ink, run in runs]
 
 
+_inks = cache(Inks)
+
+
 def inks_of(app: App[Any]) -> Inks:
     return _inks(app.theme, not app.no_color)
-
-
-@cache
-def _inks(theme: str, has_colour: bool) -> Inks:
-    return Inks(BUILTIN_THEMES[theme], has_colour=has_colour)
 
 
 def _marked(parts: Iterable[Part], hits: re.Pattern[str]) -> Iterator[Part]:

@@ -5,12 +5,11 @@ from io import BytesIO, StringIO
 from pathlib import Path
 
 from rich.console import Console
-from rich.segment import Segment
 
 from tracetui.locale import phrase
 from tracetui.model import Attachment
 from tracetui.model.files import InputError
-from tracetui.ui.drawing.lines import Line, Part
+from tracetui.ui.drawing.lines import Line
 
 _MOST_BYTES, _MOST_PIXELS = 20_000_000, 50_000_000
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
@@ -43,8 +42,4 @@ def picture_lines(attachment: Attachment, export: Path, columns: int, rows: int)
         drawn = Console(width=columns, height=rows, file=StringIO()).render_lines(cells, pad=False)
     finally:
         sys.__stdout__ = terminal  # type: ignore[misc]
-    return [Line([_part(cell) for cell in row]) for row in drawn]
-
-
-def _part(cell: Segment) -> Part:
-    return cell.text, str(cell.style or "").replace(" ", "_")
+    return [Line([(cell.text, str(cell.style or "").replace(" ", "_")) for cell in row]) for row in drawn]

@@ -1,27 +1,28 @@
 """Panes with a cursor."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Iterable
 
 from textual import events
 
 from tracetui.ui.drawing.lines import BLANK, Line
-from tracetui.ui.panes.pane import Pane
+from tracetui.ui.panes.pane import Item, Pane
+from tracetui.ui.panes.text_box import act
 
 _CONTEXT_ROWS = 2
 
 
-async def _nothing() -> None:
-    pass
-
-
-class CursorPane(Pane):
+class CursorPane(Pane[Item]):
     """It calls back rather than posting messages, so that the next key already sees the effect of this one."""
 
     def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
         super().__init__(id, heading)
         self.cursor = 0
         self.on_moved: Callable[[], object] = lambda: None
-        self.on_chosen: Callable[[], Awaitable[object]] = _nothing
+        self.on_chosen: Callable[[], object] = lambda: None
+
+    @property
+    def item(self) -> Item | None:
+        return self.items[self.cursor] if self.items else None
 
     def look_of(self, index: int) -> tuple[str, str]:
         if index != self.cursor:
@@ -53,7 +54,7 @@ class CursorPane(Pane):
 
     async def action_choose(self) -> None:
         if self.length:
-            await self.on_chosen()
+            await act(self.on_chosen)
 
     def on_resize(self) -> None:
         self.place_cursor(self.cursor)
@@ -79,20 +80,19 @@ class CursorPane(Pane):
         """A single click has moved the cursor."""
 
 
-class Choices(CursorPane):
-    """A cursor over lines that are all made in advance."""
-
-    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
-        super().__init__(id, heading)
-        self._lines: Sequence[Line] = ()
+class Choices(CursorPane[tuple[Line, Item]]):
+    """Lines that are all made in advance, each with what it stands for."""
 
     @property
-    def length(self) -> int:
-        return len(self._lines)
+    def choice(self) -> Item:
+        return self.items[self.cursor][1]
 
     def line_at(self, index: int) -> Line:
-        return self._lines[index]
+        return self.items[index][0]
 
-    def show(self, lines: Sequence[Line]) -> None:
-        self._lines = lines
-        self.keep_cursor(self.cursor)
+    def show(self, rows: Iterable[tuple[Line, Item]]) -> None:
+        """The cursor follows its choice, except from the top: while a folder is read, the first row keeps changing."""
+        before = self.choice if self.cursor else None
+        self.items = list(rows)
+        choices = [choice for _, choice in self.items]
+        self.keep_cursor(choices.index(before) if before and before in choices else self.cursor)

@@ -18,22 +18,13 @@ Item = Listed | Problem
 _NEARBY_ROWS = 20
 
 
-class DialogueList(TallRows):
+class DialogueList(TallRows[Item]):
     IS_LIST = True
 
     def __init__(self) -> None:
         super().__init__("list")
-        self.items: list[Item] = []
         self.order = Order()
         self._marked: DialogueSummary | None = None
-
-    @property
-    def length(self) -> int:
-        return len(self.items)
-
-    @property
-    def item(self) -> Item | None:
-        return self.items[self.cursor] if self.items else None
 
     def show(self, items: list[Item], count: str, current: Item | None) -> bool:
         """False if the current item is not among them."""

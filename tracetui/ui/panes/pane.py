@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from textwrap import dedent
-from typing import ClassVar
+from typing import ClassVar, Generic, TypeVar
 
 from rich.style import Style
 from textual import events
@@ -16,11 +16,13 @@ from tracetui.ui.drawing.inks import Inks, inks_of
 from tracetui.ui.drawing.lines import BLANK, Line, Part
 from tracetui.ui.keys import bindings
 
+Item = TypeVar("Item")
+
 _WHEEL_LINES = 3
 _REMEMBERED_ROWS = 500
 
 
-class Pane(Widget, can_focus=True, inherit_bindings=False):
+class Pane(Widget, Generic[Item], can_focus=True, inherit_bindings=False):
     """It scrolls by itself: Textual's scrolling lays the screen out again whenever the content's height changes."""
 
     BINDINGS: ClassVar[list[BindingType]] = bindings("Move")
@@ -29,6 +31,7 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
     def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
         super().__init__(id=id)
         self.heading = heading
+        self.items: list[Item] = []
         self.top = self.left = 0
         self.hits: re.Pattern[str] | None = None
         self._drawn: list[Strip] = []
@@ -40,7 +43,7 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
 
     @property
     def length(self) -> int:
-        raise NotImplementedError
+        return len(self.items)
 
     def line_at(self, index: int) -> Line:
         raise NotImplementedError
@@ -143,12 +146,6 @@ class Pane(Widget, can_focus=True, inherit_bindings=False):
 
     def action_edge(self, direction: int) -> None:
         self.action_move(direction * self.length)
-
-    def action_sideways(self, direction: int) -> None:
-        """Panes that can fold or scroll sideways do so."""
-
-    async def action_choose(self) -> None:
-        """Panes with a cursor open what is under it."""
 
     def on_mouse_scroll_down(self) -> None:
         self.roll(_WHEEL_LINES)

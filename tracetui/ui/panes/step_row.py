@@ -1,5 +1,6 @@
 """A step on one line: who, what, its outcome, what is wrong, and how long it took."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -7,10 +8,9 @@ from rich.cells import cell_len
 
 from tracetui.analysis.sql_text import sql_of
 from tracetui.locale import language, worded
-from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, as_text, one_line
+from tracetui.model import Event, Finding, Guardrail, Message, Speech, Step, ToolCall, Value, as_text, one_line
 from tracetui.model.outline import duration_label, headline, step_label
 from tracetui.model.steps import UserCall
-from tracetui.ui.detail.outcome import outcome_part
 from tracetui.ui.drawing.lines import Line, Part, padded, width_of
 from tracetui.ui.state.step_nodes import StepNode
 
@@ -20,6 +20,8 @@ _DEEPEST_MARGIN = 24
 _SHORT_OUTCOME = 20
 _CONDITIONS = re.compile(r"\bWHERE\b", re.IGNORECASE)
 _LONGEST_SEARCHED = 5000
+_ERROR_LABEL = re.compile(r"^\s*error\s*:\s*(?=\S)", re.IGNORECASE)
+_MOST_FIELDS = 8
 
 
 def step_row(node: StepNode, lead: str, margin: int, width: int, right: list[Part], *, with_waterfall: bool) -> Line:
@@ -39,11 +41,47 @@ def _call_with_outcome(call: ToolCall, width: int) -> list[Part]:
     room = width - cell_len(name) - len("() ")
     forms = _argument_forms(call, width)
     share = room // 4 if call.status == "error" else room * 3 // 5
-    outcome = outcome_part(call, max(8, min(room - 6, _SHORT_OUTCOME), room - min(cell_len(forms[-1]), share) - 2))
+    outcome = _outcome(call, max(8, min(room - 6, _SHORT_OUTCOME), room - min(cell_len(forms[-1]), share) - 2))
     room -= width_of([outcome])
     arguments = next((form for form in forms if cell_len(form) <= room), None)
     arguments = padded(forms[-1], max(1, room)) if arguments is None else arguments
     return [(name, "call"), (f"({arguments}) ", "muted"), outcome]
+
+
+def _outcome(call: ToolCall, width: int) -> Part:
+    if call.status == "error":
+        from tracetui.analysis.failures import error_text  # its patterns would delay the first frame
+
+        reason = call.error or ("" if call.result is None else error_text(call.result))
+        return "✖ " + (one_line(_ERROR_LABEL.sub("", reason[: width * 4]), width) or worded("ui.call.failed")), "error"
+    if call.agent and call.has_sub_agent:
+        return f"→ {one_line(call.agent, width)}", "accent"
+    if not call.result_recorded:
+        return "→ " + worded("ui.not-recorded"), "muted"
+    if call.status == "unanswered":
+        return "→ " + worded("ui.call.no-result"), "warning"
+    result = call.result
+    if isinstance(result, dict):  # what it merely repeats of the arguments is on the line already
+        fields = itertools.islice(result.items(), _MOST_FIELDS * 2)
+        result = {name: each for name, each in fields if call.arguments.get(name, ...) != each} or result
+    return "→ " + (one_line(_gist(result, width), width) or worded("ui.call.nothing")), ""
+
+
+def _gist(value: Value, width: int, depth: int = 0) -> str:
+    if isinstance(value, list):
+        if not value or isinstance(value[0], dict | list):
+            return worded("ui.rows", count=len(value)) if value else worded("ui.call.no-rows")
+        if not depth and len(value) <= _MOST_FIELDS:
+            items = ", ".join(_gist(each, width, 2) for each in value)
+            if len(items) <= width:
+                return items
+        return worded("ui.items", count=len(value))
+    if isinstance(value, dict):
+        if depth:
+            return "{…}"
+        fields = itertools.islice(value.items(), _MOST_FIELDS)
+        return ", ".join(f"{name}: {_gist(each, width, depth + 1)}" for name, each in fields)
+    return "" if value is None and not depth else as_text(value)[: width * 4]
 
 
 def _argument_forms(call: ToolCall, width: int) -> list[str]:

@@ -28,7 +28,7 @@ _DEEPEST_LEVEL = 4
 _LARGEST_PICTURE = Room(64, 16)
 
 
-class StepTree(TallRows):
+class StepTree(TallRows[StepNode]):
     def __init__(self, session: Session) -> None:
         super().__init__("tree")
         self.shows = session.shows
@@ -38,18 +38,13 @@ class StepTree(TallRows):
         self.nodes = StepNodes()
         self.place = TreePlace()
         self.hit_steps: frozenset[str] = frozenset()
-        self._rows: list[int] = []
-
-    @property
-    def length(self) -> int:
-        return len(self._rows)
 
     @property
     def node(self) -> StepNode | None:
-        return self.nodes.all[self._rows[self.cursor]] if self._rows else None
+        return self.item
 
     def lines_of(self, index: int) -> list[Line]:
-        node = self.nodes.all[self._rows[index]]
+        node = self.items[index]
         lines = self._step_lines(index, node)
         if not self._marks or self.shows.outline:
             return lines
@@ -69,7 +64,7 @@ class StepTree(TallRows):
 
     def _step_lines(self, index: int, node: StepNode) -> list[Line]:
         step = node.step
-        following = self.nodes.all[self._rows[index + 1]] if index + 1 < self.length else None
+        following = self.items[index + 1] if index + 1 < self.length else None
         shows_children = following is not None and following.index < node.end
         arrow = "▾" if shows_children else "▸" if self._is_folded(node) and self._can_fold(node) else ""
         is_covered = not node.is_turn or arrow == "▸" or not self.shows.calls
@@ -111,12 +106,12 @@ class StepTree(TallRows):
 
     def look_of(self, index: int) -> tuple[str, str]:
         mark, ground = super().look_of(index)
-        is_hit = self.nodes.all[self._rows[index]].step.id in self.hit_steps
+        is_hit = self.items[index].step.id in self.hit_steps
         return "›" if is_hit and index != self.cursor else mark, ground
 
     def show(self, nodes: StepNodes, place: TreePlace) -> None:
         is_reload = place is self.place
-        near = self._rows[self.cursor] if is_reload and self._rows else 0
+        near = self.node.index if is_reload and self.node else 0
         self.nodes, self.place = nodes, place
         known = nodes.by_id.get(place.step)
         self._list_rows(known.index if known else near)
@@ -136,7 +131,7 @@ class StepTree(TallRows):
             self.redraw()
 
     def refilter(self) -> None:
-        self._list_rows(self._rows[self.cursor] if self._rows else 0)
+        self._list_rows(self.node.index if self.node else 0)
         self.place_cursor(self.cursor)
 
     def place_cursor(self, index: int) -> None:
@@ -148,12 +143,12 @@ class StepTree(TallRows):
 
     def reveal(self, node: StepNode) -> None:
         """Put the cursor on a step, unfolding and unhiding whatever it takes."""
-        if self._row_of(node.index) is None:
+        if self._row_of(node) is None:
             self.shows.machinery |= node.is_machinery
             self.shows.calls |= any(not isinstance(each.step, Message) for each in (node, *node.ancestors))
             self.place.flipped ^= {each.step.id for each in node.ancestors if self._is_folded(each)}
             self._list_rows(node.index)
-        self.place_cursor(self._row_of(node.index) or 0)
+        self.place_cursor(self._row_of(node) or 0)
 
     def find(self, direction: int, wanted: Callable[[StepNode], object]) -> StepNode | None:
         """The nearest wanted step after or before the cursor."""
@@ -176,7 +171,7 @@ class StepTree(TallRows):
             self.toggle_fold()
         elif direction > 0:
             self.action_move(int(self._can_fold(node)))
-        elif listed := [row for each in node.ancestors if (row := self._row_of(each.index)) is not None]:
+        elif listed := [row for each in node.ancestors if (row := self._row_of(each)) is not None]:
             self.action_move(listed[0] - self.cursor)
 
     def toggle_fold(self) -> None:
@@ -215,13 +210,13 @@ class StepTree(TallRows):
     def _is_folded(self, node: StepNode) -> bool:
         return isinstance(node.step, ToolCall) != (node.step.id in self.place.flipped)
 
-    def _row_of(self, index: int) -> int | None:
-        row = bisect.bisect_left(self._rows, index)
-        return row if self._rows[row : row + 1] == [index] else None
+    def _row_of(self, node: StepNode) -> int | None:
+        row = bisect.bisect_left(self.items, node.index, key=lambda each: each.index)
+        return row if self.items[row : row + 1] == [node] else None
 
     def _list_rows(self, near: int) -> None:
         """Work out the visible rows, with the cursor on the node at `near` or the last visible one before it."""
-        nodes, rows, index = self.nodes.all, [], 0
+        nodes, rows, index = self.nodes.all, list[StepNode](), 0
         shows_calls, shows_machinery = self.shows.calls, self.shows.machinery
         while index < len(nodes):
             node = nodes[index]
@@ -230,9 +225,9 @@ class StepTree(TallRows):
                 index = node.end
                 continue
             if not is_hidden:
-                rows.append(index)
+                rows.append(node)
             index = node.end if node.end > index + 1 and not is_hidden and self._is_folded(node) else index + 1
-        self._rows = rows
+        self.items = rows
         self.forget_rows()
-        self.keep_cursor(bisect.bisect_right(rows, near) - 1)
+        self.keep_cursor(bisect.bisect_right(rows, near, key=lambda each: each.index) - 1)
         self.note_cursor()

@@ -8,6 +8,7 @@ from textual.geometry import Size
 
 from tracetui.ui.drawing.lines import BLANK, Line
 from tracetui.ui.panes.cursor_pane import CursorPane
+from tracetui.ui.panes.pane import Item
 
 _REMEMBERED_ROWS = 1000
 _LIST_MARGIN = 4
@@ -16,14 +17,14 @@ _Spot = tuple[int, int]
 """A row, and a line of it."""
 
 
-class TallRows(CursorPane):
+class TallRows(CursorPane[Item]):
     """The view is held by its first row and line, so only rows near the screen are ever laid out."""
 
     IS_LIST: ClassVar[bool] = False
     """Its rows are short: the cursor covers a whole one, and the view follows it row by row."""
 
-    def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
-        super().__init__(id, heading)
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
         self._skipped = 0
         self._blocks: dict[int, Sequence[Line]] = {}
         self._spots: list[_Spot] = []

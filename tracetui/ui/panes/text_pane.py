@@ -16,21 +16,16 @@ _ANCHOR_SEARCH_LINES = 3000
 _SIDEWAYS_COLUMNS = 12
 
 
-class TextPane(Pane):
+class TextPane(Pane[Line]):
     def __init__(self, id: str | None = None, heading: Line = BLANK) -> None:
         super().__init__(id, heading)
         self.wraps = True
         self._content: Content = lambda _: ()
-        self._lines: list[Line] = []
         self._rest: Iterator[Line] | None = None
         self._seeks_anchor = self._seeks_end = False
 
-    @property
-    def length(self) -> int:
-        return len(self._lines)
-
     def line_at(self, index: int) -> Line:
-        return self._lines[index]
+        return self.items[index]
 
     def show(self, content: Content, *, keep_place: bool = False, to_anchor: bool = False) -> None:
         """`to_anchor` scrolls to the first anchor or search hit."""
@@ -44,7 +39,7 @@ class TextPane(Pane):
         self.show(lambda _: paragraph(text, ink))
 
     def lay_out(self) -> None:
-        self._lines, self._rest = [], None
+        self.items, self._rest = [], None
         if self.outer_size.width:
             self._rest = self._wrapped_lines()
             top = self._anchor() if self._seeks_anchor else self.top
@@ -66,7 +61,7 @@ class TextPane(Pane):
         self._run_to_end()
 
     def action_sideways(self, direction: int) -> None:
-        visible = self._lines[self.top : self.top + self.page]
+        visible = self.items[self.top : self.top + self.page]
         widest = max((each.indent + width_of(each.parts) for each in visible), default=0)
         self.left = max(0, min(self.left + direction * _SIDEWAYS_COLUMNS, widest - self.room))
         self.redraw()
@@ -81,7 +76,7 @@ class TextPane(Pane):
 
     def _make(self, count: int) -> None:
         if self._rest and count > self.length:
-            self._lines += itertools.islice(self._rest, count - self.length)
+            self.items += itertools.islice(self._rest, count - self.length)
             if self.length < count:
                 self._rest = None
 
@@ -90,7 +85,7 @@ class TextPane(Pane):
             self._make(index + 1)
             if index == self.length:
                 break
-            each = self._lines[index]
+            each = self.items[index]
             if each.anchor or (self.hits and self.hits.search("".join(text for text, _ in each.parts))):
                 return 0 if index < self.page - 2 else index - min(3, self.page // 3)
         return 0

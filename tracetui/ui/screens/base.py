@@ -50,6 +50,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self._is_due: dict[object, bool] = {}
         self.panes: list[Widget] = []
         """In the order in which Tab visits them."""
+        self.body: list[Widget] = []
+        """What is laid out, if that is more than the panes."""
 
     @property
     def is_narrow(self) -> bool:
@@ -69,15 +71,14 @@ class BaseScreen(Screen[None], inherit_bindings=False):
                 found[key] = active._replace(binding=replace(binding, description=words, show=binding.show and fits))
         return found
 
-    def compose_body(self) -> ComposeResult:
-        yield from self.panes
-
     def compose(self) -> ComposeResult:
         self.set_class(self.is_narrow, "narrow", update=False)
-        with Container(id="body"):
-            yield from self.compose_body()
+        yield Container(*(self.body or self.panes), id="body")
         yield self._status
         yield _Footer()
+
+    def on_mount(self) -> None:
+        self.focus_on(self.panes[0])
 
     def on_resize(self) -> None:
         self.set_class(self.is_narrow, "narrow")
@@ -135,9 +136,6 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
 class Window(BaseScreen):
     KEY_GROUPS: ClassVar[tuple[str, ...]] = ("Window",)
-
-    def on_mount(self) -> None:
-        self.focus_on(self.panes[0])
 
     def action_close(self) -> None:
         if self.is_active:

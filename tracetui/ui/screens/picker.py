@@ -16,18 +16,21 @@ Option = tuple[Line, Callable[[], object]]
 class Picker(Window):
     def __init__(self, session: Session, title: str, options: Sequence[Option], cursor: int = 0) -> None:
         super().__init__(session)
-        self._options = self._shown = options
-        self._choices = Choices(heading=titled(title, (worded("ui.picker.hint"), "")))
+        self._options = options
+        self._choices = Choices[Callable[[], object]](heading=titled(title, (worded("ui.picker.hint"), "")))
         self._choices.styles.height = max(2, min(len(options) + 1, 16, self.app.size.height - 5))
-        self._choices.show([text for text, _ in options])
+        self._choices.show(options)
         self._choices.cursor = cursor
         self._choices.on_chosen = self._pick
         self.panes = [self._choices]
 
     async def _pick(self) -> None:
-        if self._shown and self.is_active:
-            self.action_close()
-            await act(self._shown[self._choices.cursor][1])
+        if self._choices.items and self.is_active:
+            await self.carry_out(self._choices.choice)
+
+    async def carry_out(self, action: Callable[[], object]) -> None:
+        self.action_close()
+        await act(action)
 
 
 async def choose(screen: BaseScreen, title: str, options: Sequence[Option], cursor: int = 0) -> None:
@@ -60,11 +63,9 @@ class PaletteScreen(Picker):
 
     def on_input_changed(self) -> None:
         found = self.matching(self._box.value)
-        is_same = [text for text, _ in found] == [text for text, _ in self._shown]
-        self._shown = found
-        if not is_same:
+        if [text for text, _ in found] != [text for text, _ in self._choices.items]:
             self._choices.cursor = 0
-            self._choices.show([text for text, _ in found])
+        self._choices.show(found)
 
     def action_move(self, lines: int) -> None:
         self.on_input_changed()  # this key may have overtaken the box's message about the last letter

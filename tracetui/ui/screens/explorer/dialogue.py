@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
+from textual.containers import Container
 from textual.widget import Widget
 
 from tracetui.analysis.finding_causes import is_shared_fault
@@ -25,6 +26,7 @@ class DialogueScreen(BaseScreen):
         """The step whose inside is shown; None for the whole dialogue."""
         self.steps = StepTree(session)
         self.detail = DetailPane(session)
+        self.reader = Container(self.steps, self.detail, id="reader")
         self.wants_detail = False
         """On a narrow screen the detail stays away until it is asked for."""
         self.steps.on_moved = self.show_step
@@ -65,11 +67,15 @@ class DialogueScreen(BaseScreen):
         """The explorer, at the bottom of the stack, acts on the folder's keys."""
         await self.app.run_action(action, self.app.screen_stack[0])
 
-    def action_toggle_outline(self) -> None:
-        shows = self.session.shows
-        shows.outline = not shows.outline
-        self._refilter(worded("ui.outline.on" if shows.outline else "ui.outline.off"))
+    def action_switch(self, name: Literal["outline", "calls", "machinery"]) -> None:
+        is_on = not getattr(self.session.shows, name)
+        setattr(self.session.shows, name, is_on)
+        self.steps.refilter()
+        self.show_step()
         self._arrange()
+        is_idle = name == "machinery" and not any(node.is_machinery for node in self.steps.nodes.all)
+        state = phrase(f"ui.{name}.{'on' if is_on else 'off'}")
+        self.session.say(str(sentences(state, phrase("ui.machinery.none") if is_idle else None)))
 
     def action_next_call(self, direction: int) -> None:
         opened = self.session.opened
@@ -90,18 +96,6 @@ class DialogueScreen(BaseScreen):
         self._arrange()
         if self.has_class("zoomed"):
             self.focus_on(self.detail)
-
-    def action_toggle_calls(self) -> None:
-        shows = self.session.shows
-        shows.calls = not shows.calls
-        self._refilter(worded("ui.calls.shown" if shows.calls else "ui.calls.hidden"))
-
-    def action_toggle_machinery(self) -> None:
-        shows = self.session.shows
-        shows.machinery = not shows.machinery
-        has_any = any(node.is_machinery for node in self.steps.nodes.all)
-        state = phrase("ui.machinery.shown" if shows.machinery else "ui.machinery.hidden")
-        self._refilter(str(sentences(state, None if has_any else phrase("ui.machinery.none"))))
 
     def action_toggle_wrap(self) -> None:
         self.session.wraps = not self.session.wraps
@@ -152,21 +146,16 @@ class DialogueScreen(BaseScreen):
 
     def _arrange(self) -> None:
         self.set_class(self.session.shows.outline, "outline")
-        self.query_one("#reader").set_class(self.focused is self.detail, "in-detail")
+        self.reader.set_class(self.focused is self.detail, "in-detail")
         for pane in self.panes:
             pane.display = self.is_pane_shown(pane)
-        self.query_one("#reader").display = self.steps.display or self.detail.display
+        self.reader.display = self.steps.display or self.detail.display
 
     def _seek(self, direction: int, wanted: Wanted, what: Sought) -> None:
         if node := self.steps.find(direction, wanted):
             self.go_to_node(node)
         else:
             self.go_beyond(direction, wanted, what)
-
-    def _refilter(self, message: str) -> None:
-        self.steps.refilter()
-        self.show_step()
-        self.session.say(message)
 
     async def _choose(self) -> None:
         node = self.steps.node

@@ -4,8 +4,6 @@ import asyncio
 from functools import partial
 from pathlib import Path
 
-from textual.app import ComposeResult
-from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -44,21 +42,14 @@ class ExplorerScreen(SetupActions):
         super().__init__(session)
         self.browser = ListController(session, self._show_opened)
         self.dialogues = self.browser.dialogues
-        self.dialogues.on_chosen = self._enter_dialogue
+        self.dialogues.on_chosen = lambda: self.focus_on(self.steps if session.opened else self.detail)
         self._search_box = TextBox("", str(_SEARCH_EXAMPLES), self._finish_typing, id="search")
         self._search_box.display = False
         self._arrival: tuple[int, Wanted] | None = None
         self._marked: OpenDialogue | None = None
         self._marked_place: TreePlace | None = None
         self.panes = [self.steps, self.detail, self.dialogues]
-
-    def compose_body(self) -> ComposeResult:
-        yield self.dialogues
-        yield Container(self.steps, self.detail, id="reader")
-        yield self._search_box
-
-    def on_mount(self) -> None:
-        self.focus_on(self.steps)
+        self.body = [self.dialogues, self.reader, self._search_box]
 
     def _arrange(self) -> None:
         super()._arrange()
@@ -237,9 +228,6 @@ class ExplorerScreen(SetupActions):
             from tracetui.ui.screens.regression.comparison import comparison_of
 
             self.open_window(comparison_of(self.session, marked.dialogue, opened.dialogue))
-
-    async def _enter_dialogue(self) -> None:
-        self.focus_on(self.steps if self.session.opened else self.detail)
 
     def _finish_typing(self) -> None:
         self.browser.set_query(Query.parse(self._search_box.value))

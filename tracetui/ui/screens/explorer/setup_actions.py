@@ -10,7 +10,7 @@ from tracetui.model import Severity, TableSettings, ToolCall
 from tracetui.model.files import InputError
 from tracetui.ui.drawing.lines import capitalised, line
 from tracetui.ui.screens.base import BaseScreen
-from tracetui.ui.screens.explorer.review_actions import ReviewActions
+from tracetui.ui.screens.explorer.step_actions import StepActions
 from tracetui.ui.screens.picker import Option, choose
 from tracetui.ui.state.step_nodes import StepNode
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from tracetui.ui.screens.setup.scene import Scene
 
 
-class SetupActions(ReviewActions):
+class SetupActions(StepActions):
     async def action_set_up(self, topic: str = "") -> None:
         from tracetui.ui.screens.setup.menu import set_up
 

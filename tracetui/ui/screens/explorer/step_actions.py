@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import click
 from textual import work
@@ -13,16 +14,46 @@ from tracetui.locale import Phrase, phrase, worded
 from tracetui.model import Attachment, Finding, Handoff, LlmCall, Step, ToolCall, as_text
 from tracetui.model.files import InputError
 from tracetui.model.outline import attachment_label, headline
+from tracetui.model.review import dismissal_of
 from tracetui.ui.drawing.lines import Line, line
 from tracetui.ui.screens.explorer.dialogue import DialogueScreen
 from tracetui.ui.screens.picker import offer
 from tracetui.ui.state import clipboard
 from tracetui.ui.state.open_dialogue import OpenDialogue
+from tracetui.ui.state.reviewing import add_marks
 from tracetui.ui.state.step_nodes import StepNode
 
 
 class StepActions(DialogueScreen):
     _last_copy: tuple[Step | None, int] = (None, 0)
+
+    async def action_edit(self, kind: Literal["tag", "note"]) -> None:
+        if opened := await self.session.settled():
+            from tracetui.ui.screens.review.mark_editor import MarkEditor
+
+            node = self.steps.node
+            await self.app.push_screen(MarkEditor(self.session, kind, opened.listed, node.step if node else None))
+
+    async def action_dismiss_finding(self) -> None:
+        opened = await self.session.settled()
+        if not opened or not (node := self.steps.node):
+            return
+        listed = opened.listed
+
+        async def toggle(finding: Finding) -> None:
+            mark, is_dismissed = dismissal_of(finding), listed.summary.review.dismisses(finding)
+            done = phrase("ui.review.restored" if is_dismissed else "ui.review.dismissed-now", title=finding.title)
+            await add_marks(self.session, listed, [mark.undone if is_dismissed else mark], done)
+
+        def row(finding: Finding) -> Line:
+            ink = "muted strike" if finding in listed.summary.dismissed else finding.severity
+            return Line([(f"{finding.severity.symbol} {finding.title}", ink), (f"  {finding.message}", "muted")])
+
+        # A case's differences are shown among the findings, but only the case can change them.
+        own = [each for each in node.findings if each in listed.summary.findings] + opened.dismissed_at(node.step.id)
+        findings = own or [each for each in node.inner_findings if each in listed.summary.findings]
+        options = [(row(each), partial(toggle, each)) for each in findings]
+        await offer(self, worded("ui.review.which"), options, worded("ui.review.no-finding"))
 
     async def action_origin(self) -> None:
         opened, node = self.session.opened, self.steps.node

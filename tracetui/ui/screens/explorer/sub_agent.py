@@ -1,8 +1,5 @@
 """A sub-agent's own dialogue, in a window over its caller's."""
 
-from textual.app import ComposeResult
-from textual.containers import Container
-
 from tracetui.locale import worded
 from tracetui.model import AgentRun, Step, ToolCall, one_line
 from tracetui.ui.drawing.lines import Line, Part, width_of, with_keys
@@ -23,14 +20,10 @@ class SubAgentScreen(SetupActions):
         self._source: StepNodes | None = None
         self._breadcrumb = Caption()
         self.panes = [self.steps, self.detail]
-
-    def compose_body(self) -> ComposeResult:
-        yield self._breadcrumb
-        yield Container(self.steps, self.detail, id="reader")
+        self.body = [self._breadcrumb, self.reader]
 
     def on_mount(self) -> None:
         self.follow_changes()
-        self.focus_on(self.steps)
 
     def follow_changes(self) -> None:
         if self not in self.app.screen_stack:
@@ -46,9 +39,8 @@ class SubAgentScreen(SetupActions):
             self.root, self._source = node.step, opened.nodes
             self.steps.show(StepNodes(node.step.steps, opened.findings), self.steps.place)
             self.steps.set_heading(Line([(_name_of(node.step), "bold")]))
-            self._breadcrumb.show(
-                Line(self._crumbs(opened.dialogue.title, node), right=with_keys(worded("ui.sub-agent.back")))
-            )
+            back = with_keys(worded("ui.sub-agent.back"))
+            self._breadcrumb.show(Line(self._crumbs(opened.dialogue.title, node), right=back))
             self.show_step(is_reload=True)
             self._arrange()
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from textual.app import ComposeResult
-
 from tracetui.locale import phrase, worded
 from tracetui.model.files import save_file
 from tracetui.regression.casefile.parse import is_case_file
@@ -31,27 +29,21 @@ class ChecklistScreen(Window):
         self._draft, self._items = draft, draft.items()
         self._unticked: set[str] = set()
         self._shown_replacement: tuple[Path, str] | None = None
-        self._checklist = Choices("checklist", titled(worded("ui.checklist.title")))
+        self._checklist = Choices[str]("checklist", titled(worded("ui.checklist.title")))
         self._checklist.on_chosen = self.action_tick
         self._notes = TextPane("notes", titled(worded("ui.checklist.before")))
         self._file = TextBox(f"cases/{draft.file_name}", "NAME.case.yaml", self.action_save)
         self.panes = [self._checklist, self._file, self._notes]
-
-    def compose_body(self) -> ComposeResult:
         folder = ("  " + worded("ui.checklist.folder", folder=str(self._folder.absolute())), "muted")
         hint = (worded("ui.checklist.rename"), "muted")
-        yield self._checklist
-        yield Caption(Line([(worded("ui.checklist.save-as"), "bold"), folder], right=[hint]), "bar")
-        yield self._file
-        yield self._notes
-
-    def on_mount(self) -> None:
+        save_as = Caption(Line([(worded("ui.checklist.save-as"), "bold"), folder], right=[hint]), "bar")
+        self.body = [self._checklist, save_as, self._file, self._notes]
         self._show_checklist()
         self._notes.show(lambda _: self._warning_lines())
 
-    async def action_tick(self) -> None:
+    def action_tick(self) -> None:
         if self._items and self.focused is self._checklist:
-            self._unticked ^= {self._items[self._checklist.cursor].key}
+            self._unticked ^= {self._checklist.choice}
             self._show_checklist()
 
     def action_save(self) -> None:
@@ -82,8 +74,8 @@ class ChecklistScreen(Window):
         for item in self._items:
             is_off = any(f"{item.key}.".startswith(f"{key}.") for key in self._unticked)
             box = ("[ ] " if item.key in self._unticked else "[-] ", "muted") if is_off else ("[x] ", "good")
-            rows.append(line(box, (item.label, "muted" if is_off else ""), indent=item.depth * 4))
-        self._checklist.show(rows or [line((worded("ui.checklist.nothing"), "muted"))])
+            rows.append((line(box, (item.label, "muted" if is_off else ""), indent=item.depth * 4), item.key))
+        self._checklist.show(rows or [(line((worded("ui.checklist.nothing"), "muted")), "")])
 
     def _warning_lines(self) -> Iterator[Line]:
         for warning in (*self._draft.warnings, *[phrase("draft.slight")] * self._draft.case.expect.is_slight):

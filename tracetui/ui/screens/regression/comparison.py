@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import PurePath
 
-from textual.app import ComposeResult
 from textual.containers import Container
 
-from tracetui.locale import worded
+from tracetui.locale import Phrase, worded
 from tracetui.model import Dialogue, Step, ToolCall
 from tracetui.regression.compare.align import Row, align, first_divergence
 from tracetui.ui.detail.steps import call_lines, step_lines
@@ -22,17 +21,9 @@ from tracetui.ui.state.session import Session
 _MARKS = {"same": ("│", "faint"), "changed": ("≠", "warning"), "left": ("<", "error"), "right": (">", "good")}
 
 
-class _AlignedRows(CursorPane):
-    def __init__(self, rows: Sequence[Row]) -> None:
-        super().__init__("aligned")
-        self.rows = rows
-
-    @property
-    def length(self) -> int:
-        return len(self.rows)
-
+class _AlignedRows(CursorPane[Row]):
     def line_at(self, index: int) -> Line:
-        row, half = self.rows[index], max(1, (self.room - 3) // 2)
+        row, half = self.items[index], max(1, (self.room - 3) // 2)
         mark, ink = _MARKS[row.state]
         left, right = (
             _cell(step, row.depth, half, "muted" if row.state == "same" else ink) for step in (row.left, row.right)
@@ -45,25 +36,19 @@ class ComparisonScreen(Window):
 
     def __init__(self, session: Session, left: Dialogue, right: Dialogue, rows: Sequence[Row]) -> None:
         super().__init__(session)
-        self._aligned = _AlignedRows(rows)
-        self._aligned.cursor = first_divergence(rows) or 0
-        self._aligned.on_moved = self._show_row
         differing = sum(row.state != "same" for row in rows)
         key = "ui.comparison.differ" if differing else "ui.comparison.same"
         count = worded(key, differing=differing, count=len(rows))
-        self._aligned.heading = titled(worded("ui.comparison.title"), (count, ""))
+        self._aligned = _AlignedRows("aligned", titled(worded("ui.comparison.title"), (count, "")))
+        self._aligned.items, self._aligned.cursor = list(rows), first_divergence(rows) or 0
+        self._aligned.on_moved = self._show_row
         self._left, self._right = TextPane("left", _heading(left)), TextPane("right", _heading(right))
         self.panes = [self._aligned, self._left, self._right]
-
-    def compose_body(self) -> ComposeResult:
-        yield self._aligned
-        yield Container(self._left, self._right, id="sides")
-
-    def on_mount(self) -> None:
+        self.body = [self._aligned, Container(self._left, self._right, id="sides")]
         self._show_row()
 
     def action_next_difference(self, direction: int) -> None:
-        rows, here = self._aligned.rows, self._aligned.cursor
+        rows, here = self._aligned.items, self._aligned.cursor
         for index in range(here + direction, len(rows) if direction > 0 else -1, direction):
             if rows[index].state != "same":
                 self._aligned.action_move(index - here)
@@ -71,10 +56,9 @@ class ComparisonScreen(Window):
         self.session.say(worded("ui.comparison.no-more"))
 
     def _show_row(self) -> None:
-        if self._aligned.rows:
-            row = self._aligned.rows[self._aligned.cursor]
-            self._left.show(partial(_side_lines, row.left, list(map(str, row.differences))))
-            self._right.show(partial(_side_lines, row.right, list(map(str, row.differences))))
+        if row := self._aligned.item:
+            self._left.show(partial(_side_lines, row.left, row.differences))
+            self._right.show(partial(_side_lines, row.right, row.differences))
 
 
 async def comparison_of(session: Session, left: Dialogue, right: Dialogue) -> ComparisonScreen:
@@ -90,7 +74,7 @@ def _cell(step: Step | None, depth: int, width: int, ink: str) -> Part:
     return padded("  " * min(depth, 8) + text, width), ink
 
 
-def _side_lines(step: Step | None, differences: Sequence[str], width: int) -> Iterator[Line]:
+def _side_lines(step: Step | None, differences: Sequence[Phrase], width: int) -> Iterator[Line]:
     if step is None:
         yield line((worded("ui.comparison.no-step"), "muted"))
         return

@@ -21,22 +21,18 @@ class RunSetsScreen(Window):
     def __init__(self, session: Session, comparison: Comparison) -> None:
         super().__init__(session)
         self._comparison = comparison
-        self._entries: list[Row | str] = [*comparison.rows, *comparison.prompts]
-        """A string is an agent whose prompt changed."""
         conclusion = line((str(conclusion_of(comparison)), "error bold" if comparison.is_worse else "bold"))
-        self._rows, self._about = (
-            Choices("contrasts", conclusion),
-            TextPane("about", titled(" → ".join(comparison.names))),
-        )
+        self._rows = Choices[Row | str]("contrasts", conclusion)
+        """A string is an agent whose prompt changed."""
+        self._about = TextPane("about", titled(" → ".join(comparison.names)))
         self._rows.on_moved, self._rows.on_chosen = self._show_entry, self._align_runs
         self.panes = [self._rows, self._about]
-
-    def on_mount(self) -> None:
-        self._rows.show(list(map(_entry_line, self._entries)))
+        entries: list[Row | str] = [*comparison.rows, *comparison.prompts]
+        self._rows.show((_entry_line(entry), entry) for entry in entries)
         self._show_entry()
 
     def _show_entry(self) -> None:
-        self._about.show(partial(self._details, self._entries[self._rows.cursor]))
+        self._about.show(partial(self._details, self._rows.choice))
 
     def _details(self, entry: Row | str, _: int) -> Iterator[Line]:
         if isinstance(entry, str):
@@ -53,9 +49,9 @@ class RunSetsScreen(Window):
             yield from (BLANK, titled(name)) if runs else ()
             yield from (line(run.dialogue.source, (f"  {run.dialogue.id}", "muted"), indent=2) for run in runs)
 
-    async def _align_runs(self) -> None:
+    def _align_runs(self) -> None:
         """On each side a run that the row is about or, if there is none, one that it is not about."""
-        entry, sides = self._entries[self._rows.cursor], self._comparison.sides
+        entry, sides = self._rows.choice, self._comparison.sides
         concerned = sides if isinstance(entry, str) else entry.concerned
         case = next((run.case for side in concerned[::-1] for run in side), "")
         left, right = (

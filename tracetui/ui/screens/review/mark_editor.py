@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Literal
 
-from textual.app import ComposeResult
 from textual.suggester import Suggester
 
 from tracetui.locale import numeral, phrase, worded
@@ -39,18 +38,13 @@ class MarkEditor(Window):
         self._kind, self._listed, self._step = kind, listed, step
         self._is_on_step = False
         self._heading = Caption(ground="bar")
-        self._tags = Counter(tag for each in session.snapshot.current for tag in each.summary.review.tags)
+        tags = Counter(tag for each in session.snapshot.current for tag in each.summary.review.tags).most_common()
         self._box = TextBox(self._text_before, worded(f"ui.editor.{kind}.placeholder"), self.action_save, is_draft=True)
-        if kind == "tag":
-            self._box.suggester = _KnownTags([tag for tag, _ in self._tags.most_common()])
-        self.panes = [self._box]
-
-    def compose_body(self) -> ComposeResult:
-        yield self._heading
-        yield self._box
-        if self._kind == "tag" and self._tags:
-            used = [f"#{tag} {numeral(count)}" for tag, count in self._tags.most_common(_TAGS_OFFERED)]
-            yield Caption(line((worded("ui.editor.known", tags="  ".join(used)), "muted")))
+        self.panes, self.body = [self._box], [self._heading, self._box]
+        if kind == "tag" and tags:
+            self._box.suggester = _KnownTags([tag for tag, _ in tags])
+            used = [f"#{tag} {numeral(count)}" for tag, count in tags[:_TAGS_OFFERED]]
+            self.body.append(Caption(line((worded("ui.editor.known", tags="  ".join(used)), "muted"))))
 
     def on_mount(self) -> None:
         self._show_target()
@@ -94,7 +88,6 @@ class MarkEditor(Window):
         step = self._step if self._is_on_step else None
         title = worded(f"ui.editor.{self._kind}.{'step' if step else 'dialogue'}")
         about = headline(step, 100) if step else self._listed.summary.title
-        self._heading.show(
-            Line([(title, "bold"), (f"  {about}", "muted")], right=[("  ", ""), *with_keys(worded("ui.editor.hint"))])
-        )
+        hint = [("  ", ""), *with_keys(worded("ui.editor.hint"))]
+        self._heading.show(Line([(title, "bold"), (f"  {about}", "muted")], right=hint))
         self._box.cursor_position = len(self._box.value)

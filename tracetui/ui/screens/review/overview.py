@@ -3,9 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
-from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
@@ -32,24 +30,8 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 _SEARCH_POLL_SECONDS = 0.2
 
 
-class _Row(NamedTuple):
-    line: Line
-    search: str = ""
-
-
-class _Rows(Choices):
-    rows: Sequence[_Row] = ()
-
-    @property
-    def search(self) -> str:
-        return self.rows[self.cursor].search if self.rows else ""
-
-    def show_rows(self, rows: Sequence[_Row]) -> None:
-        before, self.rows = self.search, rows
-        self.show([row.line for row in rows])
-        # While a folder is read, the first row keeps changing, and the cursor should stay on top.
-        if self.cursor and before and before in (searches := [row.search for row in rows]):
-            self.keep_cursor(searches.index(before))
+_Row = tuple[Line, str]
+"""With the search that it leads to, if any."""
 
 
 class OverviewScreen(Window):
@@ -59,15 +41,12 @@ class OverviewScreen(Window):
         super().__init__(session)
         self._search, self._on_search = search, on_search
         self._problems: list[TopProblem] = []
-        self._list, self._example = _Rows("problems"), TextPane("example")
-        self._figures = _Rows("figures", titled(worded("overview.figures")))
+        self._list, self._example = Choices[str]("problems"), TextPane("example")
+        self._figures = Choices[str]("figures", titled(worded("overview.figures")))
         self._list.on_chosen = self._figures.on_chosen = self._choose
         self._list.on_moved = self._show_example
         self.panes = [self._list, self._figures, self._example]
-
-    def compose_body(self) -> ComposeResult:
-        yield Container(self._list, self._example, id="causes")
-        yield self._figures
+        self.body = [Container(self._list, self._example, id="causes"), self._figures]
 
     def on_mount(self) -> None:
         self.follow_changes()
@@ -91,16 +70,14 @@ class OverviewScreen(Window):
             self.keep_up(self._add_up)
 
     def _show(self, overview: Overview, usage: Usage, contrast: Contrast, is_searching: bool) -> None:
-        title = (
-            worded("overview.within", search=self._search.query.text) if self._search else worded("overview.problems")
-        )
+        within = self._search and worded("overview.within", search=self._search.query.text)
         headline = worded("overview.searching") if is_searching else str(overview.headline)
         self._problems = overview.problems
-        self._list.set_heading(titled(title, (f"  {headline}", "")))
+        self._list.set_heading(titled(within or worded("overview.problems"), (f"  {headline}", "")))
         most = max((problem.times for problem in overview.problems), default=0)
-        nothing = _Row(line((worded("overview.nothing"), "warning" if overview.unchecked else "good")))
-        self._list.show_rows([_problem_row(problem, most) for problem in overview.problems] or [nothing])
-        self._figures.show_rows(list(_figure_rows(overview, usage, contrast))[1:])
+        nothing = (line((worded("overview.nothing"), "warning" if overview.unchecked else "good")), "")
+        self._list.show([_problem_row(problem, most) for problem in overview.problems] or [nothing])
+        self._figures.show(list(_figure_rows(overview, usage, contrast))[1:])
         self._show_example(keep_place=True)
 
     def _show_example(self, *, keep_place: bool = False) -> None:
@@ -109,8 +86,9 @@ class OverviewScreen(Window):
         self._example.set_heading(Line([(capitalised(problem.extent), "bold")], right=hint) if problem else BLANK)
         self._example.show(lambda _: _example_lines(problem) if problem else (), keep_place=keep_place)
 
-    async def _choose(self) -> None:
-        if search := (self._figures if self.focused is self._figures else self._list).search:
+    def _choose(self) -> None:
+        rows = self._figures if self.focused is self._figures else self._list
+        if rows.items and (search := rows.choice):
             self.action_close()
             self._on_search(self._search.query.narrowed(search) if self._search else search)
 
@@ -132,7 +110,7 @@ def _problem_row(problem: TopProblem, most: int) -> _Row:
         (cause_label(problem.example), ""),
         (f"  {problem.subject}", "muted"),
     ]
-    return _Row(Line(parts, right=[(f" {_bar(problem.times, most)}", problem.severity)]), problem.search)
+    return Line(parts, right=[(f" {_bar(problem.times, most)}", problem.severity)]), problem.search
 
 
 def _example_lines(problem: TopProblem) -> Iterator[Line]:
@@ -147,21 +125,20 @@ def _figure_rows(overview: Overview, usage: Usage, contrast: Contrast) -> Iterat
     yield from _tally_rows(worded("overview.cases"), overview.cases)
     yield from _tally_rows(worded("overview.reviews"), [*overview.verdicts, *overview.tags])
     if contrast.gaps:
-        yield from _heading(str(contrast.headline), "")
+        yield from _heading(str(contrast.headline))
     for gap in contrast.gaps:
-        yield _Row(line(str(gap.trait.label)), _search_for(gap.trait))
-        yield _Row(line((str(gap.shares), "muted"), indent=INDENT), _search_for(gap.trait))
+        yield line(str(gap.trait.label)), _search_for(gap.trait)
+        yield line((str(gap.shares), "muted"), indent=INDENT), _search_for(gap.trait)
     yield from _heading(worded("overview.usage"), in_columns(tool_headings()[-2:]) if usage.spreads else "")
     for label, spread in usage.spreads:
         cells = in_columns([spread.median, spread.high])
-        yield _Row(Line([(str(label), "")], right=[(f" {spread.chart}", "accent"), (cells, "")]))
-    yield from (_Row(line((str(total), "muted"))) for total in usage.totals)
+        yield Line([(str(label), "")], right=[(f" {spread.chart}", "accent"), (cells, "")]), ""
+    yield from ((line((str(total), "muted")), "") for total in usage.totals)
     if overview.tools:
         yield from _heading(worded("overview.tools"), in_columns(tool_headings()))
     for tool in overview.tools:
-        yield _Row(
-            Line([(tool.name, "call")], right=[(in_columns(tool.cells), "warning" * bool(tool.failures))]), tool.search
-        )
+        cells, ink = in_columns(tool.cells), "warning" * bool(tool.failures)
+        yield Line([(tool.name, "call")], right=[(cells, ink)]), tool.search
 
 
 def _search_for(trait: Trait) -> str:
@@ -177,13 +154,12 @@ def _search_for(trait: Trait) -> str:
 
 def _tally_rows(title: str, tallies: Sequence[Tally]) -> Iterator[_Row]:
     if tallies:
-        yield from _heading(title, "")
+        yield from _heading(title)
     most = max((tally.dialogues for tally in tallies), default=0)
     for tally in tallies:
         bar = (_bar(tally.dialogues, most), "error" if tally.is_bad else "accent")
-        yield _Row(Line([(tally.label, "")], right=[(f" {numeral(tally.dialogues)} ", ""), bar]), tally.search)
+        yield Line([(tally.label, "")], right=[(f" {numeral(tally.dialogues)} ", ""), bar]), tally.search
 
 
-def _heading(title: str, columns: str) -> Iterator[_Row]:
-    yield _Row(BLANK)
-    yield _Row(titled(title, (columns, "muted")))
+def _heading(title: str, columns: str = "") -> list[_Row]:
+    return [(BLANK, ""), (titled(title, (columns, "muted")), "")]

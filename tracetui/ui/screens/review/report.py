@@ -4,8 +4,6 @@ import asyncio
 import os
 from pathlib import Path
 
-from textual.app import ComposeResult
-
 from tracetui.locale import worded
 from tracetui.model.files import InputError, os_cause, save_file
 from tracetui.ui.drawing.lines import line
@@ -26,19 +24,11 @@ class ReportScreen(Window):
         super().__init__(session)
         self._search = search
         self._box = TextBox(_USUAL_NAME, "", self._start)
-        self._about = Caption()
         self._may_replace: Path | None = None
         self._is_writing = False
-        self.panes = [self._box]
-
-    def compose_body(self) -> ComposeResult:
-        yield self._about
-        yield self._box
-
-    def on_mount(self) -> None:
-        count = len(covered_by(self._search, self.session.snapshot))
-        title = worded("report.ask-found" if self._search else "report.ask", count=count)
-        self._about.show(line((f" {title}", "bold"), (f"  {worded('report.ask-hint')}", "muted")))
+        title = worded("report.ask-found" if search else "report.ask", count=len(covered_by(search, session.snapshot)))
+        about = Caption(line((f" {title}", "bold"), (f"  {worded('report.ask-hint')}", "muted")))
+        self.panes, self.body = [self._box], [about, self._box]
 
     def _start(self) -> None:
         if not self._is_writing:

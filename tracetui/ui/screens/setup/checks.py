@@ -49,9 +49,8 @@ async def name_required(scene: Scene, call: ToolCall) -> None:
 
 def name_kind(scene: Scene) -> None:
     def save(tool: str, kind: str) -> None:
-        scene.saved(
-            put_settings(scene.config, ("tools", tool), {"kind": kind}), phrase(f"saved.kind.{kind}", tool=tool)
-        )
+        path = put_settings(scene.config, ("tools", tool), {"kind": kind})
+        scene.saved(path, phrase(f"saved.kind.{kind}", tool=tool))
 
     async def ask(tool: str) -> None:
         options = [(line(worded(f"saved.kind.{k}", tool=tool)), partial(save, tool, k)) for k in get_args(ToolKind)]

@@ -33,7 +33,8 @@ class FilePicker(PaletteScreen):
         """`take` gives what to do once the picker has closed. If it raises InputError, the picker stays."""
         super().__init__(session, (), title, worded("setup.file.placeholder"))
         self._title, self._endings, self._take = title, endings, take
-        self._others = [(text, partial(self._leave, then)) for text, then in others]
+        leave = super().carry_out
+        self._others = [(text, partial(leave, then)) for text, then in others]
         self._choices.styles.height = max(2, min(16, self.app.size.height - 6))
         self._folder = Path(os.path.abspath(folder))  # noqa: PTH100 - links stay as they are
 
@@ -46,10 +47,9 @@ class FilePicker(PaletteScreen):
         is_listed = bool(found) and path is not None and path.parent == self._folder
         return found if path is None or is_listed else [self._option(path, str(path)), *found]
 
-    async def _pick(self) -> None:
-        self.on_input_changed()
-        if self._shown and self.is_active:
-            await act(self._shown[self._choices.cursor][1])
+    async def carry_out(self, action: _Then) -> None:
+        """A folder opens in place."""
+        await act(action)
 
     def _enter(self, folder: Path) -> None:
         try:
@@ -79,11 +79,7 @@ class FilePicker(PaletteScreen):
         return Line([(name, "")], right=[(when, "muted")]), partial(self._choose, path)
 
     async def _choose(self, file: Path) -> None:
-        await self._leave(await self._take(file))
-
-    async def _leave(self, then: _Then) -> None:
-        self.action_close()
-        await act(then)
+        await super().carry_out(await self._take(file))
 
 
 def _modified(path: Path) -> float:

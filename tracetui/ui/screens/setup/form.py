@@ -2,9 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
-
-from textual.app import ComposeResult
 
 from tracetui.locale import worded
 from tracetui.model.files import InputError
@@ -36,17 +35,12 @@ class FormScreen(Window):
         save: Callable[..., object],
     ) -> None:
         super().__init__(session)
-        self._title, self._fields, self._preview, self._save = title, fields, preview, save
+        self._preview, self._save = preview, save
         self._boxes = [TextBox(field.text, field.placeholder, self._go_on, is_draft=True) for field in fields]
         self._effect = TextPane("effect", titled(worded("setup.effect"), *with_keys(worded("setup.form.hint"))))
         self.panes = [*self._boxes, self._effect]
-
-    def compose_body(self) -> ComposeResult:
-        yield Caption(titled(self._title), "bar")
-        for field, box in zip(self._fields, self._boxes, strict=True):
-            yield Caption(line((field.label, "muted")))
-            yield box
-        yield self._effect
+        labels = (Caption(line((field.label, "muted"))) for field in fields)
+        self.body = [Caption(titled(title), "bar"), *chain(*zip(labels, self._boxes, strict=True)), self._effect]
 
     def on_mount(self) -> None:
         self.on_input_changed()

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from textual.app import ComposeResult
-
 from tracetui.config.listing import agent_name
 from tracetui.config.load import DOCUMENTS, read_prompt
 from tracetui.config.save import name_prompt, save_prompt
@@ -46,12 +44,8 @@ class PasteScreen(Window):
         super().__init__(scene.session)
         self._scene, self._agent = scene, agent
         self._text = text_area("pasted", worded("setup.paste.placeholder"))
-        self.panes = [self._text]
-
-    def compose_body(self) -> ComposeResult:
-        title = worded("setup.prompt.title", agent=agent_name(self._agent))
-        yield Caption(titled(title, *with_keys(worded("setup.form.hint"))), "bar")
-        yield self._text
+        title = titled(worded("setup.prompt.title", agent=agent_name(agent)), *with_keys(worded("setup.form.hint")))
+        self.panes, self.body = [self._text], [Caption(title, "bar"), self._text]
 
     def action_save(self) -> None:
         if not (text := self._text.text).strip():

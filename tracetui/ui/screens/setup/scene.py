@@ -58,9 +58,8 @@ class Scene:
         order = {node.step.id: node.index for node in self.opened.nodes.all}
         here = order.get(self.node.step.id, 0) if self.node else 0
         said = [(order.get(each.id, 0), each.text) for each in user_turns(self.opened.dialogue.steps) if each.text]
-        asked = [
-            (at, text) for at, text in said if not is_small_talk(text) and ("?" in text or not is_yes(text))
-        ] or said
+        requests = [(at, text) for at, text in said if not is_small_talk(text) and ("?" in text or not is_yes(text))]
+        asked = requests or said
         return next((text for at, text in reversed(asked) if at <= here), asked[0][1] if asked else "")
 
     @property

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widget import Widget
 
@@ -20,11 +19,11 @@ from tracetui.tables.browsing import MOST_WORDS, Hit, Sheet, owner_of, sheet_of,
 from tracetui.tables.proof import Best, best_settings
 from tracetui.tables.suvvy_settings import described, switched
 from tracetui.ui.detail.findings import finding_lines
+from tracetui.ui.detail.proof import best_lines
 from tracetui.ui.drawing.lines import Line, line, paragraph, titled
 from tracetui.ui.drawing.values import INDENT, table_lines
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
-from tracetui.ui.panes.proof_pane import best_lines
 from tracetui.ui.panes.text_area import text_area
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
@@ -56,13 +55,10 @@ class TableScreen(Window):
         self._words = text_area("words", worded("table.words.placeholder"))
         self._switches = ColumnSwitches(self._saved, self.on_text_area_changed)
         self.panes = [self._rows, self._health, self._words, self._switches, self._found]
-
-    def compose_body(self) -> ComposeResult:
         title = Caption(titled(worded("table.words")), "bar")
         asking = Container(title, self._words, self._switches, id="asking")
         asking.styles.min_width = min(self._switches.wanted_width, self.app.size.width)
-        yield Container(self._rows, self._health, id="look")
-        yield Container(asking, self._found, id="trying")
+        self.body = [Container(self._rows, self._health, id="look"), Container(asking, self._found, id="trying")]
 
     def on_mount(self) -> None:
         self.keep_up(self._load)
@@ -215,9 +211,8 @@ def _hit_lines(hits: Sequence[Hit], best: Best | None, left_out: int) -> Iterato
     for hit in hits:
         if hit.row_count:
             rows = (f"  {hit.column}, {worded('ui.rows', count=hit.row_count)}", "muted")
-            yield Line(
-                [("✔ ", "good"), (hit.word, "bold"), (" → " + "; ".join(hit.cells), "")], right=[rows], rigid=True
-            )
+            found = [("✔ ", "good"), (hit.word, "bold"), (" → " + "; ".join(hit.cells), "")]
+            yield Line(found, right=[rows], rigid=True)
         else:
             yield line(("✖ ", "error"), (hit.word, "bold"), (f"  {hit.cause.title}" if hit.cause else "", "error"))
             yield from paragraph(str(hit.cause.message), "muted", INDENT) if hit.cause else ()

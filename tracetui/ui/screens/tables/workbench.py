@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from textual.app import ComposeResult
 from textual.containers import Container
+from textual.widget import Widget
 
 from tracetui.analysis.finding_causes import is_shared_fault
 from tracetui.config.load import load_config
@@ -19,12 +19,12 @@ from tracetui.tables.proof import Asked, Best, asked_of, best_settings, prove
 from tracetui.tables.suvvy_settings import described, switched
 from tracetui.ui.detail.database import outline_lines, stage_lines
 from tracetui.ui.detail.findings import finding_lines
+from tracetui.ui.detail.proof import proof_lines
 from tracetui.ui.drawing.code import sql_lines
 from tracetui.ui.drawing.lines import BLANK, Line, line, titled
 from tracetui.ui.drawing.values import INDENT, section, table_lines
 from tracetui.ui.panes.caption import Caption
 from tracetui.ui.panes.column_switches import ColumnSwitches
-from tracetui.ui.panes.proof_pane import ProofPane
 from tracetui.ui.panes.text_area import text_area
 from tracetui.ui.panes.text_pane import TextPane
 from tracetui.ui.screens.base import Window
@@ -55,39 +55,39 @@ class WorkbenchScreen(Window):
         self._config = config
         self._editor = text_area("query", "SELECT * FROM data", bench.sql)
         self._pre_query = text_area("pre-query", worded("ui.none"), bench.settings.pre_query)
-        self._switches = ColumnSwitches(bench.settings, self._try)
+        self._switches = ColumnSwitches(bench.settings, self.on_text_area_changed)
         self._outcome = TextPane("outcome")
         self._tables = TextPane("switches")
         # The switches and the pre-query are settings of a lone sheet. A database shows its tables in their place.
         self._is_database = bool(bench.tables)
-        self._side = self._tables if self._is_database else self._switches
-        self._proof = ProofPane()
-        self.panes = [self._editor, self._side, self._outcome]
-        self.panes += [] if self._is_database else [self._proof, self._pre_query]
+        self._proof = TextPane("proof", titled(worded("proof.title")))
+        self._proof.show_text(worded("proof.counting"), "muted")
         self._trial: QueryTrial | None = None
         self._evidence: _Evidence | None = None
         self._folder_state = self._state_now()
 
-    def compose_body(self) -> ComposeResult:
-        file = self._bench.settings.file
-        title = [(worded("ui.workbench.query"), "bold"), (f"  {self._bench.tool}", "call")]
-        yield Caption(Line(title, right=[(file.name if file else "", "")]), "bar")
-        yield self._editor
-        side = Container(self._side, *([] if self._is_database else [self._proof]), id="side")
+        beside: list[Widget] = [self._tables] if self._is_database else [self._switches, self._proof]
+        side = Container(*beside, id="side")
         side.styles.min_width = min(self._switches.wanted_width, self.app.size.width)
-        yield Container(side, self._outcome, id="bench")
+        title = [(worded("ui.workbench.query"), "bold"), (f"  {bench.tool}", "call")]
+        heading = Line(title, right=[(bench.settings.file.name if bench.settings.file else "", "")])
+        self.panes = [self._editor, beside[0], self._outcome]
+        self.body = [Caption(heading, "bar"), self._editor, Container(side, self._outcome, id="bench")]
         if not self._is_database:
             hint = ("  " + worded("ui.workbench.runs-first"), "muted")
-            yield Caption(line((worded("ui.workbench.pre-query"), "bold"), hint), "bar")
-            yield self._pre_query
+            self.panes += [self._proof, self._pre_query]
+            self.body += [Caption(line((worded("ui.workbench.pre-query"), "bold"), hint), "bar"), self._pre_query]
 
     def on_mount(self) -> None:
         self._editor.move_cursor(self._editor.document.end)
-        self._try()
+        self.on_text_area_changed()
         self.keep_up(self._gather)
 
     def on_text_area_changed(self) -> None:
-        self._try()
+        """Or a switch, or the table."""
+        self._trial = None
+        self.keep_up(self._run_trial)
+        self.keep_up(self._prove)
 
     def follow_changes(self) -> None:
         opened = self.session.opened
@@ -152,12 +152,7 @@ class WorkbenchScreen(Window):
         self._switches.rebase(self._bench.settings)
         if self._pre_query.text == printable(before.settings.pre_query) != self._bench.settings.pre_query:
             self._pre_query.text = printable(self._bench.settings.pre_query)
-        self._try()
-
-    def _try(self) -> None:
-        self._trial = None
-        self.keep_up(self._run_trial)
-        self.keep_up(self._prove)
+        self.on_text_area_changed()
 
     def _state_now(self) -> object:
         """False while the folder is being read."""
@@ -189,7 +184,9 @@ class WorkbenchScreen(Window):
         except InputError as error:
             self._proof.show_text(str(error), "error")
         else:
-            self._proof.show_proof(proof, evidence.best, evidence.left_out, not self._folder_state)
+            count = worded("proof.queries" if self._folder_state else "proof.so-far", count=proof.failed + proof.worked)
+            self._proof.set_heading(titled(worded("proof.title"), (count, "muted")))
+            self._proof.show(lambda _: proof_lines(proof, evidence.best, evidence.left_out))
 
     async def _run_trial(self) -> None:
         settings, sql = self._settings(), self._editor.text

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from tracetui.locale import phrase, sentences, worded
 from tracetui.tables.proof import Best, Proof, Retried
 from tracetui.tables.suvvy_settings import described
-from tracetui.ui.drawing.lines import BLANK, Line, line, titled, with_keys
-from tracetui.ui.panes.text_pane import TextPane
+from tracetui.ui.drawing.lines import BLANK, Line, line, with_keys
 
 _MARKS = {
     "broken": ("✖ ", "error"),
@@ -17,25 +16,13 @@ _MARKS = {
 }
 
 
-class ProofPane(TextPane):
-    def __init__(self) -> None:
-        super().__init__("proof", titled(worded("proof.title")))
-        self.show_text(worded("proof.counting"), "muted")
-
-    def show_proof(self, proof: Proof, best: Best, left_out: int, is_early: bool) -> None:
-        """`is_early`: the folder was still being read."""
-        count = worded("proof.so-far" if is_early else "proof.queries", count=proof.failed + proof.worked)
-        self.set_heading(titled(worded("proof.title"), (count, "muted")))
-        self.show(lambda _: _lines(proof, best, left_out))
-
-
 def best_lines(gain: str, best: Best) -> Iterator[Line]:
     yield Line(with_keys(gain, ""))
     key = "proof.best-switches" if best.switches else "proof.go-back"
     yield line((worded(key, settings=described(best.switches)), "muted"))
 
 
-def _lines(proof: Proof, best: Best, left_out: int) -> Iterator[Line]:
+def proof_lines(proof: Proof, best: Best, left_out: int) -> Iterator[Line]:
     fixed, changed, broken = proof.count("fixed"), proof.count("changed", "broken"), proof.count("broken")
     if proof.failed:
         yield line((worded("proof.fixed", fixed=fixed, count=proof.failed), "good bold" if fixed else "bold"))
