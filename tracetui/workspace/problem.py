@@ -20,5 +20,9 @@ class Problem:
         """From an error whose message already starts with the path."""
         return cls(path, str(error).removeprefix(f"{path}: "))
 
+    @property
+    def kind(self) -> str:
+        return "remark" if self.is_remark else self.state
+
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}".replace("\n", "↵")

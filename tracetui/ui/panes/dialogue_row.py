@@ -29,7 +29,7 @@ _BETWEEN = " · "
 
 def problem_row(problem: Problem) -> list[Line]:
     mark, ink = _PROBLEM_MARKS[problem.state]
-    state = worded("list.remark" if problem.is_remark else f"ui.file.{problem.state}")
+    state = worded(f"ui.file.{problem.kind}")
     return [Line([(mark, ink), (PurePath(problem.path).name, "muted italic")], right=[(f" {state}", ink)])]
 
 

@@ -273,7 +273,7 @@ class ExplorerScreen(SetupActions):
 
     def _show_without_dialogue(self, problem: Problem | None) -> None:
         if problem:
-            self.detail.show_page(worded(f"ui.file.{problem.state}.title"), problem_lines(problem))
+            self.detail.show_page(worded(f"ui.file.{problem.kind}.title"), problem_lines(problem))
         elif self.session.snapshot.progress is None:
             roots, address = self.session.workspace.roots, self.session.address
             self.detail.show_page(worded("ui.welcome.heading"), welcome_lines(roots, address))
