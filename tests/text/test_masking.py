@@ -113,6 +113,8 @@ SAID = [
     "My password is [sunflower] and it does not work",
     "my password is [correct horse battery staple]",
     "my password is [open the door]",
+    "my password is [running with scissors]",
+    "my password is [singing in the rain]",
     "My password is [let me in], can you check?",
     "My passphrase is [the quick brown fox jumps over the lazy dog].",
     "my password is [I love my dog] but it is not accepted",

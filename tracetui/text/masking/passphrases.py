@@ -55,7 +55,9 @@ def _kind_of(word: str) -> Literal["small", "state", "talk", "plain"]:
         return "small"
     if wording("NEGATION").fullmatch(word) or wording("PASSWORD_TALK").fullmatch(word):
         return "talk"
-    return "state" if is_ordinary_word(word) or wording("ONGOING").fullmatch(word) else "plain"
+    if is_ordinary_word(word):
+        return "state"
+    return "talk" if wording("ONGOING").fullmatch(word) else "plain"
 
 
 def _is_passphrase(row: list[_Word], is_announced: bool) -> bool:
