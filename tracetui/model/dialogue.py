@@ -1,6 +1,6 @@
 """One conversation, whatever format it came in."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from tracetui.locale import worded
@@ -67,3 +67,14 @@ class Dialogue:
             if isinstance(step, ToolCall):
                 return f"{step.name}(…)"
         return self.agent or worded("log.untitled", format=self.format)
+
+    def read_otherwise(self) -> "Dialogue | None":
+        """With the other reading of each call whose arguments have one."""
+        is_ambiguous = any(isinstance(step, ToolCall) and step.other_reading for step in walk(self.steps))
+        return replace(self, steps=tuple(map(_read_otherwise, self.steps))) if is_ambiguous else None
+
+
+def _read_otherwise(step: Step) -> Step:
+    if isinstance(step, ToolCall) and step.other_reading:
+        step = replace(step, arguments=step.other_reading, other_reading=None)
+    return replace(step, steps=tuple(map(_read_otherwise, step.steps)))

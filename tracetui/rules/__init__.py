@@ -1,11 +1,10 @@
 """Dialogue in, findings out."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from tracetui.locale import phrase
-from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity, Step, ToolCall, fleeting
+from tracetui.model import Config, Dialogue, Finding, RuleDoc, Severity, ToolCall, fleeting
 from tracetui.rules import agents, answers, calls, conversation, policies, prompts, stops, trials, voice
 from tracetui.rules.context import Context
 from tracetui.rules.overlap import without_symptoms
@@ -39,9 +38,8 @@ def examine(dialogue: Dialogue, config: Config) -> Examination:
         found += _guarded(rule.DOC.name, rule.check, context)
     found += _guarded("policy-*", lambda _: enforcement.findings(), context)
     findings = without_symptoms(list(as_configured(found, config)), context) if found else []
-    if findings and any(call.other_reading for call in context.calls):
-        otherwise = diagnose(replace(dialogue, steps=tuple(map(_read_otherwise, dialogue.steps))), config)
-        sure = {(finding.rule, finding.step) for finding in otherwise}
+    if findings and (otherwise := dialogue.read_otherwise()):
+        sure = {(finding.rule, finding.step) for finding in diagnose(otherwise, config)}
         findings = [finding for finding in findings if (finding.rule, finding.step) in sure]
     findings.sort(key=lambda finding: (context.order.get(finding.step, -1), finding.severity.rank))
     context.release()
@@ -54,12 +52,6 @@ def rule_docs() -> tuple[RuleDoc, ...]:
 
     others = (*prompt_text.DOCS, *policies.DOCS, *trials.DOCS, *dialogue_findings.docs(), RULE_CRASHED)
     return (*(rule.DOC for rule in RULES), *others)
-
-
-def _read_otherwise(step: Step) -> Step:
-    if isinstance(step, ToolCall) and step.other_reading:
-        step = replace(step, arguments=step.other_reading, other_reading=None)
-    return replace(step, steps=tuple(map(_read_otherwise, step.steps)))
 
 
 def _guarded(name: str, check: Callable[[Context], Iterable[Finding]], context: Context) -> list[Finding]:

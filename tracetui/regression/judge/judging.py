@@ -22,9 +22,14 @@ def judge(case: Case, dialogue: Dialogue, config: Config) -> Verdict:
     """The verdict quotes the run as it is: mask it before sharing it."""
     run = Run(dialogue, config, case.kinds)
     today, index = date_of(run) if case.relative_dates else None, CallIndex(run)
-    case = moved_to(today, case)
-    verdicts = [_by_path(case, path, index) for path in case.expect.alternatives()]
+    moved = moved_to(today, case)
+    verdicts = [_by_path(moved, path, index) for path in moved.expect.alternatives()]
     verdict = min(verdicts, key=lambda verdict: (verdict.outcome == "fail", len(verdict.differences)))
+    otherwise = dialogue.read_otherwise() if verdict.outcome == "fail" else None
+    if otherwise and judge(case, otherwise, config).outcome != "fail":
+        unsure = tuple(replace(each, state="unclear") for each in verdict.differences)
+        why = Difference("run", phrase("difference.two-readings"), unsure[0].step, "unclear")
+        return replace(verdict, differences=(why,), unchecked=(*unsure, *verdict.unchecked))
     if today and verdict.aspects()["arguments"] == "fail" and not moment_of(run.prompts, None):
         doubt = Difference("arguments", phrase("difference.zone-unrecorded", day=str(today)), state="not-due")
         return replace(verdict, unchecked=(*verdict.unchecked, doubt))

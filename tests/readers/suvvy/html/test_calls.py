@@ -172,6 +172,19 @@ def test_no_finding_rests_on_a_guessed_argument(tmp_path, other, is_found):
     assert ("argument-ungrounded" in [finding["rule"] for finding in records("check", tmp_path)]) == is_found
 
 
+@pytest.mark.parametrize(
+    ("arguments", "verdict"),
+    [("{note: 'платье в пол, size=M'}", "unchecked"), ("{size: M}", "pass"), ("{note: шарф}", "fail")],
+)
+def test_no_failed_case_rests_on_a_guessed_argument(tmp_path, arguments, verdict):
+    rows = said("user", "Платье"), call("order(note=платье в пол, size=M)"), said("bot", "Готово")
+    (tmp_path / "chat.html").write_text(page(*rows), "utf-8")
+    case = tmp_path / "a.case.yaml"
+    case.write_text(f"version: 2\nexpect:\n  calls: {{tool: order, arguments: {arguments}}}\n", "utf-8")
+    [judged] = records("test", case, tmp_path / "chat.html")
+    assert (judged["aspects"]["arguments"], judged["passed"]) == (verdict, verdict == "pass")
+
+
 def test_each_export_numbers_its_own_elements():
     def export(name, result, agent=""):
         control = "<a href=#agent>🤖</a>" if agent else ""
