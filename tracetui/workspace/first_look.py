@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tracetui.workspace.index.loading import ReadAhead
     from tracetui.workspace.index.snapshot import Snapshot
 
-_FILES = 4
+_FILES_TRIED = (1, 4)  # the newest file may hold no dialogue
 
 
 class FirstLook(NamedTuple):
@@ -34,7 +34,10 @@ def first_look(roots: Sequence[Path], named_config: Path | None) -> FirstLook:
     from tracetui.workspace.index.loading import Loader
 
     index = new_index(named_config)
-    index.preview([scan(root, _FILES) for root in roots])
+    for count in _FILES_TRIED:
+        index.preview([scan(root, count) for root in roots])
+        if index.snapshot().current:
+            break
     look = FirstLook(replace(index.snapshot(), progress=0), {}, pickle.dumps(index))
     for listed, dialogue in Loader().load_each(look.snapshot.current[:1]):
         look.newest[listed.summary.places, listed.summary.ordinal] = dialogue

@@ -76,8 +76,7 @@ class LiveWorkspace:
         self._exit.enter_context(self.workers)
         for event in (self._wake, self._go_on, self._stop):
             self._exit.callback(event.set)
-        # A worker reads the newest files while this process is still importing the screen. It has to start
-        # now in any case: the first process needs the real stderr, which the screen takes over.
+        # A worker reads the newest files while this process is still importing the screen.
         self._first_look = self.compute(partial(first_look, self.roots, self.named_config))
         return self
 
@@ -85,7 +84,7 @@ class LiveWorkspace:
         self._exit.close()
 
     def start(self, on_snapshot: Callable[["Snapshot"], object], on_failure: Callable[[Exception], object]) -> None:
-        """Give a first snapshot, of the newest few files. The callbacks are called on the background thread."""
+        """Give a first snapshot, of the newest file. The callbacks are called on the background thread."""
 
         from tracetui.workspace.trials.comparison import Comparison
 

@@ -39,6 +39,7 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
     tables = [path for path in paths if _is_table(path)]
     paths = tuple(path for path in paths if path not in tables) or (tables[0].parent,)
     gc.disable()  # until the first frame
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     workspace = LiveWorkspace(paths, config)
     workspace.workers.fork(1)
     with ExitStack() as stack:
@@ -50,7 +51,6 @@ def command(paths: tuple[Path, ...], config: Path | None, listen: bool, port: in
         if listen:
             receiver = stack.enter_context(Receiver(paths[0], port=port, host=host, on_problem=app.warn))
             app.session.address = receiver.endpoint
-        sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
         app.run()
     if unsaved := workspace.reviews.unsaved_lines():
         tell("\n".join([worded("review.add-these"), *unsaved]))
