@@ -52,14 +52,14 @@ def _recordings(group: list[Trace]) -> list[list[Trace]]:
         return max(tracers, key=partial(_likeness, own), default=frozenset())
 
     for one, other in pairwise(trace for trace in group if trace.has_model_calls):
-        if _are_twins(one, other) and (known := nearest(_habits(one))) == nearest(_habits(other)):
-            twins = sorted((_habits(one), _habits(other)), key=partial(_likeness, known))
+        if _are_twins(one, other) and (known := nearest(one.habits)) == nearest(other.habits):
+            twins = sorted((one.habits, other.habits), key=partial(_likeness, known))
             tracers += twins[:1] if known else twins
     if not tracers:
         return [group]
     recordings: dict[frozenset[str], list[Trace]] = {}
     for trace in group:
-        recordings.setdefault(nearest(_habits(trace)), []).append(trace)
+        recordings.setdefault(nearest(trace.habits), []).append(trace)
     return list(recordings.values())
 
 
@@ -72,17 +72,11 @@ def _are_twins(one: Trace, other: Trace) -> bool:
         return True
     if one.prompt and other.prompt:
         is_same_run = is_same_question and set(map(reply_key, one.replies)) & set(map(reply_key, other.replies))
-        return bool(is_same_run) and _habits(one) != _habits(other)
+        return bool(is_same_run) and one.habits != other.habits
     # Without content, only the times of their first requests tell.
     first, second = (next(node for node in descend(each.roots) if node.meaning.kind == "llm") for each in (one, other))
     apart = abs(first.start - second.start) + abs(first.end - second.end)
-    return apart < min(_SLACK, (first.end - first.start) / 10) and _habits(one) != _habits(other)
-
-
-def _habits(trace: Trace) -> frozenset[str]:
-    """The names that its tracer gives to things."""
-    spans = (node.span for node in descend(trace.roots))
-    return frozenset(name for span in spans for name in (span.container, span.name, *span.attributes))
+    return apart < min(_SLACK, (first.end - first.start) / 10) and one.habits != other.habits
 
 
 def _likeness(one: frozenset[str], other: frozenset[str]) -> float:

@@ -1,5 +1,6 @@
 """One trace, ready to be joined with the others of its conversation."""
 
+from functools import cached_property
 from itertools import chain
 
 from tracetui.model import ChatMessage
@@ -39,6 +40,12 @@ class Trace:
         self.replies = [message for call in calls for message in call.response]
         if wrappers and (answer := answer_in(wrappers[0].output)):
             self.replies.append(ChatMessage(role="assistant", text=answer.text))
+
+    @cached_property
+    def habits(self) -> frozenset[str]:
+        """The names that its tracer gives to things."""
+        spans = (node.span for node in descend(self.roots))
+        return frozenset(name for span in spans for name in (span.container, span.name, *span.attributes))
 
 
 def _model_calls(roots: list[SpanNode]) -> list[SpanNode]:
