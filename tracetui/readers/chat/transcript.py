@@ -77,7 +77,8 @@ def _by_id(request: CallRequest) -> Iterable[Hashable]:
 
 
 def _by_name_or_order(request: CallRequest) -> Iterable[Hashable]:
-    return ("name", request.name), "any", "with id" if request.call_id else "without id"
+    keys = (("name", request.name), "any")
+    return keys if request.call_id else (*keys, "without id")
 
 
 @dataclass(kw_only=True, eq=False)
