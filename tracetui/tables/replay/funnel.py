@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from tracetui.tables.replay.replayer import Replay
-from tracetui.tables.sql.parsing import SqlNode, other_than, to_sql
+from tracetui.tables.sql.parsing import SqlNode, copied, other_than, to_sql
 from tracetui.tables.sql.selects import filters_of, joins_in, rows_of, standalone
 
 
@@ -22,10 +22,9 @@ def joins_of(select: exp.Select, replay: Replay) -> Iterator[tuple[SqlNode, int 
     joins = joins_in(select)
     for count, clause in enumerate([select.args["from_"], *joins] if select.args.get("from_") else []):
         rows = rows_of(select, "where")
-        rows.set("joins", [join.copy() for join in joins[:count]])
+        rows.set("joins", copied(joins[:count]))
         # Tables that are joined in the WHERE would be counted as every row with every row.
-        for condition in joining_filters(select, replay, count):
-            rows.where(condition.copy(), copy=False)
+        rows.where(*copied(joining_filters(select, replay, count)), copy=False)
         yield clause, replay.count(rows)
 
 
@@ -41,7 +40,7 @@ def stages(tree: SqlNode, replay: Replay) -> Iterator[Stage]:
 def _counted(select: exp.Select, replay: Replay) -> Iterator[tuple[str, int | None]]:
     yield from ((to_sql(clause).strip(), rows) for clause, rows in joins_of(select, replay))
     joining = joining_filters(select, replay, len(joins_in(select)))
-    rows = rows_of(select, "where").where(*(condition.copy() for condition in joining))
+    rows = rows_of(select, "where").where(*copied(joining))
     for index, condition in enumerate(other_than(filters_of(select), joining)):
         rows = rows.where(condition.copy())
         yield f"{'AND' if index else 'WHERE'} {to_sql(condition)}", replay.count(rows)
