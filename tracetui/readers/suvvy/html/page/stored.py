@@ -133,7 +133,13 @@ def _literal(code: str, position: int) -> tuple[Value, int]:
             pairs = zip(map(str, items[::2]), items[1::2], strict=False)
             levels[-1].append(items if token["bracket"] == "]" else dict(pairs))
         else:
-            levels[-1].append(_string(token["string"]) if token["string"] else token["word"])
-            with suppress(ValueError):
-                levels[-1][-1] = json.loads(token["word"] or "")
+            levels[-1].append(_string(token["string"]) if token["string"] else _word(token["word"]))
     return levels[0][0], position
+
+
+def _word(word: str) -> Value:
+    """A number or a constant as its value; a bare name as text."""
+    try:
+        return json.loads(word)
+    except ValueError:
+        return word
