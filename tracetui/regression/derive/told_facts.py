@@ -90,9 +90,10 @@ def what_is_unchecked(answer: Answer, run: Run) -> Iterator[Phrase]:
 
 def _yeses_and_noes(run: Run) -> Iterator[tuple[int, Value]]:
     """Each with the turn that gave it. Whether the agent did as it was asked is told by its calls instead."""
+    is_one_request = _is_one_request(run)
     for turn, message in enumerate(run.input[:_MOST_QUESTIONS], 1):
         question = closed_question(message)
-        last_turn = len(run.input) if _is_one_request(run) else turn
+        last_turn = len(run.input) if is_one_request else turn
         if not (question and (answered := answer_to(question, run.replies_in(turn, last_turn), run))):
             continue
         (is_yes, is_plain), reply = answered
@@ -100,7 +101,7 @@ def _yeses_and_noes(run: Run) -> Iterator[tuple[int, Value]]:
         flags = list(_flags(calls).values())
         # "Can you list them?" asks for no yes. "Check the lamp's stock" does, if the result is a yes or a no.
         is_due = question.endswith("?") and not (is_yes and _is_favour(question))
-        if _is_one_request(run):
+        if is_one_request:
             is_due, is_plain = is_due or bool(flags), is_plain or (is_due and flags == [is_yes])
         elif not particulars_of(without_courtesies(question, "ASKS_TO_CHECK")):
             continue  # "Is that possible?" is another question in another dialogue
@@ -147,15 +148,19 @@ def _facts_in(reply: Reply, run: Run) -> list[Value]:
         for count in counts
         if not conveys(given, count, run.returned) and str(plain(count)) not in as_text(wordings)
     ]
-    signed = [_signed(fact, text, results) for fact in (*figures, *map(plain, counts))]
+    signed = _signed([*figures, *map(plain, counts)], text, results)
     return unique(signed)[:MOST_FACTS] + unique(wordings)[:MOST_FACTS]
 
 
-def _signed(fact: Value, text: str, results: SearchableText) -> Value:
+def _signed(facts: list[Value], text: str, results: SearchableText) -> list[Value]:
     """A number is negative if the reply can be read so, and only the reply or the results give it with a minus."""
-    if isinstance(fact, int | float) and fact in negatives_in(f"{text}\n{results.text}") - positives_in(results.text):
-        return -fact if may_be_below_zero(fact, text) else fact
-    return fact
+    if not any(isinstance(fact, int | float) for fact in facts):
+        return facts
+    sizes = negatives_in(f"{text}\n{results.text}") - positives_in(results.text)
+    return [
+        -fact if isinstance(fact, int | float) and fact in sizes and may_be_below_zero(fact, text) else fact
+        for fact in facts
+    ]
 
 
 def _figures(text: str, reply: Reply, results: SearchableText, run: Run) -> list[Value]:
