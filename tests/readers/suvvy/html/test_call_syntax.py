@@ -32,6 +32,7 @@ from tracetui.readers.suvvy.html.calls.arguments import parse_arguments
         ("note=платье в пол, размер=M, VIN=X, qty=1", {"note": "платье в пол, размер=M, VIN=X", "qty": "1"}),
         ("id=1, Имя=Анна, VIN=X", {"id": "1", "Имя": "Анна", "VIN": "X"}),
         ("имя=Анна Белова, город=Тула", {"имя": "Анна Белова", "город": "Тула"}),
+        ('a=x \\"y, b=1, c=2"', {"a": 'x \\"y', "b": "1", "c": '2"'}),
         ("just text", None),
     ],
 )

@@ -130,6 +130,26 @@ def test_a_result_drawn_as_a_table_is_rows():
     assert step.result == [{"city": "Тула", "days": "2"}]
 
 
+def _result_drawn(table):
+    [step] = steps(f"<div><p>{RUN}f()</p><details><summary>ℹ️</summary><table>{table}</table></details></div>")
+    return step.result
+
+
+def test_a_short_row_of_a_result_is_kept():
+    assert _result_drawn("<tr><th>a<th>b<tr><td>1<td>2<tr><td>3") == [{"a": "1", "b": "2"}, {"a": "3"}]
+
+
+def test_a_result_with_a_cell_under_no_heading_of_its_own_is_text():
+    assert _result_drawn("<tr><th>a<tr><td>1<tr><td>2<td>3") == "a\n1\n2 | 3"
+    assert _result_drawn("<tr><th>a<th>a<tr><td>1<td>2") == "a | a\n1 | 2"
+
+
+@pytest.mark.parametrize("result", ["data: 5 rows, 2 free", "data:;base64," * 2000], ids=["prose", "repeated"])
+def test_a_result_that_only_begins_like_an_address_is_whole(result):
+    [step] = steps(f'<div>{RUN}f() <button data-result="{result}">ℹ️</button></div>')
+    assert step.result == result
+
+
 @pytest.mark.parametrize(
     ("printed", "arguments"),
     [

@@ -13,7 +13,10 @@ Arguments = dict[str, Value]
 _FIRST_NAME = re.compile(r"\s*([^\W\d][\w.-]*)\s?=")
 _NEXT_NAME = re.compile(r",\s*+([^\W\d][\w.-]*+)=(?!=)")
 # An apostrophe (O'Keefe) or an inch mark (16") follows a letter or digit, and a smile's bracket a colon.
-_ENCLOSING = re.compile(r"""(?<!\w)(["'])(?:\\.|(?!\1).|(?<=\w)\1(?=\w))*+\1(?!\w)|(?<![:;])[()]|[\[\]{}]""", re.DOTALL)
+# An escaped quote opens nothing: each would be scanned to the end of the text.
+_ENCLOSING = re.compile(
+    r"""(?<![\w\\])(["'])(?:\\.|(?!\1).|(?<=\w)\1(?=\w))*+\1(?!\w)|(?<![:;])[()]|[\[\]{}]""", re.DOTALL
+)
 _SQL_LIST = re.compile(
     r"(?<==)\s*(?:SELECT|UPDATE)\s(?:(?!=SELECT).){0,10000}?\b(?:FROM|WHERE)\b", re.IGNORECASE | re.DOTALL
 )

@@ -7,7 +7,7 @@ from itertools import takewhile
 from tracetui.model import Value
 from tracetui.readers.suvvy.html.calls.lines import Rewrite
 from tracetui.readers.suvvy.html.calls.panels import Panel
-from tracetui.readers.suvvy.html.page.runs import Element, Run, records_of, text_of, within
+from tracetui.readers.suvvy.html.page.runs import Element, Run, headed_rows, text_of, within
 from tracetui.readers.suvvy.html.page.styles import class_words
 from tracetui.readers.suvvy.html.wording import RESULT_WORD, REWRITE_NOTICE, is_page_wording, rewritten_sql
 from tracetui.readers.values import decode_value
@@ -42,9 +42,11 @@ def read_result(panel: Panel) -> tuple[Value, str]:
     whole = [run for run in unframed(panel) if (run.text or run.has("verbatim")) and not isinstance(run, Rewrite)]
     runs = _content(whole, panel.root)
     if runs and (table := runs[0].home.nearest("box")) and table.name == "table" and panel.root.holds(table):
-        records = records_of(table)
-        if rows := [{name.text.strip(): text_of(within(runs, cell)) for name, cell in row.items()} for row in records]:
-            return decode_value(rows), sql
+        top, rows = headed_rows(table)
+        names = [name.text.strip() for name in top]
+        if rows and max(map(len, rows)) <= len(set(names)) == len(names):  # or a cell would have no name of its own
+            texts = ([text_of(within(runs, cell)) for cell in row] for row in rows)
+            return decode_value([dict(zip(names, row, strict=False)) for row in texts]), sql
         runs = whole
     text = text_of(runs, as_shown=False)
     if runs and runs[0].space.strip("\n") and not runs[0].has("verbatim"):  # It is indented like the page's source.

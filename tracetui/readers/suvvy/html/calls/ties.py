@@ -14,7 +14,7 @@ from tracetui.readers.suvvy.html.calls.panels import Holders, Panel
 from tracetui.readers.suvvy.html.captions import caption_in, is_figure
 from tracetui.readers.suvvy.html.page.document import Page
 from tracetui.readers.suvvy.html.page.runs import Element, Run, elements_around, text_of
-from tracetui.readers.suvvy.html.page.stored import decoded, handler_arguments, is_export, part_of
+from tracetui.readers.suvvy.html.page.stored import TEXT_ADDRESSES, decoded, handler_arguments, is_export, part_of
 from tracetui.readers.suvvy.html.wording import AGENT_ICON, PEOPLE, RESULT_WORD, STOP_NOTICE, is_page_wording
 
 _MOST_NAMESAKES = 200
@@ -75,7 +75,7 @@ class Ties:
             if arguments is not None:  # `show('OK')` and `show('Результат', '4')`, but not `show('r1')`.
                 is_text = is_last_resort and (text.isalpha() or any(map(is_page_wording, arguments[:-1])))
                 is_carried = (is_text or not is_word) and not is_page_wording(text) and "querySelector" not in value
-            elif _CONTENT.fullmatch(name) or value.startswith("data:") or is_export(text):
+            elif _CONTENT.fullmatch(name) or value.startswith(TEXT_ADDRESSES) or is_export(text):
                 is_carried = is_last_resort or not is_word
             else:
                 is_hint = _TOOLTIP.fullmatch(name) or (_OTHER_DATA.fullmatch(name) and not is_word)

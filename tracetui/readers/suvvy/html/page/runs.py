@@ -110,12 +110,17 @@ def elements_around(runs: Iterable[Run], root: Element) -> list[Element]:
     return sorted({element for home in {run.home for run in runs} for element in home.lineage(root)}, key=PLACE)
 
 
-def records_of(table: Element) -> list[dict[Element, Element]]:
-    """Each full row's cells under their headings; nothing if the first row is not all headings."""
+def headed_rows(table: Element) -> tuple[list[Element], list[list[Element]]]:
+    """The first row's cells and those of the others; no others if the first row is not all headings."""
     own = (row for row in table.select("tr") if isinstance(row, Element) and table in (row.home, row.home.home))
     top, *rows = [[cell for cell in row.contents if isinstance(cell, Element)] for row in own] or [[]]
-    is_headed = all(cell.name == "th" for cell in top)
-    return [dict(zip(top, row, strict=True)) for row in rows if is_headed and len(row) == len(top)]
+    return top, [row for row in rows if row] if all(cell.name == "th" for cell in top) else []
+
+
+def records_of(table: Element) -> list[dict[Element, Element]]:
+    """Each full row's cells under their headings."""
+    top, rows = headed_rows(table)
+    return [dict(zip(top, row, strict=True)) for row in rows if len(row) == len(top)]
 
 
 def text_of(runs: Iterable[Run], *, as_shown: bool = True) -> str:

@@ -14,6 +14,7 @@ from tracetui.readers.values import fields_of, objects_in, parse_container
 
 MAX_LITERAL_DEPTH = 100
 MAX_COLLECTIONS = 200
+TEXT_ADDRESSES = ("data:text/", "data:application/")
 
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\.)*+`)"""
 _ASSIGNMENT = re.compile(
@@ -45,9 +46,11 @@ def stored_text(element: Element) -> str:
 
 def decoded(text: str, *, may_be_base64: bool = False) -> str:
     """A word may look like base64, so it is that only on a hint, or if it turns out to be an export."""
-    if text.startswith("data:"):
+    if text.startswith(TEXT_ADDRESSES):
         kind, _, data = text.partition(",")
-        return decoded(unquote(data), may_be_base64=True) if kind.endswith(";base64") else unquote(data)
+        text, may_be_base64 = unquote(data), kind.endswith(";base64")
+        if not may_be_base64:
+            return text
     with suppress(ValueError):
         unpacked = base64.b64decode(text, validate=True).decode()
         text = unpacked if may_be_base64 or is_export(unpacked) else text
