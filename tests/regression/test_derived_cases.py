@@ -3,7 +3,7 @@
 import pytest
 
 from tests.regression.conftest import ANSWER, ASK, CHECK, DATA, GOOD, LOOK_UP, REFUND, SAMPLES
-from tests.support import agent, call, records, run, system, user
+from tests.support import agent, call, chat, records, run, system, user
 from tracetui.analysis.tool_kind import kind_by_words
 from tracetui.regression.casefile.parse import read_case
 
@@ -254,3 +254,13 @@ def test_a_file_of_different_dialogues_needs_a_choice(bench):
     both.write_text(bench.trace(*GOOD, id="a").read_text() + "\n" + bench.trace(user("Hi"), id="b").read_text())
     assert "--dialogue: a, b" in run("case", both).stderr
     assert "tool: issue_refund" in run("case", both, "--dialogue", "a").stdout
+
+
+def test_an_id_that_names_no_recorded_run_is_refused(tmp_path):
+    trace = chat(tmp_path / "a.json", user("When do you open?"), agent("At 9."))
+    run("case", trace, "-o", tmp_path / "a.evalset.json")
+    [expected], [real] = (records("list", tmp_path / name) for name in ("a.evalset.json", "a.json"))
+    for others in ([], ["--dialogue", real["short_id"]]):
+        result = run("case", tmp_path, "--dialogue", expected["short_id"], *others)
+        assert result.exit_code == 2
+        assert "not a recorded run" in result.stderr and "a.evalset.json" in result.stderr

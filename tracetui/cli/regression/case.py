@@ -88,7 +88,10 @@ def _draft(traces: tuple[Path, ...], wanted: tuple[str, ...], config: Config) ->
         # Trials may share their producer's id, and then it names them all.
         others = [name for name in wanted if all(name != each.id for each in dialogues)]
         indexed = read_all(traces).dialogues if others else ()
-        named = {(found.summary.path, found.id) for found in (dialogue_named(indexed, name) for name in others)}
+        found = {name: dialogue_named(indexed, name) for name in others}
+        named = {(listed.summary.path, listed.id): name for name, listed in found.items()}
+        if strays := named.keys() - {(each.source, each.id) for each in dialogues}:
+            raise InputError(phrase("derive.not-a-run", name=named[min(strays)], path=min(strays)[0]))
         dialogues = [each for each in dialogues if each.id in wanted or (each.source, each.id) in named]
     elif len({(each.source, each.title) for each in dialogues}) > len({each.source for each in dialogues}):
         ids = ", ".join(each.id for each in dialogues[:10]) + (", …" if len(dialogues) > 10 else "")
