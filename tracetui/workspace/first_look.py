@@ -36,9 +36,10 @@ def first_look(roots: Sequence[Path], named_config: Path | None) -> FirstLook:
     index = new_index(named_config)
     for count in _FILES_TRIED:
         index.preview([scan(root, count) for root in roots])
-        if index.snapshot().current:
+        snapshot = index.snapshot()
+        if snapshot.current:
             break
-    look = FirstLook(replace(index.snapshot(), progress=0), {}, pickle.dumps(index))
+    look = FirstLook(replace(snapshot, progress=0), {}, pickle.dumps(index))
     for listed, dialogue in Loader().load_each(look.snapshot.current[:1]):
         look.newest[listed.summary.places, listed.summary.ordinal] = dialogue
     return look
