@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tracetui.model.files import InputError
 from tracetui.workspace.index.snapshot import Listed
 
 _LENGTH = 8
+_SHORT_ID = re.compile(f"[0-9a-f]{{{_LENGTH}}}")
 
 
 def short_id(listed: Listed) -> str:
@@ -40,7 +42,7 @@ def is_id_of(listed: Listed, search: str) -> bool:
     """Whether the search is just an id that output shows. These depend on the other files, so no `Query` knows them."""
     name = search.removeprefix("id:")
     is_numbered = name.endswith(f"#{listed.number}") and name == listed.id
-    return is_numbered or (len(name) == _LENGTH and name.isalnum() and name == short_id(listed))
+    return is_numbered or (_SHORT_ID.fullmatch(name) is not None and name == short_id(listed))
 
 
 def step_named(dialogue: Dialogue, name: str) -> Step:
