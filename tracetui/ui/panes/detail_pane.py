@@ -1,6 +1,6 @@
 """The detail pane: the step under the cursor, with its cause first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import Literal
@@ -61,10 +61,13 @@ class DetailPane(TextPane):
     def _replay_lines(self, call: ToolCall, opened: OpenDialogue) -> Iterator[Line]:
         """If it fails, the call's findings say so."""
         setup = opened.listed.setup
-        if (setup.config.tables or setup.config.table_files) and sql_of(call) is not None:
-            work = partial(replay_lines, call, setup.config, opened.calls_of(call.name), opened.dialogue.format)
-            if isinstance(lines := self._replay.get((call, setup), work), list):
-                yield from lines
+
+        def make_work() -> Callable[[], list[Line]]:
+            return partial(replay_lines, call, setup.config, opened.calls_of(call.name), opened.dialogue.format)
+
+        is_replayed = (setup.config.tables or setup.config.table_files) and sql_of(call) is not None
+        if is_replayed and isinstance(lines := self._replay.get((call, setup), make_work), list):
+            yield from lines
 
     def _prompt_lines(self, opened: OpenDialogue, node: StepNode) -> Iterator[Line]:
         """Its faults come later, as a replay does: finding them may take reading a table."""
@@ -73,8 +76,12 @@ class DetailPane(TextPane):
 
         prompt, tool, marked = prompt_for(opened, node)
         setup = opened.listed.setup
-        work = partial(check_prompt_at, opened.dialogue, setup.config, node.step.id, called_in(self._session.snapshot))
-        checked: object = self._prompt_check.get((prompt, setup), work) if prompt else None
+
+        def make_work() -> Callable[[], CheckedPrompt | None]:
+            called = called_in(self._session.snapshot)
+            return partial(check_prompt_at, opened.dialogue, setup.config, node.step.id, called)
+
+        checked: object = self._prompt_check.get((prompt, setup), make_work) if prompt else None
         faults = [each.finding for each in checked.remarks] if isinstance(checked, CheckedPrompt) else []
         return prompt_lines(prompt, tool, marked, faults)
 

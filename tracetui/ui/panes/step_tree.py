@@ -100,7 +100,7 @@ class StepTree(TallRows[StepNode]):
             return []
         columns, rows = min(room.width, _LARGEST_PICTURE.width), min(max(2, room.height // 2), _LARGEST_PICTURE.height)
         wanted = (attachment, Path(opened.dialogue.source), columns, rows)
-        if isinstance(drawn := self._pictures.get(wanted, partial(picture_lines, *wanted)), InputError):
+        if isinstance(drawn := self._pictures.get(wanted, lambda: partial(picture_lines, *wanted)), InputError):
             return [line((worded("ui.picture.not-drawn", cause=str(drawn)), "muted"))]
         return drawn or []
 

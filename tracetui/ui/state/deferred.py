@@ -28,13 +28,13 @@ class Deferred:
         self._pane, self._session, self._on_ready, self._remembered = pane, session, on_ready, remembered
         self._jobs: list[_Job] = []
 
-    def get(self, subject: object, work: Callable[[], Result]) -> Result | InputError | None:
-        """None until it is ready. The work is done once for equal subjects."""
+    def get(self, subject: object, make_work: Callable[[], Callable[[], Result]]) -> Result | InputError | None:
+        """None until it is ready. The work is made and done once for equal subjects."""
         subject = (subject, language())
         if not (job := next((job for job in self._jobs if job.subject == subject), None)):
             job = _Job(subject)
             self._jobs = [job, *self._jobs][: self._remembered]
-            self._pane.run_worker(self._run(job, work, self._session.place))
+            self._pane.run_worker(self._run(job, make_work(), self._session.place))
         return cast(Result, job.result)
 
     async def _run(self, job: _Job, work: Callable[[], object], place: object) -> None:
