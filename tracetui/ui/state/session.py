@@ -57,11 +57,11 @@ class Session:
     def config(self) -> Config:
         """That of the open dialogue, or else of the folder."""
         from tracetui.workspace.index.setup import Setups
-        from tracetui.workspace.scan import Listing
+        from tracetui.workspace.scan import Listing, folder_of
 
         if listed := self.opened.listed if self.opened else next(iter(self.snapshot.dialogues), None):
             return listed.setup.config
-        folder = root if (root := self.workspace.roots[0]).is_dir() else root.parent
+        folder = folder_of(self.workspace.roots[0])
         return Setups(self.workspace.named_config).for_folder(folder, Listing(folder)).config
 
     @property
