@@ -76,7 +76,8 @@ class LiveWorkspace:
         self._exit.enter_context(self.workers)
         for event in (self._wake, self._go_on, self._stop):
             self._exit.callback(event.set)
-        # A worker reads the newest files while this process is still importing the screen.
+        # A worker reads the newest files while this process is still importing the screen. It has to start
+        # now in any case: the first process needs the real stderr, which the screen takes over.
         self._first_look = self.compute(partial(first_look, self.roots, self.named_config))
         return self
 

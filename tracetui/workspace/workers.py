@@ -12,7 +12,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, redirect_stderr
+from contextlib import contextmanager
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any, Literal, Self, TypeVar
@@ -57,7 +57,7 @@ class _Worker:
         self._jobs.shutdown()
 
     def start(self, method: Literal["spawn", "fork"] = "spawn") -> None:
-        with self._lock, _without_interrupts(method):
+        with self._lock, _without_interrupts():
             if self._is_closed:
                 raise RuntimeError("the workers have been closed")
             if self._process is None or not self._process.is_alive():
@@ -117,15 +117,12 @@ class Workers:
 
 
 @contextmanager
-def _without_interrupts(method: str) -> Iterator[None]:
+def _without_interrupts() -> Iterator[None]:
     """A process started in here inherits the mask, so Ctrl+C cannot reach it before it is ready to ignore it."""
     if sys.platform == "win32":
         yield
         return
-    if method == "spawn":
-        # Spawning would start this process too, which lifts the mask and needs the stderr that the screen took over.
-        with redirect_stderr(sys.__stderr__):
-            resource_tracker.ensure_running()
+    resource_tracker.ensure_running()  # starting it would lift the mask
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
